@@ -1,0 +1,114 @@
+# shellcheck shell=bash
+# Builds the java command line: the user's arguments merged with the library's.
+# shellcheck disable=SC2154,SC2034  # Variables are shared with common.sh and jccl.
+
+# Sets java.
+find_java() {
+  local jdk
+  if is_usable_jdk "${JAVA_HOME:-}"; then
+    jdk=$JAVA_HOME
+  elif is_usable_jdk "$found_jdk"; then
+    jdk=$found_jdk
+  else
+    jdk=$(find_jdk) || die "found no JDK $jdk_needed or newer. Set JAVA_HOME to one, or run $root/native-config/setup."
+  fi
+  java=$jdk/bin/java
+}
+
+# add_jars JAR...: appends to class_path.
+add_jars() {
+  local jar
+  for jar; do
+    [[ -f $jar ]] || die "jccl is not built: $jar is missing. Run $root/mpirun-scripts/quickstart."
+    class_path+=${class_path:+:}$jar
+  done
+}
+
+# Appends the library to class_path, and mpi.jar if the launcher can use it; sets jni_dir in that case.
+add_library() {
+  jni_dir=''
+  add_jars "$root/target/jccl.jar" "$root"/target/lib/*.jar
+  if mpi_jar_fits_launcher; then
+    add_jars "$mpi_jar"
+    jni_dir=$found_jni_dir
+  elif [[ -n $launcher && -n $found_jni_dir && -z ${JCCL_MPIRUN:-} ]]; then
+    say "leaving out mpi.jar: it is gone, or was made for another MPI than $launcher. Run $root/mpirun-scripts/build."
+  fi
+}
+
+add_tools() {
+  add_jars "$root/target/jccl-tools.jar" "$root"/target/tools-lib/*.jar
+}
+
+# java -jar ignores the class path, so run the jar's main class instead. Sets main_class and adds to options.
+read_manifest() {
+  local jar=$1 folder manifest line package
+  [[ -f $jar ]] || usage_error "-jar: there is no file '$jar'"
+  [[ $jar == /* ]] || jar=$PWD/$jar
+  folder=$(mktemp -d)
+  # A manifest breaks long lines, and continues them after a space.
+  manifest=$(cd "$folder" && "${java%/*}/jar" -xf "$jar" META-INF/MANIFEST.MF 2>/dev/null &&
+    tr -d '\r' 2>/dev/null <META-INF/MANIFEST.MF) || true
+  rm -rf -- "$folder"
+  main_class=''
+  while read -r line; do
+    case ${line,,} in
+      'main-class: '*) main_class=${line#*: } ;;
+      'add-opens: '*) for package in ${line#*: }; do options+=("--add-opens=$package=ALL-UNNAMED"); done ;;
+      'add-exports: '*) for package in ${line#*: }; do options+=("--add-exports=$package=ALL-UNNAMED"); done ;;
+    esac
+  done <<<"${manifest//$'\n' /}"
+  [[ -n $main_class ]] || usage_error "$1 is not a jar with a Main-Class. Name the class: -cp $1 CLASS"
+}
+
+# Splits java's arguments into class_path, library_path, the other options, and program_words (the rest).
+parse_java_arguments() {
+  class_path=${CLASSPATH:-.} library_path='' options=()
+  local has_argument_file=false
+  while (($#)); do
+    case $1 in
+      -cp | -classpath | --class-path | -jar)
+        (($# > 1)) || usage_error "$1 needs a path after it"
+        class_path=${2:-.}
+        if [[ $1 == -jar ]]; then
+          read_manifest "$2"
+          set -- "$main_class" "${@:3}"
+          break
+        fi
+        shift
+        ;;
+      --class-path=*) class_path=${1#*=} ;;
+      -Djava.library.path=*) library_path=${1#*=} ;;
+      -m | --module | --module=* | -version | --version) break ;;
+      -p | --module-path | --upgrade-module-path | --add-modules | --limit-modules | --add-exports | --add-opens | \
+        --add-reads | --patch-module | --enable-native-access | --source)
+        (($# > 1)) || usage_error "$1 needs a value after it"
+        options+=("$1" "$2")
+        shift
+        ;;
+      @*)
+        if grep -Eqs -- '(^|[[:space:]])(-cp|-classpath|--class-path|-jar)([[:space:]=]|$)' "${1#@}"; then
+          say "the class path in $1 replaces jccl's: it must include what 'jccl classpath' prints."
+        fi
+        has_argument_file=true
+        options+=("$1")
+        ;;
+      -*) options+=("$1") ;;
+      *) break ;;
+    esac
+    shift
+  done
+  (($#)) || $has_argument_file || usage_error "nothing to run. Example: jccl run -np 4 -- App.java"
+  program_words=("$@")
+}
+
+# Sets java_command for a rank, from what parse_java_arguments and add_library left.
+build_rank_command() {
+  if [[ -n $jni_dir ]]; then
+    # Setting the property drops the JVM's default, which the program's own JNI code may need.
+    : "${library_path:=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib}"
+    library_path+=:$jni_dir
+  fi
+  java_command=("$java" -cp "$class_path" ${library_path:+"-Djava.library.path=$library_path"}
+    --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED "${options[@]}" "${program_words[@]}")
+}
