@@ -31,6 +31,17 @@ require_launcher() {
     die "found no mpirun on PATH. Run $root/native-config/setup to install Open MPI, or set JCCL_MPIRUN to a launcher."
 }
 
+# False where a host list or a batch system decides how many ranks fit.
+ranks_outnumber_cores() {
+  local given=" ${launcher_options[*]} " hosts=' -(H|-?host|-?hostfile|-?machinefile)[ =]' cores ranks
+  [[ ! $given =~ $hosts && -z ${SLURM_JOB_ID:-}${PBS_JOBID:-}${LSB_JOBID:-} ]] || return 1
+  [[ $given =~ \ --?(np|n|c|N)[\ =]([1-9][0-9]*) ]] || return 1
+  ranks=${BASH_REMATCH[2]}
+  # Open MPI counts cores, not hardware threads.
+  cores=$(sort -u /sys/devices/system/cpu/cpu[0-9]*/topology/thread_siblings_list 2>/dev/null | wc -l) || true
+  ((ranks > cores || ranks > $(env -u OMP_NUM_THREADS nproc)))
+}
+
 # Open MPI refuses root, and more ranks than cores, unless told. MPICH needs neither.
 permit_root_and_oversubscription() {
   [[ -n $openmpi_version ]] || return 0
@@ -43,7 +54,8 @@ permit_root_and_oversubscription() {
   [[ ${chosen,,} != *oversubscribe* ]] || return 0
   if ((${openmpi_version%%.*} < 5)); then
     export OMPI_MCA_rmaps_base_oversubscribe=1
-  else
+  elif ranks_outnumber_cores; then
+    # Only then, because Open MPI 5 stops binding ranks to cores once this is merely allowed.
     export PRTE_MCA_rmaps_default_mapping_policy=${PRTE_MCA_rmaps_default_mapping_policy-:oversubscribe}
   fi
 }
