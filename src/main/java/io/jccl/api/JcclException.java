@@ -1,0 +1,18 @@
+package io.jccl.api;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure of communication. A bad argument is an {@link IllegalArgumentException} instead. */
+public class JcclException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** Makes one with this message. */
+    public JcclException(String message) {
+        super(message);
+    }
+
+    /** Makes one with this message and cause. */
+    public JcclException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,46 @@
+package io.jccl.api;
+
+import io.jccl.internal.reduce.Operator;
+
+/**
+ * How a reduction combines the ranks' elements. Use a constant or {@link #of}; calls refuse other implementations.
+ *
+ * <p>Every rank gets the same bits. Integers wrap as Java's do, and unsigned types compare as unsigned. The 16-bit
+ * float types accumulate in 32 bits and round once, to nearest even.
+ */
+public interface ReduceOp {
+    /** The sum. */
+    ReduceOp SUM = Operator.SUM;
+
+    /** The product. */
+    ReduceOp PROD = Operator.PROD;
+
+    /** The least, as {@link Math#min}: NaN wins, and -0.0 is below 0.0. */
+    ReduceOp MIN = Operator.MIN;
+
+    /** The greatest, as {@link Math#max}: NaN wins, and -0.0 is below 0.0. */
+    ReduceOp MAX = Operator.MAX;
+
+    /** The finished sum divided once by the number of ranks in it; integers round toward zero. */
+    ReduceOp AVG = Operator.AVG;
+
+    /** Bitwise and, for integers. */
+    ReduceOp AND = Operator.AND;
+
+    /** Bitwise or, for integers. */
+    ReduceOp OR = Operator.OR;
+
+    /** Bitwise exclusive or, for integers. */
+    ReduceOp XOR = Operator.XOR;
+
+    /**
+     * {@return an op that applies {@code combiner}, in rank order, to records of {@code recordLength} elements} A
+     * record is never cut, and may take up to 16 MiB.
+     */
+    static ReduceOp of(DataType type, int recordLength, Combiner combiner) {
+        return Operator.custom(type, recordLength, combiner);
+    }
+
+    /** {@return this op, free to combine the ranks in any order} That admits more algorithms. */
+    ReduceOp asCommutative();
+}

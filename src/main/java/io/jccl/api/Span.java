@@ -1,0 +1,159 @@
+package io.jccl.api;
+
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.nio.ShortBuffer;
+
+/**
+ * An immutable typed view of memory, at any alignment. It carries its count, so no call can run past a buffer.
+ *
+ * <p>A span never copies: what a call receives into it shows in the array, buffer or segment that it views.
+ */
+public final class Span {
+    private final MemorySegment segment;
+    private final DataType type;
+    private final long count;
+    private final boolean nativeOrder;
+
+    private Span(MemorySegment segment, DataType type, boolean nativeOrder) {
+        if (type == null) {
+            throw new IllegalArgumentException("the type is null; pass a DataType");
+        }
+        if (!nativeOrder && type.byteSize() > 1) {
+            throw new IllegalArgumentException("the buffer is not in native byte order, so its bytes would be misread as "
+                    + type + "; call order(ByteOrder.nativeOrder()) on the ByteBuffer before filling it");
+        }
+        if (segment.byteSize() % type.byteSize() != 0) {
+            throw new IllegalArgumentException(segment.byteSize() + " bytes are not a whole number of " + type
+                    + " elements; slice to a multiple of " + type.byteSize() + " bytes");
+        }
+        this.segment = segment;
+        this.type = type;
+        this.count = segment.byteSize() / type.byteSize();
+        this.nativeOrder = nativeOrder;
+    }
+
+    /** {@return the whole array, as {@link DataType#INT8}} */
+    public static Span of(byte[] array) {
+        return of(MemorySegment.ofArray(present(array)), DataType.INT8);
+    }
+
+    /** {@return the whole array, as {@link DataType#INT16}} */
+    public static Span of(short[] array) {
+        return of(MemorySegment.ofArray(present(array)), DataType.INT16);
+    }
+
+    /** {@return the whole array, as {@link DataType#UINT16}} */
+    public static Span of(char[] array) {
+        return of(MemorySegment.ofArray(present(array)), DataType.UINT16);
+    }
+
+    /** {@return the whole array, as {@link DataType#INT32}} */
+    public static Span of(int[] array) {
+        return of(MemorySegment.ofArray(present(array)), DataType.INT32);
+    }
+
+    /** {@return the whole array, as {@link DataType#INT64}} */
+    public static Span of(long[] array) {
+        return of(MemorySegment.ofArray(present(array)), DataType.INT64);
+    }
+
+    /** {@return the whole array, as {@link DataType#FLOAT32}} */
+    public static Span of(float[] array) {
+        return of(MemorySegment.ofArray(present(array)), DataType.FLOAT32);
+    }
+
+    /** {@return the whole array, as {@link DataType#FLOAT64}} */
+    public static Span of(double[] array) {
+        return of(MemorySegment.ofArray(present(array)), DataType.FLOAT64);
+    }
+
+    /**
+     * {@return the buffer from its position to its limit at this moment} The position is never moved.
+     *
+     * @throws IllegalArgumentException if its elements are wider than a byte and not in native byte order
+     */
+    public static Span of(Buffer buffer) {
+        return switch (present(buffer)) {
+            case ByteBuffer bytes -> view(bytes, DataType.INT8, bytes.order());
+            case ShortBuffer shorts -> view(shorts, DataType.INT16, shorts.order());
+            case CharBuffer chars -> view(chars, DataType.UINT16, chars.order());
+            case IntBuffer ints -> view(ints, DataType.INT32, ints.order());
+            case LongBuffer longs -> view(longs, DataType.INT64, longs.order());
+            case FloatBuffer floats -> view(floats, DataType.FLOAT32, floats.order());
+            case DoubleBuffer doubles -> view(doubles, DataType.FLOAT64, doubles.order());
+        };
+    }
+
+    /** {@return the whole segment, which may exceed 2 GiB and 2<sup>31</sup> elements} */
+    public static Span of(MemorySegment segment, DataType type) {
+        return new Span(present(segment), type, true);
+    }
+
+    /** {@return {@code count} elements, starting {@code offset} elements into this span} */
+    public Span slice(long offset, long count) {
+        if (offset < 0 || count < 0 || count > this.count - offset) {
+            throw new IllegalArgumentException(
+                    "a slice of " + count + " elements at offset " + offset + " does not lie within " + this);
+        }
+        return new Span(segment.asSlice(offset * type.byteSize(), count * type.byteSize()), type, nativeOrder);
+    }
+
+    /** {@return the part that {@code blocks} gives to {@code rank}} */
+    public Span block(Blocks blocks, int rank) {
+        long blockCount = present(blocks).count(rank);
+        return slice(blockCount == 0 ? 0 : blocks.offset(rank), blockCount);
+    }
+
+    /** {@return the same bytes as elements of another type} Nothing is converted. */
+    public Span as(DataType type) {
+        return new Span(segment, type, nativeOrder);
+    }
+
+    /** {@return the number of elements} */
+    public long count() {
+        return count;
+    }
+
+    /** {@return the type of the elements} */
+    public DataType type() {
+        return type;
+    }
+
+    /** {@return exactly the bytes that this span views} */
+    public MemorySegment segment() {
+        return segment;
+    }
+
+    /** {@return the count and type, such as {@code Span[8 FLOAT32]}} */
+    @Override
+    public String toString() {
+        return "Span[" + count + " " + type + "]";
+    }
+
+    private static Span view(Buffer buffer, DataType type, ByteOrder order) {
+        MemorySegment segment;
+        try {
+            segment = MemorySegment.ofBuffer(buffer);
+        } catch (IllegalArgumentException | UnsupportedOperationException noMemory) {
+            throw new IllegalArgumentException(
+                    "the buffer has no array or native memory behind it; copy it to an array", noMemory);
+        }
+        return new Span(segment, type, order.equals(ByteOrder.nativeOrder()));
+    }
+
+    private static <T> T present(@Nullable T argument) {
+        if (argument == null) {
+            throw new IllegalArgumentException("a span cannot be made from null; for no data, view an empty array");
+        }
+        return argument;
+    }
+}

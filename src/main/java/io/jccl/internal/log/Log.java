@@ -1,0 +1,64 @@
+package io.jccl.internal.log;
+
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+
+import org.slf4j.helpers.NOPLoggerFactory;
+import org.slf4j.spi.SLF4JServiceProvider;
+import java.util.ServiceLoader;
+import java.util.ServiceConfigurationError;
+
+/** The library's voice: SLF4J where the program has a provider, and otherwise standard error for warnings only. */
+public final class Log {
+    private static final @Nullable Logger LOGGER = findLogger();
+    private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
+
+    private Log() {}
+
+    public static boolean isDebugEnabled() {
+        return LOGGER != null && LOGGER.isDebugEnabled();
+    }
+
+    public static void debug(String message) {
+        if (LOGGER != null) {
+            LOGGER.debug(message);
+        }
+    }
+
+    public static void warn(String message) {
+        if (LOGGER == null) {
+            System.err.println("jccl: warning: " + message);
+        } else {
+            LOGGER.warn(message);
+        }
+    }
+
+    /** Warns, unless this process already has about {@code topic}. */
+    public static void warnOnce(String topic, String message) {
+        if (WARNED.add(topic)) {
+            warn(message);
+        }
+    }
+
+    // Asking SLF4J for a logger when there is no provider would print its own complaint on every rank.
+    private static @Nullable Logger findLogger() {
+        if (!hasProvider() || LoggerFactory.getILoggerFactory() instanceof NOPLoggerFactory) {
+            return null;
+        }
+        return LoggerFactory.getLogger("io.jccl");
+    }
+
+    private static boolean hasProvider() {
+        ClassLoader loader = LoggerFactory.class.getClassLoader();
+        try {
+            return System.getProperty("slf4j.provider") != null
+                    || loader.getResource("org/slf4j/impl/StaticLoggerBinder.class") != null
+                    || ServiceLoader.load(SLF4JServiceProvider.class, loader).iterator().hasNext();
+        } catch (ServiceConfigurationError | NoClassDefFoundError olderSlf4j) {
+            return false;
+        }
+    }
+}
