@@ -1,10 +1,11 @@
 package io.jccl.api;
 
+import io.jccl.internal.engine.Requests;
+
 import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.jccl.internal.proxy.Requests;
 
 /**
  * An operation that has been started. Its memory belongs to the library until it has finished.

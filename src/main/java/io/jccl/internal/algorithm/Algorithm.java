@@ -1,0 +1,44 @@
+package io.jccl.internal.algorithm;
+
+import io.jccl.internal.schedule.Order;
+import io.jccl.internal.schedule.Role;
+import io.jccl.internal.schedule.Schedule;
+import io.jccl.internal.schedule.Steps;
+
+/** One way to do one collective: a pure function from a rank's role to its steps, and what they cost. */
+public interface Algorithm {
+    /** The name that the {@code algorithm} setting takes. */
+    String name();
+
+    /** Writes this rank's steps for one window. */
+    void write(Steps steps, Role role, Topology topology);
+
+    /** The cost for a vector of {@code bytes}, or where there are blocks, for blocks of that size. */
+    Cost cost(Topology topology, long bytes, Order order);
+
+    /** Whether a reduction can keep this order. Algorithms that only move data keep any. */
+    default boolean keeps(Order order) {
+        return true;
+    }
+
+    /** How many chunks a window of a vector has, given how many {@code pieces} of the ideal size the call has. */
+    default int chunks(Topology topology, long pieces) {
+        return 1;
+    }
+
+    /** About the most chunks that a rank stages at once, which bounds their size. */
+    default int footprint(Topology topology) {
+        return 4;
+    }
+
+    /** Whether messages hold several blocks side by side, padded to one length. */
+    default boolean packs() {
+        return false;
+    }
+
+    default Schedule schedule(Role role, Topology topology) {
+        Steps steps = new Steps(role);
+        write(steps, role, topology);
+        return steps.build();
+    }
+}

@@ -1,0 +1,29 @@
+package io.jccl.internal.algorithm;
+
+import io.jccl.internal.schedule.Collective;
+import java.util.List;
+
+/** Every algorithm of every collective. Of two with the same predicted time, the earlier is chosen. */
+public final class Catalog {
+    private Catalog() {}
+
+    public static List<Algorithm> of(Collective collective) {
+        return switch (collective) {
+            case BARRIER -> List.of(new DisseminationBarrier());
+            case BROADCAST -> List.of(new BinomialBroadcast(), new RingBroadcast(), new TreeBroadcast());
+            case REDUCE -> List.of(new BinomialReduce(), new RingReduce(), new TreeReduce());
+            case ALL_REDUCE -> List.of(
+                    new DoublingAllReduce(),
+                    new DirectAllReduce(),
+                    new RingAllReduce(),
+                    new RabenseifnerAllReduce(),
+                    new TreeAllReduce());
+            case SCAN, EXCLUSIVE_SCAN -> List.of(new RingScan(), new DoublingScan());
+            case REDUCE_SCATTER -> List.of(new DirectReduceScatter(), new RingReduceScatter(), new HalvingReduceScatter());
+            case ALL_GATHER -> List.of(new DirectAllGather(), new RingAllGather(), new BruckAllGather());
+            case SCATTER -> List.of(new DirectScatter(), new BinomialScatter());
+            case GATHER -> List.of(new DirectGather(), new BinomialGather());
+            case ALL_TO_ALL -> List.of(new DirectAllToAll(), new PairwiseAllToAll(), new BruckAllToAll());
+        };
+    }
+}

@@ -1,0 +1,36 @@
+package io.jccl.internal.algorithm;
+
+import io.jccl.internal.schedule.Order;
+import io.jccl.internal.schedule.Role;
+import io.jccl.internal.schedule.Slice;
+import io.jccl.internal.schedule.Steps;
+
+/**
+ * In step k each rank sends to the rank k ahead and receives from the rank k behind.
+ *
+ * <p>p − 1 steps; each rank sends p − 1 blocks.
+ */
+final class PairwiseAllToAll implements Algorithm {
+    @Override
+    public String name() {
+return "pairwise";
+    }
+
+    @Override
+    public void write(Steps steps, Role role, Topology topology) {
+DirectAllToAll.exchange(steps, topology.everyone(role.rank()), 1, Slice::input, Slice::output);
+    }
+
+
+
+    @Override
+    public Cost cost(Topology topology, long bytes, Order order) {
+return Cost.fan(topology, topology.mostPerHost(), (double) bytes).inSteps(topology.ranks() - 1);
+    }
+
+    @Override
+    public int footprint(Topology topology) {
+return topology.ranks() + 2;
+    }
+
+}

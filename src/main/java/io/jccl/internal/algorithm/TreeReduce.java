@@ -1,0 +1,51 @@
+package io.jccl.internal.algorithm;
+
+import io.jccl.internal.schedule.Order;
+import io.jccl.internal.schedule.Role;
+import io.jccl.internal.schedule.Slice;
+import io.jccl.internal.schedule.Steps;
+
+/**
+ * Half of the data streams up each of two binary trees.
+ *
+ * <p>⌈log p⌉ steps to fill the pipeline; each rank receives and combines about n bytes.
+ */
+final class TreeReduce implements Algorithm {
+    @Override
+    public String name() {
+return "tree";
+    }
+
+    @Override
+    public void write(Steps steps, Role role, Topology topology) {
+for (int tree = 0; tree < DoubleTree.TREES; tree++) {
+DoubleTree node = DoubleTree.of(topology, role.rank(), role.root(), tree);
+Slice input = Slice.input(tree);
+Slice sum = node.isRoot() ? Slice.output(tree) : steps.scratchLike(input);
+node.reduceUp(steps, 0, DoubleTree.height(topology), input, sum);
+}
+    }
+
+
+
+    @Override
+    public Cost cost(Topology topology, long bytes, Order order) {
+return DoubleTree.cost(topology, bytes).reducing((double) bytes);
+    }
+
+    @Override
+    public boolean keeps(Order order) {
+return order == Order.ANY;
+    }
+
+    @Override
+    public int chunks(Topology topology, long pieces) {
+return DoubleTree.TREES;
+    }
+
+    @Override
+    public int footprint(Topology topology) {
+return 8;
+    }
+
+}

@@ -1,0 +1,145 @@
+package io.jccl.internal.channel;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import io.jccl.internal.proxy.Chain;
+import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.link.Links;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.link.Progress;
+import io.jccl.internal.memory.Staging;
+import io.jccl.internal.proxy.Workers;
+
+/**
+ * A communicator's collectives in call order. One runs at a time, spread over its channels; the rest wait here, and
+ * hold no staging.
+ */
+public final class CallQueue {
+    private final Links links;
+    private final @Nullable Workers workers;
+    private final int workerCount;
+    private final Runnable beforeLargeCallEnds;
+    private final Chain<Call> waiting = new Chain<>();
+    private final History history = new History();
+    private ChannelJob[] jobs = {};
+    private @Nullable Call running;
+    private int unfinishedChannels;
+    private long finishedRuns;
+
+    /** {@code workerCount} includes the thread that drives this queue. */
+    public CallQueue(Links links, @Nullable Workers workers, int workerCount, Runnable beforeLargeCallEnds) {
+        this.links = links;
+        this.workers = workers;
+        this.workerCount = workers == null ? 1 : workerCount;
+        this.beforeLargeCallEnds = beforeLargeCallEnds;
+    }
+
+    public void submit(Call call) {
+        if (running == null) {
+            begin(call);
+        } else {
+            waiting.add(call);
+        }
+    }
+
+    public boolean isBusy() {
+        return running != null;
+    }
+
+    /** Returns whether anything moved. What it throws is the running call's failure. */
+    public boolean progress() {
+        Call call = running;
+        if (call == null) {
+            return false;
+        }
+        boolean moved = false;
+        for (int rest = unfinishedChannels; rest != 0; rest &= rest - 1) {
+            int lane = Integer.numberOfTrailingZeros(rest);
+            Progress progress = jobs[lane].progress();
+            moved |= progress != Progress.IDLE;
+            if (progress == Progress.DONE) {
+                unfinishedChannels &= ~(1 << lane);
+            }
+        }
+        if (unfinishedChannels == 0) {
+            finish(call);
+        }
+        return moved;
+    }
+
+    public @Nullable Call running() {
+        return running;
+    }
+
+    public History history() {
+        return history;
+    }
+
+    public long finishedRuns() {
+        return finishedRuns;
+    }
+
+    /** The peers that the running call is waiting for, as far as can be told while workers run. */
+    public BitSet awaitedPeers() {
+        BitSet peers = new BitSet();
+        for (ChannelJob job : jobs) {
+            job.channel.addAwaitedPeers(peers);
+        }
+        return peers;
+    }
+
+    /** Fails whatever is pending, and ends the channels for good. */
+    public void close(Failure failure) {
+        boolean inUse = false;
+        for (ChannelJob job : jobs) {
+            job.recall();
+            inUse |= job.channel.close();
+        }
+        jobs = new ChannelJob[0];
+        if (running != null) {
+            if (inUse) {
+                Staging.keepForever(running);
+            }
+            running.finish(inUse ? failure.withBufferInUse() : failure);
+            running = null;
+        }
+        waiting.drain(call -> call.finish(failure));
+    }
+
+    private void begin(Call call) {
+        Launch launch = call.launch();
+        running = call;
+        call.stamp = history.begin(launch.signature(), launch.count(), call.detail());
+        if (jobs.length < launch.channels()) {
+            addChannels(launch.channels());
+        }
+        for (int lane = 0; lane < launch.channels() && jobs[lane].channel.begin(call); lane++) {
+            unfinishedChannels |= 1 << lane;
+            if (lane > 0 && workers != null && lane % workerCount != 0) {
+                jobs[lane].lend(workers, workerCount - 1);
+            }
+        }
+    }
+
+    private void finish(Call call) {
+        if (call.extentCount > Links.MOST_COPIED_COUNT) {
+            beforeLargeCallEnds.run();
+        }
+        running = null;
+        finishedRuns++;
+        call.finish(null);
+        Call next = waiting.first();
+        if (next != null) {
+            waiting.remove(next);
+            begin(next);
+        }
+    }
+
+    private void addChannels(int channels) {
+        int known = jobs.length;
+        jobs = Arrays.copyOf(jobs, channels);
+        for (int lane = known; lane < channels; lane++) {
+            jobs[lane] = new ChannelJob(new Channel(links, lane));
+        }
+    }
+}

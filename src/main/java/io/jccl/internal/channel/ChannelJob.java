@@ -1,0 +1,63 @@
+package io.jccl.internal.channel;
+
+import io.jccl.internal.proxy.Gate;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.link.Progress;
+import io.jccl.internal.proxy.Workers;
+
+/** A channel that the caller runs itself, or lends to a worker for the length of one call. */
+final class ChannelJob implements Workers.Job {
+    final Channel channel;
+
+    private final Gate gate = new Gate();
+    private volatile boolean lent;
+    private @Nullable Throwable thrown;
+
+    ChannelJob(Channel channel) {
+        this.channel = channel;
+    }
+
+    void lend(Workers workers, int poolSize) {
+        lent = true;
+        workers.submit(this, poolSize);
+    }
+
+    /** For the caller. What a worker met is thrown here, so that failures come in channel order. */
+    Progress progress() {
+        if (lent) {
+            return Progress.IDLE;
+        } else if (thrown instanceof Error error) {
+            throw error;
+        } else if (thrown instanceof RuntimeException exception) {
+            throw exception;
+        }
+        return channel.progress();
+    }
+
+    @Override
+    public Progress runSome() {
+        if (!gate.tryLock()) {
+            return Progress.IDLE;
+        }
+        try {
+            Progress progress = lent ? channel.progress() : null;
+            if (progress == Progress.DONE) {
+                lent = false;
+            }
+            return progress == null ? Progress.DONE : progress;
+        } catch (RuntimeException | Error failure) {
+            thrown = failure;
+            lent = false;
+            return Progress.DONE;
+        } finally {
+            gate.unlock();
+        }
+    }
+
+    /** Takes the channel back from its worker, if it has one. */
+    void recall() {
+        gate.lock();
+        lent = false;
+        gate.unlock();
+    }
+}

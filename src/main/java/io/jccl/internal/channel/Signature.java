@@ -1,0 +1,90 @@
+package io.jccl.internal.channel;
+
+import io.jccl.internal.schedule.Collective;
+import io.jccl.api.DataType;
+import io.jccl.internal.reduce.Operator;
+
+/** What ranks must agree on about a call, the count aside, packed exactly into one word of its header. */
+public final class Signature {
+    private static final int FORM_SHIFT = 4;
+    private static final int VARIES_SHIFT = 8;
+    private static final int TYPE_SHIFT = 9;
+    private static final int OP_SHIFT = 13;
+    private static final int RECORD_SHIFT = 17;
+    private static final int ROOT_SHIFT = 41;
+    private static final int NIBBLE = 15;
+
+    private static final Collective[] COLLECTIVES = Collective.values();
+    private static final Form[] FORMS = Form.values();
+    private static final DataType[] TYPES = DataType.values();
+    private static final Operator.Kind[] OPS = Operator.Kind.values();
+
+    private Signature() {}
+
+    /** A collective with no op passes {@code SUM}, and one with no root, 0. {@code varies} marks a {@code V} form. */
+    public static long of(Collective collective, Form form, boolean varies, DataType type, Operator op, int root) {
+        return collective.ordinal()
+                | (long) form.ordinal() << FORM_SHIFT
+                | (varies ? 1L : 0L) << VARIES_SHIFT
+                | (long) type.ordinal() << TYPE_SHIFT
+                | (long) op.kind().ordinal() << OP_SHIFT
+                | (op.recordLength() - 1L) << RECORD_SHIFT
+                | (long) root << ROOT_SHIFT;
+    }
+
+    public static Collective collective(long signature) {
+        return COLLECTIVES[(int) signature & NIBBLE];
+    }
+
+    public static Form form(long signature) {
+        return FORMS[(int) (signature >>> FORM_SHIFT) & NIBBLE];
+    }
+
+    public static boolean varies(long signature) {
+        return (signature >>> VARIES_SHIFT & 1) != 0;
+    }
+
+    /** Whether only the two ranks of a pair know its count, which then goes in that pair's header. */
+    public static boolean isPaired(long signature) {
+        Collective collective = collective(signature);
+        return varies(signature) && collective != Collective.ALL_GATHER && collective != Collective.REDUCE_SCATTER;
+    }
+
+    public static DataType type(long signature) {
+        return TYPES[(int) (signature >>> TYPE_SHIFT) & NIBBLE];
+    }
+
+    public static int root(long signature) {
+        return (int) (signature >>> ROOT_SHIFT);
+    }
+
+    /** The call as a user would know it, such as {@code reduce(8 FLOAT32, SUM, root 1)}. */
+    public static String describe(long signature, long count, int ranks) {
+        Collective collective = collective(signature);
+        String root = collective.hasRoot() ? "root " + root(signature) : "";
+        return switch (form(signature)) {
+            case PLAIN -> collective.method() + (varies(signature) ? "V(" : "(") + arguments(signature, count, ranks) + (root.isEmpty() ? "" : ", " + root) + ")";
+            case BYTES, SEQUEL -> collective.method() + "Bytes(" + root + ")";
+            case INIT -> "Jccl.init()";
+            case DUPLICATE -> "duplicate()";
+            case SPLIT -> "split()";
+            case SPLIT_BY_HOST -> "splitByHost()";
+        };
+    }
+
+    private static String arguments(long signature, long count, int ranks) {
+        Collective collective = collective(signature);
+        if (collective == Collective.BARRIER) {
+            return "";
+        }
+        String data = count + " " + type(signature);
+        if (varies(signature)) {
+            data = isPaired(signature) ? type(signature).name() : "up to " + data + " a rank";
+        } else if (collective.hasBlocks()) {
+            data += " a rank, " + count * ranks + " in all";
+        }
+        int recordLength = (int) (signature >>> RECORD_SHIFT & (1 << ROOT_SHIFT - RECORD_SHIFT) - 1) + 1;
+        Operator.Kind op = OPS[(int) (signature >>> OP_SHIFT) & NIBBLE];
+        return collective.reduces() ? data + ", " + Operator.describe(op, recordLength) : data;
+    }
+}

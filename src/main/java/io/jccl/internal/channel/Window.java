@@ -1,0 +1,156 @@
+package io.jccl.internal.channel;
+
+import io.jccl.internal.schedule.Area;
+import io.jccl.api.Blocks;
+import io.jccl.internal.reduce.Halves;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.reduce.Reducer;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.schedule.Slice;
+import io.jccl.internal.memory.Staging;
+
+/**
+ * The bounded part of a call that a channel is working on, and where its chunks lie.
+ *
+ * <p>A window of a vector is a stretch of it, cut into chunks. Where there are blocks it is the same stretch of each
+ * block. Halves are widened into staging as a window opens, and rounded once as it closes.
+ */
+final class Window {
+    private static final int KEPT_STAGING_BYTES = 64 << 10;
+
+    /** Where one area's chunks lie. */
+    static final class Place {
+        Region region = Region.ADDRESSES;
+        private long startBytes;
+        private long pitchBytes;
+        private @Nullable Blocks offsets;
+
+        /** The elements left in chunk 0 and beyond. */
+        private long limitCount;
+
+        private @Nullable Blocks counts;
+    }
+
+    private final Place input = new Place();
+    private final Place output = new Place();
+    private final Place scratch = new Place();
+    private @Nullable Staging staging;
+    private long start;
+    private long chunkCount;
+
+    /** How much nearer to the limit each chunk starts than the one before: nothing, if they are in separate blocks. */
+    private long advanceCount;
+
+    private int elementBytes;
+
+    void open(Call call, long firstElement) {
+        Launch launch = call.launch();
+        Program program = launch.program();
+        long count = Math.min(launch.windowCount(), call.extentCount - firstElement);
+        start = firstElement;
+        elementBytes = launch.workingType().byteSize();
+        chunkCount = launch.hasBlocks() || program.inputChunks == 1 ? count : evenShare(count, program.inputChunks, call.operator().recordLength());
+        advanceCount = launch.hasBlocks() ? 0 : chunkCount;
+        place(input, call.input, launch, count);
+        place(output, call.output, launch, count);
+        if (program.scratchChunks > 0 || launch.widens()) {
+            stage(call);
+        }
+    }
+
+    /** Turns the window's sums into the user's results. */
+    void close(Call call, Reducer reducer) {
+        Launch launch = call.launch();
+        if (!launch.writesOutput() || (launch.divisor() == 1 && !launch.widens())) {
+            return;
+        }
+        long bytes = bytes(output, 0, launch.program().outputChunks);
+        if (launch.divisor() > 1) {
+            reducer.divide(output.region, output.startBytes, bytes, launch.divisor());
+        }
+        if (launch.widens()) {
+            Halves.narrow(launch.type(), output.startBytes, call.output.region, start * Short.BYTES, bytes / Float.BYTES);
+        }
+    }
+
+    Region region(Slice slice) {
+        return placeOf(slice).region;
+    }
+
+long offsetBytes(Slice slice) {
+return offsetBytes(placeOf(slice), slice.index());
+}
+
+int bytes(Slice extent) {
+return extent.area() == Area.SCRATCH ? Math.toIntExact(extent.width() * chunkCount * elementBytes) : bytes(placeOf(extent), extent.index(), extent.width());
+}
+
+    /** Gives back staging that is too large to hold between calls. */
+    void rest() {
+        if (staging != null && staging.bytes() > KEPT_STAGING_BYTES) {
+            release();
+        }
+    }
+
+    void release() {
+        Staging.giveBack(staging);
+        staging = null;
+    }
+
+    /** MPI may yet touch the staging, so it can never be used again. */
+    void abandon() {
+        Staging.keepForever(staging);
+        staging = null;
+    }
+
+    private long offsetBytes(Place place, int chunk) {
+return place.startBytes + (place.offsets == null ? chunk * place.pitchBytes : place.offsets.offset(chunk) * elementBytes);
+}
+
+private int bytes(Place place, int chunk, int width) {
+long left = place.counts == null ? place.limitCount - chunk * advanceCount : place.counts.count(chunk) - start;
+return Math.toIntExact(Math.max(0, Math.min(width * chunkCount, left)) * elementBytes);
+}
+
+private Place placeOf(Slice slice) {
+        return slice.area() == Area.INPUT ? input : slice.area() == Area.OUTPUT ? output : scratch;
+    }
+
+    private void place(Place place, Operand operand, Launch launch, long count) {
+        place.region = operand.region;
+        place.startBytes = start * elementBytes;
+        place.offsets = operand.blocks;
+        place.counts = operand.blocks;
+        place.pitchBytes = (launch.hasBlocks() ? launch.count() : chunkCount) * elementBytes;
+        place.limitCount = launch.hasBlocks() ? Math.min(count, operand.count - start) : count;
+    }
+
+    private void stage(Call call) {
+        Launch launch = call.launch();
+        Program program = launch.program();
+        long chunkBytes = chunkCount * elementBytes;
+        int widened = launch.widens() ? program.inputChunks + program.outputChunks : 0;
+        staging = Staging.atLeast(staging, (program.scratchChunks + widened) * chunkBytes);
+        moveTo(scratch, staging.address(), chunkBytes);
+        if (launch.widens()) {
+            long wideInput = staging.address() + program.scratchChunks * chunkBytes;
+            for (int chunk = 0; chunk < program.inputChunks; chunk++) {
+                long halfOffsetBytes = offsetBytes(input, chunk) / 2;
+Halves.widen(launch.type(), input.region, halfOffsetBytes, wideInput + chunk * chunkBytes, bytes(input, chunk, 1) / Float.BYTES);
+            }
+            moveTo(input, wideInput, chunkBytes);
+            moveTo(output, wideInput + program.inputChunks * chunkBytes, chunkBytes);
+        }
+    }
+
+    private static void moveTo(Place place, long address, long pitchBytes) {
+        place.region = Region.ADDRESSES;
+        place.startBytes = address;
+        place.pitchBytes = pitchBytes;
+        place.offsets = null;
+    }
+
+    private static long evenShare(long count, int chunks, int recordLength) {
+        return Math.ceilDiv(count, (long) chunks * recordLength) * recordLength;
+    }
+}

@@ -1,0 +1,76 @@
+package io.jccl.internal.comm;
+
+import io.jccl.internal.enqueue.Arguments;
+import java.util.Arrays;
+import io.jccl.internal.enqueue.Blocking;
+import io.jccl.api.Blocks;
+import io.jccl.api.DataType;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import io.jccl.api.Span;
+import java.lang.foreign.ValueLayout;
+import static java.util.Objects.requireNonNull;
+
+/** The short forms for byte arrays: an exchange of lengths, and then the payloads. */
+record ByteCalls(Member member, Blocking lengths, Blocking payloads) {
+    byte[] broadcast(byte @Nullable [] data, int root) {
+        boolean isRoot = member.rank() == root;
+        int[] length = {isRoot ? Arguments.present(data, "data").length : 0};
+        lengths.broadcast(Span.of(length), root);
+        byte[] result = isRoot ? requireNonNull(data) : new byte[length[0]];
+        payloads.broadcast(Span.of(result), root);
+        return result;
+    }
+
+    byte[][] allGather(byte[] data) {
+        long[] counts = new long[member.size()];
+        lengths.allGather(lengthOf(data), Span.of(counts));
+        Blocks blocks = Blocks.packed(counts);
+        Span all = roomFor(blocks);
+        payloads.allGatherV(Span.of(data), all, blocks);
+        return unpack(all, blocks);
+    }
+
+    byte[] @Nullable [] gather(byte[] data, int root) {
+        long[] counts = new long[member.size()];
+        lengths.gather(lengthOf(data), Span.of(counts), root);
+        Blocks blocks = Blocks.packed(counts);
+        Span all = roomFor(blocks);
+        payloads.gatherV(Span.of(data), all, blocks, root);
+        return member.rank() == root ? unpack(all, blocks) : null;
+    }
+
+    byte[][] allToAll(byte[][] data) {
+        if (Arguments.present(data, "data").length != member.size()) {
+            throw new IllegalArgumentException("data has " + data.length + " arrays; give one for each of the " + member.size() + " ranks");
+        }
+        long[] counts = new long[member.size()];
+        Arrays.setAll(counts, rank -> Arguments.present(data[rank], "data[" + rank + "]").length);
+        Blocks sent = Blocks.packed(counts);
+        Span outgoing = roomFor(sent);
+        for (int rank = 0; rank < data.length; rank++) {
+            outgoing.block(sent, rank).segment().copyFrom(MemorySegment.ofArray(data[rank]));
+        }
+        Span inPlace = Span.of(counts);
+        lengths.allToAll(inPlace, inPlace);
+        Blocks received = Blocks.packed(counts);
+        Span incoming = roomFor(received);
+        payloads.allToAllV(outgoing, sent, incoming, received);
+        return unpack(incoming, received);
+    }
+
+    private static Span lengthOf(byte[] data) {
+        return Span.of(new long[] {Arguments.present(data, "data").length});
+    }
+
+    // An array of longs holds more than the 2 GiB that an array of bytes does.
+    private static Span roomFor(Blocks blocks) {
+        return Span.of(new long[Math.toIntExact(Math.ceilDiv(blocks.total(), Long.BYTES))]).as(DataType.INT8);
+    }
+
+    private static byte[][] unpack(Span all, Blocks blocks) {
+        byte[][] parts = new byte[blocks.ranks()][];
+        Arrays.setAll(parts, rank -> all.block(blocks, rank).segment().toArray(ValueLayout.JAVA_BYTE));
+        return parts;
+    }
+}

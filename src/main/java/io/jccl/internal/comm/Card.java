@@ -1,0 +1,91 @@
+package io.jccl.internal.comm;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.io.ByteArrayOutputStream;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.io.IOException;
+import io.jccl.api.JcclException;
+import java.util.List;
+import io.jccl.api.MismatchException;
+import io.jccl.internal.watch.Ranks;
+import io.jccl.internal.settings.Setting;
+import io.jccl.internal.settings.Settings;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.ByteArrayInputStream;
+
+/**
+ * What a rank tells all the others at init.
+ *
+ * @param agreed its values of the settings that ranks must share, in the table's order
+ */
+record Card(String host, Cores cores, List<String> agreed) {
+    static Card ofThisRank(Settings settings) {
+        List<String> agreed = new ArrayList<>();
+        for (Setting setting : agreedSettings()) {
+            agreed.add(settings.text(setting));
+        }
+        return new Card(settings.isDefault(Setting.HOST) ? Cores.hostName() : settings.text(Setting.HOST), Cores.ofThisProcess(), agreed);
+    }
+
+    /** Throws unless all ranks have the same settings where they must. */
+    static void checkAgreement(List<Card> cards) {
+        List<Setting> settings = agreedSettings();
+        for (int i = 0; i < settings.size(); i++) {
+            SortedMap<Integer, String> said = new TreeMap<>();
+            for (int rank = 0; rank < cards.size(); rank++) {
+                said.put(rank, cards.get(rank).agreed.get(i));
+            }
+            if (new HashSet<>(said.values()).size() > 1) {
+                String key = settings.get(i).key();
+                said.replaceAll((rank, value) -> "set " + key + "=" + (value.isEmpty() ? "nothing" : value));
+                throw new MismatchException("ranks disagree on the setting " + key + ": " + Ranks.group(said) + ". Give it the same value on every rank");
+            }
+        }
+    }
+
+    byte[] toBytes() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            out.writeUTF(host);
+            out.writeUTF(cores.machine());
+            out.writeUTF(HexFormat.of().formatHex(cores.allowed().toByteArray()));
+            out.writeInt(cores.usable());
+            for (String value : agreed) {
+                out.writeUTF(value);
+            }
+        } catch (IOException tooLong) {
+            throw new IllegalArgumentException("a setting's value is over 65535 bytes; shorten it", tooLong);
+        }
+        return bytes.toByteArray();
+    }
+
+    static Card fromBytes(byte[] bytes) {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
+            String host = in.readUTF();
+            Cores cores = new Cores(in.readUTF(), BitSet.valueOf(HexFormat.of().parseHex(in.readUTF())), in.readInt());
+            List<String> agreed = new ArrayList<>();
+            while (agreed.size() < agreedSettings().size()) {
+                agreed.add(in.readUTF());
+            }
+            return new Card(host, cores, agreed);
+        } catch (IOException cutShort) {
+            throw new JcclException("a rank runs another version of jccl; give all the same jar", cutShort);
+        }
+    }
+
+    private static List<Setting> agreedSettings() {
+        List<Setting> agreed = new ArrayList<>();
+        for (Setting setting : Setting.values()) {
+            if (setting.isAgreed()) {
+                agreed.add(setting);
+            }
+        }
+        return agreed;
+    }
+}

@@ -1,0 +1,64 @@
+package io.jccl.internal.comm;
+
+import java.util.ArrayList;
+import io.jccl.internal.enqueue.Blocking;
+import java.util.Collections;
+import io.jccl.api.Communicator;
+import io.jccl.internal.channel.Form;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import io.jccl.internal.engine.Network;
+import io.jccl.internal.settings.Setting;
+import io.jccl.internal.settings.Settings;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The library's own communicator over all ranks of a transport. It needs no set-up, so every init can use it to learn
+ * the job's layout and make the program's communicator.
+ */
+public final class Root {
+    private static final int MOST_AUTO_WORKERS = 4;
+
+    private final Member member;
+
+    public Root(Network network, Owner owner) {
+        List<String> oneHost = Collections.nCopies(network.transport().size(), "");
+        member = new Family(network, owner, Settings.defaults(), oneHost, 1, 1).join(network.firstAddresses());
+    }
+
+    /** Collective. */
+    public synchronized Communicator open(Settings settings) {
+        Blocking calls = member.blocking(Form.INIT);
+        List<Card> cards = new ArrayList<>();
+        for (byte[] card : new ByteCalls(member, calls, calls).allGather(Card.ofThisRank(settings).toBytes())) {
+            cards.add(Card.fromBytes(card));
+        }
+        Card.checkAgreement(cards);
+
+        List<String> hosts = new ArrayList<>();
+        Map<String, List<Cores>> coresByMachine = new HashMap<>();
+        for (Card card : cards) {
+            hosts.add(card.host());
+            coresByMachine.computeIfAbsent(card.cores().machine(), unused -> new ArrayList<>()).add(card.cores());
+        }
+        double worstRanksPerCore = 1;
+        for (List<Cores> machine : coresByMachine.values()) {
+            for (Cores cores : machine) {
+                worstRanksPerCore = Math.max(worstRanksPerCore, cores.ranksPerCore(machine));
+            }
+        }
+        Cores own = cards.get(member.rank()).cores();
+        double ranksPerCore = own.ranksPerCore(requireNonNull(coresByMachine.get(own.machine())));
+        int workers = settings.isDefault(Setting.WORKERS) ? Math.clamp((long) (1 / ranksPerCore), 1, MOST_AUTO_WORKERS) : settings.number(Setting.WORKERS);
+
+        Network network = member.family().network();
+        network.proxy().setCrowded(ranksPerCore > 1);
+        Family family = new Family(network, member.family().owner(), settings, hosts, worstRanksPerCore, workers);
+        return new JcclCommunicator(requireNonNull(member.split(Form.INIT, 0, 0, family)));
+    }
+
+    public void close() {
+        member.engine().close("exited");
+    }
+}

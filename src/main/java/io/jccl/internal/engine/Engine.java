@@ -1,0 +1,334 @@
+package io.jccl.internal.engine;
+
+import io.jccl.internal.proxy.Agent;
+import io.jccl.internal.proxy.Awaited;
+import java.util.function.BooleanSupplier;
+import io.jccl.internal.channel.Call;
+import io.jccl.internal.channel.CallQueue;
+import io.jccl.internal.reduce.CombinerException;
+import io.jccl.internal.channel.Disagreement;
+import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.proxy.Gate;
+import io.jccl.api.JcclException;
+import io.jccl.internal.link.Links;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.message.Mailbox;
+import io.jccl.internal.memory.MemoryGoneException;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.proxy.Operation;
+import io.jccl.internal.proxy.Proxy;
+import io.jccl.internal.message.Receive;
+import io.jccl.internal.message.Send;
+import io.jccl.internal.watch.Watch;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * All that is pending on one communicator, under one lock: its collectives, its messages, and the watch over both.
+ * Callers and the proxy take turns to drive it.
+ */
+public final class Engine implements Agent {
+    private static final Failure CLOSED = Failure.of("the communicator was closed while this operation was pending; await requests before close()");
+
+    /** Unwinds a call whose data a failed peer may have changed. The watch then fails it. */
+    private static final class Abandoned extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private final Network network;
+    private final Proxy proxy;
+    private final Links links;
+    private final Gate gate = new Gate();
+    private final CallQueue calls;
+    private final Mailbox mailbox;
+    private final Watch watch;
+
+    private volatile boolean busy;
+    private volatile @Nullable Failure abortRequest;
+    private volatile @Nullable Farewell farewell;
+    private @Nullable Failure failure;
+
+    private Engine(Network network, Links links, int workers, long timeoutNanos) {
+        this.network = network;
+        this.proxy = network.proxy();
+        this.links = links;
+        this.calls = new CallQueue(links, proxy.workers(), workers, this::checkPeersStayed);
+        this.mailbox = new Mailbox(links);
+        this.watch = new Watch(links, network.board(), calls, mailbox, timeoutNanos);
+    }
+
+    public static Engine open(Network network, Links links, int workers, long timeoutNanos) {
+        Engine engine = new Engine(network, links, workers, timeoutNanos);
+        network.add(engine);
+        return engine;
+    }
+
+    public Proxy proxy() {
+        return proxy;
+    }
+
+    public boolean isClosed() {
+        return farewell != null;
+    }
+
+    public void checkOpen() {
+        if (isClosed()) {
+            throw new IllegalStateException("this communicator is closed; make a new one, or close it later");
+        }
+    }
+
+    /** Takes the lock for a new operation, or throws if the communicator can take none. */
+    public void enter() {
+        proxy.checkCurrentThread();
+        gate.lock();
+        if (farewell != null || failure != null || abortRequest != null) {
+            refuse();
+        }
+    }
+
+    /** Starts an operation, between {@link #enter} and leaving. It never blocks. */
+    public void submit(Operation<?> operation) {
+        watch.stir();
+        if (operation instanceof Call call) {
+            calls.submit(call);
+        } else if (operation instanceof Send send) {
+            mailbox.submit(send);
+        } else {
+            mailbox.submit((Receive) operation);
+        }
+    }
+
+    /** Gets what was submitted under way, and leaves it to the proxy. */
+    public void leave() {
+        try {
+            work();
+        } finally {
+            unlock();
+        }
+        if (isBusy()) {
+            proxy.wake();
+        }
+    }
+
+    /** Leaves, and waits. A short wait ends without the lock ever being dropped. */
+    public void leaveAndAwait(Awaited awaited) {
+        try {
+            int spins = proxy.spins();
+            for (int round = 0; round <= spins && !awaited.isDone(); round++) {
+                if (!work()) {
+                    Thread.onSpinWait();
+                }
+            }
+        } finally {
+            unlock();
+        }
+        if (!awaited.isDone()) {
+            proxy.await(this, awaited, Proxy.FOREVER);
+        } else if (busy) {
+            proxy.wake();
+        }
+    }
+
+    /** Submits a probe, and withdraws it again unless a message has come. */
+    public void tryProbe(Receive probe) {
+        if (proxy.admitsCurrentThread()) {
+            proxy.poll();
+        }
+        enter();
+        try {
+            mailbox.collect();
+            mailbox.submit(probe);
+            mailbox.cancel(probe);
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Runs {@code action} while no operation can change. */
+    public boolean locked(BooleanSupplier action) {
+        gate.lock();
+        try {
+            return action.getAsBoolean();
+        } finally {
+            unlock();
+        }
+    }
+
+    boolean cancel(Receive receive) {
+        return locked(() -> mailbox.cancel(receive));
+    }
+
+    /** Never waits: if another thread is inside, that one finds the request. */
+    public void abort(Failure reason) {
+        if (abortRequest == null && !isClosed()) {
+            reason.markSeen();
+            abortRequest = reason;
+            if (proxy.admitsCurrentThread()) {
+                progress();
+            }
+            proxy.wake();
+        }
+    }
+
+    /**
+     * Fails what is pending and says goodbye, without waiting. Returns a failure that the program has not seen.
+     *
+     * @param reason completes "rank 3 …" in what peers are told
+     */
+    public @Nullable Failure close(String reason) {
+        proxy.checkCurrentThread();
+        gate.lock();
+        try {
+            if (farewell != null) {
+                return null;
+            }
+            work();
+            Failure unseen = failure == null ? watch.unseenFailure() : null;
+            if (unseen != null) {
+                fail(unseen);
+            }
+            boolean interrupted = calls.isBusy();
+            calls.close(CLOSED);
+            farewell = new Farewell(mailbox, watch, reason, CLOSED, failure == null && !interrupted);
+            work();
+            return failure == null || failure.isSeen() ? null : failure;
+        } finally {
+            unlock();
+            if (isBusy()) {
+                proxy.wake();
+            }
+        }
+    }
+
+    /** Whether it is closed, but still has messages to deliver. */
+    boolean isDelivering() {
+        return isClosed() && busy;
+    }
+
+    @Override
+    public boolean isBusy() {
+        return busy || network.board().isSending() || (abortRequest != null && failure == null && farewell == null);
+    }
+
+    @Override
+    public boolean progress() {
+        if (!gate.tryLock()) {
+            return false;
+        }
+        try {
+            if (network.board().isSending()) {
+                network.board().poll();
+            }
+            return work();
+        } finally {
+            unlock();
+        }
+    }
+
+    @Override
+    public boolean tick(long nowNanos) {
+        if (!gate.tryLock()) {
+            return false;
+        }
+        try {
+            watch.listen();
+            Farewell leaving = farewell;
+            if (leaving != null) {
+                return tickClosed(leaving);
+            }
+            boolean moved = failure == null && mailbox.collect();
+            moved |= work();
+            if (failure == null) {
+                mailbox.failOrphans();
+                Failure found = watch.check(nowNanos);
+                if (found != null) {
+                    fail(found);
+                }
+            }
+            return moved;
+        } catch (JcclException fromMpi) {
+            failLocally(fromMpi);
+            return true;
+        } finally {
+            unlock();
+        }
+    }
+
+    private boolean tickClosed(Farewell leaving) {
+        boolean moved = leaving.tick();
+        if (leaving.takeRelease()) {
+            network.release(links.address(links.rank()), leaving.isClean());
+            network.remove(this);
+        }
+        return moved;
+    }
+
+    private boolean work() {
+        try {
+            Farewell leaving = farewell;
+            Failure aborted = abortRequest;
+            if (leaving != null) {
+                return leaving.progress();
+            } else if (aborted != null) {
+                fail(aborted);
+                return false;
+            }
+            boolean moved = !watch.isInquiring() && calls.progress();
+            moved |= mailbox.isBusy() && mailbox.progress();
+            if (moved) {
+                watch.stir();
+            }
+            return moved;
+        } catch (Disagreement disagreement) {
+            watch.disagree(disagreement);
+        } catch (Abandoned abandoned) {
+            return false;
+        } catch (RuntimeException | Error thrown) {
+            failLocally(thrown);
+        }
+        return true;
+    }
+
+    private void checkPeersStayed() {
+        if (watch.isRunningCallAbandoned()) {
+            throw new Abandoned();
+        }
+    }
+
+    private void failLocally(Throwable thrown) {
+        boolean explained = thrown instanceof CombinerException || thrown instanceof MemoryGoneException;
+        String where = calls.isBusy() ? watch.describeRunning() + ": " : "";
+        fail(new Failure(Failure.Kind.OTHER, where + (explained ? thrown.getMessage() : thrown.toString()), explained ? thrown.getCause() : thrown));
+    }
+
+    // Peers hear first: they must not trust this rank's memory once its caller has it back.
+    private void fail(Failure reason) {
+        if (failure == null) {
+            failure = reason;
+            try {
+                watch.report(reason);
+            } catch (JcclException unsent) {
+                Log.warn("peers could not be told of a failure: " + unsent.getMessage());
+            }
+            calls.close(reason);
+            mailbox.close(reason);
+        }
+    }
+
+    private void refuse() {
+        try {
+            checkOpen();
+            work();
+            throw requireNonNull(failure).forLaterCall().toException();
+        } finally {
+            unlock();
+        }
+    }
+
+    private void unlock() {
+        boolean pending = calls.isBusy() || mailbox.isBusy();
+        if (busy != pending) {
+            busy = pending;
+        }
+        gate.unlock();
+    }
+}

@@ -1,0 +1,112 @@
+package io.jccl.internal.engine;
+
+import io.jccl.internal.link.Address;
+import java.util.ArrayList;
+import java.util.BitSet;
+import io.jccl.api.JcclException;
+import java.util.LinkedHashSet;
+import io.jccl.internal.link.Links;
+import java.util.List;
+import io.jccl.internal.watch.NoticeBoard;
+import io.jccl.internal.proxy.Proxy;
+import java.util.Set;
+import io.jccl.internal.transport.Transport;
+
+/** What the communicators over one transport share: the notice board, and the transport's tags. */
+public final class Network {
+    private final Transport transport;
+    private final Proxy proxy;
+    private final NoticeBoard board;
+    private final BitSet takenSlots = new BitSet();
+    private final Set<Engine> engines = new LinkedHashSet<>();
+    private long serials;
+    private boolean closed;
+
+    public Network(Transport transport, Proxy proxy) {
+        this.transport = transport;
+        this.proxy = proxy;
+        this.board = new NoticeBoard(transport);
+    }
+
+    public Transport transport() {
+        return transport;
+    }
+
+    public Proxy proxy() {
+        return proxy;
+    }
+
+    NoticeBoard board() {
+        return board;
+    }
+
+    /** The addresses of the first communicator, which every rank knows without asking. */
+    public List<Address> firstAddresses() {
+        Address own = reserve();
+        List<Address> addresses = new ArrayList<>();
+        for (int rank = 0; rank < transport.size(); rank++) {
+            addresses.add(new Address(rank, own.serial(), own.firstTag()));
+        }
+        return addresses;
+    }
+
+    /** This rank's address in a communicator that is about to be made. */
+    public synchronized Address reserve() {
+        int slot = takenSlots.nextClearBit(0);
+        long firstTag = NoticeBoard.TAG + 1 + (long) slot * Links.LANES;
+        if (firstTag + Links.LANES - 1 > transport.maxTag()) {
+            throw new JcclException("this MPI's tags allow " + slot + " communicators at once, and all are in use; close "
+                    + "those that are done with, on every rank. One that broke keeps its tags");
+        }
+        takenSlots.set(slot);
+        board.openInbox(++serials);
+        return new Address(transport.rank(), serials, (int) firstTag);
+    }
+
+    /** Tags on which a message may still come are never used again. */
+    public synchronized void release(Address own, boolean tagsAreClean) {
+        board.closeInbox(own.serial());
+        if (tagsAreClean) {
+            takenSlots.clear((own.firstTag() - NoticeBoard.TAG - 1) / Links.LANES);
+        }
+    }
+
+    /** The communicators that are open, or closed and waiting for their peers to be. */
+    public synchronized List<Engine> engines() {
+        return List.copyOf(engines);
+    }
+
+    /** Whether a closed communicator still has buffered messages to deliver. */
+public boolean isDelivering() {
+return engines().stream().anyMatch(Engine::isDelivering);
+}
+
+public boolean isSendingNotices() {
+return board.isSending();
+}
+
+    /**
+     * Leaves MPI with no request of ours, once no communicator is open. If every one has ended cleanly on every rank
+     * it frees the transport too, and returns true.
+     */
+    public synchronized boolean pause() {
+        if (!closed && takenSlots.isEmpty()) {
+            closed = true;
+            board.close();
+            transport.close();
+        } else if (!closed) {
+            board.pause();
+        }
+        return closed;
+    }
+
+    synchronized void add(Engine engine) {
+        engines.add(engine);
+        proxy.add(engine);
+    }
+
+    synchronized void remove(Engine engine) {
+        engines.remove(engine);
+        proxy.remove(engine);
+    }
+}

@@ -1,0 +1,126 @@
+package io.jccl.internal.enqueue;
+
+import io.jccl.internal.proxy.Awaited;
+import io.jccl.api.Blocks;
+import io.jccl.internal.channel.Call;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.channel.Form;
+import io.jccl.internal.engine.Groups;
+import io.jccl.internal.channel.Launch;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.reduce.Operator;
+import java.util.Optional;
+import io.jccl.internal.message.Receive;
+import io.jccl.internal.message.Send;
+import io.jccl.api.SendMode;
+import io.jccl.api.Span;
+import io.jccl.api.Status;
+
+/** Calls that wait. They reuse their operations, and so allocate nothing. Only a receive has a result: its status. */
+public final class Blocking extends Enqueue<@Nullable Status> {
+    /** A send and a receive that are awaited together. */
+    private record Exchange(Send send, Receive receive) implements Awaited {
+        @Override
+        public boolean isDone() {
+            return send.isDone() && receive.isDone();
+        }
+    }
+
+    private final Spare<Call> spareCall = new Spare<>();
+    private final Spare<Exchange> spareExchange = new Spare<>();
+
+    public Blocking(Engine engine, Planner planner, Form form) {
+        super(engine, planner, form, true);
+    }
+
+    public Status sendRecv(Span send, int to, Span recv, int from, int tag) {
+        checkSend(send, to, tag);
+        checkReceive(recv, from, tag);
+        boolean inPlace = Overlap.overlap(send.segment(), recv.segment());
+        if (inPlace && (send.segment().address() != recv.segment().address() || send.segment().byteSize() != recv.segment().byteSize())) {
+            throw Overlap.partial();
+        }
+        // In place, the message is copied before the receive can overwrite it.
+        return exchange(send, to, inPlace ? SendMode.BUFFERED : SendMode.STANDARD, recv, from, tag, null);
+    }
+
+    /** Waits for a message, and returns the probe that found it. */
+    public Receive probe(Receive.Purpose purpose, int peer, int tag) {
+        checkProbe(peer, tag);
+        Receive probe = Receive.probe(purpose, peer, tag);
+        enter();
+        engine.submit(probe);
+        engine.leaveAndAwait(probe);
+        probe.throwIfFailed();
+        return probe;
+    }
+
+    public Optional<Receive> tryProbe(Receive.Purpose purpose, int peer, int tag) {
+        checkProbe(peer, tag);
+        Receive probe = Receive.probe(purpose, peer, tag);
+        engine.tryProbe(probe);
+        return probe.isCancelled() ? Optional.empty() : Optional.of(probe);
+    }
+
+    /** Receives the message that {@code probe} claimed. */
+    public Status recvClaimed(Span data, Receive probe) {
+        checkReceive(data, probe.peer(), 0);
+        return exchange(null, 0, SendMode.STANDARD, data, probe.peer(), 0, probe);
+    }
+
+    @Override
+    @Nullable Status accept(Launch launch, Operator op, @Nullable Span input, @Nullable Blocks inputBlocks, @Nullable Span output, @Nullable Blocks outputBlocks) {
+        enter();
+        Call call = spareCall.take();
+        call = arm(call == null ? new Call(launch) : call, launch, op, input, inputBlocks, output, outputBlocks);
+        engine.submit(call);
+        engine.leaveAndAwait(call);
+        call.throwIfFailed();
+        call.unbind();
+        spareCall.keep(call);
+        return null;
+    }
+
+    @Override
+    Status acceptSend(Span data, int peer, int tag, SendMode mode) {
+        return exchange(data, peer, mode, null, 0, tag, null);
+    }
+
+    @Override
+    Status acceptReceive(Span data, int peer, int tag) {
+        return exchange(null, 0, SendMode.STANDARD, data, peer, tag, null);
+    }
+
+    /** Either span may be null. The half of a reused exchange that is not armed stays done. */
+    private Status exchange(@Nullable Span sent, int to, SendMode mode, @Nullable Span received, int from, int tag, @Nullable Receive claim) {
+        enter();
+        Exchange exchange = spareExchange.take();
+        if (exchange == null) {
+            exchange = new Exchange(new Send(), new Receive());
+            exchange.send().finish(null);
+            exchange.receive().finish(null);
+        }
+        Send send = exchange.send();
+        Receive receive = exchange.receive();
+        if (sent != null) {
+            engine.submit(arm(send, sent, to, tag, mode));
+        }
+        if (received != null) {
+            arm(receive, received, from, tag).takeClaimOf(claim);
+            engine.submit(receive);
+        }
+        engine.leaveAndAwait(exchange);
+        receive.throwIfFailed();
+        send.throwIfFailed();
+        Status status = receive.status();
+        send.unbind();
+        receive.unbind();
+        spareExchange.keep(exchange);
+        return status;
+    }
+
+    private void enter() {
+        Groups.checkMayWait();
+        engine.enter();
+    }
+}

@@ -1,0 +1,39 @@
+package io.jccl.internal.enqueue;
+
+import io.jccl.api.Blocks;
+import io.jccl.internal.channel.Call;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.channel.Form;
+import io.jccl.internal.channel.Launch;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.proxy.Operation;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.message.Receive;
+import io.jccl.internal.message.Send;
+import io.jccl.api.SendMode;
+import io.jccl.api.Span;
+import java.util.function.Supplier;
+
+/** Calls that do not wait. Each becomes a recipe, from which its operation can be made once or many times. */
+abstract class Deferred<R> extends Enqueue<R> {
+    Deferred(Engine engine, Planner planner, boolean callerWaits) {
+        super(engine, planner, Form.PLAIN, callerWaits);
+    }
+
+    abstract R accept(Supplier<Operation<?>> recipe);
+
+    @Override
+    final R accept(Launch launch, Operator op, @Nullable Span input, @Nullable Blocks inputBlocks, @Nullable Span output, @Nullable Blocks outputBlocks) {
+        return accept(() -> arm(new Call(launch), launch, op, input, inputBlocks, output, outputBlocks));
+    }
+
+    @Override
+    final R acceptSend(Span data, int peer, int tag, SendMode mode) {
+        return accept(() -> arm(new Send(), data, peer, tag, mode));
+    }
+
+    @Override
+    final R acceptReceive(Span data, int peer, int tag) {
+        return accept(() -> arm(new Receive(), data, peer, tag));
+    }
+}

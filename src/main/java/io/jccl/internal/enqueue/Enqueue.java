@@ -1,0 +1,289 @@
+package io.jccl.internal.enqueue;
+
+import io.jccl.api.Blocks;
+import io.jccl.internal.channel.Call;
+import io.jccl.internal.schedule.Collective;
+import io.jccl.api.DataType;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.channel.Form;
+import io.jccl.internal.channel.Launch;
+import io.jccl.internal.log.Log;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.channel.Operand;
+import io.jccl.api.Operations;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.message.Receive;
+import io.jccl.api.ReduceOp;
+import io.jccl.internal.message.Send;
+import io.jccl.api.SendMode;
+import io.jccl.internal.channel.Signature;
+import io.jccl.api.Span;
+
+/**
+ * The way in for every operation: it checks the arguments and plans the call. Subclasses decide what then happens to
+ * it, so blocking, async, prepared and grouped calls differ in nothing else.
+ */
+public abstract class Enqueue<R extends @Nullable Object> implements Operations<R> {
+    final Engine engine;
+
+    private final Planner planner;
+    private final Form form;
+    private final boolean callerWaits;
+    private final int rank;
+    private final int ranks;
+
+    Enqueue(Engine engine, Planner planner, Form form, boolean callerWaits) {
+        this.engine = engine;
+        this.planner = planner;
+        this.form = form;
+        this.callerWaits = callerWaits;
+        this.rank = planner.rank();
+        this.ranks = planner.ranks();
+    }
+
+    /** An operand is null where this rank has none, and its blocks where they are all alike. */
+    abstract R accept(Launch launch, Operator op, @Nullable Span input, @Nullable Blocks inputBlocks, @Nullable Span output, @Nullable Blocks outputBlocks);
+
+    abstract R acceptSend(Span data, int peer, int tag, SendMode mode);
+
+    abstract R acceptReceive(Span data, int peer, int tag);
+
+    @Override
+    public final R barrier() {
+        return accept(launch(Collective.BARRIER, false, DataType.INT8, Operator.SUM, 0, 0, false), Operator.SUM, null, null, null, null);
+    }
+
+    @Override
+    public final R broadcast(Span data, int root) {
+        Span span = isRoot(root) ? readable(data, "data") : writable(data, "data");
+        Launch launch = launch(Collective.BROADCAST, false, span.type(), Operator.SUM, root, span.count(), false);
+        return accept(launch, Operator.SUM, null, null, span, null);
+    }
+
+    @Override
+    public final R allReduce(Span send, Span recv, ReduceOp op) {
+        return reduceVector(Collective.ALL_REDUCE, readable(send, "send"), writable(recv, "recv"), op, 0);
+    }
+
+    @Override
+    public final R allReduce(Span data, ReduceOp op) {
+        return reduceVector(Collective.ALL_REDUCE, data, writable(data, "data"), op, 0);
+    }
+
+    @Override
+    public final R reduce(Span send, @Nullable Span recv, ReduceOp op, int root) {
+        return reduceVector(Collective.REDUCE, readable(send, "send"), isRoot(root) ? writable(recv, "recv") : null, op, root);
+    }
+
+    @Override
+    public final R scan(Span send, Span recv, ReduceOp op) {
+        return reduceVector(Collective.SCAN, readable(send, "send"), writable(recv, "recv"), op, 0);
+    }
+
+    @Override
+    public final R exclusiveScan(Span send, Span recv, ReduceOp op) {
+        return reduceVector(Collective.EXCLUSIVE_SCAN, readable(send, "send"), writable(recv, "recv"), op, 0);
+    }
+
+    @Override
+    public final R reduceScatter(Span send, Span recv, ReduceOp op) {
+        return spread(Collective.REDUCE_SCATTER, readable(send, "send"), null, recv, Operator.forType(op, send.type()), 0, false);
+    }
+
+    @Override
+    public final R reduceScatterV(Span send, Blocks sendBlocks, Span recv, ReduceOp op) {
+        return spread(Collective.REDUCE_SCATTER, readable(send, "send"), sendBlocks, recv, Operator.forType(op, send.type()), 0, true);
+    }
+
+    @Override
+    public final R scatter(@Nullable Span send, Span recv, int root) {
+        return spread(Collective.SCATTER, isRoot(root) ? readable(send, "send") : null, null, recv, Operator.SUM, root, false);
+    }
+
+    @Override
+    public final R scatterV(@Nullable Span send, @Nullable Blocks sendBlocks, Span recv, int root) {
+        return spread(Collective.SCATTER, isRoot(root) ? readable(send, "send") : null, sendBlocks, recv, Operator.SUM, root, true);
+    }
+
+    @Override
+    public final R allGather(Span send, Span recv) {
+        return collect(Collective.ALL_GATHER, send, writable(recv, "recv"), null, 0, false);
+    }
+
+    @Override
+    public final R allGatherV(Span send, Span recv, Blocks recvBlocks) {
+        return collect(Collective.ALL_GATHER, send, writable(recv, "recv"), recvBlocks, 0, true);
+    }
+
+    @Override
+    public final R gather(Span send, @Nullable Span recv, int root) {
+        return collect(Collective.GATHER, send, isRoot(root) ? writable(recv, "recv") : null, null, root, false);
+    }
+
+    @Override
+    public final R gatherV(Span send, @Nullable Span recv, @Nullable Blocks recvBlocks, int root) {
+        return collect(Collective.GATHER, send, isRoot(root) ? writable(recv, "recv") : null, recvBlocks, root, true);
+    }
+
+    @Override
+    public final R allToAll(Span send, Span recv) {
+        boolean inPlace = areTwins(readable(send, "send"), writable(recv, "recv"));
+        long blockCount = send.count() / ranks;
+        if (blockCount * ranks != send.count()) {
+            throw new IllegalArgumentException("send has " + send.count() + " elements, which " + ranks
+                    + " ranks cannot share equally; use a multiple of " + ranks + ", or allToAllV");
+        }
+        return accept(launch(Collective.ALL_TO_ALL, false, send.type(), Operator.SUM, 0, blockCount, inPlace), Operator.SUM, send, null, recv, null);
+    }
+
+    @Override
+    public final R allToAllV(Span send, Blocks sendBlocks, Span recv, Blocks recvBlocks) {
+        Arguments.sameType(readable(send, "send"), writable(recv, "recv"));
+        Arguments.blocks(sendBlocks, "sendBlocks", send, ranks);
+        Overlap.checkDisjoint(Arguments.blocks(recvBlocks, "recvBlocks", recv, ranks));
+        Arguments.ownBlock(sendBlocks.count(rank), "sendBlocks", recvBlocks, "recvBlocks", rank);
+        boolean inPlace = Overlap.isInPlace(recv, 0, send);
+        if (inPlace && send.count() != recv.count()) {
+            throw Overlap.partial();
+        } else if (inPlace && !sendBlocks.equals(recvBlocks)) {
+            throw new IllegalArgumentException("in place, sendBlocks and recvBlocks must be equal; otherwise pass separate memory");
+        }
+        return accept(launch(Collective.ALL_TO_ALL, true, send.type(), Operator.SUM, 0, 0, inPlace), Operator.SUM, send, sendBlocks, recv, recvBlocks);
+    }
+
+    @Override
+    public final R send(Span data, int peer, int tag) {
+        return send(data, peer, tag, SendMode.STANDARD);
+    }
+
+    @Override
+    public final R send(Span data, int peer, int tag, SendMode mode) {
+        checkSend(data, peer, tag);
+        return acceptSend(data, peer, tag, Arguments.present(mode, "mode"));
+    }
+
+    @Override
+    public final R recv(Span data, int peer, int tag) {
+        checkReceive(data, peer, tag);
+        return acceptReceive(data, peer, tag);
+    }
+
+    final void checkSend(Span data, int peer, int tag) {
+        readable(data, "data");
+        Arguments.address(peer, tag, ranks, false);
+    }
+
+    final void checkReceive(Span data, int peer, int tag) {
+        writable(data, "data");
+        checkProbe(peer, tag);
+    }
+
+    final void checkProbe(int peer, int tag) {
+        Arguments.address(peer, tag, ranks, true);
+    }
+
+    /** Binds a call to its memory. This is the start of every collective, so it is where they are logged. */
+    final Call arm(Call call, Launch launch, Operator op, @Nullable Span input, @Nullable Blocks inputBlocks, @Nullable Span output, @Nullable Blocks outputBlocks) {
+        call.input.bind(input, inputBlocks, callerWaits);
+        call.output.bind(output, outputBlocks, callerWaits);
+        call.arm(launch, op);
+        if (Log.isDebugEnabled() && form != Form.INIT) {
+            Log.debug("rank " + rank + ": " + Signature.describe(launch.signature(), launch.count(), ranks) + ": " + launch.choice());
+        }
+        return call;
+    }
+
+    final Send arm(Send send, Span data, int peer, int tag, SendMode mode) {
+        send.arm(data, peer, tag, mode, callerWaits);
+        return send;
+    }
+
+    final Receive arm(Receive receive, Span data, int peer, int tag) {
+        receive.arm(data, peer, tag, callerWaits);
+        return receive;
+    }
+
+    private R reduceVector(Collective collective, Span send, @Nullable Span recv, ReduceOp reduceOp, int root) {
+        Operator op = Operator.forType(reduceOp, send.type());
+        Arguments.wholeRecords(send.count(), op);
+        boolean inPlace = recv != null && areTwins(send, recv);
+        return accept(launch(collective, false, send.type(), op, root, send.count(), inPlace), op, send, null, recv, null);
+    }
+
+    /** A call whose input, where this rank has one, holds a block for each rank. */
+    private R spread(Collective collective, @Nullable Span send, @Nullable Blocks sendBlocks, Span recv, Operator op, int root, boolean varies) {
+        Arguments.wholeRecords(writable(recv, "recv").count(), op);
+        Blocks blocks = send != null && varies ? Arguments.blocks(sendBlocks, "sendBlocks", send, ranks) : null;
+        boolean inPlace = false;
+        if (send != null) {
+            Arguments.sameType(send, recv);
+            inPlace = isOwnBlock(recv, "recv", send, "send", blocks, "sendBlocks");
+        }
+        for (int peer = 0; blocks != null && op.isCustom() && peer < ranks; peer++) {
+            Arguments.wholeRecords(blocks.count(peer), op);
+        }
+        if (inPlace && blocks != null && collective.reduces()) {
+            Overlap.checkDisjoint(blocks);
+        }
+        long count = commonCount(collective, recv, blocks, varies);
+        return accept(launch(collective, varies, recv.type(), op, root, count, inPlace), op, send, blocks, recv, null);
+    }
+
+    /** A call whose output, where this rank has one, holds a block for each rank. */
+    private R collect(Collective collective, Span send, @Nullable Span recv, @Nullable Blocks recvBlocks, int root, boolean varies) {
+        readable(send, "send");
+        Blocks blocks = recv != null && varies ? Arguments.blocks(recvBlocks, "recvBlocks", recv, ranks) : null;
+        boolean inPlace = false;
+        if (recv != null) {
+            Arguments.sameType(send, recv);
+            inPlace = isOwnBlock(send, "send", recv, "recv", blocks, "recvBlocks");
+        }
+        if (blocks != null) {
+            Overlap.checkDisjoint(blocks);
+        }
+        long count = commonCount(collective, send, blocks, varies);
+        return accept(launch(collective, varies, send.type(), Operator.SUM, root, count, inPlace), Operator.SUM, send, null, recv, blocks);
+    }
+
+    /** The count that every rank knows: none, if only a root has the blocks. */
+    private static long commonCount(Collective collective, Span own, @Nullable Blocks blocks, boolean varies) {
+        if (!varies) {
+            return own.count();
+        }
+        return blocks == null || collective.hasRoot() ? 0 : Operand.longest(blocks);
+    }
+
+    /** Checks two spans of equal shape, and returns whether they are the same memory. */
+    private static boolean areTwins(Span send, Span recv) {
+        Arguments.sameType(send, recv);
+        Arguments.multiple(recv, "recv", send, "send", 1);
+        return Overlap.isInPlace(recv, 0, send);
+    }
+
+    /** Checks a span that has the size of this rank's block of another, and returns whether it is that block. */
+    private boolean isOwnBlock(Span part, String partName, Span whole, String wholeName, @Nullable Blocks blocks, String blocksName) {
+        if (blocks == null) {
+            Arguments.multiple(whole, wholeName, part, partName, ranks);
+        } else {
+            Arguments.ownBlock(part.count(), partName, blocks, blocksName, rank);
+        }
+        return Overlap.isInPlace(whole, blocks == null ? rank * part.count() : blocks.offset(rank), part);
+    }
+
+    private Launch launch(Collective collective, boolean varies, DataType type, Operator op, int root, long count, boolean inPlace) {
+        return planner.launch(Signature.of(collective, form, varies, type, op, root), count, inPlace, op);
+    }
+
+    private boolean isRoot(int root) {
+        Arguments.root(root, ranks);
+        return rank == root;
+    }
+
+    private Span readable(@Nullable Span span, String name) {
+        return Arguments.readable(span, name, callerWaits);
+    }
+
+    private Span writable(@Nullable Span span, String name) {
+        return Arguments.writable(span, name, callerWaits);
+    }
+}

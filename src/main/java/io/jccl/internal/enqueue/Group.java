@@ -1,0 +1,70 @@
+package io.jccl.internal.enqueue;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.engine.Groups;
+import java.util.List;
+import io.jccl.internal.proxy.Operation;
+import io.jccl.api.Operations;
+import io.jccl.internal.engine.PendingRequest;
+import io.jccl.api.Request;
+import io.jccl.internal.engine.Requests;
+import java.util.function.Supplier;
+
+/** Calls that start together once their body has returned. The caller waits for them, so confined memory will do. */
+public final class Group extends Deferred<Request> {
+    private final List<PendingRequest> requests = new ArrayList<>();
+    private boolean sealed;
+
+    private Group(Engine engine, Planner planner) {
+        super(engine, planner, true);
+    }
+
+    public static void run(Engine engine, Planner planner, Consumer<Operations<Request>> body) {
+        Arguments.present(body, "body");
+        Groups.checkMayWait();
+        engine.checkOpen();
+        Group group = new Group(engine, planner);
+        try {
+            Groups.runBody(() -> body.accept(group));
+            group.seal();
+            engine.enter();
+        } catch (Throwable thrown) {
+            group.discard();
+            throw thrown;
+        }
+        try {
+            group.requests.forEach(PendingRequest::submit);
+        } finally {
+            engine.leave();
+        }
+        Requests.awaitAll(group.requests);
+    }
+
+    @Override
+    synchronized Request accept(Supplier<Operation<?>> recipe) {
+        if (sealed) {
+            throw new IllegalStateException("this group's body has returned; use its operations only inside it");
+        }
+        PendingRequest request = new PendingRequest(engine, recipe.get());
+        requests.add(request);
+        return request;
+    }
+
+    private synchronized void seal() {
+        sealed = true;
+        for (PendingRequest request : requests) {
+            if (!request.operation().isMemoryAlive()) {
+                throw new IllegalArgumentException("the group's body closed an arena that it had passed; close it after the group");
+            }
+        }
+    }
+
+    private synchronized void discard() {
+        sealed = true;
+        Failure neverStarted = Failure.of("this operation never started, because its group failed first");
+        requests.forEach(request -> request.operation().finish(neverStarted));
+    }
+}

@@ -1,0 +1,74 @@
+package io.jccl.internal.enqueue;
+
+import io.jccl.api.Blocks;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import io.jccl.api.Span;
+
+/** Tells the overlap that means "in place" from the kinds that would corrupt data. */
+final class Overlap {
+    /** The last blocks that had to be sorted to be proved disjoint. Programs tend to pass the same again. */
+    private static volatile @Nullable Blocks lastSorted;
+
+    private Overlap() {}
+
+    /**
+     * Returns whether {@code part} is exactly the stretch of {@code whole} that starts at this element, and false if
+     * they share no memory. Any other overlap is refused.
+     */
+    static boolean isInPlace(Span whole, long offset, Span part) {
+        if (!overlap(whole.segment(), part.segment())) {
+            return false;
+        }
+        if (part.segment().address() - whole.segment().address() != offset * whole.type().byteSize()) {
+            throw partial();
+        }
+        return true;
+    }
+
+    static IllegalArgumentException partial() {
+        return new IllegalArgumentException("send and recv overlap without being in place; pass separate memory, the "
+                + "same memory, or as the smaller span exactly this rank's block of the larger");
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    static boolean overlap(MemorySegment a, MemorySegment b) {
+        // A heap segment's address is its offset in its array.
+        long gap = b.address() - a.address();
+        if (a.isNative() != b.isNative() || gap >= a.byteSize() || -gap >= b.byteSize() || a.byteSize() == 0 || b.byteSize() == 0) {
+            return false;
+        } else if (a == b || a.isNative()) {
+            return true;
+        }
+        // Read-only segments hide their arrays.
+        return a.isReadOnly() || b.isReadOnly() ? a.asOverlappingSlice(b).isPresent() : a.heapBase().orElse(a) == b.heapBase().orElse(b);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    static void checkDisjoint(Blocks blocks) {
+        long end = 0;
+        for (int rank = 0; rank < blocks.ranks() && end >= 0; rank++) {
+            if (blocks.count(rank) > 0) {
+                end = blocks.offset(rank) >= end ? blocks.offset(rank) + blocks.count(rank) : -1;
+            }
+        }
+        if (end < 0 && blocks != lastSorted) {
+            checkSorted(blocks);
+            lastSorted = blocks;
+        }
+    }
+
+    private static void checkSorted(Blocks blocks) {
+        List<Integer> byOffset = IntStream.range(0, blocks.ranks()).filter(rank -> blocks.count(rank) > 0).boxed().sorted(Comparator.comparingLong(blocks::offset)).toList();
+        for (int i = 1; i < byOffset.size(); i++) {
+            int lower = byOffset.get(i - 1);
+            if (blocks.offset(lower) + blocks.count(lower) > blocks.offset(byOffset.get(i))) {
+                throw new IllegalArgumentException("the blocks of ranks " + lower + " and " + byOffset.get(i)
+                        + " overlap, and this call writes to them; give each its own place");
+            }
+        }
+    }
+}

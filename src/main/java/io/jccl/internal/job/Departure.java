@@ -1,0 +1,63 @@
+package io.jccl.internal.job;
+
+import io.jccl.internal.proxy.Agent;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.proxy.Failure;
+import java.util.List;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.engine.Network;
+import io.jccl.internal.proxy.Proxy;
+
+/** The steps by which a rank stops using its transports. */
+final class Departure {
+    private static final long PARTING_NANOS = 1_000_000_000;
+
+    private static final Agent NO_AGENT = new Agent() {
+        @Override
+        public boolean isBusy() {
+            return false;
+        }
+
+        @Override
+        public boolean progress() {
+            return false;
+        }
+
+        @Override
+        public boolean tick(long nowNanos) {
+            return false;
+        }
+    };
+
+    private Departure() {}
+
+    /** Closes whatever is still open. {@code reason} completes "rank 3 …". */
+    static void leave(List<Network> networks, String reason) {
+        for (Network network : networks) {
+            for (Engine engine : network.engines()) {
+                Failure unseen = engine.close(reason);
+                if (unseen != null && unseen.kind() == Failure.Kind.MISMATCH) {
+                    Log.warn(unseen.message());
+                }
+            }
+        }
+    }
+
+    /** Waits until buffered messages have been received, or their receivers have closed, and briefly for the goodbyes to leave. */
+    static void deliver(Proxy proxy, List<Network> networks) {
+        proxy.await(NO_AGENT, () -> networks.stream().noneMatch(Network::isDelivering), Proxy.FOREVER);
+        proxy.await(NO_AGENT, () -> networks.stream().noneMatch(Network::isSendingNotices), PARTING_NANOS);
+    }
+
+    /** Waits for every peer's goodbye, and returns whether all came in time. */
+    static boolean awaitPeers(Proxy proxy, List<Network> networks, long limitNanos) {
+        return proxy.await(NO_AGENT, () -> networks.stream().allMatch(network -> network.engines().isEmpty()), limitNanos);
+    }
+
+    /** Ends our threads and requests, so that MPI may be ended. Returns the networks that still wait for a peer. */
+    static List<Network> letGo(Proxy proxy, List<Network> networks) {
+        proxy.stopThreads();
+        proxy.tick();
+        return networks.stream().filter(network -> !network.pause()).toList();
+    }
+}

@@ -1,0 +1,68 @@
+package io.jccl.internal.job;
+
+import io.jccl.internal.transport.Binding;
+import io.jccl.api.Communicator;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.proxy.Proxy;
+import io.jccl.internal.transport.SerializedTransport;
+import io.jccl.internal.settings.Settings;
+import java.util.function.Supplier;
+import io.jccl.internal.transport.ThreadLevel;
+import io.jccl.internal.transport.Transport;
+
+/** This process's part in a job of MPI ranks. MPI starts and ends once, so its state is the process's. */
+public final class MpiJob {
+    private static @Nullable OwnMpi own;
+    private static @Nullable ProgramsMpi programs;
+
+    private MpiJob() {}
+
+    /** A new communicator of all ranks. */
+    public static Communicator world(Settings settings) {
+        return prepare(settings).get();
+    }
+
+    /** A new communicator over a transport that the program's own MPI communicator gives. */
+    public static Communicator wrap(Binding binding, Supplier<Transport> duplicate, Settings settings) {
+        if (!binding.isStarted()) {
+            throw new IllegalStateException("MPI has not been started; call MPI.Init first, or use Jccl.init");
+        }
+        return programs(binding).open(duplicate, settings);
+    }
+
+    static Transport guarded(Transport transport, ThreadLevel level) {
+        return level == ThreadLevel.SERIALIZED ? new SerializedTransport(transport) : transport;
+    }
+
+    /** Starts MPI if need be. The rest waits for other ranks, and so runs outside the lock. */
+    private static synchronized Supplier<Communicator> prepare(Settings settings) {
+        if (own == null) {
+            Binding binding = Bindings.choose(settings);
+            if (binding == null) {
+                return () -> ThreadJob.alone(settings);
+            } else if (binding.isStarted()) {
+                ProgramsMpi started = programs(binding);
+                return () -> started.open(binding::duplicateWorld, settings);
+            }
+            own = new OwnMpi(binding, () -> {});
+        }
+        Crash.watch();
+        OwnMpi mpi = own;
+        return () -> mpi.open(settings);
+    }
+
+    private static synchronized ProgramsMpi programs(Binding binding) {
+        if (binding.isFinished()) {
+            throw new IllegalStateException("MPI has ended, and cannot start again; call MPI.Finalize after the last use of jccl");
+        }
+if (programs == null) {
+ThreadLevel level = binding.threadLevel();
+if (level == ThreadLevel.ONE_THREAD && !binding.isMainThread()) {
+throw Proxy.wrongThread();
+}
+programs = new ProgramsMpi(level);
+}
+Crash.watch();
+        return programs;
+    }
+}

@@ -1,0 +1,90 @@
+package io.jccl.internal.job;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import io.jccl.internal.transport.Binding;
+import io.jccl.api.Communicator;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import io.jccl.api.JcclException;
+import java.util.List;
+import io.jccl.internal.engine.Network;
+import io.jccl.internal.proxy.Proxy;
+import io.jccl.internal.comm.Root;
+import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.ThreadLevel;
+import io.jccl.internal.proxy.Threads;
+
+/**
+ * An MPI that the library started, and so must end. One thread of ours does both, as MPI demands, whichever threads
+ * the program uses.
+ */
+final class OwnMpi {
+    /** How long a rank that calls {@code System.exit} with a communicator open waits to see if all ranks are doing so. */
+    private static final long EXIT_GRACE_NANOS = 2_000_000_000;
+
+    private final CompletableFuture<Network> started = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> mayFinish = new CompletableFuture<>();
+    private final AtomicInteger openCommunicators = new AtomicInteger();
+    private final Thread thread;
+    private final Network network;
+    private final Root root;
+
+    /** {@code meanwhile} runs on the caller's thread while MPI starts, which is mostly waiting. */
+    OwnMpi(Binding binding, Runnable meanwhile) {
+        thread = Threads.startDaemon("jccl-mpi", () -> runMpi(binding));
+        meanwhile.run();
+        try {
+            network = started.join();
+        } catch (CompletionException failure) {
+            throw new JcclException("MPI did not start: " + failure.getCause(), failure.getCause());
+        }
+        root = new Root(network, change -> openCommunicators.addAndGet(change));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::exit, "jccl-exit"));
+    }
+
+    Communicator open(Settings settings) {
+        return root.open(settings);
+    }
+
+    private void runMpi(Binding binding) {
+        try {
+            binding.start(ThreadLevel.MULTIPLE);
+            ThreadLevel level = binding.threadLevel();
+            if (level == ThreadLevel.ONE_THREAD) {
+                throw new JcclException("this MPI library has no thread support; use one built with it");
+            }
+            started.complete(new Network(MpiJob.guarded(binding.duplicateWorld(), level), new Proxy(ThreadLevel.MULTIPLE)));
+        } catch (RuntimeException | Error failure) {
+            started.completeExceptionally(failure);
+            return;
+        }
+        if (mayFinish.join()) {
+            binding.finish();
+        }
+    }
+
+    // MPI_Finalize waits for every rank. Skipping it makes the launcher end the others, which is right only for a
+    // rank that is bailing out while they still work.
+    private void exit() {
+        boolean bailingOut = openCommunicators.get() > 0 && isExitExplicit();
+        Proxy proxy = network.proxy();
+        List<Network> networks = List.of(network);
+        Departure.leave(networks, "exited");
+        if (bailingOut && !Departure.awaitPeers(proxy, networks, EXIT_GRACE_NANOS)) {
+            return;
+        }
+        Departure.deliver(proxy, networks);
+        Departure.awaitPeers(proxy, networks, Proxy.FOREVER);
+        Departure.letGo(proxy, networks);
+        mayFinish.complete(true);
+        Threads.join(thread);
+    }
+
+    /** Whether {@code System.exit} or a signal is ending the JVM, rather than the return of its last thread. */
+    private static boolean isExitExplicit() {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .noneMatch(frame -> frame.getClassName().equals("java.lang.Shutdown") && frame.getMethodName().equals("shutdown"));
+    }
+}

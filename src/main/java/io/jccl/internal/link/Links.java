@@ -1,0 +1,79 @@
+package io.jccl.internal.link;
+
+import java.util.function.IntPredicate;
+import java.util.List;
+import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.Transport;
+
+/**
+ * Connects the ranks of one communicator. Each pair has one stream each way in every lane, made on first use, and
+ * lanes share no state, so different threads may run them.
+ */
+public final class Links {
+    /** The lanes below this are the channels of collectives. */
+    public static final int PAYLOAD_LANE = Settings.MAX_CHANNELS;
+
+    public static final int NEAR_ENVELOPE_LANE = PAYLOAD_LANE + 1;
+    public static final int FAR_ENVELOPE_LANE = PAYLOAD_LANE + 2;
+    public static final int LANES = PAYLOAD_LANE + 3;
+
+    /** The most that a point-to-point envelope carries. */
+    public static final int EAGER_BYTES = (32 << 10) - Header.BYTES;
+
+    /** A message of this many elements is always copied as it is sent. A longer one may be read where it lies. */
+public static final int MOST_COPIED_COUNT = 256;
+
+/** With its header this stays under the 4 KiB that Open MPI sends within a host without a handshake. */
+    private static final int SAME_HOST_INLINE_BYTES = 3968;
+
+    private final Transport transport;
+    private final List<Address> addresses;
+    private final int rank;
+    private final IntPredicate onThisHost;
+
+    public Links(Transport transport, List<Address> addresses, int rank, IntPredicate onThisHost) {
+        this.transport = transport;
+        this.addresses = addresses;
+        this.rank = rank;
+        this.onThisHost = onThisHost;
+    }
+
+    public int rank() {
+        return rank;
+    }
+
+    public int ranks() {
+        return addresses.size();
+    }
+
+    public Address address(int peer) {
+        return addresses.get(peer);
+    }
+
+    /** Whether messages to this peer go through shared memory. */
+    public boolean isNear(int peer) {
+        return false;
+    }
+
+    public Outlet outlet(int peer, int lane) {
+        Address to = addresses.get(peer);
+        return new MpiOutlet(transport, to.rank(), to.firstTag() + lane, inlineBytes(peer, lane), lane < PAYLOAD_LANE);
+    }
+
+    public Inlet inlet(int peer, int lane) {
+        return new MpiInlet(transport, addresses.get(peer).rank(), ownTag(lane), inlineBytes(peer, lane));
+    }
+
+    /** One inlet for the envelopes of all peers that are not near, however many there are. */
+    public Inlet farEnvelopes() {
+        return new MpiInlet(transport, Transport.ANY_PEER, ownTag(FAR_ENVELOPE_LANE), EAGER_BYTES);
+    }
+
+    private int ownTag(int lane) {
+        return addresses.get(rank).firstTag() + lane;
+    }
+
+    private int inlineBytes(int peer, int lane) {
+        return lane <= PAYLOAD_LANE && onThisHost.test(peer) ? SAME_HOST_INLINE_BYTES : EAGER_BYTES;
+    }
+}

@@ -1,0 +1,75 @@
+package io.jccl.internal.link;
+
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.transport.Transport;
+
+/**
+ * Sends over a transport. A header goes in an envelope, with the payload if that is short. Any other payload goes
+ * bare, straight from the user's memory where that has an address.
+ */
+final class MpiOutlet implements Outlet {
+    /** A sender that never has to wait would otherwise fill a slower receiver's memory. */
+    private static final int ENVELOPES_BETWEEN_WAITS = 256;
+
+    private final Posted envelope;
+    private final Posted bare;
+    private final int inlineBytes;
+    private final boolean paced;
+    private int envelopesSent;
+    private boolean started;
+
+    MpiOutlet(Transport transport, int peer, int tag, int inlineBytes, boolean paced) {
+        this.envelope = Posted.sender(transport, peer, tag);
+        this.bare = Posted.sender(transport, peer, tag);
+        this.inlineBytes = inlineBytes;
+        this.paced = paced;
+    }
+
+    @Override
+    public Progress send(@Nullable Header header, Region source, long offsetBytes, int bytes, int unitBytes) {
+        Progress progress = Progress.IDLE;
+        if (!started) {
+            start(header, source, offsetBytes, bytes);
+            started = true;
+            progress = Progress.MOVED;
+        }
+        if (!envelope.isFinished() || !bare.isFinished()) {
+            return progress;
+        }
+        bare.unstage();
+        started = false;
+        return Progress.DONE;
+    }
+
+    @Override
+    public boolean close() {
+        envelope.close();
+        return bare.close();
+    }
+
+    // A copy may find the arena closed, so all copying comes before anything is sent.
+    private void start(@Nullable Header header, Region source, long offsetBytes, int bytes) {
+        boolean inline = header != null && bytes <= inlineBytes;
+        long payload = inline ? 0 : reach(source, offsetBytes, bytes);
+        if (header != null) {
+            int inlined = inline ? bytes : 0;
+            long slot = envelope.stage(Header.BYTES + inlined);
+            header.writeTo(slot);
+            source.copyTo(offsetBytes, slot + Header.BYTES, inlined);
+            envelope.start(slot, Header.BYTES + inlined, paced && ++envelopesSent % ENVELOPES_BETWEEN_WAITS == 0);
+        }
+        if (!inline) {
+            bare.start(payload, bytes, false);
+        }
+    }
+
+    private long reach(Region source, long offsetBytes, int bytes) {
+        if (source.isAddressable()) {
+            return source.address(offsetBytes);
+        }
+        long copy = bare.stage(bytes);
+        source.copyTo(offsetBytes, copy, bytes);
+        return copy;
+    }
+}

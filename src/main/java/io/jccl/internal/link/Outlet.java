@@ -1,0 +1,19 @@
+package io.jccl.internal.link;
+
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.memory.Region;
+
+/** The sending end of an ordered stream of messages to one peer. It sends one at a time, and never blocks. */
+public interface Outlet {
+    /**
+     * Moves a message on. Call it with the same arguments until it is {@link Progress#DONE}, when the source may be
+     * reused and the receiver needs nothing more from this rank.
+     *
+     * @param header null if the receiver expects none; it then knows the length, which is not zero
+     * @param unitBytes the receiver gets the message in pieces that are multiples of this
+     */
+    Progress send(@Nullable Header header, Region source, long offsetBytes, int bytes, int unitBytes);
+
+    /** Gives up what is under way, and returns whether the source's own memory may still be read. */
+    boolean close();
+}

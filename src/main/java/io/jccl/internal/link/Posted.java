@@ -1,0 +1,96 @@
+package io.jccl.internal.link;
+
+import io.jccl.api.JcclException;
+import io.jccl.internal.log.Log;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.memory.Staging;
+import io.jccl.internal.transport.Transfer;
+import io.jccl.internal.transport.Transport;
+
+/** A transfer together with the staging that it may be using, so that neither is let go of too early. */
+public final class Posted {
+    private static final long DRAIN_NANOS = 100_000_000;
+
+    private final Transfer transfer;
+    private final boolean receives;
+    private @Nullable Staging staging;
+    private boolean active;
+    private boolean direct;
+
+    private Posted(Transfer transfer, boolean receives) {
+        this.transfer = transfer;
+        this.receives = receives;
+    }
+
+    public static Posted sender(Transport transport, int peer, int tag) {
+        return new Posted(transport.sender(peer, tag), false);
+    }
+
+    public static Posted receiver(Transport transport, int peerOrAny, int tag) {
+        return new Posted(transport.receiver(peerOrAny, tag), true);
+    }
+
+    /** The address of staging of at least this size, the same as last time if that fits. */
+    public long stage(int bytes) {
+        Staging block = staging;
+        if (block == null || block.bytes() < bytes) {
+            block = Staging.atLeast(block, bytes);
+            staging = block;
+        }
+        return block.address();
+    }
+
+    public void unstage() {
+        Staging.giveBack(staging);
+        staging = null;
+    }
+
+    public void start(long address, int bytes, boolean synchronous) {
+        if (synchronous) {
+            transfer.startSynchronous(address, bytes);
+        } else {
+            transfer.start(address, bytes);
+        }
+        active = true;
+        direct = staging == null || staging.address() != address;
+    }
+
+    /** Makes progress, and returns whether nothing is under way. */
+    public boolean isFinished() {
+        if (active && transfer.test()) {
+            active = false;
+        }
+        return !active;
+    }
+
+    /** Cancels a receive, and waits a moment in case it was matched. Returns whether it has ended, either way. */
+    public boolean withdraw() {
+        if (active && receives) {
+            transfer.cancel();
+            long start = System.nanoTime();
+            while (!isFinished() && System.nanoTime() - start < DRAIN_NANOS) {
+                Thread.yield();
+            }
+        }
+        return isFinished();
+    }
+
+    /** Returns whether memory that is not ours may still be touched. Open MPI cannot take back a send. */
+    public boolean close() {
+        boolean ended = false;
+        try {
+            ended = withdraw();
+            transfer.close();
+        } catch (JcclException failure) {
+            Log.debug("a transfer could not be closed: " + failure.getMessage());
+        }
+        if (ended) {
+            unstage();
+        } else {
+            Staging.keepForever(staging);
+            staging = null;
+        }
+        active = false;
+        return !ended && direct;
+    }
+}

@@ -1,0 +1,100 @@
+package io.jccl.internal.memory;
+
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A block of the library's own native memory, on loan from a process-wide pool. Sizes are powers of two. */
+public final class Staging {
+    private static final int SMALLEST_BYTES = 256;
+    private static final long MOST_POOLED_BYTES = 16 << 20;
+
+    private static final @Nullable Staging[] FREE_BY_SIZE = new Staging[Long.SIZE];
+    private static final List<Object> ABANDONED = new ArrayList<>();
+    private static long pooledBytes;
+    private static long heldBytes;
+
+    private final Arena arena = Arena.ofShared();
+    private final long address;
+    private final long bytes;
+    private @Nullable Staging nextFree;
+
+    private Staging(long bytes) {
+        this.address = arena.allocate(bytes, Native.CACHE_LINE_BYTES).address();
+        this.bytes = bytes;
+    }
+
+    /** Lends a block of at least {@code leastBytes}, aligned to a cache line, with whatever it last held. */
+    public static synchronized Staging borrow(long leastBytes) {
+        int sizeClass = sizeClass(leastBytes);
+        Staging block = FREE_BY_SIZE[sizeClass];
+        if (block == null) {
+            block = new Staging(1L << sizeClass);
+            heldBytes += block.bytes;
+        } else {
+            FREE_BY_SIZE[sizeClass] = block.nextFree;
+            pooledBytes -= block.bytes;
+        }
+        return block;
+    }
+
+    /** Returns {@code block} if it is large enough, and otherwise trades it for one that is. */
+    public static Staging atLeast(@Nullable Staging block, long leastBytes) {
+        if (block != null && block.bytes >= leastBytes) {
+            return block;
+        }
+        Staging larger = borrow(leastBytes);
+        giveBack(block);
+        return larger;
+    }
+
+    public static void giveBack(@Nullable Staging block) {
+        if (block != null) {
+            pool(block);
+        }
+    }
+
+    /** Keeps memory allocated for good, because MPI may yet read or write it. */
+    public static synchronized void keepForever(@Nullable Object memory) {
+        if (memory != null) {
+            ABANDONED.add(memory);
+        }
+    }
+
+    /** All staging that exists, lent or pooled. */
+    public static synchronized long heldBytes() {
+        return heldBytes;
+    }
+
+    public long address() {
+        return address;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    // The newest block is the likeliest to be wanted again, so older ones of other sizes make room for it.
+    private static synchronized void pool(Staging block) {
+        for (int size = FREE_BY_SIZE.length - 1; size >= 0 && pooledBytes + block.bytes > MOST_POOLED_BYTES; ) {
+            Staging evicted = FREE_BY_SIZE[size];
+            if (evicted == null) {
+                size--;
+            } else {
+                FREE_BY_SIZE[size] = evicted.nextFree;
+                pooledBytes -= evicted.bytes;
+                heldBytes -= evicted.bytes;
+                evicted.arena.close();
+            }
+        }
+        int sizeClass = sizeClass(block.bytes);
+        block.nextFree = FREE_BY_SIZE[sizeClass];
+        FREE_BY_SIZE[sizeClass] = block;
+        pooledBytes += block.bytes;
+    }
+
+    private static int sizeClass(long bytes) {
+        return Long.SIZE - Long.numberOfLeadingZeros(Math.max(bytes, SMALLEST_BYTES) - 1);
+    }
+}

@@ -1,0 +1,78 @@
+package io.jccl.internal.message;
+
+import io.jccl.internal.proxy.Chain;
+import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.link.Header;
+import io.jccl.internal.memory.MemoryGoneException;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.link.Outlet;
+import io.jccl.internal.link.Progress;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.Staging;
+
+/** The payloads that one peer has accepted, streamed in the order of its acceptances. */
+final class Outgoing {
+    static final int CHUNK_BYTES = 1 << 20;
+
+    /** What the header of a guarded chunk counts if the sender's memory has vanished. */
+    static final long VANISHED = -1;
+
+    final Chain<Message> sends = new Chain<>();
+
+    private final Outlet outlet;
+    private final Header header = new Header();
+    private @Nullable Staging guardedChunk;
+
+    Outgoing(Outlet outlet) {
+        this.outlet = outlet;
+    }
+
+    boolean progress() {
+        Send send = (Send) sends.first();
+        if (send == null) {
+            return false;
+        }
+        int bytes = (int) Math.min(CHUNK_BYTES, send.bytes - send.streamedBytes);
+        Progress progress = send.guarded ? sendGuarded(send, bytes) : outlet.send(null, send.region, send.streamedBytes, bytes, 1);
+        if (progress == Progress.DONE) {
+            Staging.giveBack(guardedChunk);
+            guardedChunk = null;
+            send.streamedBytes += bytes;
+            if (send.streamedBytes == send.bytes || send.outcome != null) {
+                sends.remove(send);
+                send.end(send.outcome);
+            }
+        }
+        return progress != Progress.IDLE;
+    }
+
+    void close(Failure failure) {
+        Send current = (Send) sends.first();
+        if (outlet.close() && current != null) {
+            Staging.keepForever(guardedChunk == null ? current : guardedChunk);
+            if (guardedChunk == null) {
+                sends.remove(current);
+                current.finish(failure.withBufferInUse());
+            }
+        } else {
+            Staging.giveBack(guardedChunk);
+        }
+        guardedChunk = null;
+        sends.drain(send -> ((Send) send).end(failure));
+    }
+
+    // A chunk is copied whole before it is announced, so the receiver never gets half of one.
+    private Progress sendGuarded(Send send, int bytes) {
+        if (guardedChunk == null) {
+            guardedChunk = Staging.borrow(bytes);
+            try {
+                send.region.copyTo(send.streamedBytes, guardedChunk.address(), bytes);
+            } catch (MemoryGoneException gone) {
+                send.noteMemoryGone(gone);
+            }
+        }
+        boolean good = send.outcome == null;
+        header.set(0, 0, good ? bytes : VANISHED, send.id);
+        return outlet.send(header, Region.ADDRESSES, guardedChunk.address(), good ? bytes : 0, 1);
+    }
+}

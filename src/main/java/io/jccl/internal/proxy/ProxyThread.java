@@ -1,0 +1,88 @@
+package io.jccl.internal.proxy;
+
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Finishes requests while their owners compute or sleep. It starts on demand, and sleeps when nothing is pending. */
+final class ProxyThread {
+    /** Waking a thread costs its waker microseconds, so this one dozes a while in case another request follows. */
+    private static final long DOZE_NANOS = 10_000_000;
+
+    /** How long it stays awake for a peer's reply. Its core may be the program's, so that is brief. */
+    private static final long ALERT_NANOS = 20_000;
+
+    private final Proxy proxy;
+    private volatile @Nullable Thread thread;
+    private volatile boolean asleep = true;
+    private volatile boolean stopping;
+
+    ProxyThread(Proxy proxy) {
+        this.proxy = proxy;
+    }
+
+    void wake() {
+        if (asleep) {
+            startOrUnpark();
+        }
+    }
+
+    synchronized void stop() {
+        Thread running = thread;
+        if (running != null) {
+            stopping = true;
+            LockSupport.unpark(running);
+            Threads.join(running);
+            thread = null;
+            stopping = false;
+            asleep = true;
+        }
+    }
+
+    private void startOrUnpark() {
+        Thread running = thread;
+        if (running != null) {
+            LockSupport.unpark(running);
+            return;
+        }
+        synchronized (this) {
+            if (thread == null) {
+                thread = Threads.startDaemon("jccl-proxy", this::run);
+            }
+        }
+    }
+
+    private void run() {
+        asleep = false;
+        long lastBusyNanos = System.nanoTime();
+        long lastMovedNanos = lastBusyNanos;
+        while (!stopping) {
+            long now = System.nanoTime();
+            boolean busy = proxy.isBusy();
+            lastBusyNanos = busy ? now : lastBusyNanos;
+            if (busy && !proxy.hasWaiter()) {
+                if (proxy.poll()) {
+                    lastMovedNanos = System.nanoTime();
+                } else if (now - lastMovedNanos > ALERT_NANOS) {
+                    Backoff.park(now - lastMovedNanos);
+                }
+                continue;
+            }
+            if (now - lastBusyNanos < DOZE_NANOS) {
+                LockSupport.parkNanos(Backoff.LONGEST_PARK_NANOS);
+            } else {
+                sleep();
+            }
+            lastMovedNanos = System.nanoTime();
+        }
+    }
+
+    // Wakers set an agent busy and then read the flag; this sets the flag and then looks. One must see the other.
+    private void sleep() {
+        asleep = true;
+        if (!proxy.isBusy() && !stopping) {
+            Thread.interrupted();
+            LockSupport.park();
+        }
+        asleep = false;
+    }
+}

@@ -1,0 +1,39 @@
+package io.jccl.internal.reduce;
+
+import io.jccl.api.DataType;
+import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.Region;
+
+/** Conversions between the 16-bit float types and {@code float}, by way of staging that holds the wide form. */
+public final class Halves {
+    private Halves() {}
+
+    /** Reads {@code count} halves from {@code source} and leaves them as floats at {@code staging}. */
+    public static void widen(DataType type, Region source, long offsetBytes, long staging, long count) {
+        // The halves land in the upper part, where the floats never overtake the one being read.
+        long halves = staging + count * Short.BYTES;
+        source.copyTo(offsetBytes, halves, count * Short.BYTES);
+        boolean brain = type == DataType.BFLOAT16;
+        for (long i = 0; i < count; i++) {
+            short half = Native.getShort(halves + i * Short.BYTES);
+            int bits = brain ? half << Short.SIZE : Float.floatToRawIntBits(Float.float16ToFloat(half));
+            Native.putInt(staging + i * Float.BYTES, bits);
+        }
+    }
+
+    /** Rounds the {@code count} floats at {@code staging}, which it overwrites, into {@code target}. */
+    public static void narrow(DataType type, long staging, Region target, long offsetBytes, long count) {
+        boolean brain = type == DataType.BFLOAT16;
+        for (long i = 0; i < count; i++) {
+            float wide = Float.intBitsToFloat(Native.getInt(staging + i * Float.BYTES));
+            Native.putShort(staging + i * Short.BYTES, brain ? toBrainFloat(wide) : Float.floatToFloat16(wide));
+        }
+        target.copyFrom(staging, offsetBytes, count * Short.BYTES);
+    }
+
+    // Adding just under half a unit, and one more if the kept part is odd, rounds to nearest even.
+    private static short toBrainFloat(float value) {
+        int bits = Float.floatToIntBits(value);
+        return (short) ((bits + 0x7FFF + ((bits >>> Short.SIZE) & 1)) >>> Short.SIZE);
+    }
+}

@@ -1,0 +1,67 @@
+package io.jccl.internal.reduce;
+
+import io.jccl.api.DataType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Makes the kernels, each on first use.
+ *
+ * <p>There is one scalar loop and one vector loop. Each kernel is a hidden copy of one of those classes with its own
+ * type and operation as constants, so the JIT compiles it apart from the others and no profile is shared.
+ */
+final class Kernels {
+    /** The constants of one copy. */
+    record Spec(DataType type, Operator.Kind kind) {}
+
+    private static final int KINDS = Operator.Kind.values().length;
+    private static final int SPECS = DataType.values().length * KINDS;
+    private static final @Nullable Kernel[] SCALAR = new Kernel[SPECS];
+    private static final @Nullable Kernel[] VECTOR = new Kernel[SPECS];
+
+    private Kernels() {}
+
+    static Kernel scalar(DataType type, Operator.Kind kind) {
+        return cached(SCALAR, "ScalarLoop", type, kind);
+    }
+
+    /** Only where {@link Vectors#USABLE}. */
+    static Kernel vector(DataType type, Operator.Kind kind) {
+        return cached(VECTOR, "VectorLoop", type, kind);
+    }
+
+    /** What a loop's copy reads its constants from. */
+    static Spec specOf(MethodHandles.Lookup copy) {
+        try {
+            return requireNonNull(MethodHandles.classData(copy, "_", Spec.class));
+        } catch (IllegalAccessException impossible) {
+            throw new LinkageError("a kernel cannot read its own constants", impossible);
+        }
+    }
+
+    // Kernels hold no state, so a race merely makes one twice.
+    private static Kernel cached(@Nullable Kernel[] cache, String loop, DataType type, Operator.Kind kind) {
+        int index = type.ordinal() * KINDS + kind.ordinal();
+        Kernel kernel = cache[index];
+        if (kernel == null) {
+            kernel = copyOf(loop, new Spec(type, kind));
+            cache[index] = kernel;
+        }
+        return kernel;
+    }
+
+    private static Kernel copyOf(String loop, Spec spec) {
+        try (InputStream code = requireNonNull(Kernels.class.getResourceAsStream(loop + ".class"))) {
+            return (Kernel) MethodHandles.lookup()
+                    .defineHiddenClassWithClassData(code.readAllBytes(), spec, true)
+                    .lookupClass()
+                    .getDeclaredConstructor()
+                    .newInstance();
+        } catch (IOException | ReflectiveOperationException broken) {
+            throw new LinkageError("cannot make the kernel " + spec, broken);
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.jccl.internal.reduce;
+
+import org.jspecify.annotations.Nullable;
+
+/** Whether vector kernels are worth using in this JVM. Without them results are the same, and large reductions slower. */
+public final class Vectors {
+    private static final @Nullable String OBSTACLE = findObstacle();
+
+    public static final boolean USABLE = OBSTACLE == null;
+
+    private Vectors() {}
+
+    /** Why scalar kernels are in use, with the cure; null if they are not. */
+    public static @Nullable String obstacle() {
+        return OBSTACLE;
+    }
+
+    private static @Nullable String findObstacle() {
+        if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+            return "the Vector API is not loaded; start java with --add-modules jdk.incubator.vector";
+        }
+        String mode = System.getProperty("java.vm.info", "");
+        if (mode.contains("interpreted") || mode.contains("emulated-client")) {
+            return "the optimising compiler is off; drop -Xint or -XX:TieredStopAtLevel";
+        }
+        return null;
+    }
+}

@@ -1,0 +1,71 @@
+package io.jccl.internal.schedule;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Makes a schedule safe when input and output share memory, so that no algorithm need think of it. Input that would
+ * be overwritten before its last use is first saved in scratch, and copies onto themselves are dropped.
+ */
+final class InPlace {
+    private final Schedule original;
+    private final BitSet overwritten = new BitSet();
+    private final Set<Step> saves = new LinkedHashSet<>();
+
+    private InPlace(Schedule original) {
+        this.original = original;
+    }
+
+    static Schedule adapt(Schedule original) {
+        return new InPlace(original).adapt();
+    }
+
+    private Schedule adapt() {
+        List<List<Step>> rounds = new ArrayList<>();
+        for (List<Step> round : original.rounds()) {
+            rounds.add(adapt(round));
+        }
+        rounds.addFirst(List.copyOf(saves));
+        rounds.removeIf(List::isEmpty);
+        int savedChunks = saves.isEmpty() ? 0 : original.role().inputChunks();
+        return new Schedule(original.role(), rounds, original.scratchChunks() + savedChunks);
+    }
+
+    private List<Step> adapt(List<Step> round) {
+        List<Step> others = new ArrayList<>();
+        for (Step step : round) {
+            if (step.kind() != Step.Kind.SEND && !copiesOntoItself(step)) {
+                others.add(step.reading(this::intact));
+                original.mark(step.target(), overwritten);
+            }
+        }
+        // Sends are adapted last, as they may be read until their round ends.
+        List<Step> adapted = new ArrayList<>();
+        for (Step step : round) {
+            if (step.kind() == Step.Kind.SEND) {
+                adapted.add(step.reading(this::intact));
+            }
+        }
+        adapted.addAll(others);
+        return adapted;
+    }
+
+    private boolean copiesOntoItself(Step step) {
+        Role role = original.role();
+        return step.kind() == Step.Kind.COPY
+                && role.location(step.left(), 0) == role.location(step.target(), 0)
+                && !original.touches(step.left(), overwritten);
+    }
+
+    private Slice intact(Slice slice) {
+        if (slice.area() != Area.INPUT || !original.touches(slice, overwritten)) {
+            return slice;
+        }
+        Slice saved = Slice.scratch(original.scratchChunks() + slice.index(), slice);
+        saves.add(new Step(Step.Kind.COPY, Step.NO_PEER, slice, Slice.NOTHING, saved));
+        return saved;
+    }
+}

@@ -1,0 +1,51 @@
+package io.jccl.internal.schedule;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * One thing that a rank does: it sends {@code left}, or stores {@code left} or {@code left ∘ right} in {@code target}.
+ * A step that receives has {@link Slice#INCOMING} as one of its operands.
+ */
+public record Step(Kind kind, int peer, Slice left, Slice right, Slice target) {
+    static final int NO_PEER = -1;
+
+    /** The vocabulary. */
+    public enum Kind {
+        SEND,
+        RECV,
+        RECV_REDUCE,
+        COPY,
+        REDUCE
+    }
+
+    public boolean receives() {
+        return kind == Kind.RECV || kind == Kind.RECV_REDUCE;
+    }
+
+    public boolean reduces() {
+        return kind == Kind.REDUCE || kind == Kind.RECV_REDUCE;
+    }
+
+    /** The slice that gives the step its length: the user's data rather than padded scratch, if it names both. */
+    public Slice extent() {
+        for (Slice operand : List.of(left, right, target)) {
+            Slice extent = operand.extent();
+            if (extent.area() == Area.INPUT || extent.area() == Area.OUTPUT) {
+                return extent;
+            }
+        }
+        return kind == Kind.SEND ? left : target;
+    }
+
+    Step reading(UnaryOperator<Slice> redirect) {
+        return new Step(kind, peer, redirect.apply(left), redirect.apply(right), target);
+    }
+
+    @Override
+    public String toString() {
+        return kind == Kind.SEND
+                ? "send " + left + " to " + peer
+                : target + " = " + left + (reduces() ? " ∘ " + right : "") + (receives() ? " from " + peer : "");
+    }
+}

@@ -1,0 +1,105 @@
+package io.jccl.internal.schedule;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** Writes one rank's {@link Schedule} in named steps. Algorithms never write to the input. */
+public final class Steps {
+    private final Role role;
+    private final NavigableMap<Integer, List<Step>> rounds = new TreeMap<>();
+    private int round;
+    private int scratchChunks;
+
+    public Steps(Role role) {
+        this.role = role;
+    }
+
+    /** Ends the current round: what follows starts when it is over. */
+    public void nextRound() {
+        round++;
+    }
+
+    /** Turns to a numbered round, for pipelines. Rounds in which this rank does nothing cost nothing. */
+    public void inRound(int number) {
+        round = number;
+    }
+
+    /** Reserves scratch, and returns the index of its first chunk. */
+    public int reserve(int chunks) {
+        scratchChunks += chunks;
+        return scratchChunks - chunks;
+    }
+
+    /** Reserves scratch to stand in for {@code like}. */
+    public Slice scratchLike(Slice like) {
+        return Slice.scratch(reserve(like.width()), like);
+    }
+
+    public void send(int peer, Slice source) {
+        add(Step.Kind.SEND, peer, source, Slice.NOTHING, Slice.NOTHING);
+    }
+
+    public void recv(int peer, Slice target) {
+        add(Step.Kind.RECV, peer, Slice.INCOMING, Slice.NOTHING, target);
+    }
+
+    /** Combines what {@code peer} sends with {@code own}, the lower rank's on the left. */
+    public void recvReduce(int peer, Slice own, Slice target) {
+        if (peer < role.rank()) {
+            recvPrepend(peer, own, target);
+        } else {
+            recvAppend(peer, own, target);
+        }
+    }
+
+    /** {@code target = incoming ∘ own}. */
+    public void recvPrepend(int peer, Slice own, Slice target) {
+        add(Step.Kind.RECV_REDUCE, peer, Slice.INCOMING, own, target);
+    }
+
+    /** {@code target = own ∘ incoming}. */
+    public void recvAppend(int peer, Slice own, Slice target) {
+        add(Step.Kind.RECV_REDUCE, peer, own, Slice.INCOMING, target);
+    }
+
+    /** Receives and combines, then passes the result on in the next round. */
+    public void recvReduceSend(int from, Slice own, Slice target, int to) {
+        recvReduce(from, own, target);
+        nextRound();
+        send(to, target);
+    }
+
+    /** Receives, then passes it on in the next round. */
+    public void recvCopySend(int from, Slice target, int to) {
+        recv(from, target);
+        nextRound();
+        send(to, target);
+    }
+
+    public void copy(Slice source, Slice target) {
+        if (!source.equals(target)) {
+            add(Step.Kind.COPY, Step.NO_PEER, source, Slice.NOTHING, target);
+        }
+    }
+
+    public void reduce(Slice left, Slice right, Slice target) {
+        add(Step.Kind.REDUCE, Step.NO_PEER, left, right, target);
+    }
+
+    public Schedule build() {
+        List<List<Step>> ordered = new ArrayList<>(rounds.values());
+        for (List<Step> steps : ordered) {
+            // Peers wait for the sends, so they go first.
+            steps.sort(Comparator.comparing(step -> step.kind() != Step.Kind.SEND));
+        }
+        Schedule schedule = new Schedule(role, ordered, scratchChunks);
+        return role.inPlace() ? InPlace.adapt(schedule) : schedule;
+    }
+
+    private void add(Step.Kind kind, int peer, Slice left, Slice right, Slice target) {
+        rounds.computeIfAbsent(round, unused -> new ArrayList<>()).add(new Step(kind, peer, left, right, target));
+    }
+}

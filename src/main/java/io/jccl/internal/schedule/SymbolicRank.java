@@ -1,0 +1,123 @@
+package io.jccl.internal.schedule;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's memory and place in its schedule, as the {@link Checker} runs it. */
+final class SymbolicRank {
+    final Schedule schedule;
+    final Role role;
+
+    /** The ranks that are known to have entered the call. */
+    final BitSet heardFrom = new BitSet();
+
+    private final int[] memory;
+    private final Map<Integer, Deque<Step>> sendsByPeer = new HashMap<>();
+    private final Deque<Step> others = new ArrayDeque<>();
+    private final BitSet greeted = new BitSet();
+    private BitSet heardBeforeRound = new BitSet();
+    private int nextRound;
+
+    /** A message, and what its sender knew. */
+    record Message(int[] terms, BitSet heardFrom) {}
+
+    SymbolicRank(Schedule schedule) {
+        this.schedule = schedule;
+        this.role = schedule.role();
+        this.memory = new int[2 * role.chunks() + schedule.scratchChunks()];
+        heardFrom.set(role.rank());
+    }
+
+    boolean isFinished() {
+        return isRoundOver() && nextRound == schedule.rounds().size();
+    }
+
+    /** Starts the next round if this one is over, and returns its steps; none otherwise. */
+    List<Step> startRound() {
+        if (!isRoundOver() || isFinished()) {
+            return List.of();
+        }
+        List<Step> round = schedule.rounds().get(nextRound++);
+        BitSet sent = new BitSet();
+        for (Step step : round) {
+            if (step.kind() == Step.Kind.SEND) {
+                sendsByPeer.computeIfAbsent(step.peer(), unused -> new ArrayDeque<>()).add(step);
+                schedule.mark(step.left(), sent);
+            } else {
+                others.add(step);
+            }
+        }
+        for (Step step : others) {
+            require(!schedule.touches(step.target(), sent), step, "overwrites what its round is sending");
+        }
+        heardBeforeRound = (BitSet) heardFrom.clone();
+        return round;
+    }
+
+    @Nullable Step nextStep() {
+        return others.peek();
+    }
+
+    void finishStep() {
+        others.remove();
+    }
+
+    /** Takes this round's next message to {@code peer}, if there is one. A send ends only when it is received. */
+    @Nullable Message takeMessage(int peer) {
+        Deque<Step> sends = sendsByPeer.get(peer);
+        if (sends == null) {
+            return null;
+        }
+        Step send = sends.remove();
+        if (sends.isEmpty()) {
+            sendsByPeer.remove(peer);
+        }
+        require(send.left().width() > 0 || !greeted.get(peer), send, "is empty and not the first, so it is skipped");
+        greeted.set(peer);
+        return new Message(read(send.left(), send), heardBeforeRound);
+    }
+
+    int[] read(Slice slice, @Nullable Step step) {
+        int first = firstLocation(slice, step);
+        return Arrays.copyOfRange(memory, first, first + slice.width());
+    }
+
+    void write(Slice slice, int[] terms, @Nullable Step step) {
+        require(terms.length == slice.width(), step, "puts " + terms.length + " chunks in " + slice);
+        System.arraycopy(terms, 0, memory, firstLocation(slice, step), terms.length);
+    }
+
+    String whereStuck() {
+        Step step = others.isEmpty() ? sendsByPeer.values().iterator().next().element() : others.element();
+        return "rank " + role.rank() + " is stuck in round " + (nextRound - 1) + " at `" + step + "`";
+    }
+
+    void require(boolean holds, @Nullable Step step, String fault) {
+        if (!holds) {
+            throw new Checker.Fault("rank " + role.rank() + (step == null ? " " : ": `" + step + "` ") + fault);
+        }
+    }
+
+    private boolean isRoundOver() {
+        return others.isEmpty() && sendsByPeer.isEmpty();
+    }
+
+    private int firstLocation(Slice slice, @Nullable Step step) {
+        int chunks =
+                switch (slice.area()) {
+                    case INPUT -> role.inputChunks();
+                    case OUTPUT -> role.outputChunks();
+                    case SCRATCH, INCOMING -> schedule.scratchChunks();
+                };
+        require(slice.index() >= 0 && slice.index() + slice.width() <= chunks, step, "is out of range");
+        boolean scattered = role.collective().hasBlocks() && slice.area() != Area.SCRATCH;
+        require(!scattered || slice.width() == 1, step, "spans blocks, whose windows are not adjacent");
+        return role.location(slice, 0);
+    }
+}

@@ -1,0 +1,24 @@
+package io.jccl.internal.transport;
+
+/** A way to call an MPI library: its life cycle, and transports over it. */
+public interface Binding {
+    /** The word that the {@code binding} setting takes. */
+    String name();
+
+    boolean isStarted();
+
+    boolean isFinished();
+
+    /** Starts MPI, asking for this level. {@link ThreadLevel#ONE_THREAD} asks for {@code THREAD_SINGLE}. */
+    void start(ThreadLevel wanted);
+
+    ThreadLevel threadLevel();
+
+    boolean isMainThread();
+
+    /** A transport over a new duplicate of {@code MPI_COMM_WORLD}. Collective. */
+    Transport duplicateWorld();
+
+    /** Ends MPI, on the thread that started it. It waits for every rank. */
+    void finish();
+}

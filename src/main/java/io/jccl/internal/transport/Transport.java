@@ -1,0 +1,23 @@
+package io.jccl.internal.transport;
+
+/**
+ * Moves bytes between ranks as MPI's send and receive do. Messages from one rank with one tag arrive in order; nothing
+ * else about order, timing or buffering is promised.
+ */
+public interface Transport {
+    int ANY_PEER = -1;
+
+    int rank();
+
+    int size();
+
+    int maxTag();
+
+    Transfer sender(int peer, int tag);
+
+    /** A receive must be at least as long as its message: MPI may write past a shorter one. */
+    Transfer receiver(int peerOrAny, int tag);
+
+    /** Frees the transport. Only when no message is on its way, as MPI would hand it to another communicator. */
+    void close();
+}

@@ -1,0 +1,71 @@
+package io.jccl.internal.transport.mpijar;
+
+import io.jccl.internal.transport.Binding;
+import io.jccl.internal.transport.ThreadLevel;
+import io.jccl.internal.transport.Transport;
+import static java.util.Objects.requireNonNull;
+
+import mpi.MPI;
+import mpi.MPIException;
+
+/** Open MPI through its Java bindings. Loaded by name, as mpi.jar may be absent. */
+public final class MpiJarBinding implements Binding {
+    /** Fails with a {@link LinkageError} if mpi.jar or its native library is missing. */
+    public MpiJarBinding() {
+        requireNonNull(MPI.BYTE);
+    }
+
+    @Override
+    public String name() {
+        return "mpijar";
+    }
+
+    @Override
+    public boolean isStarted() {
+        return MpiCall.get(MPI::isInitialized);
+    }
+
+    @Override
+    public boolean isFinished() {
+        return MpiCall.get(MPI::isFinalized);
+    }
+
+    @Override
+    public void start(ThreadLevel wanted) {
+        int level =
+                switch (wanted) {
+                    case ONE_THREAD -> MPI.THREAD_SINGLE;
+                    case SERIALIZED -> MPI.THREAD_SERIALIZED;
+                    case MULTIPLE -> MPI.THREAD_MULTIPLE;
+                };
+        MpiCall.get(() -> MPI.InitThread(new String[0], level));
+    }
+
+    @Override
+    public ThreadLevel threadLevel() {
+        int level = MpiCall.get(MPI::queryThread);
+        if (level == MPI.THREAD_MULTIPLE) {
+            return ThreadLevel.MULTIPLE;
+        }
+        return level == MPI.THREAD_SERIALIZED ? ThreadLevel.SERIALIZED : ThreadLevel.ONE_THREAD;
+    }
+
+    @Override
+    public boolean isMainThread() {
+        return MpiCall.get(MPI::isThreadMain);
+    }
+
+    @Override
+    public Transport duplicateWorld() {
+        return MpiJarTransport.duplicate(MPI.COMM_WORLD);
+    }
+
+    @Override
+    public void finish() {
+        try {
+            MPI.Finalize();
+        } catch (MPIException failure) {
+            throw MpiCall.failed(failure);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.jccl.internal.transport.mpijar;
+
+import java.nio.ByteBuffer;
+import io.jccl.internal.memory.Native;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.transport.Transfer;
+
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Prequest;
+import mpi.Request;
+
+/**
+ * A transfer by mpi.jar. Each non-blocking call costs a buffer and a request object, so a transfer that keeps using
+ * the same memory becomes a persistent request.
+ */
+final class MpiJarTransfer implements Transfer {
+    /** Open MPI sends a short message inside {@code Isend}, but never inside {@code Start}. */
+    private static final int LEAST_PERSISTENT_SEND_BYTES = 512;
+
+    private final Intracomm comm;
+    private final boolean sends;
+    private final int peer;
+    private final int tag;
+
+    private ByteBuffer view = ByteBuffer.allocateDirect(0);
+    private long viewAddress;
+    private @Nullable Prequest persistent;
+    private @Nullable Request active;
+
+    MpiJarTransfer(Intracomm comm, boolean sends, int peer, int tag) {
+        this.comm = comm;
+        this.sends = sends;
+        this.peer = peer;
+        this.tag = tag;
+    }
+
+    @Override
+    public void start(long address, int bytes) {
+        try {
+            if (!pointAt(address, bytes) || (sends && bytes < LEAST_PERSISTENT_SEND_BYTES)) {
+                active = sends ? comm.iSend(view, bytes, MPI.BYTE, peer, tag) : comm.iRecv(view, bytes, MPI.BYTE, peer, tag);
+                return;
+            }
+            if (persistent == null) {
+                persistent = sends ? comm.sendInit(view, bytes, MPI.BYTE, peer, tag) : comm.recvInit(view, bytes, MPI.BYTE, peer, tag);
+            }
+            persistent.start();
+            active = persistent;
+        } catch (MPIException failure) {
+            throw MpiCall.failed(failure);
+        }
+    }
+
+    @Override
+    public void startSynchronous(long address, int bytes) {
+        try {
+            pointAt(address, bytes);
+            active = comm.isSend(view, bytes, MPI.BYTE, peer, tag);
+        } catch (MPIException failure) {
+            throw MpiCall.failed(failure);
+        }
+    }
+
+    @Override
+    public boolean test() {
+        try {
+            if (active != null && active.test()) {
+                active = null;
+            }
+            return active == null;
+        } catch (MPIException failure) {
+            // MPI may have freed the request, and mpi.jar keeps the stale handle.
+            active = null;
+            persistent = null;
+            throw MpiCall.failed(failure);
+        }
+    }
+
+    @Override
+    public void cancel() {
+        try {
+            if (active != null) {
+                active.cancel();
+            }
+        } catch (MPIException failure) {
+            throw MpiCall.failed(failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (active != null && !active.equals(persistent)) {
+                active.free();
+            }
+            active = null;
+            dropPersistent();
+        } catch (MPIException failure) {
+            throw MpiCall.failed(failure);
+        }
+    }
+
+    /** Returns whether the view was already of these bytes. mpi.jar ignores a buffer's position. */
+    private boolean pointAt(long address, int bytes) throws MPIException {
+        if (address == viewAddress && bytes == view.capacity()) {
+            return true;
+        }
+        dropPersistent();
+        view = Native.ALL.asSlice(address, bytes).asByteBuffer();
+        viewAddress = address;
+        return false;
+    }
+
+    private void dropPersistent() throws MPIException {
+        if (persistent != null) {
+            persistent.free();
+            persistent = null;
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package io.jccl.internal.watch;
+
+import java.util.function.BiConsumer;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import io.jccl.internal.proxy.Failure;
+import java.util.HashSet;
+import io.jccl.internal.channel.History;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import io.jccl.internal.channel.Signature;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+
+/** Once ranks are known to disagree, gathers what each of them called, so that all can give the whole picture. */
+final class Inquiry {
+    /** Ranks that are inside the library answer within milliseconds. The others are named as not heard from. */
+    private static final long PATIENCE_NANOS = 700_000_000;
+
+    private static final int MOST_NOTES = 4;
+
+    private final Peers peers;
+    private final long disputedRun;
+    private final long startNanos = System.nanoTime();
+    private final Notice ownReport;
+    private final Map<Integer, History.Entry> readInHeaders;
+
+    /** {@code note} is what only this rank knows, such as the counts of a {@code V} form. */
+    Inquiry(Peers peers, long disputedRun, String note, Map<Integer, History.Entry> readInHeaders) {
+        this.peers = peers;
+        this.disputedRun = disputedRun;
+        this.ownReport = peers.compose(Notice.Kind.MISMATCH, disputedRun, 0, false, note);
+        this.readInHeaders = readInHeaders;
+        peers.tellAll(peer -> ownReport);
+    }
+
+    boolean isOver(long nowNanos) {
+        Set<Integer> answered = new HashSet<>(peers.mismatches.keySet());
+        answered.addAll(peers.goodbyes.keySet());
+        return answered.size() == peers.ranks() - 1 || nowNanos - startNanos > PATIENCE_NANOS;
+    }
+
+    Failure verdict() {
+        NavigableMap<Long, SortedMap<Integer, History.Entry>> callsByRun = new TreeMap<>();
+        BiConsumer<Integer, History.Entry> add = (rank, call) -> callsByRun.computeIfAbsent(call.run(), run -> new TreeMap<>()).put(rank, call);
+        readInHeaders.forEach(add);
+        Set<String> notes = new LinkedHashSet<>();
+        Stream.of(List.of(ownReport), peers.latest.values(), peers.mismatches.values()).flatMap(Collection::stream).forEach(notice -> {
+            notice.calls().forEach(call -> add.accept(notice.from(), call));
+            if (notice.kind() == Notice.Kind.MISMATCH && !notice.text().isEmpty() && notes.size() < MOST_NOTES) {
+                notes.add(notice.text());
+            }
+        });
+        SortedMap<Integer, History.Entry> disputed = callsByRun.headMap(disputedRun, true).values().stream()
+                .filter(Inquiry::differ)
+                .findFirst()
+                .orElse(callsByRun.getOrDefault(disputedRun, new TreeMap<>()));
+        return new Failure(Failure.Kind.MISMATCH, describe(disputed, notes), null);
+    }
+
+    private String describe(SortedMap<Integer, History.Entry> calls, Set<String> notes) {
+        SortedMap<Integer, String> said = new TreeMap<>();
+        for (int rank = 0; rank < peers.ranks(); rank++) {
+            History.Entry call = calls.get(rank);
+            said.put(rank, call == null ? "not heard from" : "called " + Signature.describe(call.signature(), call.count(), peers.ranks()));
+        }
+        long number = calls.values().stream().mapToLong(History.Entry::number).max().orElse(disputedRun);
+        boolean located = differ(calls) || !notes.isEmpty();
+        return "ranks disagree on collective " + number + (located ? "" : " or an earlier one") + ": " + Ranks.group(said)
+                + notes.stream().map(note -> "; " + note).collect(Collectors.joining())
+                + ". Every rank must make the same collective calls in the same order";
+    }
+
+    private static boolean differ(SortedMap<Integer, History.Entry> calls) {
+        return calls.values().stream().anyMatch(call -> !call.isSameCall(calls.get(calls.firstKey())));
+    }
+}
