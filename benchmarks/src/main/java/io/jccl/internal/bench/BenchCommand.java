@@ -1,0 +1,93 @@
+package io.jccl.internal.bench;
+
+import io.jccl.Jccl;
+import io.jccl.api.Communicator;
+import io.jccl.api.JcclException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** Starts and ends MPI and jccl around a benchmark. */
+@Command(
+        name = "bench",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "Times and checks a collective, with nccl-tests' flags and columns. Defaults are in brackets.")
+public final class BenchCommand implements Callable<Integer> {
+    @Mixin
+    private Options options = new Options();
+
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
+
+    @Override
+    public Integer call() {
+        try {
+            RunSettings settings = options.settings();
+            return runOrEndJob(settings, settings.compare() ? MpiBindings.load() : null);
+        } catch (UsageException e) {
+            throw new ParameterException(spec.commandLine(), e.getMessage(), e);
+        }
+    }
+
+    private int runOrEndJob(RunSettings settings, @Nullable Mpi mpi) {
+        Communicator world = null;
+        try {
+            if (mpi != null) {
+                mpi.start(settings.threadLevel());
+            }
+            world = join();
+            boolean passed =
+                    new Benchmark(world, settings, mpi).run(spec.commandLine().getOut(), options.reportFile);
+            finish(world, mpi);
+            return passed ? ExitCode.OK : ExitCode.SOFTWARE;
+        } catch (UsageException e) {
+            finish(world, mpi);
+            throw e;
+        } catch (RuntimeException | Error e) {
+            // Perhaps on this rank alone. Ending MPI would wait for peers that wait for us, so nothing is closed.
+            explain(e, world == null ? "" : "rank " + world.rank() + ": ");
+            if (mpi != null) {
+                mpi.abort(ExitCode.SOFTWARE);
+            }
+            return ExitCode.SOFTWARE;
+        }
+    }
+
+    private static Communicator join() {
+        try {
+            return Jccl.init();
+        } catch (IllegalArgumentException badSetting) {
+            throw new UsageException(String.valueOf(badSetting.getMessage()));
+        }
+    }
+
+    private static void finish(@Nullable Communicator world, @Nullable Mpi mpi) {
+        if (world != null) {
+            world.close();
+        }
+        if (mpi != null) {
+            mpi.finish();
+        }
+    }
+
+    private void explain(Throwable failure, String where) {
+        PrintWriter err = spec.commandLine().getErr();
+        err.print(spec.qualifiedName() + ": " + where);
+        switch (failure) {
+            case OutOfMemoryError _ ->
+                err.println("out of memory (" + failure.getMessage()
+                        + "): lower -e or -m, or raise -Xmx in JDK_JAVA_OPTIONS");
+            case JcclException _, UncheckedIOException _ -> err.println(failure.getMessage());
+            default -> failure.printStackTrace(err);
+        }
+        err.flush();
+    }
+}

@@ -1,0 +1,54 @@
+package io.jccl.internal.bench;
+
+import io.jccl.internal.bench.Shape.Flow;
+import io.jccl.internal.bench.Shape.Split;
+
+/**
+ * One row of the table, the same on every rank.
+ *
+ * @param root {@link #NO_ROOT} if the collective has none
+ * @param wholeCount elements in the larger of a rank's two buffers
+ */
+public record Case(Collective collective, ElementType type, Op op, int root, int ranks, long wholeCount) {
+    static final int NO_ROOT = -1;
+
+    /** Rounds {@code bytes} down to what the shape allows, but not to nothing: that would time no transfer. */
+    static Case sized(Collective collective, ElementType type, Op op, int root, int ranks, long bytes) {
+        Shape shape = collective.shape;
+        long blocks = shape.split() == Split.NONE ? 1 : ranks;
+        long blockCount =
+                shape.flow() == Flow.NOTHING || bytes == 0 ? 0 : Math.max(1, bytes / type.byteSize() / blocks);
+        return new Case(collective, type, op, root, ranks, blockCount * blocks);
+    }
+
+    public long sizeBytes() {
+        return wholeCount * type.byteSize();
+    }
+
+    /** nccl-tests' count: elements in the mean block, if there are blocks. */
+    public long count() {
+        return collective.shape.split() == Split.NONE ? wholeCount : wholeCount / ranks;
+    }
+
+    /** Elements in each rank's block of {@code owner}'s whole buffer. */
+    public long[] blockCounts(int owner) {
+        long[] counts = new long[ranks];
+        for (int block = 0; block < ranks; block++) {
+            counts[block] = switch (collective.shape.split()) {
+                case NONE, EVEN -> wholeCount / ranks;
+                case UNEVEN -> unevenCount(block);
+                case PAIRWISE -> unevenCount((owner + block) % ranks);
+            };
+        }
+        return counts;
+    }
+
+    private long unevenCount(int block) {
+        return wholeCount == 0 ? 0 : 1 + spareBefore(block + 1) - spareBefore(block);
+    }
+
+    /** What is left once every block has one element goes to block k in proportion to k + 1. */
+    private long spareBefore(int block) {
+        return (long) ((double) block * (block + 1) / ((double) ranks * (ranks + 1)) * (double) (wholeCount - ranks));
+    }
+}

@@ -1,0 +1,49 @@
+package io.jccl.internal.bench;
+
+import java.util.List;
+
+/** A call that is started and later awaited, any number of times, one at a time. */
+public interface Deferred extends Runnable {
+    void start();
+
+    void await();
+
+    @Override
+    default void run() {
+        start();
+        await();
+    }
+
+    /** Starts them all, then awaits them all. */
+    static Deferred together(List<Deferred> calls) {
+        if (calls.size() == 1) {
+            return calls.getFirst();
+        }
+        Deferred[] all = calls.toArray(Deferred[]::new);
+        return new Deferred() {
+            @Override
+            public void start() {
+                for (Deferred call : all) {
+                    call.start();
+                }
+            }
+
+            @Override
+            public void await() {
+                for (Deferred call : all) {
+                    call.await();
+                }
+            }
+        };
+    }
+
+    /** Finishes the first of a pair before it begins the second. */
+    static Runnable inTurn(List<? extends Runnable> pair) {
+        Runnable first = pair.getFirst();
+        Runnable second = pair.getLast();
+        return () -> {
+            first.run();
+            second.run();
+        };
+    }
+}

@@ -1,0 +1,209 @@
+package io.jccl.internal.bench;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command line: nccl-tests' flags, and a few of ours. */
+final class Options {
+    private static final long DEFAULT_MIN_BYTES = 8;
+    private static final long DEFAULT_MAX_BYTES = 64L << 20;
+    private static final long DEFAULT_STEP_BYTES = 1L << 20;
+
+    /** Smaller calls end sooner than a sleep can. */
+    private static final long DEFAULT_OVERLAP_MIN_BYTES = 256L << 10;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "TEST",
+            completionCandidates = TestNames.class,
+            description = "One of: ${COMPLETION-CANDIDATES}.")
+    private @Nullable String test;
+
+    @Option(
+            names = {"-b", "--minbytes"},
+            paramLabel = "SIZE",
+            description = "First size (8). K, M and G are powers of 1024.")
+    private @Nullable String minBytes;
+
+    @Option(
+            names = {"-e", "--maxbytes"},
+            paramLabel = "SIZE",
+            description = "Last size (64M).")
+    private @Nullable String maxBytes;
+
+    @Option(
+            names = {"-i", "--stepbytes"},
+            paramLabel = "SIZE",
+            description = "Add this to each size.")
+    private @Nullable String stepBytes;
+
+    @Option(
+            names = {"-f", "--stepfactor"},
+            paramLabel = "N",
+            description = "Multiply each size by this (2 without -i).")
+    private @Nullable Integer stepFactor;
+
+    @Option(names = "--sizes", paramLabel = "LIST", description = "Exactly these sizes, such as 8,1K,16K.")
+    private @Nullable String sizes;
+
+    @Option(
+            names = {"-n", "--iters"},
+            paramLabel = "N",
+            description = "Timed iterations in a batch (about 5 ms' worth).")
+    private @Nullable Integer iterations;
+
+    @Option(
+            names = {"-w", "--warmup_iters"},
+            paramLabel = "N",
+            description = "Untimed iterations (until the JIT has settled).")
+    private @Nullable Integer warmupIterations;
+
+    @Option(names = "--batches", paramLabel = "N", description = "Batches behind each figure (6 to 30).")
+    private @Nullable Integer batches;
+
+    @Option(
+            names = {"-m", "--agg_iters"},
+            paramLabel = "N",
+            description = "Calls grouped in one iteration (1).")
+    private int callsPerIteration = 1;
+
+    @Option(
+            names = {"-c", "--check"},
+            paramLabel = "N",
+            description = "0 turns checking off (1).")
+    private int check = 1;
+
+    @Option(
+            names = {"-o", "--op"},
+            paramLabel = "OPS",
+            description = "sum (default), prod, min, max, avg, and, or, xor; a list, or all.")
+    private String ops = "sum";
+
+    @Option(
+            names = {"-d", "--datatype"},
+            paramLabel = "TYPES",
+            description =
+                    "[u]int8, [u]int16, [u]int32, [u]int64, half, bfloat16, float (default), double; a list, or all.")
+    private String types = "float";
+
+    @Option(
+            names = {"-r", "--root"},
+            paramLabel = "RANK",
+            description = "A rank (0), or all.")
+    private String root = "0";
+
+    @Option(
+            names = {"-a", "--average"},
+            paramLabel = "N",
+            description = "The time shown: 0 rank 0's, 1 the mean, 2 the least, 3 the greatest (3).")
+    private int average = 3;
+
+    @Option(names = "--mode", paramLabel = "MODE", description = "blocking (default), async or prepared.")
+    private @Nullable String mode;
+
+    @Option(names = "--buffers", paramLabel = "KIND", description = "offheap (default) or heap.")
+    private String buffers = "offheap";
+
+    @Option(names = "--compare", description = "Also time MPI's own call, on the same memory.")
+    private boolean compare;
+
+    @Option(
+            names = {"-J", "--output_file"},
+            paramLabel = "FILE",
+            description = "Also write a JSON report.")
+    @Nullable
+    Path reportFile;
+
+    static final class TestNames implements Iterable<String> {
+        static List<String> all() {
+            List<String> names = new ArrayList<>();
+            Arrays.stream(Collective.values()).map(Collective::toString).forEach(names::add);
+            names.add(Overlap.NAME);
+            return names;
+        }
+
+        @Override
+        public Iterator<String> iterator() {
+            return all().iterator();
+        }
+    }
+
+    RunSettings settings() {
+        if (test == null) {
+            throw new UsageException("name a test; valid: " + Choices.list(TestNames.all()));
+        }
+        String name = Choices.one("the test", test, TestNames.all());
+        boolean overlap = name.equals(Overlap.NAME);
+        Collective collective =
+                overlap ? Collective.ALL_REDUCE : Choices.one("the test", name, List.of(Collective.values()));
+        requireAtLeast(1, "-f", stepFactor);
+        requireAtLeast(1, "-n", iterations);
+        requireAtLeast(0, "-w", warmupIterations);
+        requireAtLeast(1, "--batches", batches);
+        requireAtLeast(1, "-m", callsPerIteration);
+        requireAtLeast(0, "-c", check);
+        if (collective == Collective.PING_PONG && callsPerIteration > 1) {
+            throw new UsageException("pingpong has one message in flight, so -m must be 1; sendrecv takes more");
+        }
+        List<Op> reductions = Choices.many("-o", ops, Op.REDUCTIONS);
+        List<Mode> modes = overlap ? List.of(Mode.ASYNC, Mode.PREPARED) : List.of(Mode.values());
+        return new RunSettings(
+                collective,
+                overlap,
+                sizesBytes(overlap ? DEFAULT_OVERLAP_MIN_BYTES : DEFAULT_MIN_BYTES),
+                Choices.many("-d", types, List.of(ElementType.values())),
+                collective.shape.reduces() ? reductions : List.of(Op.NONE),
+                root(),
+                mode == null ? modes.getFirst() : Choices.one("--mode", mode, modes),
+                Choices.one("--buffers", buffers, List.of(Buffers.values())),
+                callsPerIteration,
+                iterations,
+                warmupIterations,
+                batches,
+                Average.numbered(average),
+                check > 0,
+                compare);
+    }
+
+    private List<Long> sizesBytes(long defaultMinBytes) {
+        if (sizes != null) {
+            if (minBytes != null || maxBytes != null || stepBytes != null || stepFactor != null) {
+                throw new UsageException("--sizes takes the place of -b, -e, -i and -f: give one or the others");
+            }
+            return Arrays.stream(sizes.split(",", -1))
+                    .map(size -> Sizes.parseBytes("--sizes", size))
+                    .toList();
+        }
+        // A default gives way to the end that was named.
+        long last = bytes("-e", maxBytes, Math.max(DEFAULT_MAX_BYTES, bytes("-b", minBytes, 0)));
+        long first = bytes("-b", minBytes, Math.min(defaultMinBytes, last));
+        int factor = stepFactor != null ? stepFactor : stepBytes == null ? 2 : 1;
+        return Sizes.sequence(first, last, bytes("-i", stepBytes, DEFAULT_STEP_BYTES), factor);
+    }
+
+    private static long bytes(String flag, @Nullable String text, long defaultBytes) {
+        return text == null ? defaultBytes : Sizes.parseBytes(flag, text);
+    }
+
+    private @Nullable Integer root() {
+        if (root.equalsIgnoreCase("all")) {
+            return null;
+        }
+        if (!root.matches("\\d{1,9}")) {
+            throw new UsageException("-r cannot be '" + root + "'; valid: a rank, all");
+        }
+        return Integer.valueOf(root);
+    }
+
+    private static void requireAtLeast(int least, String flag, @Nullable Integer value) {
+        if (value != null && value < least) {
+            throw new UsageException(flag + " cannot be " + value + "; valid: " + least + " or more");
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package io.jccl.internal.bench;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the command line asks for, checked as far as it can be without knowing the rank count. Null means that the
+ * benchmark chooses, or for {@code root} every rank in turn.
+ */
+record RunSettings(
+        Collective collective,
+        boolean overlap,
+        List<Long> sizesBytes,
+        List<ElementType> types,
+        List<Op> ops,
+        @Nullable Integer root,
+        Mode mode,
+        Buffers buffers,
+        int callsPerIteration,
+        @Nullable Integer iterations,
+        @Nullable Integer warmupIterations,
+        @Nullable Integer batches,
+        Average average,
+        boolean check,
+        boolean compare) {
+
+    String testName() {
+        return overlap ? Overlap.NAME : collective.toString();
+    }
+
+    /** Whether calls are started and awaited, rather than made one at a time. */
+    boolean defersCalls() {
+        return mode != Mode.BLOCKING || callsPerIteration > 1;
+    }
+
+    /** Blocking calls meet MPI at its best, without locks; the others need jccl's background thread. */
+    Mpi.ThreadLevel threadLevel() {
+        return mode == Mode.BLOCKING ? Mpi.ThreadLevel.SINGLE : Mpi.ThreadLevel.MULTIPLE;
+    }
+}

@@ -1,0 +1,155 @@
+package io.jccl.internal.bench;
+
+import io.jccl.internal.bench.Rig.Entry;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** nccl-tests' measurement: time and bandwidth, out of place and in place, and MPI's time beside them. */
+final class Timing implements Experiment<Timing.Figures> {
+    private static final String OUT_OF_PLACE = "out-of-place";
+    private static final String IN_PLACE = "in-place";
+
+    record Figures(@Nullable Placed outOfPlace, @Nullable Placed inPlace) {}
+
+    record Placed(
+            double timeUs,
+            double algbwGbPerS,
+            double busbwGbPerS,
+            @Nullable Long wrong,
+            int iterations,
+            int batches,
+            @Nullable Rival mpi) {}
+
+    /** @param ratio the median, over pairs of neighbouring batches, of MPI's time over jccl's */
+    record Rival(double timeUs, double ratio, @Nullable Long wrong) {}
+
+    record Ratios(double geometricMean, double least, int rows) {}
+
+    record Totals(
+            double avgBusbwGbPerS,
+            @Nullable Ratios outOfPlaceRatios,
+            @Nullable Ratios inPlaceRatios) implements Summary {
+        @Override
+        public List<String> footer() {
+            List<String> lines = new ArrayList<>();
+            lines.add("Avg bus bandwidth    : " + Column.decimal(avgBusbwGbPerS, 4));
+            describe(OUT_OF_PLACE, outOfPlaceRatios, lines);
+            describe(IN_PLACE, inPlaceRatios, lines);
+            return lines;
+        }
+
+        private static void describe(String placement, @Nullable Ratios ratios, List<String> lines) {
+            if (ratios != null) {
+                lines.add("Speed-up over MPI, " + placement + " : geometric mean "
+                        + Column.decimal(ratios.geometricMean(), 2) + ", least " + Column.decimal(ratios.least(), 2));
+            }
+        }
+    }
+
+    private final Rig rig;
+    private final RunSettings settings;
+
+    Timing(Rig rig, RunSettings settings) {
+        this.rig = rig;
+        this.settings = settings;
+    }
+
+    @Override
+    public List<Column<Figures>> columns() {
+        List<Column<Figures>> columns = bothPlacements(Timing::jcclColumns);
+        if (settings.compare()) {
+            columns.addAll(bothPlacements(Timing::mpiColumns));
+        }
+        return columns;
+    }
+
+    private static List<Column<Figures>> bothPlacements(Function<String, List<Column<Placed>>> group) {
+        List<Column<Figures>> columns = new ArrayList<>();
+        group.apply(OUT_OF_PLACE).forEach(column -> columns.add(column.of(Figures::outOfPlace)));
+        group.apply(IN_PLACE).forEach(column -> columns.add(column.of(Figures::inPlace)));
+        return columns;
+    }
+
+    private static List<Column<Placed>> jcclColumns(String group) {
+        return List.of(
+                Column.time(group, "time", Placed::timeUs),
+                new Column<>(group, "algbw", "(GB/s)", 7, Placed::algbwGbPerS),
+                new Column<>(group, "busbw", "(GB/s)", 7, Placed::busbwGbPerS),
+                Column.wrong(group, Placed::wrong));
+    }
+
+    private static List<Column<Placed>> mpiColumns(String placement) {
+        String group = "MPI " + placement;
+        return List.of(
+                Column.time(group, "time", Rival::timeUs).of(Placed::mpi),
+                new Column<>(group, "ratio", "(x)", 6, Rival::ratio).of(Placed::mpi),
+                Column.wrong(group, Rival::wrong).of(Placed::mpi));
+    }
+
+    @Override
+    public Figures measure(Case row) {
+        List<Entry> outOfPlace = rig.enter(row, false);
+        List<Entry> inPlace = rig.enter(row, true);
+        List<Race> races = Stream.of(outOfPlace, inPlace)
+                .filter(entries -> !entries.isEmpty())
+                .map(rig::raceOf)
+                .toList();
+        rig.warmUp(row, races);
+        // Both are timed before either is checked, which would give the JIT new work.
+        List<Race.Result> results = races.stream().map(Race::measure).toList();
+        return new Figures(
+                checked(row, outOfPlace, results.getFirst()),
+                inPlace.isEmpty() ? null : checked(row, inPlace, results.getLast()));
+    }
+
+    private Placed checked(Case row, List<Entry> entries, Race.Result result) {
+        int callsPerIteration = row.collective() == Collective.PING_PONG ? 2 : settings.callsPerIteration();
+        double timeUs = result.shownMicros(0) / callsPerIteration;
+        double algbwGbPerS = (double) row.sizeBytes() / timeUs / 1e3;
+        Long wrong = rig.check(entries.getFirst());
+        Rival mpi = entries.size() == 1
+                ? null
+                : new Rival(
+                        result.shownMicros(1) / callsPerIteration,
+                        result.median(round -> round.slowestNanos(1) / round.slowestNanos(0)),
+                        rig.check(entries.getLast()));
+        return new Placed(
+                timeUs,
+                algbwGbPerS,
+                algbwGbPerS * row.collective().busFactor(row.ranks()),
+                wrong,
+                result.iterations(),
+                result.rounds().size(),
+                mpi);
+    }
+
+    @Override
+    public Totals summarize(List<Figures> rows) {
+        List<Placed> outOfPlace = present(rows, Figures::outOfPlace);
+        List<Placed> inPlace = present(rows, Figures::inPlace);
+        double avgBusbwGbPerS = Stream.concat(outOfPlace.stream(), inPlace.stream())
+                .mapToDouble(Placed::busbwGbPerS)
+                .average()
+                .orElseThrow();
+        return new Totals(avgBusbwGbPerS, ratios(outOfPlace), ratios(inPlace));
+    }
+
+    private static @Nullable Ratios ratios(List<Placed> rows) {
+        double[] ratios = present(rows, Placed::mpi).stream()
+                .mapToDouble(Rival::ratio)
+                .sorted()
+                .toArray();
+        return ratios.length == 0
+                ? null
+                : new Ratios(Stats.geometricMean(Arrays.stream(ratios)), ratios[0], ratios.length);
+    }
+
+    private static <W, P> List<P> present(List<W> wholes, Function<W, @Nullable P> part) {
+        return wholes.stream().map(part).filter(Objects::nonNull).toList();
+    }
+}

@@ -1,0 +1,66 @@
+package io.jccl.internal.bench;
+
+import io.jccl.internal.bench.Race.Round;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Runs calls until no rank's JIT has work left and the calls have stopped getting faster, or time is up. */
+final class WarmUp {
+    private static final long WINDOW_NANOS = 80_000_000;
+    private static final int QUIET_WINDOWS = 2;
+
+    /** The benchmark's own cold methods trickle through the compiler for ever. */
+    private static final long QUIET_COMPILE_MILLIS = 3;
+
+    private static final double STILL_IMPROVING = 0.9;
+
+    /** The first size pays for compiling the whole path. */
+    private static final long FIRST_LIMIT_NANOS = 4_000_000_000L;
+
+    private static final long LIMIT_NANOS = 1_500_000_000L;
+
+    private final Ranks ranks;
+    private long limitNanos = FIRST_LIMIT_NANOS;
+
+    WarmUp(Ranks ranks) {
+        this.ranks = ranks;
+    }
+
+    /** Returns false if time ran out first. */
+    boolean settle(List<Race> races) {
+        long deadlineNanos = System.nanoTime() + limitNanos;
+        limitNanos = LIMIT_NANOS;
+        double[] previousNanos = {};
+        int quietWindows = 0;
+        do {
+            long compiledMillis = Jit.totalMillis();
+            double[] bestNanos = window(races);
+            boolean compiled = ranks.any(Jit.totalMillis() - compiledMillis > QUIET_COMPILE_MILLIS);
+            quietWindows = compiled || improved(previousNanos, bestNanos) ? 0 : quietWindows + 1;
+            previousNanos = bestNanos;
+            if (quietWindows >= QUIET_WINDOWS && !ranks.any(Jit.isCompiling())) {
+                return true;
+            }
+        } while (!ranks.any(System.nanoTime() - deadlineNanos > 0));
+        return false;
+    }
+
+    /** Runs all the races for a while, and gives the best time of each for one iteration of all its calls. */
+    private double[] window(List<Race> races) {
+        double[] bestNanos = new double[races.size()];
+        Arrays.fill(bestNanos, Double.POSITIVE_INFINITY);
+        long startNanos = System.nanoTime();
+        do {
+            for (int race = 0; race < races.size(); race++) {
+                Round round = races.get(race).trial();
+                bestNanos[race] = Math.min(bestNanos[race], round.totalNanos() / round.iterations());
+            }
+        } while (ranks.max(System.nanoTime() - startNanos) < WINDOW_NANOS);
+        return bestNanos;
+    }
+
+    private static boolean improved(double[] beforeNanos, double[] afterNanos) {
+        return IntStream.range(0, beforeNanos.length).anyMatch(i -> afterNanos[i] < STILL_IMPROVING * beforeNanos[i]);
+    }
+}

@@ -1,0 +1,25 @@
+package io.jccl.internal.bench.mpijar;
+
+import mpi.MPIException;
+
+/** An mpi.jar call as a {@code Runnable}, with no second object between the timed loop and the call. */
+interface Action extends Runnable {
+    void call() throws MPIException;
+
+    @Override
+    default void run() {
+        try {
+            call();
+        } catch (MPIException e) {
+            throw failure(e);
+        }
+    }
+
+    static void once(Action action) {
+        action.run();
+    }
+
+    static IllegalStateException failure(MPIException cause) {
+        return new IllegalStateException("MPI's own call failed: " + cause.getMessage(), cause);
+    }
+}

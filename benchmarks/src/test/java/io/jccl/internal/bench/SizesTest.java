@@ -1,0 +1,47 @@
+package io.jccl.internal.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SizesTest {
+    @ParameterizedTest
+    @CsvSource({"0,0", "8,8", "8B,8", "8k,8192", "8KB,8192", "8KiB,8192", "1.5M,1572864", "3g,3221225472"})
+    void readsEverySpelling(String text, long bytes) {
+        assertThat(Sizes.parseBytes("-b", text)).isEqualTo(bytes);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "K", "-8", "8X", "8iB", "1e3", "1.2.3", "99999999999999999999G"})
+    void refusesAnythingElse(String text) {
+        assertThatThrownBy(() -> Sizes.parseBytes("-b", text))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContainingAll("-b", "1.5M");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -b8 -e 64                     | [8, 16, 32, 64]
+            --minbytes=8 -e 100 -f 3      | [8, 24, 72]
+            -b 8 -e 30 -i 10              | [8, 18, 28]
+            -b 8 -e 32 -i 1 -f 2          | [8, 16, 32]
+            -b 1M -e 2M -f 1              | [1048576, 2097152]
+            -b 0 -e 4                     | [0, 1, 2, 4]
+            -b 1G                         | [1073741824]
+            -e 4                          | [4]
+            -b 512G -e 1024G -f 999999999 | [549755813888]
+            --sizes 1K,8                  | [1024, 8]
+            """)
+    void stepsAsNcclTestsDoes(String flags, String sizes) {
+        assertThat(Runs.parse("allreduce " + flags).settings().sizesBytes()).hasToString(sizes);
+    }
+
+    @Test
+    void roundsToWholeBlocksButNeverToNothing() {
+        assertThat(Runs.briefly(3, "alltoall --sizes 0,4,8,100").column(0)).containsExactly("0", "12", "96");
+    }
+}

@@ -1,0 +1,60 @@
+package io.jccl.internal.cli;
+
+import io.jccl.internal.bench.BenchCommand;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The part of the {@code jccl} command that is written in Java. Exit status: 0 fine, 1 failed, 2 wrong usage. */
+@Command(name = "jccl", subcommands = BenchCommand.class)
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(commandLine(System.getenv()).execute(args));
+    }
+
+    /** The command, for a process with this environment. */
+    public static CommandLine commandLine(Map<String, String> environment) {
+        CommandLine command = new CommandLine(new Main()).setExpandAtFiles(false);
+        if (isRankZeroOrAlone(environment)) {
+            return command.setParameterExceptionHandler((mistake, _) -> explain(mistake));
+        }
+        // Rank 0 speaks for the job. Were another rank to fail first, the launcher might kill it before it had.
+        return command.setParameterExceptionHandler((_, _) -> ExitCode.OK)
+                .setExecutionStrategy(
+                        parsed -> parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested)
+                                ? ExitCode.OK
+                                : new CommandLine.RunLast().execute(parsed));
+    }
+
+    /** Usage is checked before MPI starts, so only the launcher's variables can tell. */
+    private static boolean isRankZeroOrAlone(Map<String, String> environment) {
+        return Stream.of("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK")
+                .allMatch(name -> environment.getOrDefault(name, "0").equals("0"));
+    }
+
+    private static int explain(ParameterException mistake) {
+        String name = mistake.getCommandLine().getCommandSpec().qualifiedName();
+        PrintWriter err = mistake.getCommandLine().getErr();
+        err.println(name + ": " + mistake.getMessage());
+        UnmatchedArgumentException.printSuggestions(mistake, err);
+        err.println("Try '" + name + " --help'.");
+        err.flush();
+        return ExitCode.USAGE;
+    }
+}
