@@ -1,7 +1,10 @@
 package io.jccl.internal.bench;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
@@ -13,6 +16,7 @@ final class Race {
     private static final double BATCH_NANOS = 5e6;
     private static final int MAX_ITERATIONS = 1_000_000;
     private static final int MAX_GROWTH = 10;
+    private static final int RECENT_TRIALS = 3;
 
     private static final double MEASURE_NANOS = 0.5e9;
     private static final int MIN_ROUNDS = 6;
@@ -49,6 +53,11 @@ final class Race {
     private final Ranks ranks;
     private final RunSettings settings;
     private final List<Runnable> calls;
+
+    /** The slowest call's time for one iteration, in each of the last trials. */
+    private final Deque<Double> recentNanos = new ArrayDeque<>();
+
+    private int steadyTrials;
     private int iterations;
     private boolean reversed;
 
@@ -65,12 +74,8 @@ final class Race {
 
     /** Runs rounds until a batch has about the right length, unless {@code -n} has fixed it. */
     void calibrate() {
-        while (settings.iterations() == null) {
-            int before = iterations;
+        while (settings.iterations() == null && steadyTrials < RECENT_TRIALS) {
             trial();
-            if (iterations < 2 * before) {
-                return;
-            }
         }
     }
 
@@ -78,10 +83,15 @@ final class Race {
     Round trial() {
         Round round = round();
         if (settings.iterations() == null) {
-            double longestNanos =
-                    round.laps().stream().mapToDouble(Lap::slowestNanos).max().orElseThrow();
-            iterations = Math.clamp(
-                    Math.round(BATCH_NANOS / longestNanos), 1, Math.min(MAX_ITERATIONS, MAX_GROWTH * iterations));
+            recentNanos.addLast(
+                    round.laps().stream().mapToDouble(Lap::slowestNanos).max().orElseThrow());
+            if (recentNanos.size() > RECENT_TRIALS) {
+                recentNanos.removeFirst();
+            }
+            // The best of a few, or one descheduled rank would shorten every batch that follows.
+            long fitting = Math.round(BATCH_NANOS / Collections.min(recentNanos));
+            iterations = Math.clamp(fitting, 1, Math.min(MAX_ITERATIONS, MAX_GROWTH * iterations));
+            steadyTrials = iterations > 2 * round.iterations() ? 0 : steadyTrials + 1;
         }
         return round;
     }

@@ -11,12 +11,12 @@ final class WarmUp {
     private static final int QUIET_WINDOWS = 2;
 
     /** The benchmark's own cold methods trickle through the compiler for ever. */
-    private static final long QUIET_COMPILE_MILLIS = 3;
+    private static final double QUIET_COMPILE_SHARE = 0.04;
 
     private static final double STILL_IMPROVING = 0.9;
 
     /** The first size pays for compiling the whole path. */
-    private static final long FIRST_LIMIT_NANOS = 4_000_000_000L;
+    private static final long FIRST_LIMIT_NANOS = 6_000_000_000L;
 
     private static final long LIMIT_NANOS = 1_500_000_000L;
 
@@ -35,8 +35,11 @@ final class WarmUp {
         int quietWindows = 0;
         do {
             long compiledMillis = Jit.totalMillis();
-            double[] bestNanos = window(races);
-            boolean compiled = ranks.any(Jit.totalMillis() - compiledMillis > QUIET_COMPILE_MILLIS);
+            long startNanos = System.nanoTime();
+            double[] bestNanos = window(races, startNanos);
+            double compileShare =
+                    1e6 * (double) (Jit.totalMillis() - compiledMillis) / (double) (System.nanoTime() - startNanos);
+            boolean compiled = ranks.any(compileShare > QUIET_COMPILE_SHARE);
             quietWindows = compiled || improved(previousNanos, bestNanos) ? 0 : quietWindows + 1;
             previousNanos = bestNanos;
             if (quietWindows >= QUIET_WINDOWS && !ranks.any(Jit.isCompiling())) {
@@ -47,10 +50,9 @@ final class WarmUp {
     }
 
     /** Runs all the races for a while, and gives the best time of each for one iteration of all its calls. */
-    private double[] window(List<Race> races) {
+    private double[] window(List<Race> races, long startNanos) {
         double[] bestNanos = new double[races.size()];
         Arrays.fill(bestNanos, Double.POSITIVE_INFINITY);
-        long startNanos = System.nanoTime();
         do {
             for (int race = 0; race < races.size(); race++) {
                 Round round = races.get(race).trial();
