@@ -321,7 +321,8 @@
     <profile>
       <id>lint</id>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+        <!-- Ordinals index tables and travel between ranks that run the same jar. They are never stored. -->
+        <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:EnumOrdinal:OFF</errorprone>
       </properties>
       <build>
         <plugins>

@@ -2,10 +2,10 @@ package io.jccl;
 
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
-import io.jccl.internal.job.MpiJob;
 import io.jccl.api.RankBody;
-import io.jccl.internal.settings.Settings;
+import io.jccl.internal.job.MpiJob;
 import io.jccl.internal.job.ThreadJob;
+import io.jccl.internal.settings.Settings;
 
 /**
  * Where a program gets its first communicator.

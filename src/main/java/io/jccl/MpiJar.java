@@ -2,11 +2,10 @@ package io.jccl;
 
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
-import io.jccl.internal.transport.mpijar.MpiJarBinding;
-import io.jccl.internal.transport.mpijar.MpiJarTransport;
 import io.jccl.internal.job.MpiJob;
 import io.jccl.internal.settings.Settings;
-
+import io.jccl.internal.transport.mpijar.MpiJarBinding;
+import io.jccl.internal.transport.mpijar.MpiJarTransport;
 import mpi.Intracomm;
 
 /** For programs that already use Open MPI's mpi.jar. They close what they wrap before they call {@code MPI.Finalize}. */
@@ -25,7 +24,8 @@ public final class MpiJar {
     public static Communicator wrap(Intracomm comm, Config config) {
         Settings settings = Settings.resolve(config);
         if (comm == null || comm.isNull()) {
-            throw new IllegalArgumentException("the MPI communicator is null or freed, or MPI has not been started; pass one that this rank is in");
+            throw new IllegalArgumentException(
+                    "the MPI communicator is null or freed, or MPI has not been started; pass one that this rank is in");
         }
         return MpiJob.wrap(new MpiJarBinding(), () -> MpiJarTransport.duplicate(comm), settings);
     }

@@ -86,7 +86,9 @@ public final class Blocks {
     /** {@return whether {@code other} has the same counts and offsets} */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Blocks that && Arrays.equals(counts, that.counts) && Arrays.equals(offsets, that.offsets);
+        return other instanceof Blocks that
+                && Arrays.equals(counts, that.counts)
+                && Arrays.equals(offsets, that.offsets);
     }
 
     /** {@return a hash of the counts and offsets} */

@@ -1,8 +1,8 @@
 package io.jccl.api;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 
 /**
  * A set of ranks that call collectives together and send each other messages.
@@ -45,7 +45,8 @@ public interface Communicator extends AutoCloseable {
      * {@return a new communicator of the ranks that gave this color, or null for a negative color} Collective. Ranks
      * are ordered by key, and equal keys keep rank order.
      */
-    @Nullable Communicator split(int color, int key);
+    @Nullable
+    Communicator split(int color, int key);
 
     /** {@return a new communicator of the ranks on this rank's host} Collective. */
     Communicator splitByHost();
@@ -133,7 +134,7 @@ public interface Communicator extends AutoCloseable {
     byte[][] allGatherBytes(byte[] data);
 
     /** {@return every rank's bytes, of any lengths, by rank; null off the root} */
-    byte[] @Nullable [] gatherBytes(byte[] data, int root);
+    byte @Nullable [][] gatherBytes(byte[] data, int root);
 
     /** Sends {@code data[k]}, of any length, to rank k, and returns what each rank sent to this one. */
     byte[][] allToAllBytes(byte[][] data);

@@ -68,5 +68,4 @@ public interface Operations<R> {
 
     /** {@return the operation that {@link Communicator#recv(Span, int, int)} would wait for} */
     R recv(Span data, int peer, int tag);
-
 }

@@ -1,10 +1,9 @@
 package io.jccl.api;
 
 import io.jccl.internal.engine.Requests;
-
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**

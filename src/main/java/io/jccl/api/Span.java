@@ -1,5 +1,6 @@
 package io.jccl.api;
 
+import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -8,9 +9,8 @@ import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable typed view of memory, at any alignment. It carries its count, so no call can run past a buffer.
@@ -28,8 +28,9 @@ public final class Span {
             throw new IllegalArgumentException("the type is null; pass a DataType");
         }
         if (!nativeOrder && type.byteSize() > 1) {
-            throw new IllegalArgumentException("the buffer is not in native byte order, so its bytes would be misread as "
-                    + type + "; call order(ByteOrder.nativeOrder()) on the ByteBuffer before filling it");
+            throw new IllegalArgumentException(
+                    "the buffer is not in native byte order, so its bytes would be misread as " + type
+                            + "; call order(ByteOrder.nativeOrder()) on the ByteBuffer before filling it");
         }
         if (segment.byteSize() % type.byteSize() != 0) {
             throw new IllegalArgumentException(segment.byteSize() + " bytes are not a whole number of " + type

@@ -1,8 +1,8 @@
 package io.jccl.internal.algorithm;
 
 import java.util.ArrayList;
-import java.util.function.IntToLongFunction;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 
 /** The binomial tree rooted at a team's first position. A subtree covers consecutive positions. */
 final class Binomial {
@@ -31,11 +31,15 @@ final class Binomial {
     /** The cost of moving a block between the root and every rank. */
     static Cost blockCost(Topology topology, long blockBytes) {
         int ranks = topology.ranks();
-        return cost(topology, distance -> blockBytes * Math.min(distance, ranks - distance)).reducing((double) ranks * blockBytes);
+        return cost(topology, distance -> blockBytes * Math.min(distance, ranks - distance))
+                .reducing((double) ranks * blockBytes);
     }
 
-/** A step at each distance d, in which one rank in 2d sends. */
-static Cost cost(Topology topology, IntToLongFunction bytesAtDistance) {
-return Cost.logarithmic(topology.ranks(), distance -> Math.ceilDiv(topology.swapCrossings(distance), distance), bytesAtDistance);
-}
+    /** A step at each distance d, in which one rank in 2d sends. */
+    static Cost cost(Topology topology, IntToLongFunction bytesAtDistance) {
+        return Cost.logarithmic(
+                topology.ranks(),
+                distance -> Math.ceilDiv(topology.swapCrossings(distance), distance),
+                bytesAtDistance);
+    }
 }

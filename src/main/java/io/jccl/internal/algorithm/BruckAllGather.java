@@ -14,44 +14,44 @@ import io.jccl.internal.schedule.Steps;
 final class BruckAllGather implements Algorithm {
     @Override
     public String name() {
-return "bruck";
+        return "bruck";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-Team team = topology.everyone(role.rank());
-int line = steps.reserve(team.size());
-steps.copy(Slice.input(0), Slice.packed(line, 1));
-for (int held = 1; held < team.size(); held *= 2) {
-int wanted = Math.min(held, team.size() - held);
-steps.nextRound();
-steps.send(team.behind(held), Slice.packed(line, wanted));
-steps.recv(team.ahead(held), Slice.packed(line + held, wanted));
-}
-steps.copy(Slice.input(0), Slice.output(role.rank()));
-for (int distance = 1; distance < team.size(); distance++) {
-steps.copy(Slice.packed(line + distance, 1), Slice.output(team.ahead(distance)));
-}
+        Team team = topology.everyone(role.rank());
+        int line = steps.reserve(team.size());
+        steps.copy(Slice.input(0), Slice.packed(line, 1));
+        for (int held = 1; held < team.size(); held *= 2) {
+            int wanted = Math.min(held, team.size() - held);
+            steps.nextRound();
+            steps.send(team.behind(held), Slice.packed(line, wanted));
+            steps.recv(team.ahead(held), Slice.packed(line + held, wanted));
+        }
+        steps.copy(Slice.input(0), Slice.output(role.rank()));
+        for (int distance = 1; distance < team.size(); distance++) {
+            steps.copy(Slice.packed(line + distance, 1), Slice.output(team.ahead(distance)));
+        }
     }
 
-static Cost packedCost(Topology topology, long blockBytes) {
-int ranks = topology.ranks();
-return Cost.doubling(topology, ranks, distance -> blockBytes * Math.min(distance, ranks - distance)).reducing((double) ranks * blockBytes);
-}
+    static Cost packedCost(Topology topology, long blockBytes) {
+        int ranks = topology.ranks();
+        return Cost.doubling(topology, ranks, distance -> blockBytes * Math.min(distance, ranks - distance))
+                .reducing((double) ranks * blockBytes);
+    }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return packedCost(topology, bytes);
+        return packedCost(topology, bytes);
     }
 
     @Override
     public int footprint(Topology topology) {
-return 2 * topology.ranks();
+        return 2 * topology.ranks();
     }
 
     @Override
     public boolean packs() {
-return true;
+        return true;
     }
-
 }

@@ -12,14 +12,16 @@ public final class Catalog {
             case BARRIER -> List.of(new DisseminationBarrier());
             case BROADCAST -> List.of(new BinomialBroadcast(), new RingBroadcast(), new TreeBroadcast());
             case REDUCE -> List.of(new BinomialReduce(), new RingReduce(), new TreeReduce());
-            case ALL_REDUCE -> List.of(
-                    new DoublingAllReduce(),
-                    new DirectAllReduce(),
-                    new RingAllReduce(),
-                    new RabenseifnerAllReduce(),
-                    new TreeAllReduce());
+            case ALL_REDUCE ->
+                List.of(
+                        new DoublingAllReduce(),
+                        new DirectAllReduce(),
+                        new RingAllReduce(),
+                        new RabenseifnerAllReduce(),
+                        new TreeAllReduce());
             case SCAN, EXCLUSIVE_SCAN -> List.of(new RingScan(), new DoublingScan());
-            case REDUCE_SCATTER -> List.of(new DirectReduceScatter(), new RingReduceScatter(), new HalvingReduceScatter());
+            case REDUCE_SCATTER ->
+                List.of(new DirectReduceScatter(), new RingReduceScatter(), new HalvingReduceScatter());
             case ALL_GATHER -> List.of(new DirectAllGather(), new RingAllGather(), new BruckAllGather());
             case SCATTER -> List.of(new DirectScatter(), new BinomialScatter());
             case GATHER -> List.of(new DirectGather(), new BinomialGather());

@@ -29,26 +29,29 @@ public record Cost(
 
     /** One message from each rank, of which {@code crossings} on each host leave it. */
     static Cost step(int crossings, double bytes) {
-        return crossings == 0 ? new Cost(1, 0, 1, 0, bytes, 0, 0) : new Cost(0, 1, 0, crossings, 0, crossings * bytes, 0);
+        return crossings == 0
+                ? new Cost(1, 0, 1, 0, bytes, 0, 0)
+                : new Cost(0, 1, 0, crossings, 0, crossings * bytes, 0);
     }
 
     /** A step at each distance 1, 2, 4 and so on, with the bytes that go that far. */
     static Cost doubling(Topology topology, int span, IntToLongFunction bytesAtDistance) {
-return logarithmic(span, topology::crossings, bytesAtDistance);
-}
+        return logarithmic(span, topology::crossings, bytesAtDistance);
+    }
 
-/** The same, between partners whose ranks differ in one bit. */
-static Cost swapping(Topology topology, int span, IntToLongFunction bytesAtDistance) {
-return logarithmic(span, topology::swapCrossings, bytesAtDistance);
-}
+    /** The same, between partners whose ranks differ in one bit. */
+    static Cost swapping(Topology topology, int span, IntToLongFunction bytesAtDistance) {
+        return logarithmic(span, topology::swapCrossings, bytesAtDistance);
+    }
 
-static Cost logarithmic(int span, IntUnaryOperator crossingsAtDistance, IntToLongFunction bytesAtDistance) {
-Cost cost = NONE;
-for (int distance = 1; distance < span; distance *= 2) {
-cost = cost.plus(step(crossingsAtDistance.applyAsInt(distance), (double) bytesAtDistance.applyAsLong(distance)));
-}
-return cost;
-}
+    static Cost logarithmic(int span, IntUnaryOperator crossingsAtDistance, IntToLongFunction bytesAtDistance) {
+        Cost cost = NONE;
+        for (int distance = 1; distance < span; distance *= 2) {
+            cost = cost.plus(
+                    step(crossingsAtDistance.applyAsInt(distance), (double) bytesAtDistance.applyAsLong(distance)));
+        }
+        return cost;
+    }
 
     /** One step in which {@code senders} ranks of a host each exchange {@code bytes} with every other rank. */
     static Cost fan(Topology topology, int senders, double bytes) {
@@ -70,7 +73,8 @@ return cost;
     static Cost pipeline(int localHops, int remoteHops, double bytes) {
         double stage = Math.min(bytes, STAGE_BYTES);
         Cost fill = step(0, stage).times(localHops).plus(step(1, stage).times(remoteHops));
-        return fill.plus(new Cost(0, 0, 0, 0, localHops > 0 ? bytes - stage : 0, remoteHops > 0 ? bytes - stage : 0, 0));
+        return fill.plus(
+                new Cost(0, 0, 0, 0, localHops > 0 ? bytes - stage : 0, remoteHops > 0 ? bytes - stage : 0, 0));
     }
 
     /** A pipeline through all ranks, host by host. */
@@ -86,11 +90,11 @@ return cost;
     }
 
     /** The same traffic, spread over this many steps. */
-Cost inSteps(int steps) {
-return plus(new Cost(localSteps * (steps - 1), remoteSteps * (steps - 1), 0, 0, 0, 0, 0));
-}
+    Cost inSteps(int steps) {
+        return plus(new Cost(localSteps * (steps - 1), remoteSteps * (steps - 1), 0, 0, 0, 0, 0));
+    }
 
-Cost reducing(double bytes) {
+    Cost reducing(double bytes) {
         return plus(new Cost(0, 0, 0, 0, 0, 0, bytes));
     }
 

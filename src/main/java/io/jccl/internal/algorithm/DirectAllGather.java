@@ -13,24 +13,26 @@ import io.jccl.internal.schedule.Steps;
 final class DirectAllGather implements Algorithm {
     @Override
     public String name() {
-return "direct";
+        return "direct";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-DirectAllToAll.exchange(steps, topology.everyone(role.rank()), DirectAllToAll.PEERS_IN_FLIGHT, peer -> Slice.input(0), Slice::output);
+        DirectAllToAll.exchange(
+                steps,
+                topology.everyone(role.rank()),
+                DirectAllToAll.PEERS_IN_FLIGHT,
+                peer -> Slice.input(0),
+                Slice::output);
     }
-
-
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return Cost.fan(topology, topology.mostPerHost(), (double) bytes);
+        return Cost.fan(topology, topology.mostPerHost(), (double) bytes);
     }
 
     @Override
     public int footprint(Topology topology) {
-return 2 * Math.min(topology.ranks(), DirectAllToAll.PEERS_IN_FLIGHT);
+        return 2 * Math.min(topology.ranks(), DirectAllToAll.PEERS_IN_FLIGHT);
     }
-
 }

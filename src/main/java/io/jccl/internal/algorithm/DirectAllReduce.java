@@ -13,34 +13,31 @@ import io.jccl.internal.schedule.Steps;
 final class DirectAllReduce implements Algorithm {
     @Override
     public String name() {
-return "direct";
+        return "direct";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-Team team = topology.everyone(role.rank());
-Slice own = Slice.output(role.rank());
-DirectReduceScatter.among(steps, team, Slice::input, own);
-steps.nextRound();
-DirectAllToAll.exchange(steps, team, DirectAllToAll.PEERS_IN_FLIGHT, peer -> own, Slice::output);
+        Team team = topology.everyone(role.rank());
+        Slice own = Slice.output(role.rank());
+        DirectReduceScatter.among(steps, team, Slice::input, own);
+        steps.nextRound();
+        DirectAllToAll.exchange(steps, team, DirectAllToAll.PEERS_IN_FLIGHT, peer -> own, Slice::output);
     }
-
-
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-double block = (double) bytes / topology.ranks();
-return Cost.fan(topology, topology.mostPerHost(), block).times(2).reducing(bytes - block);
+        double block = (double) bytes / topology.ranks();
+        return Cost.fan(topology, topology.mostPerHost(), block).times(2).reducing(bytes - block);
     }
 
     @Override
     public int chunks(Topology topology, long pieces) {
-return topology.ranks();
+        return topology.ranks();
     }
 
     @Override
     public int footprint(Topology topology) {
-return 2 * topology.ranks();
+        return 2 * topology.ranks();
     }
-
 }

@@ -1,10 +1,10 @@
 package io.jccl.internal.algorithm;
 
-import java.util.function.IntFunction;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.function.IntFunction;
 
 /**
  * Everyone sends each block to its owner, who combines them serially in rank order.
@@ -14,46 +14,45 @@ import io.jccl.internal.schedule.Steps;
 final class DirectReduceScatter implements Algorithm {
     @Override
     public String name() {
-return "direct";
+        return "direct";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-among(steps, topology.everyone(role.rank()), Slice::input, Slice.output(0));
+        among(steps, topology.everyone(role.rank()), Slice::input, Slice.output(0));
     }
 
-static void among(Steps steps, Team team, IntFunction<Slice> blockOfRank, Slice result) {
-for (int distance = 1; distance < team.size(); distance++) {
-steps.send(team.ahead(distance), blockOfRank.apply(team.ahead(distance)));
-}
-Slice own = blockOfRank.apply(team.self());
-Slice partial = team.isFirst() ? own : result;
-if (team.position() == 1) {
-steps.recvPrepend(team.rankAt(0), own, result);
-} else if (team.position() > 1) {
-// Lower ranks' blocks gather in scratch, as the result may share its memory with this rank's own.
-Slice lower = steps.scratchLike(own);
-steps.recv(team.rankAt(0), lower);
-for (int position = 1; position < team.position(); position++) {
-steps.recvAppend(team.rankAt(position), lower, lower);
-}
-steps.reduce(lower, own, result);
-}
-for (int position = team.position() + 1; position < team.size(); position++) {
-steps.recvAppend(team.rankAt(position), partial, result);
-partial = result;
-}
-steps.copy(partial, result);
-}
+    static void among(Steps steps, Team team, IntFunction<Slice> blockOfRank, Slice result) {
+        for (int distance = 1; distance < team.size(); distance++) {
+            steps.send(team.ahead(distance), blockOfRank.apply(team.ahead(distance)));
+        }
+        Slice own = blockOfRank.apply(team.self());
+        Slice partial = team.isFirst() ? own : result;
+        if (team.position() == 1) {
+            steps.recvPrepend(team.rankAt(0), own, result);
+        } else if (team.position() > 1) {
+            // Lower ranks' blocks gather in scratch, as the result may share its memory with this rank's own.
+            Slice lower = steps.scratchLike(own);
+            steps.recv(team.rankAt(0), lower);
+            for (int position = 1; position < team.position(); position++) {
+                steps.recvAppend(team.rankAt(position), lower, lower);
+            }
+            steps.reduce(lower, own, result);
+        }
+        for (int position = team.position() + 1; position < team.size(); position++) {
+            steps.recvAppend(team.rankAt(position), partial, result);
+            partial = result;
+        }
+        steps.copy(partial, result);
+    }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return Cost.fan(topology, topology.mostPerHost(), (double) bytes).reducing((topology.ranks() - 1.0) * bytes);
+        return Cost.fan(topology, topology.mostPerHost(), (double) bytes).reducing((topology.ranks() - 1.0) * bytes);
     }
 
     @Override
     public int footprint(Topology topology) {
-return 2 * topology.ranks();
+        return 2 * topology.ranks();
     }
-
 }

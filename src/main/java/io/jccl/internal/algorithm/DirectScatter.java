@@ -13,29 +13,26 @@ import io.jccl.internal.schedule.Steps;
 final class DirectScatter implements Algorithm {
     @Override
     public String name() {
-return "direct";
+        return "direct";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-if (role.rank() != role.root()) {
-steps.recv(role.root(), Slice.output(0));
-return;
-}
-steps.copy(Slice.input(role.root()), Slice.output(0));
-DirectGather.forEachPeer(steps, topology.everyone(role.root()), peer -> steps.send(peer, Slice.input(peer)));
+        if (role.rank() != role.root()) {
+            steps.recv(role.root(), Slice.output(0));
+            return;
+        }
+        steps.copy(Slice.input(role.root()), Slice.output(0));
+        DirectGather.forEachPeer(steps, topology.everyone(role.root()), peer -> steps.send(peer, Slice.input(peer)));
     }
-
-
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return Cost.fan(topology, 1, (double) bytes);
+        return Cost.fan(topology, 1, (double) bytes);
     }
 
     @Override
     public int footprint(Topology topology) {
-return Math.min(topology.ranks(), DirectAllToAll.PEERS_IN_FLIGHT);
+        return Math.min(topology.ranks(), DirectAllToAll.PEERS_IN_FLIGHT);
     }
-
 }

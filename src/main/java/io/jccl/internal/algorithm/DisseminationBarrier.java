@@ -13,24 +13,24 @@ import io.jccl.internal.schedule.Steps;
 final class DisseminationBarrier implements Algorithm {
     @Override
     public String name() {
-return "dissemination";
+        return "dissemination";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-among(steps, topology.everyone(role.rank()));
+        among(steps, topology.everyone(role.rank()));
     }
 
-static void among(Steps steps, Team team) {
-for (int distance = 1; distance < team.size(); distance *= 2) {
-steps.send(team.ahead(distance), Slice.NOTHING);
-steps.recv(team.behind(distance), Slice.NOTHING);
-steps.nextRound();
-}}
+    static void among(Steps steps, Team team) {
+        for (int distance = 1; distance < team.size(); distance *= 2) {
+            steps.send(team.ahead(distance), Slice.NOTHING);
+            steps.recv(team.behind(distance), Slice.NOTHING);
+            steps.nextRound();
+        }
+    }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return Cost.doubling(topology, topology.ranks(), distance -> 0);
+        return Cost.doubling(topology, topology.ranks(), distance -> 0);
     }
-
 }

@@ -1,10 +1,10 @@
 package io.jccl.internal.algorithm;
 
-import java.util.ArrayList;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A rank's place in one of two binary trees with the same root, each of which carries half of the data. A node that
@@ -26,7 +26,8 @@ record DoubleTree(int parent, List<Integer> children, int depth) {
         if (host.isFirst()) {
             children.addAll(leader.children);
         }
-        return new DoubleTree(host.isFirst() ? leader.parent : host.behind(1), children, leader.depth + host.position());
+        return new DoubleTree(
+                host.isFirst() ? leader.parent : host.behind(1), children, leader.depth + host.position());
     }
 
     /** No rank is deeper than this. */
@@ -37,7 +38,8 @@ record DoubleTree(int parent, List<Integer> children, int depth) {
     /** The cost of streaming {@code bytes} between the root and every rank. */
     static Cost cost(Topology topology, long bytes) {
         // A node serves two children at each level, and there is a second tree to tend.
-        return Cost.pipeline(localHops(topology), Cost.log2Ceiling(topology.hosts()), (double) bytes).times(1.25);
+        return Cost.pipeline(localHops(topology), Cost.log2Ceiling(topology.hosts()), (double) bytes)
+                .times(1.25);
     }
 
     boolean isRoot() {

@@ -1,11 +1,11 @@
 package io.jccl.internal.algorithm;
 
 import io.jccl.internal.schedule.Collective;
-import java.util.List;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
  * Hillis and Steele's scan: at each step a rank's result covers twice as many ranks. An exclusive scan first shifts
@@ -16,51 +16,49 @@ import io.jccl.internal.schedule.Steps;
 final class DoublingScan implements Algorithm {
     @Override
     public String name() {
-return "doubling";
+        return "doubling";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-int rank = role.rank();
-int first = role.collective() == Collective.SCAN ? 0 : 1;
-Slice input = Slice.input(0);
-// A round may not overwrite what it sends, so partial results alternate between two places.
-List<Slice> spare = List.of(steps.scratchLike(input), steps.scratchLike(input));
-Slice partial = input;
-if (first == 1 && rank + 1 < role.ranks()) {
-steps.send(rank + 1, input);
-}
-if (rank < first) {
-return;
-}
-if (first == 1) {
-partial = spare.get(1);
-steps.recv(rank - 1, partial);
-}
-for (int round = 0; 1 << round < role.ranks() - first; round++) {
-int distance = 1 << round;
-steps.nextRound();
-if (rank + distance < role.ranks()) {
-steps.send(rank + distance, partial);
-}
-if (rank - distance >= first) {
-steps.recvPrepend(rank - distance, partial, spare.get(round % 2));
-partial = spare.get(round % 2);
-}
-}
-steps.copy(partial, Slice.output(0));
+        int rank = role.rank();
+        int first = role.collective() == Collective.SCAN ? 0 : 1;
+        Slice input = Slice.input(0);
+        // A round may not overwrite what it sends, so partial results alternate between two places.
+        List<Slice> spare = List.of(steps.scratchLike(input), steps.scratchLike(input));
+        Slice partial = input;
+        if (first == 1 && rank + 1 < role.ranks()) {
+            steps.send(rank + 1, input);
+        }
+        if (rank < first) {
+            return;
+        }
+        if (first == 1) {
+            partial = spare.get(1);
+            steps.recv(rank - 1, partial);
+        }
+        for (int round = 0; 1 << round < role.ranks() - first; round++) {
+            int distance = 1 << round;
+            steps.nextRound();
+            if (rank + distance < role.ranks()) {
+                steps.send(rank + distance, partial);
+            }
+            if (rank - distance >= first) {
+                steps.recvPrepend(rank - distance, partial, spare.get(round % 2));
+                partial = spare.get(round % 2);
+            }
+        }
+        steps.copy(partial, Slice.output(0));
     }
-
-
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return Cost.doubling(topology, topology.ranks(), distance -> bytes).reducing((double) bytes * (1 + Cost.log2Ceiling(topology.ranks())));
+        return Cost.doubling(topology, topology.ranks(), distance -> bytes)
+                .reducing((double) bytes * (1 + Cost.log2Ceiling(topology.ranks())));
     }
 
     @Override
     public boolean keeps(Order order) {
-return order != Order.SERIAL;
+        return order != Order.SERIAL;
     }
-
 }

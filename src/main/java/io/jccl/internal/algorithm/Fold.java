@@ -1,8 +1,8 @@
 package io.jccl.internal.algorithm;
 
-import java.util.Arrays;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.Arrays;
 
 /**
  * Brings a team down to a power of two. Its first ranks pair up; the lower of each pair hands its data to the higher

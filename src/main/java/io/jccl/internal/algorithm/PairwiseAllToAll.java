@@ -13,24 +13,21 @@ import io.jccl.internal.schedule.Steps;
 final class PairwiseAllToAll implements Algorithm {
     @Override
     public String name() {
-return "pairwise";
+        return "pairwise";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-DirectAllToAll.exchange(steps, topology.everyone(role.rank()), 1, Slice::input, Slice::output);
+        DirectAllToAll.exchange(steps, topology.everyone(role.rank()), 1, Slice::input, Slice::output);
     }
-
-
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return Cost.fan(topology, topology.mostPerHost(), (double) bytes).inSteps(topology.ranks() - 1);
+        return Cost.fan(topology, topology.mostPerHost(), (double) bytes).inSteps(topology.ranks() - 1);
     }
 
     @Override
     public int footprint(Topology topology) {
-return topology.ranks() + 2;
+        return topology.ranks() + 2;
     }
-
 }

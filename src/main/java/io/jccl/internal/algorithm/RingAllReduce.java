@@ -13,34 +13,31 @@ import io.jccl.internal.schedule.Steps;
 final class RingAllReduce implements Algorithm {
     @Override
     public String name() {
-return "ring";
+        return "ring";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-Team ring = topology.ring(role.rank());
-Slice own = Slice.output(role.rank());
-RingReduceScatter.around(steps, ring, Slice::input, own);
-steps.nextRound();
-RingAllGather.around(steps, ring, own, Slice::output);
+        Team ring = topology.ring(role.rank());
+        Slice own = Slice.output(role.rank());
+        RingReduceScatter.around(steps, ring, Slice::input, own);
+        steps.nextRound();
+        RingAllGather.around(steps, ring, own, Slice::output);
     }
-
-
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-double block = (double) bytes / topology.ranks();
-return Cost.lap(topology, block).times(2).reducing(bytes - block);
+        double block = (double) bytes / topology.ranks();
+        return Cost.lap(topology, block).times(2).reducing(bytes - block);
     }
 
     @Override
     public boolean keeps(Order order) {
-return order == Order.ANY;
+        return order == Order.ANY;
     }
 
     @Override
     public int chunks(Topology topology, long pieces) {
-return topology.ranks();
+        return topology.ranks();
     }
-
 }

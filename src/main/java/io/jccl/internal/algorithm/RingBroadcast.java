@@ -13,27 +13,27 @@ import io.jccl.internal.schedule.Steps;
 final class RingBroadcast implements Algorithm {
     @Override
     public String name() {
-return "ring";
+        return "ring";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-along(steps, topology.chain(role.rank(), role.root()), Slice.output(0));
+        along(steps, topology.chain(role.rank(), role.root()), Slice.output(0));
     }
 
-/** From the chain's first rank. */
-static void along(Steps steps, Team chain, Slice data) {
-if (!chain.isFirst()) {
-steps.recv(chain.behind(1), data);
-}
-steps.nextRound();
-if (!chain.isLast()) {
-steps.send(chain.ahead(1), data);
-}}
+    /** From the chain's first rank. */
+    static void along(Steps steps, Team chain, Slice data) {
+        if (!chain.isFirst()) {
+            steps.recv(chain.behind(1), data);
+        }
+        steps.nextRound();
+        if (!chain.isLast()) {
+            steps.send(chain.ahead(1), data);
+        }
+    }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return Cost.chain(topology, (double) bytes);
+        return Cost.chain(topology, (double) bytes);
     }
-
 }

@@ -14,49 +14,52 @@ import io.jccl.internal.schedule.Steps;
 final class RingReduce implements Algorithm {
     @Override
     public String name() {
-return "ring";
+        return "ring";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-Slice input = Slice.input(0);
-if (role.order() == Order.ANY) {
-Slice sum = role.rank() == role.root() ? Slice.output(0) : steps.scratchLike(input);
-along(steps, topology.chain(role.rank(), role.root()).reversed(), input, sum);
-} else {
-int last = role.ranks() - 1;
-Slice sum = role.rank() == role.root() && last == role.root() ? Slice.output(0) : steps.scratchLike(input);
-along(steps, topology.everyone(role.rank()), input, sum);
-handOver(steps, role, last, sum);
-}
+        Slice input = Slice.input(0);
+        if (role.order() == Order.ANY) {
+            Slice sum = role.rank() == role.root() ? Slice.output(0) : steps.scratchLike(input);
+            along(steps, topology.chain(role.rank(), role.root()).reversed(), input, sum);
+        } else {
+            int last = role.ranks() - 1;
+            Slice sum = role.rank() == role.root() && last == role.root() ? Slice.output(0) : steps.scratchLike(input);
+            along(steps, topology.everyone(role.rank()), input, sum);
+            handOver(steps, role, last, sum);
+        }
     }
 
-/** Leaves the result in the last rank's {@code sum}, combined serially. The others use theirs as scratch. */
-static void along(Steps steps, Team chain, Slice input, Slice sum) {
-Slice partial = chain.isFirst() ? input : sum;
-if (!chain.isFirst()) {
-steps.recvPrepend(chain.behind(1), input, sum);
-}
-steps.nextRound();
-if (chain.isLast()) {
-steps.copy(partial, sum);
-} else {
-steps.send(chain.ahead(1), partial);
-}}
+    /** Leaves the result in the last rank's {@code sum}, combined serially. The others use theirs as scratch. */
+    static void along(Steps steps, Team chain, Slice input, Slice sum) {
+        Slice partial = chain.isFirst() ? input : sum;
+        if (!chain.isFirst()) {
+            steps.recvPrepend(chain.behind(1), input, sum);
+        }
+        steps.nextRound();
+        if (chain.isLast()) {
+            steps.copy(partial, sum);
+        } else {
+            steps.send(chain.ahead(1), partial);
+        }
+    }
 
-/** Moves the finished {@code sum} from {@code holder} to the root, if that is another rank. */
-static void handOver(Steps steps, Role role, int holder, Slice sum) {
-steps.nextRound();
-if (holder != role.root() && role.rank() == holder) {
-steps.send(role.root(), sum);
-} else if (holder != role.root() && role.rank() == role.root()) {
-steps.recv(holder, Slice.output(0));
-}}
+    /** Moves the finished {@code sum} from {@code holder} to the root, if that is another rank. */
+    static void handOver(Steps steps, Role role, int holder, Slice sum) {
+        steps.nextRound();
+        if (holder != role.root() && role.rank() == holder) {
+            steps.send(role.root(), sum);
+        } else if (holder != role.root() && role.rank() == role.root()) {
+            steps.recv(holder, Slice.output(0));
+        }
+    }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-Cost chain = order == Order.ANY ? Cost.chain(topology, (double) bytes) : Cost.chainInRankOrder(topology, (double) bytes).times(2);
-return chain.reducing((double) bytes);
+        Cost chain = order == Order.ANY
+                ? Cost.chain(topology, (double) bytes)
+                : Cost.chainInRankOrder(topology, (double) bytes).times(2);
+        return chain.reducing((double) bytes);
     }
-
 }

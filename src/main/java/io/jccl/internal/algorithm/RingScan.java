@@ -14,41 +14,38 @@ import io.jccl.internal.schedule.Steps;
 final class RingScan implements Algorithm {
     @Override
     public String name() {
-return "ring";
+        return "ring";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-Team chain = topology.everyone(role.rank());
-Slice input = Slice.input(0);
-Slice output = Slice.output(0);
-Slice running = input;
-if (role.collective() == Collective.SCAN) {
-if (chain.isFirst()) {
-steps.copy(input, output);
-} else {
-steps.recvPrepend(chain.behind(1), input, output);
-steps.nextRound();
-running = output;
-}
-} else if (!chain.isFirst()) {
-steps.recv(chain.behind(1), output);
-if (!chain.isLast()) {
-running = steps.scratchLike(input);
-steps.reduce(output, input, running);
-steps.nextRound();
-}
-}
-if (!chain.isLast()) {
-steps.send(chain.ahead(1), running);
-}
+        Team chain = topology.everyone(role.rank());
+        Slice input = Slice.input(0);
+        Slice output = Slice.output(0);
+        Slice running = input;
+        if (role.collective() == Collective.SCAN) {
+            if (chain.isFirst()) {
+                steps.copy(input, output);
+            } else {
+                steps.recvPrepend(chain.behind(1), input, output);
+                steps.nextRound();
+                running = output;
+            }
+        } else if (!chain.isFirst()) {
+            steps.recv(chain.behind(1), output);
+            if (!chain.isLast()) {
+                running = steps.scratchLike(input);
+                steps.reduce(output, input, running);
+                steps.nextRound();
+            }
+        }
+        if (!chain.isLast()) {
+            steps.send(chain.ahead(1), running);
+        }
     }
-
-
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return Cost.chainInRankOrder(topology, (double) bytes).reducing((double) bytes);
+        return Cost.chainInRankOrder(topology, (double) bytes).reducing((double) bytes);
     }
-
 }

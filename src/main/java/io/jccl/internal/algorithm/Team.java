@@ -50,12 +50,13 @@ final class Team {
     }
 
     /** The same ranks, last first. */
-Team reversed() {
-return new Team(IntStream.range(0, size()).map(i -> rankAt(-1 - i)).toArray(), self());
-}
+    Team reversed() {
+        return new Team(IntStream.range(0, size()).map(i -> rankAt(-1 - i)).toArray(), self());
+    }
 
-/** The same circle, turned so that {@code rank} is first. */
+    /** The same circle, turned so that {@code rank} is first. */
     Team startingAt(int rank) {
-        return new Team(IntStream.range(0, size()).map(new Team(ranks, rank)::ahead).toArray(), self());
+        return new Team(
+                IntStream.range(0, size()).map(new Team(ranks, rank)::ahead).toArray(), self());
     }
 }

@@ -1,15 +1,16 @@
 package io.jccl.internal.algorithm;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Which ranks share a host. Hosts are numbered in the order of their lowest ranks. */
 public final class Topology {
@@ -90,9 +91,11 @@ public final class Topology {
 
     /** All ranks, host by host, with {@code root} first: a chain that never returns to a host. */
     Team chain(int rank, int root) {
-        return new Team(IntStream.range(0, hosts())
-                .flatMap(i -> Arrays.stream(members((hostOf(root) + i) % hosts(), root)))
-                .toArray(), rank);
+        return new Team(
+                IntStream.range(0, hosts())
+                        .flatMap(i -> Arrays.stream(members((hostOf(root) + i) % hosts(), root)))
+                        .toArray(),
+                rank);
     }
 
     /** The ranks on {@code rank}'s host, led by {@code root} if it is there. */
@@ -108,22 +111,24 @@ public final class Topology {
     }
 
     /** The most ranks of one host whose peer {@code distance} ranks on is on another host. */
-int crossings(int distance) {
-return hosts() == 1 ? 0 : crossingsByDistance.computeIfAbsent(distance, key -> mostLeaving(rank -> rank + distance));
-}
+    int crossings(int distance) {
+        return hosts() == 1
+                ? 0
+                : crossingsByDistance.computeIfAbsent(distance, _ -> mostLeaving(rank -> rank + distance));
+    }
 
-/** The same, where a rank's peer is the one that differs from it in this bit. */
-int swapCrossings(int bit) {
-return hosts() == 1 ? 0 : crossingsByDistance.computeIfAbsent(-bit, key -> mostLeaving(rank -> rank ^ bit));
-}
+    /** The same, where a rank's peer is the one that differs from it in this bit. */
+    int swapCrossings(int bit) {
+        return hosts() == 1 ? 0 : crossingsByDistance.computeIfAbsent(-bit, _ -> mostLeaving(rank -> rank ^ bit));
+    }
 
-private int mostLeaving(IntUnaryOperator peerOf) {
-int[] leaving = new int[hosts()];
-for (int rank = 0; rank < ranks(); rank++) {
-leaving[hostOf(rank)] += hostOf(rank) == hostOf(peerOf.applyAsInt(rank) % ranks()) ? 0 : 1;
-}
-return Arrays.stream(leaving).max().orElseThrow();
-}
+    private int mostLeaving(IntUnaryOperator peerOf) {
+        int[] leaving = new int[hosts()];
+        for (int rank = 0; rank < ranks(); rank++) {
+            leaving[hostOf(rank)] += hostOf(rank) == hostOf(peerOf.applyAsInt(rank) % ranks()) ? 0 : 1;
+        }
+        return Arrays.stream(leaving).max().orElseThrow();
+    }
 
     private int[] members(int host, int root) {
         Team members = new Team(ranksOfHost[host], hostOf(root) == host ? root : ranksOfHost[host][0]);

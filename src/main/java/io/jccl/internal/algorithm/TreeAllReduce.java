@@ -14,43 +14,40 @@ import io.jccl.internal.schedule.Steps;
 final class TreeAllReduce implements Algorithm {
     @Override
     public String name() {
-return "tree";
+        return "tree";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-int height = DoubleTree.height(topology);
-int stages = role.chunks() / DoubleTree.TREES;
-for (int tree = 0; tree < DoubleTree.TREES; tree++) {
-DoubleTree node = DoubleTree.of(topology, role.rank(), role.root(), tree);
-for (int stage = 0; stage < stages; stage++) {
-int chunk = stage * DoubleTree.TREES + tree;
-node.reduceUp(steps, stage, height, Slice.input(chunk), Slice.output(chunk));
-node.broadcastDown(steps, stage + height, Slice.output(chunk));
-}
-}
+        int height = DoubleTree.height(topology);
+        int stages = role.chunks() / DoubleTree.TREES;
+        for (int tree = 0; tree < DoubleTree.TREES; tree++) {
+            DoubleTree node = DoubleTree.of(topology, role.rank(), role.root(), tree);
+            for (int stage = 0; stage < stages; stage++) {
+                int chunk = stage * DoubleTree.TREES + tree;
+                node.reduceUp(steps, stage, height, Slice.input(chunk), Slice.output(chunk));
+                node.broadcastDown(steps, stage + height, Slice.output(chunk));
+            }
+        }
     }
-
-
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return DoubleTree.cost(topology, bytes).times(2).reducing((double) bytes);
+        return DoubleTree.cost(topology, bytes).times(2).reducing((double) bytes);
     }
 
     @Override
     public boolean keeps(Order order) {
-return order == Order.ANY;
+        return order == Order.ANY;
     }
 
     @Override
     public int chunks(Topology topology, long pieces) {
-return DoubleTree.chunks(topology, pieces);
+        return DoubleTree.chunks(topology, pieces);
     }
 
     @Override
     public int footprint(Topology topology) {
-return 16;
+        return 16;
     }
-
 }

@@ -13,32 +13,29 @@ import io.jccl.internal.schedule.Steps;
 final class TreeBroadcast implements Algorithm {
     @Override
     public String name() {
-return "tree";
+        return "tree";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-for (int tree = 0; tree < DoubleTree.TREES; tree++) {
-DoubleTree node = DoubleTree.of(topology, role.rank(), role.root(), tree);
-node.broadcastDown(steps, 0, Slice.output(tree));
-}
+        for (int tree = 0; tree < DoubleTree.TREES; tree++) {
+            DoubleTree node = DoubleTree.of(topology, role.rank(), role.root(), tree);
+            node.broadcastDown(steps, 0, Slice.output(tree));
+        }
     }
-
-
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return DoubleTree.cost(topology, bytes);
+        return DoubleTree.cost(topology, bytes);
     }
 
     @Override
     public int chunks(Topology topology, long pieces) {
-return DoubleTree.TREES;
+        return DoubleTree.TREES;
     }
 
     @Override
     public int footprint(Topology topology) {
-return 8;
+        return 8;
     }
-
 }

@@ -13,39 +13,36 @@ import io.jccl.internal.schedule.Steps;
 final class TreeReduce implements Algorithm {
     @Override
     public String name() {
-return "tree";
+        return "tree";
     }
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-for (int tree = 0; tree < DoubleTree.TREES; tree++) {
-DoubleTree node = DoubleTree.of(topology, role.rank(), role.root(), tree);
-Slice input = Slice.input(tree);
-Slice sum = node.isRoot() ? Slice.output(tree) : steps.scratchLike(input);
-node.reduceUp(steps, 0, DoubleTree.height(topology), input, sum);
-}
+        for (int tree = 0; tree < DoubleTree.TREES; tree++) {
+            DoubleTree node = DoubleTree.of(topology, role.rank(), role.root(), tree);
+            Slice input = Slice.input(tree);
+            Slice sum = node.isRoot() ? Slice.output(tree) : steps.scratchLike(input);
+            node.reduceUp(steps, 0, DoubleTree.height(topology), input, sum);
+        }
     }
-
-
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-return DoubleTree.cost(topology, bytes).reducing((double) bytes);
+        return DoubleTree.cost(topology, bytes).reducing((double) bytes);
     }
 
     @Override
     public boolean keeps(Order order) {
-return order == Order.ANY;
+        return order == Order.ANY;
     }
 
     @Override
     public int chunks(Topology topology, long pieces) {
-return DoubleTree.TREES;
+        return DoubleTree.TREES;
     }
 
     @Override
     public int footprint(Topology topology) {
-return 8;
+        return 8;
     }
-
 }

@@ -1,9 +1,9 @@
 package io.jccl.internal.channel;
 
 import io.jccl.api.Blocks;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.proxy.Operation;
 import io.jccl.internal.reduce.Operator;
+import org.jspecify.annotations.Nullable;
 
 /** One collective on one rank: a launch, bound to memory. */
 public final class Call extends Operation<Call> {

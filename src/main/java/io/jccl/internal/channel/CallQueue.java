@@ -1,14 +1,14 @@
 package io.jccl.internal.channel;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import io.jccl.internal.proxy.Chain;
-import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.link.Links;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.link.Progress;
 import io.jccl.internal.memory.Staging;
+import io.jccl.internal.proxy.Chain;
+import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.proxy.Workers;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator's collectives in call order. One runs at a time, spread over its channels; the rest wait here, and

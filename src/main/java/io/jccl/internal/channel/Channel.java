@@ -1,18 +1,17 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.schedule.Area;
-import java.util.Arrays;
-import java.util.BitSet;
+import io.jccl.internal.channel.Program.Move;
 import io.jccl.internal.link.Header;
 import io.jccl.internal.link.Inlet;
 import io.jccl.internal.link.Links;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.link.Progress;
-import io.jccl.internal.reduce.Reducer;
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.reduce.Reducer;
+import io.jccl.internal.schedule.Area;
 import io.jccl.internal.schedule.Step;
-
-import io.jccl.internal.channel.Program.Move;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one executor. It walks a call's program over its share of the windows, and never blocks.
@@ -151,7 +150,12 @@ final class Channel {
             return Progress.IDLE;
         }
         if (move.kind() == Step.Kind.COPY) {
-            Region.copy(window.region(move.left()), window.offsetBytes(move.left()), window.region(move.target()), window.offsetBytes(move.target()), bytes);
+            Region.copy(
+                    window.region(move.left()),
+                    window.offsetBytes(move.left()),
+                    window.region(move.target()),
+                    window.offsetBytes(move.target()),
+                    bytes);
         } else {
             combine(move, 0, 0, bytes);
         }
@@ -165,7 +169,12 @@ final class Channel {
             return Progress.DONE;
         }
         Progress progress = to.outlet()
-                .send(greets ? headerOf(current, move) : null, window.region(move.left()), window.offsetBytes(move.left()), bytes, unitBytes);
+                .send(
+                        greets ? headerOf(current, move) : null,
+                        window.region(move.left()),
+                        window.offsetBytes(move.left()),
+                        bytes,
+                        unitBytes);
         if (progress == Progress.DONE) {
             to.greetedStamp = current.stamp;
         }
@@ -229,7 +238,8 @@ final class Channel {
         Launch launch = current.launch();
         long count = launch.count();
         if (launch.paired()) {
-            count = (move.extent().area() == Area.INPUT ? current.input : current.output).countOfBlock(move.extent().index());
+            count = (move.extent().area() == Area.INPUT ? current.input : current.output)
+                    .countOfBlock(move.extent().index());
         }
         return header.set(current.stamp, launch.signature(), count, current.detail());
     }

@@ -1,9 +1,9 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.proxy.Gate;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.link.Progress;
+import io.jccl.internal.proxy.Gate;
 import io.jccl.internal.proxy.Workers;
+import org.jspecify.annotations.Nullable;
 
 /** A channel that the caller runs itself, or lends to a worker for the length of one call. */
 final class ChannelJob implements Workers.Job {

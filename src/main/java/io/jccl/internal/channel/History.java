@@ -83,6 +83,6 @@ public final class History {
     }
 
     private static int indexOf(long run) {
-        return (int) (run & KEPT - 1) * WORDS;
+        return (int) (run & (KEPT - 1)) * WORDS;
     }
 }

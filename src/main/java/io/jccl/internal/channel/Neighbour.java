@@ -2,8 +2,8 @@ package io.jccl.internal.channel;
 
 import io.jccl.internal.link.Inlet;
 import io.jccl.internal.link.Links;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.link.Outlet;
+import org.jspecify.annotations.Nullable;
 
 /** A channel's two streams to one peer, and how far the current call has come on them. */
 final class Neighbour {

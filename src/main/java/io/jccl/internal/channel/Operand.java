@@ -1,15 +1,16 @@
 package io.jccl.internal.channel;
 
 import io.jccl.api.Blocks;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.memory.Region;
 import io.jccl.api.Span;
+import io.jccl.internal.memory.Region;
+import org.jspecify.annotations.Nullable;
 
 /** A call's input or output: its memory, and where each rank's block lies if they differ. */
 public final class Operand {
     final Region region = new Region();
 
-    @Nullable Blocks blocks;
+    @Nullable
+    Blocks blocks;
 
     /** The span's count. */
     long count;

@@ -1,11 +1,11 @@
 package io.jccl.internal.channel;
 
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import io.jccl.internal.schedule.Schedule;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Step;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A schedule in the form that the executor walks, with everything that does not depend on sizes worked out. */
 public final class Program {
@@ -17,7 +17,15 @@ public final class Program {
      * @param previousOnLink the step that must be done before this one may use its link
      * @param inOrder whether it must take effect after the earlier steps, having memory in common with one
      */
-    record Move(Step.Kind kind, int peer, Slice left, Slice right, Slice target, Slice extent, int previousOnLink, boolean inOrder) {}
+    record Move(
+            Step.Kind kind,
+            int peer,
+            Slice left,
+            Slice right,
+            Slice target,
+            Slice extent,
+            int previousOnLink,
+            boolean inOrder) {}
 
     final Move[][] rounds;
     final int widestRound;
@@ -49,8 +57,15 @@ public final class Program {
             if (step.kind() == Step.Kind.SEND || step.receives()) {
                 previous = (step.receives() ? lastReceive : lastSend).put(step.peer(), i);
             }
-            moves[i] = new Move(step.kind(), step.peer(), step.left(), step.right(), step.target(), step.extent(),
-                    previous == null ? FIRST_ON_LINK : previous, conflicts[i]);
+            moves[i] = new Move(
+                    step.kind(),
+                    step.peer(),
+                    step.left(),
+                    step.right(),
+                    step.target(),
+                    step.extent(),
+                    previous == null ? FIRST_ON_LINK : previous,
+                    conflicts[i]);
         }
         return moves;
     }

@@ -1,8 +1,8 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.schedule.Collective;
 import io.jccl.api.DataType;
 import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.schedule.Collective;
 
 /** What ranks must agree on about a call, the count aside, packed exactly into one word of its header. */
 public final class Signature {
@@ -12,6 +12,7 @@ public final class Signature {
     private static final int OP_SHIFT = 13;
     private static final int RECORD_SHIFT = 17;
     private static final int ROOT_SHIFT = 41;
+    private static final int RECORD_MASK = (1 << (ROOT_SHIFT - RECORD_SHIFT)) - 1;
     private static final int NIBBLE = 15;
 
     private static final Collective[] COLLECTIVES = Collective.values();
@@ -63,7 +64,9 @@ public final class Signature {
         Collective collective = collective(signature);
         String root = collective.hasRoot() ? "root " + root(signature) : "";
         return switch (form(signature)) {
-            case PLAIN -> collective.method() + (varies(signature) ? "V(" : "(") + arguments(signature, count, ranks) + (root.isEmpty() ? "" : ", " + root) + ")";
+            case PLAIN ->
+                collective.method() + (varies(signature) ? "V(" : "(") + arguments(signature, count, ranks)
+                        + (root.isEmpty() ? "" : ", " + root) + ")";
             case BYTES, SEQUEL -> collective.method() + "Bytes(" + root + ")";
             case INIT -> "Jccl.init()";
             case DUPLICATE -> "duplicate()";
@@ -83,7 +86,7 @@ public final class Signature {
         } else if (collective.hasBlocks()) {
             data += " a rank, " + count * ranks + " in all";
         }
-        int recordLength = (int) (signature >>> RECORD_SHIFT & (1 << ROOT_SHIFT - RECORD_SHIFT) - 1) + 1;
+        int recordLength = ((int) (signature >>> RECORD_SHIFT) & RECORD_MASK) + 1;
         Operator.Kind op = OPS[(int) (signature >>> OP_SHIFT) & NIBBLE];
         return collective.reduces() ? data + ", " + Operator.describe(op, recordLength) : data;
     }

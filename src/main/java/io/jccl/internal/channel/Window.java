@@ -1,13 +1,13 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.schedule.Area;
 import io.jccl.api.Blocks;
-import io.jccl.internal.reduce.Halves;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.reduce.Reducer;
 import io.jccl.internal.memory.Region;
-import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.memory.Staging;
+import io.jccl.internal.reduce.Halves;
+import io.jccl.internal.reduce.Reducer;
+import io.jccl.internal.schedule.Area;
+import io.jccl.internal.schedule.Slice;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bounded part of a call that a channel is working on, and where its chunks lie.
@@ -49,7 +49,9 @@ final class Window {
         long count = Math.min(launch.windowCount(), call.extentCount - firstElement);
         start = firstElement;
         elementBytes = launch.workingType().byteSize();
-        chunkCount = launch.hasBlocks() || program.inputChunks == 1 ? count : evenShare(count, program.inputChunks, call.operator().recordLength());
+        chunkCount = launch.hasBlocks() || program.inputChunks == 1
+                ? count
+                : evenShare(count, program.inputChunks, call.operator().recordLength());
         advanceCount = launch.hasBlocks() ? 0 : chunkCount;
         place(input, call.input, launch, count);
         place(output, call.output, launch, count);
@@ -69,7 +71,8 @@ final class Window {
             reducer.divide(output.region, output.startBytes, bytes, launch.divisor());
         }
         if (launch.widens()) {
-            Halves.narrow(launch.type(), output.startBytes, call.output.region, start * Short.BYTES, bytes / Float.BYTES);
+            Halves.narrow(
+                    launch.type(), output.startBytes, call.output.region, start * Short.BYTES, bytes / Float.BYTES);
         }
     }
 
@@ -77,13 +80,15 @@ final class Window {
         return placeOf(slice).region;
     }
 
-long offsetBytes(Slice slice) {
-return offsetBytes(placeOf(slice), slice.index());
-}
+    long offsetBytes(Slice slice) {
+        return offsetBytes(placeOf(slice), slice.index());
+    }
 
-int bytes(Slice extent) {
-return extent.area() == Area.SCRATCH ? Math.toIntExact(extent.width() * chunkCount * elementBytes) : bytes(placeOf(extent), extent.index(), extent.width());
-}
+    int bytes(Slice extent) {
+        return extent.area() == Area.SCRATCH
+                ? Math.toIntExact(extent.width() * chunkCount * elementBytes)
+                : bytes(placeOf(extent), extent.index(), extent.width());
+    }
 
     /** Gives back staging that is too large to hold between calls. */
     void rest() {
@@ -104,15 +109,16 @@ return extent.area() == Area.SCRATCH ? Math.toIntExact(extent.width() * chunkCou
     }
 
     private long offsetBytes(Place place, int chunk) {
-return place.startBytes + (place.offsets == null ? chunk * place.pitchBytes : place.offsets.offset(chunk) * elementBytes);
-}
+        return place.startBytes
+                + (place.offsets == null ? chunk * place.pitchBytes : place.offsets.offset(chunk) * elementBytes);
+    }
 
-private int bytes(Place place, int chunk, int width) {
-long left = place.counts == null ? place.limitCount - chunk * advanceCount : place.counts.count(chunk) - start;
-return Math.toIntExact(Math.max(0, Math.min(width * chunkCount, left)) * elementBytes);
-}
+    private int bytes(Place place, int chunk, int width) {
+        long left = place.counts == null ? place.limitCount - chunk * advanceCount : place.counts.count(chunk) - start;
+        return Math.toIntExact(Math.max(0, Math.min(width * chunkCount, left)) * elementBytes);
+    }
 
-private Place placeOf(Slice slice) {
+    private Place placeOf(Slice slice) {
         return slice.area() == Area.INPUT ? input : slice.area() == Area.OUTPUT ? output : scratch;
     }
 
@@ -136,7 +142,12 @@ private Place placeOf(Slice slice) {
             long wideInput = staging.address() + program.scratchChunks * chunkBytes;
             for (int chunk = 0; chunk < program.inputChunks; chunk++) {
                 long halfOffsetBytes = offsetBytes(input, chunk) / 2;
-Halves.widen(launch.type(), input.region, halfOffsetBytes, wideInput + chunk * chunkBytes, bytes(input, chunk, 1) / Float.BYTES);
+                Halves.widen(
+                        launch.type(),
+                        input.region,
+                        halfOffsetBytes,
+                        wideInput + chunk * chunkBytes,
+                        bytes(input, chunk, 1) / Float.BYTES);
             }
             moveTo(input, wideInput, chunkBytes);
             moveTo(output, wideInput + program.inputChunks * chunkBytes, chunkBytes);

@@ -1,15 +1,16 @@
 package io.jccl.internal.choice;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.internal.algorithm.Algorithm;
-import java.util.ArrayList;
 import io.jccl.internal.algorithm.Catalog;
-import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.algorithm.Cost;
-import java.util.List;
+import io.jccl.internal.algorithm.Topology;
+import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
-import io.jccl.internal.algorithm.Topology;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Picks a call's algorithm by least predicted time, and then its chunk size and channel count. */
 public final class Chooser {
@@ -47,7 +48,11 @@ public final class Chooser {
             }
         }
         // With no size to go by, the first in the catalogue serves: it goes direct.
-        return shape(problem, problem.paired() ? Catalog.of(problem.collective()).getFirst() : requireNonNull(best).algorithm());
+        return shape(
+                problem,
+                problem.paired()
+                        ? Catalog.of(problem.collective()).getFirst()
+                        : requireNonNull(best).algorithm());
     }
 
     /** The algorithms that keep the call's promises. */
@@ -66,9 +71,11 @@ public final class Chooser {
         boolean hasBlocks = problem.collective().hasBlocks();
         boolean forced = forcedChunkBytes != Settings.AUTO;
         long wantedBytes = forced ? forcedChunkBytes : idealChunkBytes(problem);
-        int chunks = hasBlocks ? topology.ranks() : algorithm.chunks(topology, Math.ceilDiv(problem.bytes(), wantedBytes));
+        int chunks =
+                hasBlocks ? topology.ranks() : algorithm.chunks(topology, Math.ceilDiv(problem.bytes(), wantedBytes));
         int footprint = algorithm.footprint(topology) + (problem.widens() ? 2 * chunks : 0);
-        long roomBytes = Math.max(LEAST_CHUNK_BYTES, Long.highestOneBit((forced ? FORCED_STAGING_BYTES : STAGING_BYTES) / footprint));
+        long roomBytes = Math.max(
+                LEAST_CHUNK_BYTES, Long.highestOneBit((forced ? FORCED_STAGING_BYTES : STAGING_BYTES) / footprint));
         long chunkBytes = Math.max(1, Math.min(wantedBytes, roomBytes) / problem.unitBytes()) * problem.unitBytes();
         long windows = Math.ceilDiv(problem.bytes(), hasBlocks ? chunkBytes : chunks * chunkBytes);
         int channels = forcedChannels != Settings.AUTO ? forcedChannels : windows >= 4 ? 2 : 1;

@@ -9,7 +9,8 @@ public final class CostModel {
      *
      * @param handshakeNanos what a message longer than {@code eagerBytes} takes more
      */
-    private record Medium(double stepNanos, double messageNanos, double bytesPerNano, double eagerBytes, double handshakeNanos) {
+    private record Medium(
+            double stepNanos, double messageNanos, double bytesPerNano, double eagerBytes, double handshakeNanos) {
         double nanos(double steps, double messages, double bytes, double stepFactor) {
             double handshake = bytes > messages * eagerBytes ? handshakeNanos : 0;
             return steps * stepNanos * stepFactor + messages * (messageNanos + handshake) + bytes / bytesPerNano;

@@ -12,7 +12,8 @@ import io.jccl.internal.schedule.Order;
  * @param mayPad whether an algorithm may work on the padding between blocks of different lengths
  * @param widens whether input and output are staged in a wider type
  */
-public record Problem(Collective collective, long bytes, int unitBytes, Order order, boolean paired, boolean mayPad, boolean widens) {
+public record Problem(
+        Collective collective, long bytes, int unitBytes, Order order, boolean paired, boolean mayPad, boolean widens) {
     /** A plain call on floats. */
     public static Problem of(Collective collective, long bytes) {
         return new Problem(collective, bytes, Float.BYTES, Order.ANY, false, true, false);

@@ -1,15 +1,16 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.enqueue.Arguments;
-import java.util.Arrays;
-import io.jccl.internal.enqueue.Blocking;
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.Blocks;
 import io.jccl.api.DataType;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import io.jccl.api.Span;
+import io.jccl.internal.enqueue.Arguments;
+import io.jccl.internal.enqueue.Blocking;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import static java.util.Objects.requireNonNull;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The short forms for byte arrays: an exchange of lengths, and then the payloads. */
 record ByteCalls(Member member, Blocking lengths, Blocking payloads) {
@@ -31,7 +32,7 @@ record ByteCalls(Member member, Blocking lengths, Blocking payloads) {
         return unpack(all, blocks);
     }
 
-    byte[] @Nullable [] gather(byte[] data, int root) {
+    byte @Nullable [][] gather(byte[] data, int root) {
         long[] counts = new long[member.size()];
         lengths.gather(lengthOf(data), Span.of(counts), root);
         Blocks blocks = Blocks.packed(counts);
@@ -42,7 +43,8 @@ record ByteCalls(Member member, Blocking lengths, Blocking payloads) {
 
     byte[][] allToAll(byte[][] data) {
         if (Arguments.present(data, "data").length != member.size()) {
-            throw new IllegalArgumentException("data has " + data.length + " arrays; give one for each of the " + member.size() + " ranks");
+            throw new IllegalArgumentException(
+                    "data has " + data.length + " arrays; give one for each of the " + member.size() + " ranks");
         }
         long[] counts = new long[member.size()];
         Arrays.setAll(counts, rank -> Arguments.present(data[rank], "data[" + rank + "]").length);
@@ -65,7 +67,8 @@ record ByteCalls(Member member, Blocking lengths, Blocking payloads) {
 
     // An array of longs holds more than the 2 GiB that an array of bytes does.
     private static Span roomFor(Blocks blocks) {
-        return Span.of(new long[Math.toIntExact(Math.ceilDiv(blocks.total(), Long.BYTES))]).as(DataType.INT8);
+        return Span.of(new long[Math.toIntExact(Math.ceilDiv(blocks.total(), Long.BYTES))])
+                .as(DataType.INT8);
     }
 
     private static byte[][] unpack(Span all, Blocks blocks) {

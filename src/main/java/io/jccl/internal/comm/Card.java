@@ -1,23 +1,22 @@
 package io.jccl.internal.comm;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.io.ByteArrayOutputStream;
-import java.util.HashSet;
-import java.util.HexFormat;
-import java.io.IOException;
 import io.jccl.api.JcclException;
-import java.util.List;
 import io.jccl.api.MismatchException;
-import io.jccl.internal.watch.Ranks;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
-import java.util.SortedMap;
-import java.util.TreeMap;
-
+import io.jccl.internal.watch.Ranks;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * What a rank tells all the others at init.
@@ -30,7 +29,10 @@ record Card(String host, Cores cores, List<String> agreed) {
         for (Setting setting : agreedSettings()) {
             agreed.add(settings.text(setting));
         }
-        return new Card(settings.isDefault(Setting.HOST) ? Cores.hostName() : settings.text(Setting.HOST), Cores.ofThisProcess(), agreed);
+        return new Card(
+                settings.isDefault(Setting.HOST) ? Cores.hostName() : settings.text(Setting.HOST),
+                Cores.ofThisProcess(),
+                agreed);
     }
 
     /** Throws unless all ranks have the same settings where they must. */
@@ -44,7 +46,8 @@ record Card(String host, Cores cores, List<String> agreed) {
             if (new HashSet<>(said.values()).size() > 1) {
                 String key = settings.get(i).key();
                 said.replaceAll((rank, value) -> "set " + key + "=" + (value.isEmpty() ? "nothing" : value));
-                throw new MismatchException("ranks disagree on the setting " + key + ": " + Ranks.group(said) + ". Give it the same value on every rank");
+                throw new MismatchException("ranks disagree on the setting " + key + ": " + Ranks.group(said)
+                        + ". Give it the same value on every rank");
             }
         }
     }

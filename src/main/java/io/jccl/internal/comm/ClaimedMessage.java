@@ -1,13 +1,13 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.enqueue.Async;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.jccl.internal.enqueue.Blocking;
 import io.jccl.api.MatchedMessage;
-import io.jccl.internal.message.Receive;
 import io.jccl.api.Request;
 import io.jccl.api.Span;
 import io.jccl.api.Status;
+import io.jccl.internal.enqueue.Async;
+import io.jccl.internal.enqueue.Blocking;
+import io.jccl.internal.message.Receive;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** The one implementation of {@link MatchedMessage}. */
@@ -44,7 +44,8 @@ final class ClaimedMessage implements MatchedMessage {
     public byte[] recvBytes() {
         long length = status().byteSize();
         if (length > LONGEST_ARRAY) {
-            throw new IllegalStateException("a message of " + length + " bytes does not fit in an array; use recv with a segment");
+            throw new IllegalStateException(
+                    "a message of " + length + " bytes does not fit in an array; use recv with a segment");
         }
         byte[] bytes = new byte[(int) length];
         recv(Span.of(bytes));

@@ -1,11 +1,11 @@
 package io.jccl.internal.comm;
 
-import java.util.BitSet;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
 
 /**
  * The cores that a rank may run on.
@@ -19,9 +19,12 @@ public record Cores(String machine, BitSet allowed, int usable) {
         BitSet allowed = new BitSet();
         for (String line : read("/proc/self/status").split("\n", -1)) {
             if (line.startsWith("Cpus_allowed_list:")) {
-                for (String range : line.substring(line.indexOf(':') + 1).strip().split(",", -1)) {
+                for (String range :
+                        line.substring(line.indexOf(':') + 1).strip().split(",", -1)) {
                     int dash = range.indexOf('-');
-                    allowed.set(Integer.parseInt(dash < 0 ? range : range.substring(0, dash)), Integer.parseInt(range.substring(dash + 1)) + 1);
+                    allowed.set(
+                            Integer.parseInt(dash < 0 ? range : range.substring(0, dash)),
+                            Integer.parseInt(range.substring(dash + 1)) + 1);
                 }
             }
         }

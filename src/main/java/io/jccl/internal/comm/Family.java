@@ -1,15 +1,15 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.link.Address;
-import java.util.ArrayList;
-import io.jccl.internal.engine.Engine;
+import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.choice.Layout;
-import io.jccl.internal.link.Links;
-import java.util.List;
+import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.enqueue.Planner;
+import io.jccl.internal.link.Address;
+import io.jccl.internal.link.Links;
 import io.jccl.internal.settings.Settings;
-import io.jccl.internal.algorithm.Topology;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * What the communicators that descend from one init share.
@@ -30,6 +30,12 @@ record Family(Network network, Owner owner, Settings settings, List<String> host
         int ownHost = topology.hostOf(rank);
         Links links = new Links(network.transport(), addresses, rank, peer -> topology.hostOf(peer) == ownHost);
         Planner planner = new Planner(new Layout(topology, false, ranksPerCore), rank, settings);
-        return new Member(this, Engine.open(network, links, workers, settings.timeoutNanos()), planner, rank, addresses.size(), ownHost);
+        return new Member(
+                this,
+                Engine.open(network, links, workers, settings.timeoutNanos()),
+                planner,
+                rank,
+                addresses.size(),
+                ownHost);
     }
 }

@@ -1,18 +1,18 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.link.Address;
-import java.util.ArrayList;
-import io.jccl.internal.enqueue.Blocking;
-import java.nio.ByteBuffer;
-import java.util.Comparator;
-import io.jccl.internal.engine.Engine;
-import io.jccl.internal.channel.Form;
 import io.jccl.api.JcclException;
-import java.util.List;
-import io.jccl.internal.engine.Network;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.enqueue.Planner;
 import io.jccl.api.Span;
+import io.jccl.internal.channel.Form;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.engine.Network;
+import io.jccl.internal.enqueue.Blocking;
+import io.jccl.internal.enqueue.Planner;
+import io.jccl.internal.link.Address;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's end of one communicator. */
 record Member(Family family, Engine engine, Planner planner, int rank, int size, int host) {
@@ -24,7 +24,8 @@ record Member(Family family, Engine engine, Planner planner, int rank, int size,
      * Makes a communicator of the ranks that give the same color, by an allgather of our own: MPI's split would block,
      * and could not time out. Returns null for a negative color.
      */
-    @Nullable Member split(Form form, int color, int key, Family childFamily) {
+    @Nullable
+    Member split(Form form, int color, int key, Family childFamily) {
         Network network = family.network();
         engine.checkOpen();
         engine.proxy().checkCurrentThread();

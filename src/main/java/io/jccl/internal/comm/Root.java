@@ -1,17 +1,18 @@
 package io.jccl.internal.comm;
 
-import java.util.ArrayList;
-import io.jccl.internal.enqueue.Blocking;
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.Communicator;
 import io.jccl.internal.channel.Form;
+import io.jccl.internal.engine.Network;
+import io.jccl.internal.enqueue.Blocking;
+import io.jccl.internal.settings.Setting;
+import io.jccl.internal.settings.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.jccl.internal.engine.Network;
-import io.jccl.internal.settings.Setting;
-import io.jccl.internal.settings.Settings;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The library's own communicator over all ranks of a transport. It needs no set-up, so every init can use it to learn
@@ -31,7 +32,8 @@ public final class Root {
     public synchronized Communicator open(Settings settings) {
         Blocking calls = member.blocking(Form.INIT);
         List<Card> cards = new ArrayList<>();
-        for (byte[] card : new ByteCalls(member, calls, calls).allGather(Card.ofThisRank(settings).toBytes())) {
+        for (byte[] card : new ByteCalls(member, calls, calls)
+                .allGather(Card.ofThisRank(settings).toBytes())) {
             cards.add(Card.fromBytes(card));
         }
         Card.checkAgreement(cards);
@@ -40,7 +42,9 @@ public final class Root {
         Map<String, List<Cores>> coresByMachine = new HashMap<>();
         for (Card card : cards) {
             hosts.add(card.host());
-            coresByMachine.computeIfAbsent(card.cores().machine(), unused -> new ArrayList<>()).add(card.cores());
+            coresByMachine
+                    .computeIfAbsent(card.cores().machine(), _ -> new ArrayList<>())
+                    .add(card.cores());
         }
         double worstRanksPerCore = 1;
         for (List<Cores> machine : coresByMachine.values()) {
@@ -50,7 +54,9 @@ public final class Root {
         }
         Cores own = cards.get(member.rank()).cores();
         double ranksPerCore = own.ranksPerCore(requireNonNull(coresByMachine.get(own.machine())));
-        int workers = settings.isDefault(Setting.WORKERS) ? Math.clamp((long) (1 / ranksPerCore), 1, MOST_AUTO_WORKERS) : settings.number(Setting.WORKERS);
+        int workers = settings.isDefault(Setting.WORKERS)
+                ? Math.clamp((long) (1 / ranksPerCore), 1, MOST_AUTO_WORKERS)
+                : settings.number(Setting.WORKERS);
 
         Network network = member.family().network();
         network.proxy().setCrowded(ranksPerCore > 1);

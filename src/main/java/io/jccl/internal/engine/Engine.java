@@ -1,33 +1,35 @@
 package io.jccl.internal.engine;
 
-import io.jccl.internal.proxy.Agent;
-import io.jccl.internal.proxy.Awaited;
-import java.util.function.BooleanSupplier;
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.api.JcclException;
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallQueue;
-import io.jccl.internal.reduce.CombinerException;
 import io.jccl.internal.channel.Disagreement;
-import io.jccl.internal.proxy.Failure;
-import io.jccl.internal.proxy.Gate;
-import io.jccl.api.JcclException;
 import io.jccl.internal.link.Links;
 import io.jccl.internal.log.Log;
-import io.jccl.internal.message.Mailbox;
 import io.jccl.internal.memory.MemoryGoneException;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.proxy.Operation;
-import io.jccl.internal.proxy.Proxy;
+import io.jccl.internal.message.Mailbox;
 import io.jccl.internal.message.Receive;
 import io.jccl.internal.message.Send;
+import io.jccl.internal.proxy.Agent;
+import io.jccl.internal.proxy.Awaited;
+import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.proxy.Gate;
+import io.jccl.internal.proxy.Operation;
+import io.jccl.internal.proxy.Proxy;
+import io.jccl.internal.reduce.CombinerException;
 import io.jccl.internal.watch.Watch;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is pending on one communicator, under one lock: its collectives, its messages, and the watch over both.
  * Callers and the proxy take turns to drive it.
  */
 public final class Engine implements Agent {
-    private static final Failure CLOSED = Failure.of("the communicator was closed while this operation was pending; await requests before close()");
+    private static final Failure CLOSED =
+            Failure.of("the communicator was closed while this operation was pending; await requests before close()");
 
     /** Unwinds a call whose data a failed peer may have changed. The watch then fails it. */
     private static final class Abandoned extends RuntimeException {
@@ -297,7 +299,10 @@ public final class Engine implements Agent {
     private void failLocally(Throwable thrown) {
         boolean explained = thrown instanceof CombinerException || thrown instanceof MemoryGoneException;
         String where = calls.isBusy() ? watch.describeRunning() + ": " : "";
-        fail(new Failure(Failure.Kind.OTHER, where + (explained ? thrown.getMessage() : thrown.toString()), explained ? thrown.getCause() : thrown));
+        fail(new Failure(
+                Failure.Kind.OTHER,
+                where + (explained ? thrown.getMessage() : thrown.toString()),
+                explained ? thrown.getCause() : thrown));
     }
 
     // Peers hear first: they must not trust this rank's memory once its caller has it back.

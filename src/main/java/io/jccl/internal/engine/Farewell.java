@@ -1,9 +1,9 @@
 package io.jccl.internal.engine;
 
-import java.util.BitSet;
-import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.message.Mailbox;
+import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.watch.Watch;
+import java.util.BitSet;
 
 /**
  * What is left of a communicator after {@code close()}, which waits for nobody. Buffered messages are still delivered,

@@ -1,16 +1,16 @@
 package io.jccl.internal.engine;
 
+import io.jccl.api.JcclException;
 import io.jccl.internal.link.Address;
+import io.jccl.internal.link.Links;
+import io.jccl.internal.proxy.Proxy;
+import io.jccl.internal.transport.Transport;
+import io.jccl.internal.watch.NoticeBoard;
 import java.util.ArrayList;
 import java.util.BitSet;
-import io.jccl.api.JcclException;
 import java.util.LinkedHashSet;
-import io.jccl.internal.link.Links;
 import java.util.List;
-import io.jccl.internal.watch.NoticeBoard;
-import io.jccl.internal.proxy.Proxy;
 import java.util.Set;
-import io.jccl.internal.transport.Transport;
 
 /** What the communicators over one transport share: the notice board, and the transport's tags. */
 public final class Network {
@@ -55,8 +55,9 @@ public final class Network {
         int slot = takenSlots.nextClearBit(0);
         long firstTag = NoticeBoard.TAG + 1 + (long) slot * Links.LANES;
         if (firstTag + Links.LANES - 1 > transport.maxTag()) {
-            throw new JcclException("this MPI's tags allow " + slot + " communicators at once, and all are in use; close "
-                    + "those that are done with, on every rank. One that broke keeps its tags");
+            throw new JcclException(
+                    "this MPI's tags allow " + slot + " communicators at once, and all are in use; close "
+                            + "those that are done with, on every rank. One that broke keeps its tags");
         }
         takenSlots.set(slot);
         board.openInbox(++serials);
@@ -77,13 +78,13 @@ public final class Network {
     }
 
     /** Whether a closed communicator still has buffered messages to deliver. */
-public boolean isDelivering() {
-return engines().stream().anyMatch(Engine::isDelivering);
-}
+    public boolean isDelivering() {
+        return engines().stream().anyMatch(Engine::isDelivering);
+    }
 
-public boolean isSendingNotices() {
-return board.isSending();
-}
+    public boolean isSendingNotices() {
+        return board.isSending();
+    }
 
     /**
      * Leaves MPI with no request of ours, once no communicator is open. If every one has ended cleanly on every rank

@@ -1,16 +1,17 @@
 package io.jccl.internal.engine;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.jccl.internal.proxy.Failure;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.proxy.Operation;
-import io.jccl.internal.proxy.Proxy;
-import io.jccl.internal.message.Receive;
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.Request;
 import io.jccl.api.Status;
+import io.jccl.internal.message.Receive;
+import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.proxy.Operation;
+import io.jccl.internal.proxy.Proxy;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Request}. */
 public final class PendingRequest implements Request {

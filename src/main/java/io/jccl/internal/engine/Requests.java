@@ -1,24 +1,27 @@
 package io.jccl.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.api.JcclException;
+import io.jccl.api.Request;
+import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.proxy.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import io.jccl.internal.proxy.Failure;
 import java.util.HashSet;
-import io.jccl.api.JcclException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.proxy.Proxy;
-import io.jccl.api.Request;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Waiting on several requests, which may belong to different communicators. */
 public final class Requests {
     private Requests() {}
 
     public static List<? extends @Nullable Request> listOf(@Nullable Request @Nullable [] requests) {
-        return requests == null ? Collections.<@Nullable Request>singletonList(null) : Arrays.<@Nullable Request>asList(requests);
+        return requests == null
+                ? Collections.<@Nullable Request>singletonList(null)
+                : Arrays.<@Nullable Request>asList(requests);
     }
 
     /** No failure is thrown until all have ended, so that the caller has all of its memory back. */

@@ -2,10 +2,10 @@ package io.jccl.internal.enqueue;
 
 import io.jccl.api.Blocks;
 import io.jccl.api.Communicator;
+import io.jccl.api.Span;
+import io.jccl.internal.reduce.Operator;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import io.jccl.internal.reduce.Operator;
-import io.jccl.api.Span;
 
 /** The checks on a call's arguments. Each failure names the cause and the cure, before anything is sent. */
 public final class Arguments {
@@ -23,7 +23,9 @@ public final class Arguments {
     static Span readable(@Nullable Span argument, String name, boolean callerWaits) {
         Span span = present(argument, name);
         MemorySegment memory = span.segment();
-        if (memory.isNative() && !(memory.scope().isAlive() && memory.isAccessibleBy(callerWaits ? Thread.currentThread() : ANOTHER_THREAD))) {
+        if (memory.isNative()
+                && !(memory.scope().isAlive()
+                        && memory.isAccessibleBy(callerWaits ? Thread.currentThread() : ANOTHER_THREAD))) {
             throw unreachable(memory, name);
         }
         return span;
@@ -32,7 +34,8 @@ public final class Arguments {
     static Span writable(@Nullable Span argument, String name, boolean callerWaits) {
         Span span = readable(argument, name, callerWaits);
         if (span.segment().isReadOnly()) {
-            throw new IllegalArgumentException(name + " is read-only, and this call receives into it; pass writable memory");
+            throw new IllegalArgumentException(
+                    name + " is read-only, and this call receives into it; pass writable memory");
         }
         return span;
     }
@@ -44,11 +47,15 @@ public final class Arguments {
     }
 
     static void address(int peer, int tag, int ranks, boolean receiving) {
-        if ((peer < 0 || peer >= ranks) && peer != Communicator.NO_RANK && !(receiving && peer == Communicator.ANY_SOURCE)) {
-            throw new IllegalArgumentException("the peer is " + peer + "; give a rank from 0 to " + (ranks - 1) + (receiving ? ", ANY_SOURCE" : "") + " or NO_RANK");
+        if ((peer < 0 || peer >= ranks)
+                && peer != Communicator.NO_RANK
+                && !(receiving && peer == Communicator.ANY_SOURCE)) {
+            throw new IllegalArgumentException("the peer is " + peer + "; give a rank from 0 to " + (ranks - 1)
+                    + (receiving ? ", ANY_SOURCE" : "") + " or NO_RANK");
         }
         if (tag < 0 && !(receiving && tag == Communicator.ANY_TAG)) {
-            throw new IllegalArgumentException("the tag is " + tag + "; give one from 0 to maxTag()" + (receiving ? ", or ANY_TAG" : ""));
+            throw new IllegalArgumentException(
+                    "the tag is " + tag + "; give one from 0 to maxTag()" + (receiving ? ", or ANY_TAG" : ""));
         }
     }
 
@@ -62,27 +69,32 @@ public final class Arguments {
     /** Checks that {@code whole} has {@code times} as many elements as {@code part}. */
     static void multiple(Span whole, String wholeName, Span part, String partName, int times) {
         if (whole.count() != part.count() * times) {
-            throw new IllegalArgumentException(wholeName + " has " + whole.count() + " elements and " + partName + " has " + part.count()
-                    + ", but " + wholeName + " must have " + (times == 1 ? "as many" : times + " times as many, a block for each rank")
-                    + "; use slice to pass part of a span");
+            throw new IllegalArgumentException(
+                    wholeName + " has " + whole.count() + " elements and " + partName + " has " + part.count()
+                            + ", but " + wholeName + " must have "
+                            + (times == 1 ? "as many" : times + " times as many, a block for each rank")
+                            + "; use slice to pass part of a span");
         }
     }
 
     static void wholeRecords(long count, Operator op) {
         if (op.isCustom() && count % op.recordLength() != 0) {
-            throw new IllegalArgumentException(count + " elements are not a whole number of the op's records; use a multiple of " + op.recordLength());
+            throw new IllegalArgumentException(count
+                    + " elements are not a whole number of the op's records; use a multiple of " + op.recordLength());
         }
     }
 
     static Blocks blocks(@Nullable Blocks argument, String name, Span span, int ranks) {
         Blocks blocks = present(argument, name);
         if (blocks.ranks() != ranks) {
-            throw new IllegalArgumentException(name + " has " + blocks.ranks() + " blocks; give one for each of the " + ranks + " ranks");
+            throw new IllegalArgumentException(
+                    name + " has " + blocks.ranks() + " blocks; give one for each of the " + ranks + " ranks");
         }
         for (int rank = 0; rank < ranks; rank++) {
             if (blocks.count(rank) > 0 && blocks.offset(rank) + blocks.count(rank) > span.count()) {
-                throw new IllegalArgumentException(name + " puts " + blocks.count(rank) + " elements at offset " + blocks.offset(rank)
-                        + " for rank " + rank + ", beyond the end of " + span + "; pass a longer span");
+                throw new IllegalArgumentException(
+                        name + " puts " + blocks.count(rank) + " elements at offset " + blocks.offset(rank)
+                                + " for rank " + rank + ", beyond the end of " + span + "; pass a longer span");
             }
         }
         return blocks;
@@ -90,16 +102,18 @@ public final class Arguments {
 
     static void ownBlock(long ownCount, String name, Blocks blocks, String blocksName, int rank) {
         if (ownCount != blocks.count(rank)) {
-            throw new IllegalArgumentException(name + " has " + ownCount + " elements for this rank, but " + blocksName + " gives rank " + rank
-                    + " " + blocks.count(rank) + "; make them equal");
+            throw new IllegalArgumentException(name + " has " + ownCount + " elements for this rank, but " + blocksName
+                    + " gives rank " + rank + " " + blocks.count(rank) + "; make them equal");
         }
     }
 
     private static IllegalArgumentException unreachable(MemorySegment memory, String name) {
         if (!memory.scope().isAlive()) {
-            return new IllegalArgumentException(name + "'s arena is closed; keep it open for as long as the span is used");
+            return new IllegalArgumentException(
+                    name + "'s arena is closed; keep it open for as long as the span is used");
         }
-        return new IllegalArgumentException(name + " is in a confined arena, which works only in its own thread's blocking calls and groups; "
-                + "allocate it from Arena.ofShared() or Arena.ofAuto()");
+        return new IllegalArgumentException(
+                name + " is in a confined arena, which works only in its own thread's blocking calls and groups; "
+                        + "allocate it from Arena.ofShared() or Arena.ofAuto()");
     }
 }

@@ -1,11 +1,11 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.engine.Engine;
-import io.jccl.internal.proxy.Operation;
-import io.jccl.internal.engine.PendingRequest;
-import io.jccl.internal.message.Receive;
 import io.jccl.api.Request;
 import io.jccl.api.Span;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.engine.PendingRequest;
+import io.jccl.internal.message.Receive;
+import io.jccl.internal.proxy.Operation;
 import java.util.function.Supplier;
 
 /** Calls that start at once. */

@@ -1,20 +1,20 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.proxy.Awaited;
 import io.jccl.api.Blocks;
-import io.jccl.internal.channel.Call;
-import io.jccl.internal.engine.Engine;
-import io.jccl.internal.channel.Form;
-import io.jccl.internal.engine.Groups;
-import io.jccl.internal.channel.Launch;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.reduce.Operator;
-import java.util.Optional;
-import io.jccl.internal.message.Receive;
-import io.jccl.internal.message.Send;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.api.Status;
+import io.jccl.internal.channel.Call;
+import io.jccl.internal.channel.Form;
+import io.jccl.internal.channel.Launch;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.engine.Groups;
+import io.jccl.internal.message.Receive;
+import io.jccl.internal.message.Send;
+import io.jccl.internal.proxy.Awaited;
+import io.jccl.internal.reduce.Operator;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Calls that wait. They reuse their operations, and so allocate nothing. Only a receive has a result: its status. */
 public final class Blocking extends Enqueue<@Nullable Status> {
@@ -37,7 +37,9 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         checkSend(send, to, tag);
         checkReceive(recv, from, tag);
         boolean inPlace = Overlap.overlap(send.segment(), recv.segment());
-        if (inPlace && (send.segment().address() != recv.segment().address() || send.segment().byteSize() != recv.segment().byteSize())) {
+        if (inPlace
+                && (send.segment().address() != recv.segment().address()
+                        || send.segment().byteSize() != recv.segment().byteSize())) {
             throw Overlap.partial();
         }
         // In place, the message is copied before the receive can overwrite it.
@@ -69,7 +71,14 @@ public final class Blocking extends Enqueue<@Nullable Status> {
     }
 
     @Override
-    @Nullable Status accept(Launch launch, Operator op, @Nullable Span input, @Nullable Blocks inputBlocks, @Nullable Span output, @Nullable Blocks outputBlocks) {
+    @Nullable
+    Status accept(
+            Launch launch,
+            Operator op,
+            @Nullable Span input,
+            @Nullable Blocks inputBlocks,
+            @Nullable Span output,
+            @Nullable Blocks outputBlocks) {
         enter();
         Call call = spareCall.take();
         call = arm(call == null ? new Call(launch) : call, launch, op, input, inputBlocks, output, outputBlocks);
@@ -92,7 +101,14 @@ public final class Blocking extends Enqueue<@Nullable Status> {
     }
 
     /** Either span may be null. The half of a reused exchange that is not armed stays done. */
-    private Status exchange(@Nullable Span sent, int to, SendMode mode, @Nullable Span received, int from, int tag, @Nullable Receive claim) {
+    private Status exchange(
+            @Nullable Span sent,
+            int to,
+            SendMode mode,
+            @Nullable Span received,
+            int from,
+            int tag,
+            @Nullable Receive claim) {
         enter();
         Exchange exchange = spareExchange.take();
         if (exchange == null) {

@@ -1,18 +1,18 @@
 package io.jccl.internal.enqueue;
 
 import io.jccl.api.Blocks;
-import io.jccl.internal.channel.Call;
-import io.jccl.internal.engine.Engine;
-import io.jccl.internal.channel.Form;
-import io.jccl.internal.channel.Launch;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.proxy.Operation;
-import io.jccl.internal.reduce.Operator;
-import io.jccl.internal.message.Receive;
-import io.jccl.internal.message.Send;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
+import io.jccl.internal.channel.Call;
+import io.jccl.internal.channel.Form;
+import io.jccl.internal.channel.Launch;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.message.Receive;
+import io.jccl.internal.message.Send;
+import io.jccl.internal.proxy.Operation;
+import io.jccl.internal.reduce.Operator;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Calls that do not wait. Each becomes a recipe, from which its operation can be made once or many times. */
 abstract class Deferred<R> extends Enqueue<R> {
@@ -23,7 +23,13 @@ abstract class Deferred<R> extends Enqueue<R> {
     abstract R accept(Supplier<Operation<?>> recipe);
 
     @Override
-    final R accept(Launch launch, Operator op, @Nullable Span input, @Nullable Blocks inputBlocks, @Nullable Span output, @Nullable Blocks outputBlocks) {
+    final R accept(
+            Launch launch,
+            Operator op,
+            @Nullable Span input,
+            @Nullable Blocks inputBlocks,
+            @Nullable Span output,
+            @Nullable Blocks outputBlocks) {
         return accept(() -> arm(new Call(launch), launch, op, input, inputBlocks, output, outputBlocks));
     }
 

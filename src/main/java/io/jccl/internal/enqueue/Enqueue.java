@@ -1,23 +1,23 @@
 package io.jccl.internal.enqueue;
 
 import io.jccl.api.Blocks;
-import io.jccl.internal.channel.Call;
-import io.jccl.internal.schedule.Collective;
 import io.jccl.api.DataType;
-import io.jccl.internal.engine.Engine;
+import io.jccl.api.Operations;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.SendMode;
+import io.jccl.api.Span;
+import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.Form;
 import io.jccl.internal.channel.Launch;
-import io.jccl.internal.log.Log;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.channel.Operand;
-import io.jccl.api.Operations;
-import io.jccl.internal.reduce.Operator;
-import io.jccl.internal.message.Receive;
-import io.jccl.api.ReduceOp;
-import io.jccl.internal.message.Send;
-import io.jccl.api.SendMode;
 import io.jccl.internal.channel.Signature;
-import io.jccl.api.Span;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.message.Receive;
+import io.jccl.internal.message.Send;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.schedule.Collective;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The way in for every operation: it checks the arguments and plans the call. Subclasses decide what then happens to
@@ -42,7 +42,13 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     }
 
     /** An operand is null where this rank has none, and its blocks where they are all alike. */
-    abstract R accept(Launch launch, Operator op, @Nullable Span input, @Nullable Blocks inputBlocks, @Nullable Span output, @Nullable Blocks outputBlocks);
+    abstract R accept(
+            Launch launch,
+            Operator op,
+            @Nullable Span input,
+            @Nullable Blocks inputBlocks,
+            @Nullable Span output,
+            @Nullable Blocks outputBlocks);
 
     abstract R acceptSend(Span data, int peer, int tag, SendMode mode);
 
@@ -50,7 +56,13 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     @Override
     public final R barrier() {
-        return accept(launch(Collective.BARRIER, false, DataType.INT8, Operator.SUM, 0, 0, false), Operator.SUM, null, null, null, null);
+        return accept(
+                launch(Collective.BARRIER, false, DataType.INT8, Operator.SUM, 0, 0, false),
+                Operator.SUM,
+                null,
+                null,
+                null,
+                null);
     }
 
     @Override
@@ -72,7 +84,8 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     @Override
     public final R reduce(Span send, @Nullable Span recv, ReduceOp op, int root) {
-        return reduceVector(Collective.REDUCE, readable(send, "send"), isRoot(root) ? writable(recv, "recv") : null, op, root);
+        return reduceVector(
+                Collective.REDUCE, readable(send, "send"), isRoot(root) ? writable(recv, "recv") : null, op, root);
     }
 
     @Override
@@ -87,22 +100,50 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     @Override
     public final R reduceScatter(Span send, Span recv, ReduceOp op) {
-        return spread(Collective.REDUCE_SCATTER, readable(send, "send"), null, recv, Operator.forType(op, send.type()), 0, false);
+        return spread(
+                Collective.REDUCE_SCATTER,
+                readable(send, "send"),
+                null,
+                recv,
+                Operator.forType(op, send.type()),
+                0,
+                false);
     }
 
     @Override
     public final R reduceScatterV(Span send, Blocks sendBlocks, Span recv, ReduceOp op) {
-        return spread(Collective.REDUCE_SCATTER, readable(send, "send"), sendBlocks, recv, Operator.forType(op, send.type()), 0, true);
+        return spread(
+                Collective.REDUCE_SCATTER,
+                readable(send, "send"),
+                sendBlocks,
+                recv,
+                Operator.forType(op, send.type()),
+                0,
+                true);
     }
 
     @Override
     public final R scatter(@Nullable Span send, Span recv, int root) {
-        return spread(Collective.SCATTER, isRoot(root) ? readable(send, "send") : null, null, recv, Operator.SUM, root, false);
+        return spread(
+                Collective.SCATTER,
+                isRoot(root) ? readable(send, "send") : null,
+                null,
+                recv,
+                Operator.SUM,
+                root,
+                false);
     }
 
     @Override
     public final R scatterV(@Nullable Span send, @Nullable Blocks sendBlocks, Span recv, int root) {
-        return spread(Collective.SCATTER, isRoot(root) ? readable(send, "send") : null, sendBlocks, recv, Operator.SUM, root, true);
+        return spread(
+                Collective.SCATTER,
+                isRoot(root) ? readable(send, "send") : null,
+                sendBlocks,
+                recv,
+                Operator.SUM,
+                root,
+                true);
     }
 
     @Override
@@ -133,7 +174,13 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
             throw new IllegalArgumentException("send has " + send.count() + " elements, which " + ranks
                     + " ranks cannot share equally; use a multiple of " + ranks + ", or allToAllV");
         }
-        return accept(launch(Collective.ALL_TO_ALL, false, send.type(), Operator.SUM, 0, blockCount, inPlace), Operator.SUM, send, null, recv, null);
+        return accept(
+                launch(Collective.ALL_TO_ALL, false, send.type(), Operator.SUM, 0, blockCount, inPlace),
+                Operator.SUM,
+                send,
+                null,
+                recv,
+                null);
     }
 
     @Override
@@ -146,9 +193,16 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         if (inPlace && send.count() != recv.count()) {
             throw Overlap.partial();
         } else if (inPlace && !sendBlocks.equals(recvBlocks)) {
-            throw new IllegalArgumentException("in place, sendBlocks and recvBlocks must be equal; otherwise pass separate memory");
+            throw new IllegalArgumentException(
+                    "in place, sendBlocks and recvBlocks must be equal; otherwise pass separate memory");
         }
-        return accept(launch(Collective.ALL_TO_ALL, true, send.type(), Operator.SUM, 0, 0, inPlace), Operator.SUM, send, sendBlocks, recv, recvBlocks);
+        return accept(
+                launch(Collective.ALL_TO_ALL, true, send.type(), Operator.SUM, 0, 0, inPlace),
+                Operator.SUM,
+                send,
+                sendBlocks,
+                recv,
+                recvBlocks);
     }
 
     @Override
@@ -183,12 +237,20 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     }
 
     /** Binds a call to its memory. This is the start of every collective, so it is where they are logged. */
-    final Call arm(Call call, Launch launch, Operator op, @Nullable Span input, @Nullable Blocks inputBlocks, @Nullable Span output, @Nullable Blocks outputBlocks) {
+    final Call arm(
+            Call call,
+            Launch launch,
+            Operator op,
+            @Nullable Span input,
+            @Nullable Blocks inputBlocks,
+            @Nullable Span output,
+            @Nullable Blocks outputBlocks) {
         call.input.bind(input, inputBlocks, callerWaits);
         call.output.bind(output, outputBlocks, callerWaits);
         call.arm(launch, op);
         if (Log.isDebugEnabled() && form != Form.INIT) {
-            Log.debug("rank " + rank + ": " + Signature.describe(launch.signature(), launch.count(), ranks) + ": " + launch.choice());
+            Log.debug("rank " + rank + ": " + Signature.describe(launch.signature(), launch.count(), ranks) + ": "
+                    + launch.choice());
         }
         return call;
     }
@@ -207,11 +269,19 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         Operator op = Operator.forType(reduceOp, send.type());
         Arguments.wholeRecords(send.count(), op);
         boolean inPlace = recv != null && areTwins(send, recv);
-        return accept(launch(collective, false, send.type(), op, root, send.count(), inPlace), op, send, null, recv, null);
+        return accept(
+                launch(collective, false, send.type(), op, root, send.count(), inPlace), op, send, null, recv, null);
     }
 
     /** A call whose input, where this rank has one, holds a block for each rank. */
-    private R spread(Collective collective, @Nullable Span send, @Nullable Blocks sendBlocks, Span recv, Operator op, int root, boolean varies) {
+    private R spread(
+            Collective collective,
+            @Nullable Span send,
+            @Nullable Blocks sendBlocks,
+            Span recv,
+            Operator op,
+            int root,
+            boolean varies) {
         Arguments.wholeRecords(writable(recv, "recv").count(), op);
         Blocks blocks = send != null && varies ? Arguments.blocks(sendBlocks, "sendBlocks", send, ranks) : null;
         boolean inPlace = false;
@@ -230,7 +300,13 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     }
 
     /** A call whose output, where this rank has one, holds a block for each rank. */
-    private R collect(Collective collective, Span send, @Nullable Span recv, @Nullable Blocks recvBlocks, int root, boolean varies) {
+    private R collect(
+            Collective collective,
+            Span send,
+            @Nullable Span recv,
+            @Nullable Blocks recvBlocks,
+            int root,
+            boolean varies) {
         readable(send, "send");
         Blocks blocks = recv != null && varies ? Arguments.blocks(recvBlocks, "recvBlocks", recv, ranks) : null;
         boolean inPlace = false;
@@ -242,7 +318,13 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
             Overlap.checkDisjoint(blocks);
         }
         long count = commonCount(collective, send, blocks, varies);
-        return accept(launch(collective, varies, send.type(), Operator.SUM, root, count, inPlace), Operator.SUM, send, null, recv, blocks);
+        return accept(
+                launch(collective, varies, send.type(), Operator.SUM, root, count, inPlace),
+                Operator.SUM,
+                send,
+                null,
+                recv,
+                blocks);
     }
 
     /** The count that every rank knows: none, if only a root has the blocks. */
@@ -261,7 +343,8 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     }
 
     /** Checks a span that has the size of this rank's block of another, and returns whether it is that block. */
-    private boolean isOwnBlock(Span part, String partName, Span whole, String wholeName, @Nullable Blocks blocks, String blocksName) {
+    private boolean isOwnBlock(
+            Span part, String partName, Span whole, String wholeName, @Nullable Blocks blocks, String blocksName) {
         if (blocks == null) {
             Arguments.multiple(whole, wholeName, part, partName, ranks);
         } else {
@@ -270,7 +353,8 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         return Overlap.isInPlace(whole, blocks == null ? rank * part.count() : blocks.offset(rank), part);
     }
 
-    private Launch launch(Collective collective, boolean varies, DataType type, Operator op, int root, long count, boolean inPlace) {
+    private Launch launch(
+            Collective collective, boolean varies, DataType type, Operator op, int root, long count, boolean inPlace) {
         return planner.launch(Signature.of(collective, form, varies, type, op, root), count, inPlace, op);
     }
 

@@ -1,16 +1,16 @@
 package io.jccl.internal.enqueue;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import io.jccl.internal.engine.Engine;
-import io.jccl.internal.proxy.Failure;
-import io.jccl.internal.engine.Groups;
-import java.util.List;
-import io.jccl.internal.proxy.Operation;
 import io.jccl.api.Operations;
-import io.jccl.internal.engine.PendingRequest;
 import io.jccl.api.Request;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.engine.Groups;
+import io.jccl.internal.engine.PendingRequest;
 import io.jccl.internal.engine.Requests;
+import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.proxy.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Calls that start together once their body has returned. The caller waits for them, so confined memory will do. */
@@ -57,7 +57,8 @@ public final class Group extends Deferred<Request> {
         sealed = true;
         for (PendingRequest request : requests) {
             if (!request.operation().isMemoryAlive()) {
-                throw new IllegalArgumentException("the group's body closed an arena that it had passed; close it after the group");
+                throw new IllegalArgumentException(
+                        "the group's body closed an arena that it had passed; close it after the group");
             }
         }
     }

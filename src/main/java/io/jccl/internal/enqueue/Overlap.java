@@ -1,12 +1,12 @@
 package io.jccl.internal.enqueue;
 
 import io.jccl.api.Blocks;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import io.jccl.api.Span;
+import java.lang.foreign.MemorySegment;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the overlap that means "in place" from the kinds that would corrupt data. */
 final class Overlap {
@@ -23,7 +23,8 @@ final class Overlap {
         if (!overlap(whole.segment(), part.segment())) {
             return false;
         }
-        if (part.segment().address() - whole.segment().address() != offset * whole.type().byteSize()) {
+        if (part.segment().address() - whole.segment().address()
+                != offset * whole.type().byteSize()) {
             throw partial();
         }
         return true;
@@ -38,13 +39,19 @@ final class Overlap {
     static boolean overlap(MemorySegment a, MemorySegment b) {
         // A heap segment's address is its offset in its array.
         long gap = b.address() - a.address();
-        if (a.isNative() != b.isNative() || gap >= a.byteSize() || -gap >= b.byteSize() || a.byteSize() == 0 || b.byteSize() == 0) {
+        if (a.isNative() != b.isNative()
+                || gap >= a.byteSize()
+                || -gap >= b.byteSize()
+                || a.byteSize() == 0
+                || b.byteSize() == 0) {
             return false;
-        } else if (a == b || a.isNative()) {
+        } else if (a.isNative() || a.equals(b)) {
             return true;
         }
         // Read-only segments hide their arrays.
-        return a.isReadOnly() || b.isReadOnly() ? a.asOverlappingSlice(b).isPresent() : a.heapBase().orElse(a) == b.heapBase().orElse(b);
+        return (a.isReadOnly() || b.isReadOnly())
+                ? a.asOverlappingSlice(b).isPresent()
+                : a.heapBase().orElse(a) == b.heapBase().orElse(b);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -62,7 +69,11 @@ final class Overlap {
     }
 
     private static void checkSorted(Blocks blocks) {
-        List<Integer> byOffset = IntStream.range(0, blocks.ranks()).filter(rank -> blocks.count(rank) > 0).boxed().sorted(Comparator.comparingLong(blocks::offset)).toList();
+        List<Integer> byOffset = IntStream.range(0, blocks.ranks())
+                .filter(rank -> blocks.count(rank) > 0)
+                .boxed()
+                .sorted(Comparator.comparingLong(blocks::offset))
+                .toList();
         for (int i = 1; i < byOffset.size(); i++) {
             int lower = byOffset.get(i - 1);
             if (blocks.offset(lower) + blocks.count(lower) > blocks.offset(byOffset.get(i))) {

@@ -1,25 +1,25 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.api.DataType;
 import io.jccl.internal.algorithm.Algorithm;
+import io.jccl.internal.algorithm.Topology;
+import io.jccl.internal.channel.Launch;
+import io.jccl.internal.channel.Program;
+import io.jccl.internal.channel.Signature;
 import io.jccl.internal.choice.Choice;
 import io.jccl.internal.choice.Chooser;
-import io.jccl.internal.schedule.Collective;
-import java.util.concurrent.ConcurrentHashMap;
-import io.jccl.api.DataType;
-import io.jccl.internal.channel.Launch;
 import io.jccl.internal.choice.Layout;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.reduce.Operator;
-import io.jccl.internal.schedule.Order;
 import io.jccl.internal.choice.Problem;
-import io.jccl.internal.channel.Program;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.reduce.Types;
+import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
-import io.jccl.internal.channel.Signature;
-import io.jccl.internal.algorithm.Topology;
-import io.jccl.internal.reduce.Types;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a call's header into its {@link Launch}, and remembers the recent ones. Any thread may use it. */
 public final class Planner {
@@ -54,9 +54,12 @@ public final class Planner {
 
     Launch launch(long signature, long count, boolean inPlace, Operator op) {
         long key = signature * 31 + count * 2 + (inPlace ? 1 : 0);
-        int slot = (int) (key * 0x9E3779B97F4A7C15L >>> 32) & CACHED_LAUNCHES - 1;
+        int slot = (int) (key * 0x9E3779B97F4A7C15L >>> 32) & (CACHED_LAUNCHES - 1);
         Launch launch = launches[slot];
-        if (launch == null || launch.signature() != signature || launch.count() != count || launch.inPlace() != inPlace) {
+        if (launch == null
+                || launch.signature() != signature
+                || launch.count() != count
+                || launch.inPlace() != inPlace) {
             launch = plan(signature, count, inPlace, op);
             launches[slot] = launch;
         }
@@ -74,14 +77,27 @@ public final class Planner {
         // Padding would reach a user's combiner as records, and needs a length that every rank knows.
         boolean mayPad = !paired && !(Signature.varies(signature) && op.isCustom());
         Order order = combines ? orderOf(op, type) : Order.ANY;
-        Choice choice = chooser.choose(new Problem(collective, count * elementBytes, elementBytes * op.recordLength(), order, paired, mayPad, widens));
+        Choice choice = chooser.choose(new Problem(
+                collective, count * elementBytes, elementBytes * op.recordLength(), order, paired, mayPad, widens));
 
         Role role = new Role(collective, ranks(), rank, root, choice.chunks(), order, inPlace && !widens);
         long chunkCount = choice.chunkBytes() / elementBytes;
         int contributors = combines ? collective.contributors(rank, ranks(), root) : 0;
-        return new Launch(signature, count, inPlace, choice.algorithm().name(), program(choice.algorithm(), role), choice.channels(), chunkCount,
-                collective.hasBlocks() ? chunkCount : chunkCount * choice.chunks(), collective.hasBlocks(), paired, type, widens,
-                op.kind() == Operator.Kind.AVG ? Math.max(1, contributors) : 1, contributors > 0);
+        return new Launch(
+                signature,
+                count,
+                inPlace,
+                choice.algorithm().name(),
+                program(choice.algorithm(), role),
+                choice.channels(),
+                chunkCount,
+                collective.hasBlocks() ? chunkCount : chunkCount * choice.chunks(),
+                collective.hasBlocks(),
+                paired,
+                type,
+                widens,
+                op.kind() == Operator.Kind.AVG ? Math.max(1, contributors) : 1,
+                contributors > 0);
     }
 
     private Order orderOf(Operator op, DataType type) {

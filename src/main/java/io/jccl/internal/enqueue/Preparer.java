@@ -1,12 +1,12 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.engine.Engine;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.proxy.Operation;
-import io.jccl.internal.engine.PendingRequest;
 import io.jccl.api.Prepared;
 import io.jccl.api.Request;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.engine.PendingRequest;
+import io.jccl.internal.proxy.Operation;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Calls that are checked and planned now, and started any number of times later. */
 public final class Preparer extends Deferred<Prepared> {
@@ -37,11 +37,13 @@ public final class Preparer extends Deferred<Prepared> {
                 throw new IllegalStateException("this prepared operation is closed; prepare it again");
             }
             if (latest != null && !latest.isDone()) {
-                throw new IllegalStateException("the last start of this prepared operation has not finished; await its request first");
+                throw new IllegalStateException(
+                        "the last start of this prepared operation has not finished; await its request first");
             }
             Operation<?> operation = recipe.get();
             if (!operation.isMemoryAlive()) {
-                throw new IllegalStateException("the arena of this prepared operation is closed; keep it open between starts");
+                throw new IllegalStateException(
+                        "the arena of this prepared operation is closed; keep it open between starts");
             }
             Request request = new PendingRequest(engine, operation).start();
             latest = operation;

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 final class Spare<T> {
     private final AtomicReference<@Nullable T> kept = new AtomicReference<>();
 
-    @Nullable T take() {
+    @Nullable
+    T take() {
         T spare = kept.getAcquire();
         kept.setPlain(null);
         return spare;

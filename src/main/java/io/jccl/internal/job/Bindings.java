@@ -1,12 +1,12 @@
 package io.jccl.internal.job;
 
-import io.jccl.internal.transport.Binding;
 import io.jccl.api.JcclException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.Binding;
 import io.jccl.internal.transport.Signals;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the way to MPI that the settings ask for. */
 public final class Bindings {
@@ -16,10 +16,14 @@ public final class Bindings {
 
     /** Returns null for a program that has no use for MPI: no launcher started it, and it has not asked for any. */
     static @Nullable Binding choose(Settings settings) {
-        boolean wanted = !settings.isDefault(Setting.BINDING) || LAUNCHER_VARIABLES.stream().anyMatch(name -> System.getenv(name) != null);
+        boolean wanted = !settings.isDefault(Setting.BINDING)
+                || LAUNCHER_VARIABLES.stream().anyMatch(name -> System.getenv(name) != null);
         Signals.protect();
         try {
-            Binding binding = (Binding) Class.forName("io.jccl.internal.transport.mpijar.MpiJarBinding").getConstructor().newInstance();
+            Binding binding = Class.forName("io.jccl.internal.transport.mpijar.MpiJarBinding")
+                    .asSubclass(Binding.class)
+                    .getConstructor()
+                    .newInstance();
             return wanted || binding.isStarted() ? binding : null;
         } catch (ReflectiveOperationException | LinkageError missing) {
             if (!wanted) {

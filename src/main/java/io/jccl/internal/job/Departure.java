@@ -1,12 +1,12 @@
 package io.jccl.internal.job;
 
-import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.engine.Engine;
-import io.jccl.internal.proxy.Failure;
-import java.util.List;
-import io.jccl.internal.log.Log;
 import io.jccl.internal.engine.Network;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.proxy.Agent;
+import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.proxy.Proxy;
+import java.util.List;
 
 /** The steps by which a rank stops using its transports. */
 final class Departure {
@@ -51,7 +51,10 @@ final class Departure {
 
     /** Waits for every peer's goodbye, and returns whether all came in time. */
     static boolean awaitPeers(Proxy proxy, List<Network> networks, long limitNanos) {
-        return proxy.await(NO_AGENT, () -> networks.stream().allMatch(network -> network.engines().isEmpty()), limitNanos);
+        return proxy.await(
+                NO_AGENT,
+                () -> networks.stream().allMatch(network -> network.engines().isEmpty()),
+                limitNanos);
     }
 
     /** Ends our threads and requests, so that MPI may be ended. Returns the networks that still wait for a peer. */

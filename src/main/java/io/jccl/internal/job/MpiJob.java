@@ -1,14 +1,14 @@
 package io.jccl.internal.job;
 
-import io.jccl.internal.transport.Binding;
 import io.jccl.api.Communicator;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.proxy.Proxy;
-import io.jccl.internal.transport.SerializedTransport;
 import io.jccl.internal.settings.Settings;
-import java.util.function.Supplier;
+import io.jccl.internal.transport.Binding;
+import io.jccl.internal.transport.SerializedTransport;
 import io.jccl.internal.transport.ThreadLevel;
 import io.jccl.internal.transport.Transport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** This process's part in a job of MPI ranks. MPI starts and ends once, so its state is the process's. */
 public final class MpiJob {
@@ -53,16 +53,17 @@ public final class MpiJob {
 
     private static synchronized ProgramsMpi programs(Binding binding) {
         if (binding.isFinished()) {
-            throw new IllegalStateException("MPI has ended, and cannot start again; call MPI.Finalize after the last use of jccl");
+            throw new IllegalStateException(
+                    "MPI has ended, and cannot start again; call MPI.Finalize after the last use of jccl");
         }
-if (programs == null) {
-ThreadLevel level = binding.threadLevel();
-if (level == ThreadLevel.ONE_THREAD && !binding.isMainThread()) {
-throw Proxy.wrongThread();
-}
-programs = new ProgramsMpi(level);
-}
-Crash.watch();
+        if (programs == null) {
+            ThreadLevel level = binding.threadLevel();
+            if (level == ThreadLevel.ONE_THREAD && !binding.isMainThread()) {
+                throw Proxy.wrongThread();
+            }
+            programs = new ProgramsMpi(level);
+        }
+        Crash.watch();
         return programs;
     }
 }

@@ -1,19 +1,19 @@
 package io.jccl.internal.job;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.jccl.internal.transport.Binding;
 import io.jccl.api.Communicator;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import io.jccl.api.JcclException;
-import java.util.List;
+import io.jccl.internal.comm.Root;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.proxy.Proxy;
-import io.jccl.internal.comm.Root;
-import io.jccl.internal.settings.Settings;
-import io.jccl.internal.transport.ThreadLevel;
 import io.jccl.internal.proxy.Threads;
+import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.Binding;
+import io.jccl.internal.transport.ThreadLevel;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * An MPI that the library started, and so must end. One thread of ours does both, as MPI demands, whichever threads
@@ -54,7 +54,8 @@ final class OwnMpi {
             if (level == ThreadLevel.ONE_THREAD) {
                 throw new JcclException("this MPI library has no thread support; use one built with it");
             }
-            started.complete(new Network(MpiJob.guarded(binding.duplicateWorld(), level), new Proxy(ThreadLevel.MULTIPLE)));
+            started.complete(
+                    new Network(MpiJob.guarded(binding.duplicateWorld(), level), new Proxy(ThreadLevel.MULTIPLE)));
         } catch (RuntimeException | Error failure) {
             started.completeExceptionally(failure);
             return;
@@ -85,6 +86,7 @@ final class OwnMpi {
     private static boolean isExitExplicit() {
         return Thread.getAllStackTraces().values().stream()
                 .flatMap(Arrays::stream)
-                .noneMatch(frame -> frame.getClassName().equals("java.lang.Shutdown") && frame.getMethodName().equals("shutdown"));
+                .noneMatch(frame -> frame.getClassName().equals("java.lang.Shutdown")
+                        && frame.getMethodName().equals("shutdown"));
     }
 }

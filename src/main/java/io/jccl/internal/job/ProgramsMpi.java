@@ -1,41 +1,42 @@
 package io.jccl.internal.job;
 
 import io.jccl.api.Communicator;
-import java.util.List;
-import io.jccl.internal.engine.Network;
 import io.jccl.internal.comm.Owner;
-import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.comm.Root;
-import io.jccl.internal.transport.SerializedTransport;
+import io.jccl.internal.engine.Network;
+import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.settings.Settings;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import io.jccl.internal.transport.SerializedTransport;
 import io.jccl.internal.transport.ThreadLevel;
 import io.jccl.internal.transport.Transport;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * An MPI that the program started, and may end as soon as it has closed its communicators. So whenever none is open,
  * the library has no request in MPI and no thread that could enter it.
  */
 final class ProgramsMpi implements Owner {
-    
+
     private final ThreadLevel level;
     private final Proxy proxy;
     private List<Network> networks = List.of();
     private int openCommunicators;
 
     ProgramsMpi(ThreadLevel level) {
-this.level = level;
+        this.level = level;
         this.proxy = new Proxy(level);
     }
 
     /** Collective over the ranks of the transport that {@code duplicate} makes. */
     Communicator open(Supplier<Transport> duplicate, Settings settings) {
         proxy.checkCurrentThread();
-        
+
         count(1);
         try {
-            Transport transport = level == ThreadLevel.SERIALIZED ? SerializedTransport.alone(duplicate) : duplicate.get();
+            Transport transport =
+                    level == ThreadLevel.SERIALIZED ? SerializedTransport.alone(duplicate) : duplicate.get();
             Network network = new Network(MpiJob.guarded(transport, level), proxy);
             Root root = new Root(network, this);
             add(network);
@@ -59,6 +60,8 @@ this.level = level;
     }
 
     private synchronized void add(Network network) {
-        networks = Stream.concat(networks.stream().filter(old -> !old.engines().isEmpty() || !old.pause()), Stream.of(network)).toList();
+        networks = Stream.concat(
+                        networks.stream().filter(old -> !old.engines().isEmpty() || !old.pause()), Stream.of(network))
+                .toList();
     }
 }

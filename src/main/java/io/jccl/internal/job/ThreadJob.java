@@ -1,28 +1,27 @@
 package io.jccl.internal.job;
 
 import io.jccl.api.AbortedException;
-import io.jccl.internal.enqueue.Arguments;
-import java.util.ArrayList;
 import io.jccl.api.Communicator;
-import io.jccl.internal.proxy.Failure;
-import java.util.function.IntFunction;
 import io.jccl.api.JcclException;
-import java.util.List;
-import io.jccl.internal.engine.Network;
-import io.jccl.internal.proxy.Proxy;
 import io.jccl.api.RankBody;
 import io.jccl.internal.comm.Root;
+import io.jccl.internal.engine.Network;
+import io.jccl.internal.enqueue.Arguments;
+import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.proxy.Proxy;
+import io.jccl.internal.proxy.Threads;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.ThreadLevel;
-import io.jccl.internal.transport.threads.ThreadTransport;
-import io.jccl.internal.proxy.Threads;
 import io.jccl.internal.transport.Transport;
+import io.jccl.internal.transport.threads.ThreadTransport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
 
 /** Runs ranks as threads of this JVM, with no MPI. */
 public final class ThreadJob {
     private static final int MOST_RANKS = 4096;
 
-    
     private final RankBody body;
     private final List<Throwable> failures = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
@@ -34,7 +33,7 @@ public final class ThreadJob {
     /** A world of one rank, for a program that no launcher started. */
     public static Communicator alone(Settings settings) {
         ProgramsMpi nothingToEnd = new ProgramsMpi(ThreadLevel.MULTIPLE);
-return nothingToEnd.open(ThreadTransport.connect(1)::getFirst, settings);
+        return nothingToEnd.open(ThreadTransport.connect(1)::getFirst, settings);
     }
 
     public static void run(int ranks, Settings settings, RankBody body) {
@@ -49,7 +48,9 @@ return nothingToEnd.open(ThreadTransport.connect(1)::getFirst, settings);
         ThreadJob job = new ThreadJob(body);
         for (Transport transport : transports) {
             Settings settings = settingsOfRank.apply(transport.rank());
-            job.threads.add(Thread.ofPlatform().name("jccl-rank-" + transport.rank()).unstarted(() -> job.runRank(transport, settings)));
+            job.threads.add(Thread.ofPlatform()
+                    .name("jccl-rank-" + transport.rank())
+                    .unstarted(() -> job.runRank(transport, settings)));
         }
         job.threads.forEach(Thread::start);
         job.threads.forEach(Threads::join);
@@ -64,7 +65,8 @@ return nothingToEnd.open(ThreadTransport.connect(1)::getFirst, settings);
             world.close();
         } catch (Throwable thrown) {
             recordFailure(thrown);
-            Failure failure = new Failure(Failure.Kind.ABORTED, "rank " + transport.rank() + " failed: " + thrown, null);
+            Failure failure =
+                    new Failure(Failure.Kind.ABORTED, "rank " + transport.rank() + " failed: " + thrown, null);
             network.engines().forEach(engine -> engine.abort(failure));
         } finally {
             Departure.leave(List.of(network), "returned");
@@ -77,7 +79,9 @@ return nothingToEnd.open(ThreadTransport.connect(1)::getFirst, settings);
     private synchronized void recordFailure(Throwable thrown) {
         failures.add(thrown);
         if (failures.size() == 1) {
-            threads.stream().filter(thread -> !thread.equals(Thread.currentThread())).forEach(Thread::interrupt);
+            threads.stream()
+                    .filter(thread -> !thread.equals(Thread.currentThread()))
+                    .forEach(Thread::interrupt);
         }
     }
 

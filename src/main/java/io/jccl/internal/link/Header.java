@@ -47,6 +47,10 @@ public final class Header {
     }
 
     void readFrom(long address) {
-        set(Native.getLong(address), Native.getLong(address + 8), Native.getLong(address + 16), Native.getLong(address + 24));
+        set(
+                Native.getLong(address),
+                Native.getLong(address + 8),
+                Native.getLong(address + 16),
+                Native.getLong(address + 24));
     }
 }

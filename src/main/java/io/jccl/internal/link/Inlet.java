@@ -1,7 +1,7 @@
 package io.jccl.internal.link;
 
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.memory.Region;
+import org.jspecify.annotations.Nullable;
 
 /** The receiving end of an ordered stream of messages. It hands each over in pieces, where they lie, and never blocks. */
 public abstract class Inlet {

@@ -1,9 +1,9 @@
 package io.jccl.internal.link;
 
-import java.util.function.IntPredicate;
-import java.util.List;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.Transport;
+import java.util.List;
+import java.util.function.IntPredicate;
 
 /**
  * Connects the ranks of one communicator. Each pair has one stream each way in every lane, made on first use, and
@@ -21,9 +21,9 @@ public final class Links {
     public static final int EAGER_BYTES = (32 << 10) - Header.BYTES;
 
     /** A message of this many elements is always copied as it is sent. A longer one may be read where it lies. */
-public static final int MOST_COPIED_COUNT = 256;
+    public static final int MOST_COPIED_COUNT = 256;
 
-/** With its header this stays under the 4 KiB that Open MPI sends within a host without a handshake. */
+    /** With its header this stays under the 4 KiB that Open MPI sends within a host without a handshake. */
     private static final int SAME_HOST_INLINE_BYTES = 3968;
 
     private final Transport transport;

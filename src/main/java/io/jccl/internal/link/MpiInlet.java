@@ -1,7 +1,7 @@
 package io.jccl.internal.link;
 
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.transport.Transport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Receives what an {@link MpiOutlet} sends, each message as one piece. Envelopes go into a slot of the greatest size,

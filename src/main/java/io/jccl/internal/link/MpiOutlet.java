@@ -1,8 +1,8 @@
 package io.jccl.internal.link;
 
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.transport.Transport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends over a transport. A header goes in an envelope, with the payload if that is short. Any other payload goes

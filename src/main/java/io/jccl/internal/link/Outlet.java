@@ -1,7 +1,7 @@
 package io.jccl.internal.link;
 
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.memory.Region;
+import org.jspecify.annotations.Nullable;
 
 /** The sending end of an ordered stream of messages to one peer. It sends one at a time, and never blocks. */
 public interface Outlet {

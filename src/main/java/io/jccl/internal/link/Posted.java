@@ -2,10 +2,10 @@ package io.jccl.internal.link;
 
 import io.jccl.api.JcclException;
 import io.jccl.internal.log.Log;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.memory.Staging;
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
+import org.jspecify.annotations.Nullable;
 
 /** A transfer together with the staging that it may be using, so that neither is let go of too early. */
 public final class Posted {
@@ -69,7 +69,7 @@ public final class Posted {
             transfer.cancel();
             long start = System.nanoTime();
             while (!isFinished() && System.nanoTime() - start < DRAIN_NANOS) {
-                Thread.yield();
+                Thread.onSpinWait();
             }
         }
         return isFinished();

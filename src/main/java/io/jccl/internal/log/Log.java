@@ -1,15 +1,14 @@
 package io.jccl.internal.log;
 
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-
 import org.slf4j.helpers.NOPLoggerFactory;
 import org.slf4j.spi.SLF4JServiceProvider;
-import java.util.ServiceLoader;
-import java.util.ServiceConfigurationError;
 
 /** The library's voice: SLF4J where the program has a provider, and otherwise standard error for warnings only. */
 public final class Log {
@@ -56,7 +55,9 @@ public final class Log {
         try {
             return System.getProperty("slf4j.provider") != null
                     || loader.getResource("org/slf4j/impl/StaticLoggerBinder.class") != null
-                    || ServiceLoader.load(SLF4JServiceProvider.class, loader).iterator().hasNext();
+                    || ServiceLoader.load(SLF4JServiceProvider.class, loader)
+                            .iterator()
+                            .hasNext();
         } catch (ServiceConfigurationError | NoClassDefFoundError olderSlf4j) {
             return false;
         }

@@ -3,8 +3,8 @@ package io.jccl.internal.memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
 
 /**
  * Calls C functions whose arguments are all integers or pointers.
@@ -17,8 +17,8 @@ public final class C {
     private static final ValueLayout WORD = ValueLayout.JAVA_LONG;
 
     @SuppressWarnings("restricted")
-    private static final MethodHandle CALL = Linker.nativeLinker()
-            .downcallHandle(FunctionDescriptor.of(WORD, WORD, WORD, WORD, WORD, WORD, WORD, WORD));
+    private static final MethodHandle CALL =
+            Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(WORD, WORD, WORD, WORD, WORD, WORD, WORD, WORD));
 
     private C() {}
 

@@ -1,9 +1,10 @@
 package io.jccl.internal.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * An operand's memory, reached by address where that is safe and through checked copies elsewhere.
@@ -53,13 +54,11 @@ public final class Region {
         return base + offsetBytes;
     }
 
-    
-
     public static void copy(Region from, long fromOffset, Region to, long toOffset, long bytes) {
         if (bytes == 0) {
-return;
-}
-if (from.addressable && to.addressable) {
+            return;
+        }
+        if (from.addressable && to.addressable) {
             Native.copy(from.base + fromOffset, to.base + toOffset, bytes);
         } else {
             checkedCopy(from, fromOffset, to, toOffset, bytes);
@@ -85,8 +84,6 @@ if (from.addressable && to.addressable) {
     private MemorySegment view() {
         return addressable ? Native.ALL : requireNonNull(segment);
     }
-
-    
 
     // No public method tells these scopes apart, but their classes do. A direct buffer's is a kind of global scope.
     private static boolean canBeClosed(MemorySegment memory) {

@@ -1,9 +1,9 @@
 package io.jccl.internal.message;
 
+import io.jccl.internal.memory.Region;
 import io.jccl.internal.proxy.Chain;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import io.jccl.internal.memory.Region;
 
 /** A message that came before its receive: its envelope, and its payload if that came too. */
 final class Arrival extends Chain.Item<Arrival> {
@@ -15,7 +15,8 @@ final class Arrival extends Chain.Item<Arrival> {
     Envelope kind = Envelope.EAGER;
 
     /** Set if this rank is the sender, and waits for the receive. */
-    @Nullable Send ownSend;
+    @Nullable
+    Send ownSend;
 
     private int capacityBytes = -1;
 

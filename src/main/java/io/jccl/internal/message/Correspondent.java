@@ -1,16 +1,16 @@
 package io.jccl.internal.message;
 
-import io.jccl.internal.proxy.Chain;
-import java.util.function.Consumer;
-import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.link.Header;
 import io.jccl.internal.link.Links;
-import io.jccl.internal.log.Log;
-import io.jccl.internal.memory.MemoryGoneException;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.link.Outlet;
 import io.jccl.internal.link.Progress;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.proxy.Chain;
+import io.jccl.internal.proxy.Failure;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** This rank's point-to-point traffic with one peer, from the envelopes that it owes to the payloads in flight. */
 final class Correspondent extends Chain.Item<Correspondent> {
@@ -65,7 +65,10 @@ final class Correspondent extends Chain.Item<Correspondent> {
     }
 
     boolean isIdle() {
-        return toPost.isEmpty() && offered.isEmpty() && (outgoing == null || outgoing.sends.isEmpty()) && (incoming == null || incoming.receives.isEmpty());
+        return toPost.isEmpty()
+                && offered.isEmpty()
+                && (outgoing == null || outgoing.sends.isEmpty())
+                && (incoming == null || incoming.receives.isEmpty());
     }
 
     /** Whether a go-ahead could come, or room is needed that the peer may be waiting for too. */
@@ -174,7 +177,8 @@ final class Correspondent extends Chain.Item<Correspondent> {
     }
 
     private Progress sendBare(Envelope kind, Message message) {
-        return envelopes.send(kind.write(header, links.rank(), message.tag, message.bytes, message.id), Region.ADDRESSES, 0, 0, 1);
+        return envelopes.send(
+                kind.write(header, links.rank(), message.tag, message.bytes, message.id), Region.ADDRESSES, 0, 0, 1);
     }
 
     private void afterEnvelope(Message message) {

@@ -1,11 +1,11 @@
 package io.jccl.internal.message;
 
-import io.jccl.internal.proxy.Chain;
-import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.link.Header;
 import io.jccl.internal.link.Inlet;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
+import io.jccl.internal.proxy.Chain;
+import io.jccl.internal.proxy.Failure;
 
 /** The payloads accepted from one peer, which come in the order of the acceptances. */
 final class Incoming {
@@ -37,7 +37,11 @@ final class Incoming {
             receive.streamedBytes += bytes;
             if (vanished || receive.streamedBytes == receive.bytes) {
                 receives.remove(receive);
-                receive.finish(vanished ? Failure.of(receive + " failed: the sender closed the message's arena before it was sent") : receive.outcome);
+                receive.finish(
+                        vanished
+                                ? Failure.of(
+                                        receive + " failed: the sender closed the message's arena before it was sent")
+                                : receive.outcome);
             }
         }
         return true;

@@ -1,20 +1,20 @@
 package io.jccl.internal.message;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import io.jccl.internal.proxy.Chain;
 import io.jccl.api.Communicator;
-import java.util.function.Consumer;
-import io.jccl.internal.proxy.Failure;
+import io.jccl.api.SendMode;
 import io.jccl.internal.link.Header;
 import io.jccl.internal.link.Inlet;
 import io.jccl.internal.link.Links;
-import java.util.List;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.MemoryGoneException;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.memory.Region;
-import io.jccl.api.SendMode;
+import io.jccl.internal.proxy.Chain;
+import io.jccl.internal.proxy.Failure;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One communicator's point-to-point messages. A short one is a single envelope. A long one is offered, and streamed in
@@ -232,7 +232,10 @@ public final class Mailbox {
             Inlet inlet = all[nextInlet];
             nextInlet = nextInlet + 1 == all.length ? 0 : nextInlet + 1;
             Header header = inlet.header();
-            if (header != null && inlet.poll(Envelope.kind(header) == Envelope.EAGER ? (int) Envelope.bytes(header) : 0, Inlet.NOWHERE)) {
+            if (header != null
+                    && inlet.poll(
+                            Envelope.kind(header) == Envelope.EAGER ? (int) Envelope.bytes(header) : 0,
+                            Inlet.NOWHERE)) {
                 open(header, inlet.pieceAddress());
                 inlet.release();
                 return true;

@@ -1,11 +1,11 @@
 package io.jccl.internal.message;
 
 import io.jccl.api.Communicator;
-import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.memory.MemoryGoneException;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.proxy.Operation;
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.proxy.Operation;
+import org.jspecify.annotations.Nullable;
 
 /** A point-to-point operation: a {@link Send} or a {@link Receive}. */
 public abstract sealed class Message extends Operation<Message> permits Send, Receive {
@@ -28,7 +28,8 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
     boolean guarded;
 
     /** What it will end with, once its part of the protocol is played out. */
-    @Nullable Failure outcome;
+    @Nullable
+    Failure outcome;
 
     @Override
     public final boolean isMemoryAlive() {

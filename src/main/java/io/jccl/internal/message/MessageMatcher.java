@@ -1,10 +1,10 @@
 package io.jccl.internal.message;
 
-import java.util.ArrayDeque;
 import io.jccl.internal.proxy.Chain;
-import java.util.function.Consumer;
-import java.util.Deque;
 import io.jccl.internal.proxy.Failure;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs messages with receives, first come first served on both sides. Wildcards, probes and cancel all live here. */
@@ -20,7 +20,8 @@ final class MessageMatcher {
     }
 
     /** The earliest message that {@code receive} matches, which stays queued. */
-    @Nullable Arrival find(Receive receive) {
+    @Nullable
+    Arrival find(Receive receive) {
         for (Arrival arrival = unexpected.first(); arrival != null; arrival = arrival.next()) {
             if (receive.matches(arrival.source, arrival.tag)) {
                 return arrival;
@@ -30,7 +31,8 @@ final class MessageMatcher {
     }
 
     /** Takes the earliest posted receive or probe that matches. */
-    @Nullable Receive takePosted(int source, int tag) {
+    @Nullable
+    Receive takePosted(int source, int tag) {
         for (Message message = posted.first(); message != null; message = message.next()) {
             Receive receive = (Receive) message;
             if (receive.matches(source, tag)) {

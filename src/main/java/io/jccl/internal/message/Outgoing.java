@@ -1,14 +1,14 @@
 package io.jccl.internal.message;
 
-import io.jccl.internal.proxy.Chain;
-import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.link.Header;
-import io.jccl.internal.memory.MemoryGoneException;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.link.Outlet;
 import io.jccl.internal.link.Progress;
+import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
+import io.jccl.internal.proxy.Chain;
+import io.jccl.internal.proxy.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** The payloads that one peer has accepted, streamed in the order of its acceptances. */
 final class Outgoing {
@@ -33,7 +33,8 @@ final class Outgoing {
             return false;
         }
         int bytes = (int) Math.min(CHUNK_BYTES, send.bytes - send.streamedBytes);
-        Progress progress = send.guarded ? sendGuarded(send, bytes) : outlet.send(null, send.region, send.streamedBytes, bytes, 1);
+        Progress progress =
+                send.guarded ? sendGuarded(send, bytes) : outlet.send(null, send.region, send.streamedBytes, bytes, 1);
         if (progress == Progress.DONE) {
             Staging.giveBack(guardedChunk);
             guardedChunk = null;

@@ -1,12 +1,12 @@
 package io.jccl.internal.message;
 
 import io.jccl.api.Communicator;
-import io.jccl.internal.proxy.Failure;
-import io.jccl.internal.memory.MemoryGoneException;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.memory.Region;
 import io.jccl.api.Span;
 import io.jccl.api.Status;
+import io.jccl.internal.memory.MemoryGoneException;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.proxy.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** A receive, or a probe, which is a receive that stops once it is matched. */
 public final class Receive extends Message {
@@ -23,7 +23,8 @@ public final class Receive extends Message {
     boolean cancelled;
 
     /** The message that a matched probe took, or that this receive is to get. */
-    @Nullable Arrival claimed;
+    @Nullable
+    Arrival claimed;
 
     private Status status = new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0);
 
@@ -93,6 +94,7 @@ public final class Receive extends Message {
     @Override
     public String toString() {
         String source = peer == Communicator.ANY_SOURCE ? "any rank" : "rank " + peer;
-        return (purpose == Purpose.RECEIVE ? "the receive from " : "the probe for a message from ") + source + " with " + tagText();
+        return (purpose == Purpose.RECEIVE ? "the receive from " : "the probe for a message from ") + source + " with "
+                + tagText();
     }
 }

@@ -1,14 +1,14 @@
 package io.jccl.internal.message;
 
-import java.lang.foreign.Arena;
-import io.jccl.internal.proxy.Failure;
-import io.jccl.internal.link.Links;
-import io.jccl.internal.memory.MemoryGoneException;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.memory.Region;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
+import io.jccl.internal.link.Links;
+import io.jccl.internal.memory.MemoryGoneException;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.proxy.Failure;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A send in any mode. */
 public final class Send extends Message {
@@ -39,6 +39,7 @@ public final class Send extends Message {
     }
 
     /** Copies a payload into memory of its own, so that the user may have theirs back. */
+    @SuppressWarnings("MustBeClosedChecker") // It is closed when the send ends.
     void takePayloadOf(Send original) {
         // Long copies are freed promptly, and do not count against the heap.
         Arena arena = bytes > Links.EAGER_BYTES ? Arena.ofShared() : null;

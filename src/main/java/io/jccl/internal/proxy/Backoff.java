@@ -18,6 +18,7 @@ final class Backoff {
      * Gives way after spinning has failed. Returns whether it cleared the thread's interrupt flag, which it must do
      * to park.
      */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
     static boolean giveWay(long idleNanos) {
         if (idleNanos < YIELD_NANOS) {
             Thread.yield();

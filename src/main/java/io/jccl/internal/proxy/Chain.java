@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
 public final class Chain<T extends Chain.Item<T>> {
     /** What can be in a chain. */
     public abstract static class Item<T extends Item<T>> {
-        @Nullable T previous;
+        @Nullable
+        T previous;
 
-        @Nullable T next;
+        @Nullable
+        T next;
 
         public final @Nullable T next() {
             return next;

@@ -1,11 +1,11 @@
 package io.jccl.internal.proxy;
 
 import io.jccl.api.AbortedException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import io.jccl.api.JcclException;
 import io.jccl.api.MismatchException;
-import org.jspecify.annotations.Nullable;
 import io.jccl.api.StallException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why an operation failed. It becomes an exception only in the thread that sees it, so the stack trace is that

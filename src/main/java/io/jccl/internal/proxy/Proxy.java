@@ -1,11 +1,11 @@
 package io.jccl.internal.proxy;
 
+import io.jccl.internal.transport.ThreadLevel;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import io.jccl.internal.transport.ThreadLevel;
 
 /**
  * Drives all of one rank's communicators.

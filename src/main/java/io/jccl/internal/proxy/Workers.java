@@ -1,12 +1,12 @@
 package io.jccl.internal.proxy;
 
+import io.jccl.internal.link.Progress;
 import java.util.ArrayDeque;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import io.jccl.internal.link.Progress;
 
 /**
  * A rank's pool for channels that run side by side. Jobs wait for peers, so a worker that is idle on one turns to

@@ -1,11 +1,12 @@
 package io.jccl.internal.reduce;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.DataType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Makes the kernels, each on first use.

@@ -2,8 +2,8 @@ package io.jccl.internal.reduce;
 
 import io.jccl.api.Combiner;
 import io.jccl.api.DataType;
-import org.jspecify.annotations.Nullable;
 import io.jccl.api.ReduceOp;
+import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link ReduceOp}: a built-in operation or a user's {@link Combiner}. */
 public final class Operator implements ReduceOp {
@@ -59,8 +59,7 @@ public final class Operator implements ReduceOp {
     /** Returns {@code op} as an operator, refusing one that does not apply to {@code type}. */
     public static Operator forType(@Nullable ReduceOp op, DataType type) {
         if (!(op instanceof Operator operator)) {
-            throw new IllegalArgumentException(
-                    "the op is " + op + "; use one of ReduceOp's constants, or ReduceOp.of");
+            throw new IllegalArgumentException("the op is " + op + "; use one of ReduceOp's constants, or ReduceOp.of");
         }
         if (operator.custom != null && operator.custom.type() != type) {
             throw new IllegalArgumentException("the op was made for " + operator.custom.type() + " but the span holds "
@@ -99,7 +98,8 @@ public final class Operator implements ReduceOp {
         return custom == null && (kind == Kind.MIN || kind == Kind.MAX || !Types.isFloating(type));
     }
 
-    @Nullable Custom body() {
+    @Nullable
+    Custom body() {
         return custom;
     }
 

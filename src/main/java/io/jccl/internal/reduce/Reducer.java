@@ -1,11 +1,11 @@
 package io.jccl.internal.reduce;
 
-import java.lang.foreign.Arena;
 import io.jccl.api.DataType;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies an operator to regions of any kind. It belongs to one channel.
@@ -29,7 +29,8 @@ public final class Reducer {
     }
 
     /** Stores {@code left ∘ right} in {@code target}, which may be exactly either operand. */
-    public void combine(Region left, long leftAt, Region right, long rightAt, Region target, long targetAt, long bytes) {
+    public void combine(
+            Region left, long leftAt, Region right, long rightAt, Region target, long targetAt, long bytes) {
         Operator.Custom custom = operator.body();
         if (custom != null) {
             combineRecords(custom, left, leftAt, right, rightAt, target, targetAt, bytes);
@@ -46,7 +47,8 @@ public final class Reducer {
         for (long done = 0; done < bytes; done += TILE_BYTES) {
             long part = Math.min(TILE_BYTES, bytes - done);
             long address = reach(sums, offsetBytes + done, tile, part);
-            long head = wantsVectors(part) ? Kernels.vector(type, operator.kind()).divide(address, part, divisor) : 0;
+            long head =
+                    wantsVectors(part) ? Kernels.vector(type, operator.kind()).divide(address, part, divisor) : 0;
             Kernels.scalar(type, operator.kind()).divide(address + head, part - head, divisor);
             if (!sums.isAddressable()) {
                 sums.copyFrom(tile, offsetBytes + done, part);
@@ -76,7 +78,13 @@ public final class Reducer {
     // The combiner gets copies: they are aligned, and whatever it does to them harms nobody's data.
     @SuppressWarnings("restricted")
     private void combineRecords(
-            Operator.Custom custom, Region left, long leftAt, Region right, long rightAt, Region target, long targetAt,
+            Operator.Custom custom,
+            Region left,
+            long leftAt,
+            Region right,
+            long rightAt,
+            Region target,
+            long targetAt,
             long bytes) {
         long recordBytes = (long) custom.recordLength() * type.byteSize();
         long tileBytes = Math.max(1, CUSTOM_TILE_BYTES / recordBytes) * recordBytes;

@@ -1,8 +1,8 @@
 package io.jccl.internal.reduce;
 
-import java.lang.invoke.MethodHandles;
 import io.jccl.internal.memory.Native;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
 
 /** The reference kernel. {@link Kernels} copies this class for each type and operation, and the JIT folds the tests. */
 final class ScalarLoop implements Kernel {
@@ -35,6 +35,7 @@ final class ScalarLoop implements Kernel {
         return bytes;
     }
 
+    @SuppressWarnings("IfChainToSwitch") // The JIT folds these tests, but not a switch on an enum.
     private static long ofIntegers(long a, long b) {
         if (KIND == Operator.Kind.MIN || KIND == Operator.Kind.MAX) {
             // Sign extension keeps unsigned order, so narrow values compare as they are.

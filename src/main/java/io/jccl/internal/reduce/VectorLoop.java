@@ -1,11 +1,10 @@
 package io.jccl.internal.reduce;
 
-import java.util.Arrays;
-import java.nio.ByteOrder;
 import io.jccl.api.DataType;
-import java.lang.invoke.MethodHandles;
 import io.jccl.internal.memory.Native;
-
+import java.lang.invoke.MethodHandles;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
@@ -46,7 +45,8 @@ final class VectorLoop implements Kernel {
     }
 
     private static void store(Vector<Object> lanes, long address) {
-        Vector<Object> canonical = FLOATING ? lanes.blend(CANONICAL_NAN, lanes.compare(VectorOperators.NE, lanes)) : lanes;
+        Vector<Object> canonical =
+                FLOATING ? lanes.blend(CANONICAL_NAN, lanes.compare(VectorOperators.NE, lanes)) : lanes;
         canonical.intoMemorySegment(Native.ALL, address, ORDER);
     }
 
@@ -63,16 +63,15 @@ final class VectorLoop implements Kernel {
 
     @SuppressWarnings("unchecked") // Lanes are never taken out, so their Java type does not matter.
     private static VectorSpecies<Object> species(DataType type) {
-        Class<?> lane =
-                switch (type) {
-                    case INT8, UINT8 -> byte.class;
-                    case INT16, UINT16 -> short.class;
-                    case INT32, UINT32 -> int.class;
-                    case INT64, UINT64 -> long.class;
-                    case FLOAT32 -> float.class;
-                    case FLOAT64 -> double.class;
-                    case FLOAT16, BFLOAT16 -> throw new IllegalArgumentException(type + " is reduced as FLOAT32");
-                };
+        Class<?> lane = switch (type) {
+            case INT8, UINT8 -> byte.class;
+            case INT16, UINT16 -> short.class;
+            case INT32, UINT32 -> int.class;
+            case INT64, UINT64 -> long.class;
+            case FLOAT32 -> float.class;
+            case FLOAT64 -> double.class;
+            case FLOAT16, BFLOAT16 -> throw new IllegalArgumentException(type + " is reduced as FLOAT32");
+        };
         return (VectorSpecies<Object>) VectorSpecies.ofPreferred(lane);
     }
 

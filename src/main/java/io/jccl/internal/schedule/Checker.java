@@ -42,7 +42,11 @@ public final class Checker {
         while (!runnable.isEmpty()) {
             run(runnable.remove());
         }
-        List<String> stuck = ranks.stream().filter(rank -> !rank.isFinished()).limit(8).map(SymbolicRank::whereStuck).toList();
+        List<String> stuck = ranks.stream()
+                .filter(rank -> !rank.isFinished())
+                .limit(8)
+                .map(SymbolicRank::whereStuck)
+                .toList();
         if (!stuck.isEmpty()) {
             throw new Fault("deadlock: " + String.join("; ", stuck));
         }
@@ -104,7 +108,10 @@ public final class Checker {
     }
 
     private SymbolicRank peerOf(SymbolicRank rank, Step step) {
-        rank.require(step.peer() >= 0 && step.peer() < ranks.size() && step.peer() != rank.role.rank(), step, "has a bad peer");
+        rank.require(
+                step.peer() >= 0 && step.peer() < ranks.size() && step.peer() != rank.role.rank(),
+                step,
+                "has a bad peer");
         return ranks.get(step.peer());
     }
 
@@ -122,7 +129,10 @@ public final class Checker {
 
     private static void checkWritable(SymbolicRank rank, Step step) {
         rank.require(step.target().area() != Area.INPUT, step, "writes to the input");
-        rank.require(step.target().area() != Area.OUTPUT || getsOutput(rank.role), step, "writes an output that it must leave alone");
+        rank.require(
+                step.target().area() != Area.OUTPUT || getsOutput(rank.role),
+                step,
+                "writes an output that it must leave alone");
     }
 
     private static boolean getsOutput(Role role) {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param like for scratch, the slice of the user's data that it stands in for. Chunks differ in length at the end of
  *     a vector and in {@code V} forms; scratch with no {@code like} holds whole, padded chunks.
  */
-public record Slice(Area area, int index, int width, @Nullable Slice like) {
+public record Slice(
+        Area area, int index, int width, @Nullable Slice like) {
     /** What a message carries when its arrival is all that matters. */
     public static final Slice NOTHING = packed(0, 0);
 
@@ -40,11 +41,11 @@ public record Slice(Area area, int index, int width, @Nullable Slice like) {
     }
 
     /** Some of this slice's chunks. */
-public Slice part(int first, int chunks) {
-return new Slice(area, index + first, chunks, like == null ? null : like.part(first, chunks));
-}
+    public Slice part(int first, int chunks) {
+        return new Slice(area, index + first, chunks, like == null ? null : like.part(first, chunks));
+    }
 
-/** The slice whose length this one has. */
+    /** The slice whose length this one has. */
     public Slice extent() {
         return like == null ? this : like;
     }

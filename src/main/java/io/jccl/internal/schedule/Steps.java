@@ -100,6 +100,6 @@ public final class Steps {
     }
 
     private void add(Step.Kind kind, int peer, Slice left, Slice right, Slice target) {
-        rounds.computeIfAbsent(round, unused -> new ArrayList<>()).add(new Step(kind, peer, left, right, target));
+        rounds.computeIfAbsent(round, _ -> new ArrayList<>()).add(new Step(kind, peer, left, right, target));
     }
 }

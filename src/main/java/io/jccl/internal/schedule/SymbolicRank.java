@@ -25,6 +25,7 @@ final class SymbolicRank {
     private int nextRound;
 
     /** A message, and what its sender knew. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Message(int[] terms, BitSet heardFrom) {}
 
     SymbolicRank(Schedule schedule) {
@@ -44,10 +45,15 @@ final class SymbolicRank {
             return List.of();
         }
         List<Step> round = schedule.rounds().get(nextRound++);
+        if (round.isEmpty()) {
+            return startRound();
+        }
         BitSet sent = new BitSet();
         for (Step step : round) {
             if (step.kind() == Step.Kind.SEND) {
-                sendsByPeer.computeIfAbsent(step.peer(), unused -> new ArrayDeque<>()).add(step);
+                sendsByPeer
+                        .computeIfAbsent(step.peer(), _ -> new ArrayDeque<>())
+                        .add(step);
                 schedule.mark(step.left(), sent);
             } else {
                 others.add(step);
@@ -60,7 +66,8 @@ final class SymbolicRank {
         return round;
     }
 
-    @Nullable Step nextStep() {
+    @Nullable
+    Step nextStep() {
         return others.peek();
     }
 
@@ -69,7 +76,8 @@ final class SymbolicRank {
     }
 
     /** Takes this round's next message to {@code peer}, if there is one. A send ends only when it is received. */
-    @Nullable Message takeMessage(int peer) {
+    @Nullable
+    Message takeMessage(int peer) {
         Deque<Step> sends = sendsByPeer.get(peer);
         if (sends == null) {
             return null;
@@ -109,12 +117,11 @@ final class SymbolicRank {
     }
 
     private int firstLocation(Slice slice, @Nullable Step step) {
-        int chunks =
-                switch (slice.area()) {
-                    case INPUT -> role.inputChunks();
-                    case OUTPUT -> role.outputChunks();
-                    case SCRATCH, INCOMING -> schedule.scratchChunks();
-                };
+        int chunks = switch (slice.area()) {
+            case INPUT -> role.inputChunks();
+            case OUTPUT -> role.outputChunks();
+            case SCRATCH, INCOMING -> schedule.scratchChunks();
+        };
         require(slice.index() >= 0 && slice.index() + slice.width() <= chunks, step, "is out of range");
         boolean scattered = role.collective().hasBlocks() && slice.area() != Area.SCRATCH;
         require(!scattered || slice.width() == 1, step, "spans blocks, whose windows are not adjacent");

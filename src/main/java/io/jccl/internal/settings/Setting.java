@@ -3,8 +3,8 @@ package io.jccl.internal.settings;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The one table of settings. It drives {@code Config.with}, system properties and environment variables alike. */
 public enum Setting {

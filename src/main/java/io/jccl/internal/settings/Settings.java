@@ -1,13 +1,13 @@
 package io.jccl.internal.settings;
 
 import io.jccl.api.Config;
+import io.jccl.internal.log.Log;
 import java.util.EnumMap;
 import java.util.HashMap;
-import io.jccl.internal.log.Log;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Every setting's value for one communicator, taken from the strongest place that gives one. */
 public final class Settings {

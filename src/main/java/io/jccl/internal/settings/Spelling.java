@@ -3,8 +3,8 @@ package io.jccl.internal.settings;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Finds what a misspelt word probably meant. */
 public final class Spelling {

@@ -3,19 +3,28 @@ package io.jccl.internal.settings;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads values as people type them. Each parser returns a canonical spelling, or says what it would have taken. */
 public final class Values {
     static final String AUTO = "auto";
     static final String[] ALGORITHMS = {
-        AUTO, "ring", "tree", "doubling", "rabenseifner", "direct", "halving", "bruck", "binomial", "pairwise",
+        AUTO,
+        "ring",
+        "tree",
+        "doubling",
+        "rabenseifner",
+        "direct",
+        "halving",
+        "bruck",
+        "binomial",
+        "pairwise",
         "dissemination"
     };
 
@@ -71,7 +80,9 @@ public final class Values {
             return "off";
         }
         Matcher duration = Pattern.compile(DURATION).matcher(lower(text));
-        long nanos = duration.matches() ? scaled(duration.group(1), unitOf(duration.group(2)).toNanos(1)) : -1;
+        long nanos = duration.matches()
+                ? scaled(duration.group(1), unitOf(duration.group(2)).toNanos(1))
+                : -1;
         if (nanos < 0) {
             throw new IllegalArgumentException("use off, or a duration such as 500ms, 30s, 5m or 2h (30 is seconds)");
         }
@@ -98,7 +109,8 @@ public final class Values {
     }
 
     private static long scaled(String number, long factor) {
-        BigInteger whole = new BigDecimal(number).multiply(BigDecimal.valueOf(factor)).toBigInteger();
+        BigInteger whole =
+                new BigDecimal(number).multiply(BigDecimal.valueOf(factor)).toBigInteger();
         return whole.bitLength() < Long.SIZE ? whole.longValue() : -1;
     }
 

@@ -37,13 +37,13 @@ public record SerializedTransport(Transport inner) implements Transport {
     }
 
     /** Makes a transport while no other thread of ours is in MPI. */
-public static Transport alone(Supplier<Transport> maker) {
-synchronized (MPI) {
-return maker.get();
-}
-}
+    public static Transport alone(Supplier<Transport> maker) {
+        synchronized (MPI) {
+            return maker.get();
+        }
+    }
 
-private static void exclusively(Runnable call) {
+    private static void exclusively(Runnable call) {
         synchronized (MPI) {
             call.run();
         }

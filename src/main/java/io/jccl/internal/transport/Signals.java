@@ -1,7 +1,7 @@
 package io.jccl.internal.transport;
 
-import java.lang.foreign.Arena;
 import io.jccl.internal.memory.C;
+import java.lang.foreign.Arena;
 
 /**
  * Keeps MPI's network libraries away from the JVM's signals. UCX and PSM take over SIGSEGV as they load, and HotSpot
@@ -20,7 +20,11 @@ public final class Signals {
     private static void setIfUnset(String name, String value) {
         if (System.getenv(name) == null) {
             try (Arena arena = Arena.ofConfined()) {
-                C.call(C.function("setenv"), arena.allocateFrom(name).address(), arena.allocateFrom(value).address(), 0);
+                C.call(
+                        C.function("setenv"),
+                        arena.allocateFrom(name).address(),
+                        arena.allocateFrom(value).address(),
+                        0);
             }
         }
     }

@@ -1,20 +1,20 @@
 package io.jccl.internal.watch;
 
-import java.util.function.BiConsumer;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import io.jccl.internal.proxy.Failure;
-import java.util.HashSet;
 import io.jccl.internal.channel.History;
+import io.jccl.internal.channel.Signature;
+import io.jccl.internal.proxy.Failure;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
-import io.jccl.internal.channel.Signature;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Once ranks are known to disagree, gathers what each of them called, so that all can give the whole picture. */
 final class Inquiry {
@@ -46,15 +46,20 @@ final class Inquiry {
 
     Failure verdict() {
         NavigableMap<Long, SortedMap<Integer, History.Entry>> callsByRun = new TreeMap<>();
-        BiConsumer<Integer, History.Entry> add = (rank, call) -> callsByRun.computeIfAbsent(call.run(), run -> new TreeMap<>()).put(rank, call);
+        BiConsumer<Integer, History.Entry> add = (rank, call) ->
+                callsByRun.computeIfAbsent(call.run(), run -> new TreeMap<>()).put(rank, call);
         readInHeaders.forEach(add);
         Set<String> notes = new LinkedHashSet<>();
-        Stream.of(List.of(ownReport), peers.latest.values(), peers.mismatches.values()).flatMap(Collection::stream).forEach(notice -> {
-            notice.calls().forEach(call -> add.accept(notice.from(), call));
-            if (notice.kind() == Notice.Kind.MISMATCH && !notice.text().isEmpty() && notes.size() < MOST_NOTES) {
-                notes.add(notice.text());
-            }
-        });
+        Stream.of(List.of(ownReport), peers.latest.values(), peers.mismatches.values())
+                .flatMap(Collection::stream)
+                .forEach(notice -> {
+                    notice.calls().forEach(call -> add.accept(notice.from(), call));
+                    if (notice.kind() == Notice.Kind.MISMATCH
+                            && !notice.text().isEmpty()
+                            && notes.size() < MOST_NOTES) {
+                        notes.add(notice.text());
+                    }
+                });
         SortedMap<Integer, History.Entry> disputed = callsByRun.headMap(disputedRun, true).values().stream()
                 .filter(Inquiry::differ)
                 .findFirst()
@@ -66,16 +71,23 @@ final class Inquiry {
         SortedMap<Integer, String> said = new TreeMap<>();
         for (int rank = 0; rank < peers.ranks(); rank++) {
             History.Entry call = calls.get(rank);
-            said.put(rank, call == null ? "not heard from" : "called " + Signature.describe(call.signature(), call.count(), peers.ranks()));
+            said.put(
+                    rank,
+                    call == null
+                            ? "not heard from"
+                            : "called " + Signature.describe(call.signature(), call.count(), peers.ranks()));
         }
-        long number = calls.values().stream().mapToLong(History.Entry::number).max().orElse(disputedRun);
+        long number =
+                calls.values().stream().mapToLong(History.Entry::number).max().orElse(disputedRun);
         boolean located = differ(calls) || !notes.isEmpty();
-        return "ranks disagree on collective " + number + (located ? "" : " or an earlier one") + ": " + Ranks.group(said)
+        return "ranks disagree on collective " + number + (located ? "" : " or an earlier one") + ": "
+                + Ranks.group(said)
                 + notes.stream().map(note -> "; " + note).collect(Collectors.joining())
                 + ". Every rank must make the same collective calls in the same order";
     }
 
     private static boolean differ(SortedMap<Integer, History.Entry> calls) {
-        return calls.values().stream().anyMatch(call -> !call.isSameCall(calls.get(calls.firstKey())));
+        return calls.values().stream()
+                .anyMatch(call -> !call.isSameCall(calls.firstEntry().getValue()));
     }
 }

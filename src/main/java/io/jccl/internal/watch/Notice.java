@@ -1,11 +1,12 @@
 package io.jccl.internal.watch;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.jccl.internal.channel.History;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * What a rank tells its peers when something is wrong, slow or over. Notices travel apart from the data.
@@ -17,7 +18,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param abandoned for a goodbye, whether it walked out of a transfer with the recipient
  * @param calls its latest collectives, oldest first
  */
-public record Notice(Kind kind, int from, long finishedRuns, long disputedRun, long envelopes, boolean abandoned, List<History.Entry> calls, String text) {
+public record Notice(
+        Kind kind,
+        int from,
+        long finishedRuns,
+        long disputedRun,
+        long envelopes,
+        boolean abandoned,
+        List<History.Entry> calls,
+        String text) {
     /** Small enough that MPI sends it without waiting for the receiver. */
     static final int MOST_BYTES = 3968;
 
@@ -42,7 +51,11 @@ public record Notice(Kind kind, int from, long finishedRuns, long disputedRun, l
     }
 
     void writeTo(ByteBuffer bytes) {
-        bytes.putInt(kind.ordinal()).putInt(from).putLong(finishedRuns).putLong(disputedRun).putLong(envelopes);
+        bytes.putInt(kind.ordinal())
+                .putInt(from)
+                .putLong(finishedRuns)
+                .putLong(disputedRun)
+                .putLong(envelopes);
         bytes.putInt(abandoned ? 1 : 0).putInt(calls.size());
         for (History.Entry call : calls) {
             bytes.putLong(call.run()).putLong(call.number()).putLong(call.signature());
@@ -62,7 +75,13 @@ public record Notice(Kind kind, int from, long finishedRuns, long disputedRun, l
         boolean abandoned = bytes.getInt() != 0;
         List<History.Entry> calls = new ArrayList<>();
         for (int left = bytes.getInt(); left > 0; left--) {
-            calls.add(new History.Entry(bytes.getLong(), bytes.getLong(), bytes.getLong(), bytes.getLong(), bytes.getLong(), bytes.getInt()));
+            calls.add(new History.Entry(
+                    bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getInt()));
         }
         byte[] utf8 = new byte[bytes.getInt()];
         bytes.get(utf8);

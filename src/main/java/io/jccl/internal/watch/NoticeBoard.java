@@ -1,19 +1,19 @@
 package io.jccl.internal.watch;
 
 import io.jccl.internal.link.Address;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import io.jccl.internal.link.Posted;
+import io.jccl.internal.memory.Native;
 import io.jccl.internal.proxy.Gate;
+import io.jccl.internal.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import io.jccl.internal.memory.Native;
-import io.jccl.internal.link.Posted;
 import java.util.Queue;
-import io.jccl.internal.transport.Transport;
-import java.lang.foreign.ValueLayout;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Carries the notices of all communicators on one transport, on a tag of their own. Any thread may use it. */
 public final class NoticeBoard {
@@ -37,7 +37,7 @@ public final class NoticeBoard {
 
     /** Opens the inbox of a communicator that may not exist yet: a faster peer can have closed it already. */
     public Queue<Notice> openInbox(long serial) {
-        return inboxes.computeIfAbsent(serial, unused -> new ConcurrentLinkedQueue<>());
+        return inboxes.computeIfAbsent(serial, _ -> new ConcurrentLinkedQueue<>());
     }
 
     public void closeInbox(long serial) {

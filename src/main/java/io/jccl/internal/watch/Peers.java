@@ -1,15 +1,15 @@
 package io.jccl.internal.watch;
 
-import java.util.BitSet;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.channel.History;
-import java.util.function.IntFunction;
 import io.jccl.internal.link.Links;
+import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Queue;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** What one communicator's ranks have told each other by notice. */
 final class Peers {
@@ -26,7 +26,8 @@ final class Peers {
     final SortedMap<Integer, Notice> goodbyes = new TreeMap<>();
 
     /** The first failure that a peer reported. */
-    @Nullable Notice failure;
+    @Nullable
+    Notice failure;
 
     Peers(Links links, NoticeBoard board, CallQueue calls) {
         this.links = links;

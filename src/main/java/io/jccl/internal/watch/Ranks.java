@@ -2,11 +2,11 @@ package io.jccl.internal.watch;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
 
 /** Sets of ranks, in words. */
 public final class Ranks {
@@ -33,7 +33,10 @@ public final class Ranks {
     /** Groups ranks by what is said of them, such as {@code ranks 0, 2 called x; rank 1 called y}. */
     public static String group(SortedMap<Integer, String> saidOfRank) {
         Map<String, BitSet> groups = new LinkedHashMap<>();
-        saidOfRank.forEach((rank, said) -> groups.computeIfAbsent(said, unused -> new BitSet()).set(rank));
-        return groups.entrySet().stream().map(group -> describe(group.getValue()) + " " + group.getKey()).collect(Collectors.joining("; "));
+        saidOfRank.forEach(
+                (rank, said) -> groups.computeIfAbsent(said, _ -> new BitSet()).set(rank));
+        return groups.entrySet().stream()
+                .map(group -> describe(group.getValue()) + " " + group.getKey())
+                .collect(Collectors.joining("; "));
     }
 }

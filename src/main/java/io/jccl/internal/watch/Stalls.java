@@ -1,18 +1,19 @@
 package io.jccl.internal.watch;
 
-import java.util.BitSet;
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallQueue;
-import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.channel.History;
-import java.util.Locale;
+import io.jccl.internal.channel.Signature;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.message.Mailbox;
 import io.jccl.internal.message.Message;
-import org.jspecify.annotations.Nullable;
+import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.proxy.Operation;
-import io.jccl.internal.channel.Signature;
-import static java.util.Objects.requireNonNull;
+import java.util.BitSet;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the clocks on what a rank waits for. Slow is not broken: only a timeout turns waiting into failure. */
 final class Stalls {
@@ -37,7 +38,8 @@ final class Stalls {
     }
 
     /** Announces a slow collective, warns once of a very slow operation, and returns the failure of an overdue one. */
-    @Nullable Failure check(long nowNanos) {
+    @Nullable
+    Failure check(long nowNanos) {
         Call running = calls.running();
         oldest = running;
         oldestNanos = running == null ? 0 : running.waitedNanos(nowNanos);
@@ -51,7 +53,10 @@ final class Stalls {
         Operation<?> slowest = oldest;
         oldest = null;
         if (slowest != null && oldestNanos > timeoutNanos) {
-            return new Failure(Failure.Kind.STALL, describe(slowest) + ". That is over the timeout; raise it if they are only slow", null);
+            return new Failure(
+                    Failure.Kind.STALL,
+                    describe(slowest) + ". That is over the timeout; raise it if they are only slow",
+                    null);
         }
         if (slowest != null && oldestNanos > WARN_NANOS && !warned) {
             Log.warn(describe(slowest) + ". It goes on waiting; the timeout setting would make this an error");
@@ -67,14 +72,18 @@ final class Stalls {
 
     /** The running collective, such as {@code collective 3, barrier()}. */
     String describeRunning() {
-        History.Entry call = requireNonNull(calls.history().entry(calls.history().runs()));
+        History.Entry call =
+                requireNonNull(calls.history().entry(calls.history().runs()));
         return "collective " + call.number() + ", " + Signature.describe(call.signature(), call.count(), peers.ranks());
     }
 
-    // A peer that has announced this call has a shorter timeout, or came sooner. Either way it needs to know who is here.
+    // A peer that has announced this call has a shorter timeout, or came sooner. Either way it needs to know who is
+    // here.
     private boolean shouldAnnounce() {
         return oldestNanos > Math.min(ANNOUNCE_NANOS, timeoutNanos / 3)
-                || (!peers.latest.isEmpty() && peers.goodbyes.isEmpty() && peers.notHeardFrom(calls.history().runs()).cardinality() < peers.ranks() - 1);
+                || (!peers.latest.isEmpty()
+                        && peers.goodbyes.isEmpty()
+                        && peers.notHeardFrom(calls.history().runs()).cardinality() < peers.ranks() - 1);
     }
 
     private void findOlderMessage(long nowNanos) {
@@ -93,6 +102,8 @@ final class Stalls {
         }
         BitSet silent = peers.notHeardFrom(calls.history().runs());
         return waited + describeRunning() + "; "
-                + (silent.isEmpty() ? "all ranks have entered it, but nothing comes from " + Ranks.describe(calls.awaitedPeers()) : "not heard from: " + Ranks.describe(silent));
+                + (silent.isEmpty()
+                        ? "all ranks have entered it, but nothing comes from " + Ranks.describe(calls.awaitedPeers())
+                        : "not heard from: " + Ranks.describe(silent));
     }
 }

@@ -1,25 +1,25 @@
 package io.jccl.internal.watch;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import io.jccl.api.Blocks;
+import io.jccl.api.Communicator;
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallQueue;
-import java.util.stream.Collectors;
-import io.jccl.api.Communicator;
 import io.jccl.internal.channel.Disagreement;
-import io.jccl.internal.proxy.Failure;
-import java.util.HashMap;
 import io.jccl.internal.channel.History;
-import java.util.stream.IntStream;
-import io.jccl.internal.link.Links;
-import java.util.List;
-import io.jccl.internal.message.Mailbox;
-import java.util.Map;
-import io.jccl.internal.message.Message;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.message.Send;
 import io.jccl.internal.channel.Signature;
+import io.jccl.internal.link.Links;
+import io.jccl.internal.message.Mailbox;
+import io.jccl.internal.message.Message;
+import io.jccl.internal.message.Send;
+import io.jccl.internal.proxy.Failure;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides when a communicator has failed, from its peers' notices and its own clocks. Trouble is pushed: nothing here
@@ -84,7 +84,8 @@ public final class Watch {
         }
         // A rank stalled by the same cause should say so itself. One that only lags should finish what the other did.
         boolean stalledToo = failed.kind() == Notice.Kind.STALLED && stalls.isNearlyOverdue();
-        boolean catchingUp = calls.isBusy() && failed.finishedRuns() >= calls.history().runs() && !graceOver;
+        boolean catchingUp =
+                calls.isBusy() && failed.finishedRuns() >= calls.history().runs() && !graceOver;
         return stalledToo || catchingUp ? null : failureOf(failed);
     }
 
@@ -95,7 +96,8 @@ public final class Watch {
             return false;
         }
         for (Notice notice : peers.latest.values()) {
-            if (notice.kind() != Notice.Kind.WAITING && notice.finishedRuns() < calls.history().runs()) {
+            if (notice.kind() != Notice.Kind.WAITING
+                    && notice.finishedRuns() < calls.history().runs()) {
                 return true;
             }
         }
@@ -108,10 +110,12 @@ public final class Watch {
         String note = ownCounts();
         Map<Integer, History.Entry> readInHeaders = new HashMap<>();
         if (found.onlyCountDiffers && Signature.isPaired(found.theirs.what())) {
-            note = "rank " + found.peer + " sends " + found.theirs.count() + " elements to rank " + peers.rank() + ", which expects " + found.expectedCount;
+            note = "rank " + found.peer + " sends " + found.theirs.count() + " elements to rank " + peers.rank()
+                    + ", which expects " + found.expectedCount;
         } else {
             long count = Signature.isPaired(found.theirs.what()) ? 0 : found.theirs.count();
-            readInHeaders.put(found.peer, new History.Entry(theirRun, 0, found.theirs.what(), count, found.theirs.detail(), 0));
+            readInHeaders.put(
+                    found.peer, new History.Entry(theirRun, 0, found.theirs.what(), count, found.theirs.detail(), 0));
         }
         inquiry = new Inquiry(peers, Math.min(theirRun, history.runs()), note, readInHeaders);
     }
@@ -132,7 +136,9 @@ public final class Watch {
     /** Tells the peers of a failure, unless it came from one of them. */
     public void report(Failure failure) {
         if (!peersKnow) {
-            String text = failure.kind() == Failure.Kind.ABORTED ? failure.message() : "rank " + peers.rank() + " failed: " + failure.message();
+            String text = failure.kind() == Failure.Kind.ABORTED
+                    ? failure.message()
+                    : "rank " + peers.rank() + " failed: " + failure.message();
             peers.tellAll(failure.kind() == Failure.Kind.STALL ? Notice.Kind.STALLED : Notice.Kind.FAILED, text);
         }
     }
@@ -145,7 +151,8 @@ public final class Watch {
     /** {@code reason} completes "rank 3 …". */
     public void sayGoodbye(boolean gone, String reason, BitSet abandonedPeers) {
         Notice.Kind kind = gone ? Notice.Kind.GONE : Notice.Kind.CLOSING;
-        peers.tellAll(peer -> peers.compose(kind, Long.MAX_VALUE, mailbox.envelopesQueuedFor(peer), abandonedPeers.get(peer), reason));
+        peers.tellAll(peer -> peers.compose(
+                kind, Long.MAX_VALUE, mailbox.envelopesQueuedFor(peer), abandonedPeers.get(peer), reason));
     }
 
     /** Drops buffered messages to peers that have closed without them. */
@@ -165,9 +172,12 @@ public final class Watch {
 
     /** Whether every message to this rank has been taken, so that its tags can serve again. Once all are gone. */
     public boolean isClean() {
-        return !hasPeerFailed() && peers.disputedRun() == 0 && peers.goodbyes.values().stream().allMatch(goodbye -> !goodbye.abandoned()
-                && goodbye.finishedRuns() == calls.finishedRuns()
-                && goodbye.envelopes() == mailbox.envelopesReceivedFrom(goodbye.from()));
+        return !hasPeerFailed()
+                && peers.disputedRun() == 0
+                && peers.goodbyes.values().stream()
+                        .allMatch(goodbye -> !goodbye.abandoned()
+                                && goodbye.finishedRuns() == calls.finishedRuns()
+                                && goodbye.envelopes() == mailbox.envelopesReceivedFrom(goodbye.from()));
     }
 
     // A rank that has not yet reached the disputed call goes on towards it, and so can say what it calls there.
@@ -195,7 +205,8 @@ public final class Watch {
         }
         for (Notice goodbye : peers.goodbyes.values()) {
             if (calls.isBusy() && goodbye.finishedRuns() < calls.history().runs()) {
-                return deserted("rank " + goodbye.from() + " " + goodbye.text() + " without finishing " + describeRunning());
+                return deserted(
+                        "rank " + goodbye.from() + " " + goodbye.text() + " without finishing " + describeRunning());
             }
         }
         List<Failure> failures = new ArrayList<>();
@@ -204,7 +215,8 @@ public final class Watch {
             if (message.peer() == Communicator.ANY_SOURCE && isEveryoneSpent()) {
                 failures.add(deserted("every other rank has closed or exited, and left nothing for " + message));
             } else if (goodbye != null && isHopeless(message, goodbye, graceOver)) {
-                failures.add(deserted("rank " + goodbye.from() + " " + goodbye.text() + " without finishing its side of " + message));
+                failures.add(deserted(
+                        "rank " + goodbye.from() + " " + goodbye.text() + " without finishing its side of " + message));
             }
         });
         return failures.isEmpty() ? null : failures.getFirst();
@@ -219,7 +231,8 @@ public final class Watch {
     }
 
     private boolean isEveryoneSpent() {
-        return peers.goodbyes.size() == peers.ranks() - 1 && peers.goodbyes.values().stream().allMatch(this::isSpent);
+        return peers.goodbyes.size() == peers.ranks() - 1
+                && peers.goodbyes.values().stream().allMatch(this::isSpent);
     }
 
     /** Whether every envelope from a peer that has closed has come. */
@@ -234,8 +247,13 @@ public final class Watch {
     private String ownCounts() {
         Call running = calls.running();
         Blocks blocks = running == null ? null : running.sharedBlocks();
-        return blocks == null ? "" : IntStream.range(0, Math.min(blocks.ranks(), MOST_COUNTS_SHOWN))
-                .mapToObj(rank -> Long.toString(blocks.count(rank)))
-                .collect(Collectors.joining(", ", "rank " + peers.rank() + " has the counts ", blocks.ranks() > MOST_COUNTS_SHOWN ? ", …" : ""));
+        return blocks == null
+                ? ""
+                : IntStream.range(0, Math.min(blocks.ranks(), MOST_COUNTS_SHOWN))
+                        .mapToObj(rank -> Long.toString(blocks.count(rank)))
+                        .collect(Collectors.joining(
+                                ", ",
+                                "rank " + peers.rank() + " has the counts ",
+                                blocks.ranks() > MOST_COUNTS_SHOWN ? ", …" : ""));
     }
 }

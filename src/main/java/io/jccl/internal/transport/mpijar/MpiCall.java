@@ -1,7 +1,6 @@
 package io.jccl.internal.transport.mpijar;
 
 import io.jccl.api.JcclException;
-
 import mpi.MPIException;
 
 /** A call of mpi.jar, whose checked exception becomes ours. */

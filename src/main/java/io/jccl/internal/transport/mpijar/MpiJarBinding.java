@@ -1,10 +1,10 @@
 package io.jccl.internal.transport.mpijar;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.internal.transport.Binding;
 import io.jccl.internal.transport.ThreadLevel;
 import io.jccl.internal.transport.Transport;
-import static java.util.Objects.requireNonNull;
-
 import mpi.MPI;
 import mpi.MPIException;
 
@@ -32,12 +32,11 @@ public final class MpiJarBinding implements Binding {
 
     @Override
     public void start(ThreadLevel wanted) {
-        int level =
-                switch (wanted) {
-                    case ONE_THREAD -> MPI.THREAD_SINGLE;
-                    case SERIALIZED -> MPI.THREAD_SERIALIZED;
-                    case MULTIPLE -> MPI.THREAD_MULTIPLE;
-                };
+        int level = switch (wanted) {
+            case ONE_THREAD -> MPI.THREAD_SINGLE;
+            case SERIALIZED -> MPI.THREAD_SERIALIZED;
+            case MULTIPLE -> MPI.THREAD_MULTIPLE;
+        };
         MpiCall.get(() -> MPI.InitThread(new String[0], level));
     }
 

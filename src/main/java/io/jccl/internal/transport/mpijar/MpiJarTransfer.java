@@ -1,15 +1,14 @@
 package io.jccl.internal.transport.mpijar;
 
-import java.nio.ByteBuffer;
 import io.jccl.internal.memory.Native;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.transport.Transfer;
-
+import java.nio.ByteBuffer;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Prequest;
 import mpi.Request;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A transfer by mpi.jar. Each non-blocking call costs a buffer and a request object, so a transfer that keeps using
@@ -40,11 +39,15 @@ final class MpiJarTransfer implements Transfer {
     public void start(long address, int bytes) {
         try {
             if (!pointAt(address, bytes) || (sends && bytes < LEAST_PERSISTENT_SEND_BYTES)) {
-                active = sends ? comm.iSend(view, bytes, MPI.BYTE, peer, tag) : comm.iRecv(view, bytes, MPI.BYTE, peer, tag);
+                active = sends
+                        ? comm.iSend(view, bytes, MPI.BYTE, peer, tag)
+                        : comm.iRecv(view, bytes, MPI.BYTE, peer, tag);
                 return;
             }
             if (persistent == null) {
-                persistent = sends ? comm.sendInit(view, bytes, MPI.BYTE, peer, tag) : comm.recvInit(view, bytes, MPI.BYTE, peer, tag);
+                persistent = sends
+                        ? comm.sendInit(view, bytes, MPI.BYTE, peer, tag)
+                        : comm.recvInit(view, bytes, MPI.BYTE, peer, tag);
             }
             persistent.start();
             active = persistent;

@@ -2,7 +2,6 @@ package io.jccl.internal.transport.mpijar;
 
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
-
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -14,7 +13,8 @@ public record MpiJarTransport(Intracomm comm, int rank, int size, int maxTag) im
         return MpiCall.get(() -> {
             Intracomm comm = original.dup();
             comm.setErrhandler(MPI.ERRORS_RETURN);
-            return new MpiJarTransport(comm, comm.getRank(), comm.getSize(), (Integer) MPI.COMM_WORLD.getAttr(MPI.TAG_UB));
+            return new MpiJarTransport(
+                    comm, comm.getRank(), comm.getSize(), (Integer) MPI.COMM_WORLD.getAttr(MPI.TAG_UB));
         });
     }
 

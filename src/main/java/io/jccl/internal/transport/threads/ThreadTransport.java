@@ -1,17 +1,17 @@
 package io.jccl.internal.transport.threads;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
 import io.jccl.internal.memory.Native;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Ranks as threads of one JVM. Like MPI, it buffers short messages and makes long ones wait for their receive. */
 public final class ThreadTransport implements Transport {
@@ -28,7 +28,9 @@ public final class ThreadTransport implements Transport {
     /** One transport for each rank. */
     public static List<Transport> connect(int ranks) {
         List<Desk> desks = Stream.generate(Desk::new).limit(ranks).toList();
-        return IntStream.range(0, ranks).<Transport>mapToObj(rank -> new ThreadTransport(desks, rank)).toList();
+        return IntStream.range(0, ranks)
+                .<Transport>mapToObj(rank -> new ThreadTransport(desks, rank))
+                .toList();
     }
 
     @Override
@@ -88,7 +90,7 @@ public final class ThreadTransport implements Transport {
                     return;
                 }
             }
-            waitingByTag.computeIfAbsent(tag, unused -> new ArrayList<>()).add(half);
+            waitingByTag.computeIfAbsent(tag, _ -> new ArrayList<>()).add(half);
             if (mayBuffer) {
                 half.memory = MemorySegment.ofArray(half.memory.toArray(ValueLayout.JAVA_BYTE));
                 half.finished = true;

@@ -1,0 +1,75 @@
+package io.jccl.launched;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.jccl.support.Mpirun;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/** The programs under {@code docs/examples}, on three ranks, against results worked out serially and in other ways. */
+class ExamplesTest {
+    private static Mpirun.Outcome run(String name) throws Exception {
+        return Mpirun.ranks(3)
+                .jccl("run", "-XX:TieredStopAtLevel=1", "docs/examples/" + name + ".java")
+                .assertSucceeded();
+    }
+
+    private static double[] numbers(Mpirun.Outcome outcome, String label) {
+        return outcome.lines(label).stream()
+                .mapToDouble(line -> Double.parseDouble(line.substring(label.length())))
+                .toArray();
+    }
+
+    @Test
+    void hello() throws Exception {
+        assertThat(run("Hello").lines("rank "))
+                .containsExactlyInAnyOrder(
+                        "rank 0  has 1.0 and 10.0", "rank 1  has 1.0 and 10.0", "rank 2  has 1.0 and 10.0");
+    }
+
+    @Test
+    void kMeansFindsTheMeansOfItsClusters() throws Exception {
+        double[] means = new double[15];
+        for (int index = 0; index < 20_000; index++) {
+            SplittableRandom random = new SplittableRandom(index);
+            for (int d = 0; d < 3; d++) {
+                means[index % 5 * 3 + d] += (4.0 * (index % 5) + random.nextGaussian()) / 4000;
+            }
+        }
+        // A few points lie nearer to another cluster's centre than to their own.
+        assertThat(numbers(run("KMeans"), "centre ")).containsExactly(means, within(0.003));
+    }
+
+    @Test
+    void conjugateGradientMatchesTheSineSeries() throws Exception {
+        double middle = 0;
+        for (int j = 1; j < 64; j += 2) {
+            for (int k = 1; k < 64; k += 2) {
+                double eigenvalue = 4 - 2 * Math.cos(j * Math.PI / 64) - 2 * Math.cos(k * Math.PI / 64);
+                double weight = 1 / (Math.tan(j * Math.PI / 128) * Math.tan(k * Math.PI / 128) * 32 * 32);
+                middle += weight / eigenvalue / (64 * 64) * Math.sin(j * Math.PI / 2) * Math.sin(k * Math.PI / 2);
+            }
+        }
+        assertThat(numbers(run("ConjugateGradient"), "middle ")).containsExactly(new double[] {middle}, within(1e-10));
+    }
+
+    @Test
+    void sampleSortMatchesASerialSort() throws Exception {
+        long[] keys = LongStream.range(0, 300_000)
+                .map(seed -> new SplittableRandom(seed).nextLong())
+                .sorted()
+                .toArray();
+        long checksum =
+                IntStream.range(0, keys.length).mapToLong(i -> i * keys[i]).sum();
+        assertThat(run("SampleSort").lines("checksum ")).containsExactly("checksum " + Long.toHexString(checksum));
+    }
+
+    @Test
+    void trainingLearnsTheTrueWeights() throws Exception {
+        assertThat(numbers(run("Training"), "weight "))
+                .containsExactly(new double[] {0, 1, 2, 3, 0, 1, 2, 3}, within(0.002));
+    }
+}

@@ -1,0 +1,53 @@
+package io.jccl.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jccl.api.DataType;
+import io.jccl.api.Span;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** The kinds of memory that a span can view. Each is cut from something larger, at an odd place where it can be. */
+public enum Memory {
+    ARRAY,
+    HEAP_BUFFER,
+    DIRECT_BUFFER,
+    SHARED_ARENA,
+    CONFINED_ARENA;
+
+    private static final int MARGIN_BYTES = 24;
+    private static final byte MARGIN = 0x5A;
+
+    /** A span with known bytes on both sides. */
+    public record Guarded(Span span, MemorySegment whole, long offsetBytes) {
+        public void assertMarginsIntact() {
+            long end = offsetBytes + span.segment().byteSize();
+            assertThat(whole.asSlice(0, offsetBytes).toArray(ValueLayout.JAVA_BYTE))
+                    .containsOnly(MARGIN);
+            assertThat(whole.asSlice(end).toArray(ValueLayout.JAVA_BYTE)).containsOnly(MARGIN);
+        }
+    }
+
+    /** The arena to pass to {@link #holding}. */
+    public Arena newArena() {
+        return this == SHARED_ARENA ? Arena.ofShared() : Arena.ofConfined();
+    }
+
+    public Guarded holding(byte[] content, DataType type, Arena arena) {
+        int bytes = content.length + 2 * MARGIN_BYTES;
+        int offset = this == ARRAY ? MARGIN_BYTES : MARGIN_BYTES - 3;
+        Span whole = switch (this) {
+            case ARRAY -> Span.of(new long[Math.ceilDiv(bytes, Long.BYTES)]).as(DataType.INT8);
+            case HEAP_BUFFER -> Span.of(ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder()));
+            case DIRECT_BUFFER -> Span.of(ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder()));
+            case SHARED_ARENA, CONFINED_ARENA -> Span.of(arena.allocate(bytes), DataType.INT8);
+        };
+        whole.segment().fill(MARGIN);
+        Span span = whole.slice(offset, content.length).as(type);
+        span.segment().copyFrom(MemorySegment.ofArray(content));
+        return new Guarded(span, whole.segment(), offset);
+    }
+}
