@@ -83,7 +83,7 @@ class RequestsTest {
                     world.send(Span.of(new int[0]), 1, 0);
                 }
                 request.await();
-                assertThat(data[0]).isEqualTo(2 * round);
+                assertThat(data[0]).isEqualTo(2L * round);
             }
             sum.close();
             assertThatThrownBy(sum::start).isInstanceOf(IllegalStateException.class);
@@ -195,6 +195,6 @@ class RequestsTest {
                     }
                 }))
                 .isInstanceOf(JcclException.class)
-                .hasCauseReference(checked);
+                .cause().isSameAs(checked);
     }
 }

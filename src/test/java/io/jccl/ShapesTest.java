@@ -94,7 +94,7 @@ class ShapesTest {
                     .containsExactly(false, true, false);
             assertThat(world.allGather(rank * 2L)).containsExactly(0, 2, 4);
             assertThat(world.allToAll(new long[] {rank, 10 + rank, 20 + rank}))
-                    .containsExactly(10 * rank, 10 * rank + 1, 10 * rank + 2);
+                    .containsExactly(10L * rank, 10L * rank + 1, 10L * rank + 2);
             assertThat(world.broadcastBytes(rank == 1 ? words[1] : null, 1)).isEqualTo(words[1]);
             assertThat(Arrays.deepEquals(world.allGatherBytes(words[rank]), words))
                     .isTrue();

@@ -1,5 +1,7 @@
 package io.jccl.api;
 
+import java.lang.foreign.Arena;
+
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -139,7 +141,13 @@ public interface Communicator extends AutoCloseable {
     /** Sends {@code data[k]}, of any length, to rank k, and returns what each rank sent to this one. */
     byte[][] allToAllBytes(byte[][] data);
 
-    /** Sends a message in {@link SendMode#STANDARD} mode. */
+    /**
+ * {@return zeroed memory that the ranks of this host can read directly} It is the fastest thing to pass to a
+ * collective, and is usable anywhere while the arena lives. Collective; counts may differ.
+ */
+Span allocate(Arena arena, DataType type, long count);
+
+/** Sends a message in {@link SendMode#STANDARD} mode. */
     void send(Span data, int peer, int tag);
 
     /** Sends a message. One sender's messages that match the same receive arrive in order. */

@@ -31,7 +31,7 @@ public final class Footprint {
                     world.allToAll(data, data);
                     world.allReduce(data.as(DataType.BFLOAT16).slice(0, 4 << 20), ReduceOp.MAX);
                 }
-                System.out.println("held " + (Staging.heldBytes() + (sharedKibibytes() - sharedBefore << 10)));
+                System.out.println("held " + (Staging.heldBytes() + 1024 * (sharedKibibytes() - sharedBefore)));
             }
         }
     }

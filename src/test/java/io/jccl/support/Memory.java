@@ -32,7 +32,8 @@ public enum Memory {
     }
 
     /** The arena to pass to {@link #holding}. */
-    public Arena newArena() {
+    @SuppressWarnings("MustBeClosedChecker") // The caller closes it.
+public Arena newArena() {
         return this == SHARED_ARENA ? Arena.ofShared() : Arena.ofConfined();
     }
 

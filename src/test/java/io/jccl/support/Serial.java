@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** The serial reference: reductions worked out one element at a time, sharing no code with the library. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here wraps a whole array.
 public final class Serial {
     public static final List<ReduceOp> OPS = List.of(
             ReduceOp.SUM,

@@ -1,5 +1,7 @@
 package io.jccl.support;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.jccl.api.Communicator;
 import io.jccl.api.Operations;
 import io.jccl.api.Prepared;
@@ -25,7 +27,7 @@ public enum Style {
                     prepared.start().await();
                 }
             }
-            case GROUPED -> world.group(call::apply);
+            case GROUPED -> world.group(calls -> assertThat(call.apply(calls)).isInstanceOf(Request.class));
         }
     }
 

@@ -29,7 +29,7 @@ final class Channel {
 
     private @Nullable Call call;
     private long firstElement;
-    private int unitBytes;
+    
     private int round;
     private boolean[] done = {};
     private int firstUndone;
@@ -48,7 +48,7 @@ final class Channel {
             return false;
         }
         call = next;
-        unitBytes = launch.workingType().byteSize() * next.operator().recordLength();
+        
         reducer.use(launch.workingType(), next.operator());
         if (done.length < launch.program().widestRound) {
             done = new boolean[launch.program().widestRound];
@@ -173,8 +173,7 @@ final class Channel {
                         greets ? headerOf(current, move) : null,
                         window.region(move.left()),
                         window.offsetBytes(move.left()),
-                        bytes,
-                        unitBytes);
+                        bytes, current.launch().handling());
         if (progress == Progress.DONE) {
             to.greetedStamp = current.stamp;
         }

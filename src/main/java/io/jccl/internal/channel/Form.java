@@ -10,5 +10,6 @@ public enum Form {
     INIT,
     DUPLICATE,
     SPLIT,
-    SPLIT_BY_HOST
+    SPLIT_BY_HOST,
+ALLOCATE
 }

@@ -1,5 +1,7 @@
 package io.jccl.internal.channel;
 
+import io.jccl.internal.link.Handling;
+
 import io.jccl.api.DataType;
 
 /**
@@ -19,7 +21,7 @@ public record Launch(
         Program program,
         int channels,
         long chunkCount,
-        long windowCount,
+        long windowCount, Handling handling,
         boolean hasBlocks,
         boolean paired,
         DataType type,

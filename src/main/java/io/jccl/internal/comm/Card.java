@@ -1,5 +1,7 @@
 package io.jccl.internal.comm;
 
+import io.jccl.internal.memory.SharedHeap;
+
 import io.jccl.api.JcclException;
 import io.jccl.api.MismatchException;
 import io.jccl.internal.settings.Setting;
@@ -23,16 +25,16 @@ import java.util.TreeMap;
  *
  * @param agreed its values of the settings that ranks must share, in the table's order
  */
-record Card(String host, Cores cores, List<String> agreed) {
-    static Card ofThisRank(Settings settings) {
+record Card(String host, Cores cores, SharedHeap.Handle heap, List<String> agreed) {
+    static Card ofThisRank(Settings settings, int ranks) {
+SharedHeap heap = ranks > 1 && settings.isOn(Setting.SHM) ? SharedHeap.ofThisProcess() : null;
         List<String> agreed = new ArrayList<>();
         for (Setting setting : agreedSettings()) {
             agreed.add(settings.text(setting));
         }
         return new Card(
                 settings.isDefault(Setting.HOST) ? Cores.hostName() : settings.text(Setting.HOST),
-                Cores.ofThisProcess(),
-                agreed);
+                Cores.ofThisProcess(), heap == null ? SharedHeap.Handle.NONE : heap.handle(), agreed);
     }
 
     /** Throws unless all ranks have the same settings where they must. */
@@ -59,6 +61,10 @@ record Card(String host, Cores cores, List<String> agreed) {
             out.writeUTF(cores.machine());
             out.writeUTF(HexFormat.of().formatHex(cores.allowed().toByteArray()));
             out.writeInt(cores.usable());
+out.writeLong(heap.pid());
+out.writeInt(heap.descriptor());
+out.writeUTF(heap.name());
+out.writeLong(heap.bytes());
             for (String value : agreed) {
                 out.writeUTF(value);
             }
@@ -72,11 +78,12 @@ record Card(String host, Cores cores, List<String> agreed) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             String host = in.readUTF();
             Cores cores = new Cores(in.readUTF(), BitSet.valueOf(HexFormat.of().parseHex(in.readUTF())), in.readInt());
-            List<String> agreed = new ArrayList<>();
+SharedHeap.Handle heap = new SharedHeap.Handle(in.readLong(), in.readInt(), in.readUTF(), in.readLong());
+List<String> agreed = new ArrayList<>();
             while (agreed.size() < agreedSettings().size()) {
                 agreed.add(in.readUTF());
             }
-            return new Card(host, cores, agreed);
+            return new Card(host, cores, heap, agreed);
         } catch (IOException cutShort) {
             throw new JcclException("a rank runs another version of jccl; give all the same jar", cutShort);
         }

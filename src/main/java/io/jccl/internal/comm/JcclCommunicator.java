@@ -1,5 +1,8 @@
 package io.jccl.internal.comm;
 
+import java.lang.foreign.Arena;
+import io.jccl.api.DataType;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Blocks;
@@ -216,7 +219,12 @@ final class JcclCommunicator extends ShortForms {
     }
 
     @Override
-    public Operations<Request> async() {
+public Span allocate(Arena arena, DataType type, long count) {
+return member.allocate(arena, type, count);
+}
+
+@Override
+public Operations<Request> async() {
         return async;
     }
 

@@ -1,5 +1,12 @@
 package io.jccl.internal.comm;
 
+import java.lang.foreign.Arena;
+import io.jccl.internal.enqueue.Arguments;
+import io.jccl.api.DataType;
+import io.jccl.internal.link.HostMemory;
+import java.lang.foreign.MemorySegment;
+import io.jccl.internal.memory.Native;
+
 import io.jccl.api.JcclException;
 import io.jccl.api.Span;
 import io.jccl.internal.channel.Form;
@@ -26,23 +33,23 @@ record Member(Family family, Engine engine, Planner planner, int rank, int size,
      */
     @Nullable
     Member split(Form form, int color, int key, Family childFamily) {
-        Network network = family.network();
+        
         engine.checkOpen();
         engine.proxy().checkCurrentThread();
         // This frees the tags of communicators that every rank has closed.
         engine.proxy().tick();
-        Address own = network.reserve();
+        Address own = childFamily.reserve();
         ByteBuffer all = ByteBuffer.allocate(size * Applicant.BYTES);
         new Applicant(color, key, own).writeTo(all.position(rank * Applicant.BYTES));
         try {
             Span span = Span.of(all.array());
             blocking(form).allGather(span.slice((long) rank * Applicant.BYTES, Applicant.BYTES), span);
         } catch (RuntimeException failure) {
-            network.release(own, !(failure instanceof JcclException));
+            childFamily.release(own, !(failure instanceof JcclException));
             throw failure;
         }
         if (color < 0) {
-            network.release(own, true);
+            childFamily.release(own, true);
             return null;
         }
         List<Applicant> applicants = new ArrayList<>();
@@ -56,7 +63,25 @@ record Member(Family family, Engine engine, Planner planner, int rank, int size,
         return childFamily.join(applicants.stream().map(Applicant::address).toList());
     }
 
-    private record Applicant(int color, int key, Address address) {
+    /** Collective, so that a rank that forgets the call is told; the memory itself needs no agreement. */
+Span allocate(Arena arena, DataType type, long count) {
+Arguments.present(type, "type");
+if (count < 0 || count > Long.MAX_VALUE / 2 / type.byteSize()) {
+throw new IllegalArgumentException("cannot allocate " + count + " elements; give a count from 0 to what fits in memory");
+}
+try {
+Arguments.present(arena, "arena").allocate(0);
+} catch (IllegalStateException | WrongThreadException unusable) {
+throw new IllegalArgumentException("the arena is closed, or confined to another thread; pass one that this thread can use", unusable);
+}
+blocking(Form.ALLOCATE).barrier();
+long bytes = count * type.byteSize();
+HostMemory host = family.neighbourhood().memory();
+MemorySegment shared = host == null ? null : host.allocate(arena, bytes);
+return Span.of(shared == null ? arena.allocate(bytes, Native.CACHE_LINE_BYTES).fill((byte) 0) : shared, type);
+}
+
+private record Applicant(int color, int key, Address address) {
         static final int BYTES = 2 * Integer.BYTES + Address.BYTES;
 
         void writeTo(ByteBuffer bytes) {

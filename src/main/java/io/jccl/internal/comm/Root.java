@@ -1,5 +1,7 @@
 package io.jccl.internal.comm;
 
+import io.jccl.internal.transport.Transport;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Communicator;
@@ -25,18 +27,19 @@ public final class Root {
 
     public Root(Network network, Owner owner) {
         List<String> oneHost = Collections.nCopies(network.transport().size(), "");
-        member = new Family(network, owner, Settings.defaults(), oneHost, 1, 1).join(network.firstAddresses());
+        member = new Family(network, network.transport(), owner, Settings.defaults(), oneHost, Neighbourhood.NONE, 1, 1).join(network.firstAddresses());
     }
 
-    /** Collective. */
-    public synchronized Communicator open(Settings settings) {
+    /** Collective. {@code transport} is the network's own, or another binding to it. */
+public synchronized Communicator open(Settings settings, Transport transport) {
         Blocking calls = member.blocking(Form.INIT);
         List<Card> cards = new ArrayList<>();
         for (byte[] card : new ByteCalls(member, calls, calls)
-                .allGather(Card.ofThisRank(settings).toBytes())) {
+                .allGather(Card.ofThisRank(settings, member.size()).toBytes())) {
             cards.add(Card.fromBytes(card));
         }
         Card.checkAgreement(cards);
+Neighbourhood neighbourhood = settings.isOn(Setting.SHM) ? Neighbourhood.meet(cards, member.rank(), calls) : Neighbourhood.NONE;
 
         List<String> hosts = new ArrayList<>();
         Map<String, List<Cores>> coresByMachine = new HashMap<>();
@@ -60,7 +63,7 @@ public final class Root {
 
         Network network = member.family().network();
         network.proxy().setCrowded(ranksPerCore > 1);
-        Family family = new Family(network, member.family().owner(), settings, hosts, worstRanksPerCore, workers);
+        Family family = new Family(network, transport, member.family().owner(), settings, hosts, neighbourhood, worstRanksPerCore, workers);
         return new JcclCommunicator(requireNonNull(member.split(Form.INIT, 0, 0, family)));
     }
 

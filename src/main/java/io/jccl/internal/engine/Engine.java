@@ -1,5 +1,7 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.link.Withdrawn;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
@@ -30,11 +32,6 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements Agent {
     private static final Failure CLOSED =
             Failure.of("the communicator was closed while this operation was pending; await requests before close()");
-
-    /** Unwinds a call whose data a failed peer may have changed. The watch then fails it. */
-    private static final class Abandoned extends RuntimeException {
-        private static final long serialVersionUID = 1;
-    }
 
     private final Network network;
     private final Proxy proxy;
@@ -259,7 +256,8 @@ public final class Engine implements Agent {
         boolean moved = leaving.tick();
         if (leaving.takeRelease()) {
             network.release(links.address(links.rank()), leaving.isClean());
-            network.remove(this);
+            links.free();
+network.remove(this);
         }
         return moved;
     }
@@ -282,7 +280,7 @@ public final class Engine implements Agent {
             return moved;
         } catch (Disagreement disagreement) {
             watch.disagree(disagreement);
-        } catch (Abandoned abandoned) {
+        } catch (Withdrawn withdrawn) {
             return false;
         } catch (RuntimeException | Error thrown) {
             failLocally(thrown);
@@ -292,7 +290,7 @@ public final class Engine implements Agent {
 
     private void checkPeersStayed() {
         if (watch.isRunningCallAbandoned()) {
-            throw new Abandoned();
+            throw new Withdrawn();
         }
     }
 

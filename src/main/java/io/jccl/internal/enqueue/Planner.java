@@ -1,5 +1,7 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.internal.link.Handling;
+
 import io.jccl.api.DataType;
 import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.algorithm.Topology;
@@ -31,7 +33,8 @@ public final class Planner {
     private final Topology topology;
     private final int rank;
     private final Chooser chooser;
-    private final boolean reproducible;
+    private final String protocol;
+private final boolean reproducible;
 
     // Launches are immutable, so a race here costs no more than planning twice.
     private final @Nullable Launch[] launches = new Launch[CACHED_LAUNCHES];
@@ -41,7 +44,8 @@ public final class Planner {
         this.topology = layout.topology();
         this.rank = rank;
         this.chooser = new Chooser(layout, settings);
-        this.reproducible = settings.isOn(Setting.REPRODUCIBLE);
+        this.protocol = settings.text(Setting.PROTOCOL);
+this.reproducible = settings.isOn(Setting.REPRODUCIBLE);
     }
 
     int rank() {
@@ -54,7 +58,7 @@ public final class Planner {
 
     Launch launch(long signature, long count, boolean inPlace, Operator op) {
         long key = signature * 31 + count * 2 + (inPlace ? 1 : 0);
-        int slot = (int) (key * 0x9E3779B97F4A7C15L >>> 32) & (CACHED_LAUNCHES - 1);
+        int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> 32) & (CACHED_LAUNCHES - 1);
         Launch launch = launches[slot];
         if (launch == null
                 || launch.signature() != signature
@@ -91,7 +95,7 @@ public final class Planner {
                 program(choice.algorithm(), role),
                 choice.channels(),
                 chunkCount,
-                collective.hasBlocks() ? chunkCount : chunkCount * choice.chunks(),
+                collective.hasBlocks() ? chunkCount : chunkCount * choice.chunks(), Handling.of(protocol, elementBytes * op.recordLength(), combines),
                 collective.hasBlocks(),
                 paired,
                 type,

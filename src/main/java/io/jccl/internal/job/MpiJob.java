@@ -37,13 +37,14 @@ public final class MpiJob {
     /** Starts MPI if need be. The rest waits for other ranks, and so runs outside the lock. */
     private static synchronized Supplier<Communicator> prepare(Settings settings) {
         if (own == null) {
-            Binding binding = Bindings.choose(settings);
-            if (binding == null) {
-                return () -> ThreadJob.alone(settings);
-            } else if (binding.isStarted()) {
-                ProgramsMpi started = programs(binding);
-                return () -> started.open(binding::duplicateWorld, settings);
-            }
+            boolean wanted = Bindings.isMpiWanted(settings);
+Binding binding = wanted || Bindings.hasProgramLoadedMpiJar() ? Bindings.find(settings) : null;
+if (binding != null && binding.isStarted()) {
+ProgramsMpi started = programs(binding);
+return () -> started.open(() -> Bindings.checkedWorld(binding.duplicateWorld()), settings);
+} else if (binding == null || !wanted) {
+return () -> ThreadJob.alone(settings);
+}
             own = new OwnMpi(binding, () -> {});
         }
         Crash.watch();

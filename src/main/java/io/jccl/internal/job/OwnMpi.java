@@ -1,5 +1,7 @@
 package io.jccl.internal.job;
 
+import io.jccl.internal.transport.Transport;
+
 import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
 import io.jccl.internal.comm.Root;
@@ -23,11 +25,13 @@ final class OwnMpi {
     /** How long a rank that calls {@code System.exit} with a communicator open waits to see if all ranks are doing so. */
     private static final long EXIT_GRACE_NANOS = 2_000_000_000;
 
-    private final CompletableFuture<Network> started = new CompletableFuture<>();
+    private final CompletableFuture<Transport> started = new CompletableFuture<>();
     private final CompletableFuture<Boolean> mayFinish = new CompletableFuture<>();
     private final AtomicInteger openCommunicators = new AtomicInteger();
     private final Thread thread;
-    private final Network network;
+    private final Transport world;
+private final ThreadLevel level;
+private final Network network;
     private final Root root;
 
     /** {@code meanwhile} runs on the caller's thread while MPI starts, which is mostly waiting. */
@@ -35,27 +39,28 @@ final class OwnMpi {
         thread = Threads.startDaemon("jccl-mpi", () -> runMpi(binding));
         meanwhile.run();
         try {
-            network = started.join();
+            world = started.join();
         } catch (CompletionException failure) {
-            throw new JcclException("MPI did not start: " + failure.getCause(), failure.getCause());
+            Throwable cause = failure.getCause();
+throw new JcclException(cause instanceof JcclException ? String.valueOf(cause.getMessage()) : "MPI did not start: " + cause, cause);
         }
-        root = new Root(network, change -> openCommunicators.addAndGet(change));
+        level = binding.threadLevel();
+network = new Network(MpiJob.guarded(world, level), new Proxy(ThreadLevel.MULTIPLE));
+root = new Root(network, change -> openCommunicators.addAndGet(change));
         Runtime.getRuntime().addShutdownHook(new Thread(this::exit, "jccl-exit"));
     }
 
     Communicator open(Settings settings) {
-        return root.open(settings);
+        return root.open(settings, MpiJob.guarded(Bindings.forData(world, settings), level));
     }
 
     private void runMpi(Binding binding) {
         try {
             binding.start(ThreadLevel.MULTIPLE);
-            ThreadLevel level = binding.threadLevel();
-            if (level == ThreadLevel.ONE_THREAD) {
+            if (binding.threadLevel() == ThreadLevel.ONE_THREAD) {
                 throw new JcclException("this MPI library has no thread support; use one built with it");
             }
-            started.complete(
-                    new Network(MpiJob.guarded(binding.duplicateWorld(), level), new Proxy(ThreadLevel.MULTIPLE)));
+            started.complete(Bindings.checkedWorld(binding.duplicateWorld()));
         } catch (RuntimeException | Error failure) {
             started.completeExceptionally(failure);
             return;

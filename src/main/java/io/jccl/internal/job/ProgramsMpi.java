@@ -41,7 +41,7 @@ final class ProgramsMpi implements Owner {
             Root root = new Root(network, this);
             add(network);
             try {
-                return root.open(settings);
+                return root.open(settings, MpiJob.guarded(Bindings.forData(transport, settings), level));
             } finally {
                 root.close();
             }

@@ -60,7 +60,7 @@ public final class ThreadJob {
     private void runRank(Transport transport, Settings settings) {
         Network network = new Network(transport, new Proxy(ThreadLevel.MULTIPLE));
         try {
-            Communicator world = new Root(network, change -> {}).open(settings);
+            Communicator world = new Root(network, change -> {}).open(settings, transport);
             body.run(world);
             world.close();
         } catch (Throwable thrown) {

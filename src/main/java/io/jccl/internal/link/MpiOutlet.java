@@ -27,7 +27,7 @@ final class MpiOutlet implements Outlet {
     }
 
     @Override
-    public Progress send(@Nullable Header header, Region source, long offsetBytes, int bytes, int unitBytes) {
+    public Progress send(@Nullable Header header, Region source, long offsetBytes, int bytes, Handling handling) {
         Progress progress = Progress.IDLE;
         if (!started) {
             start(header, source, offsetBytes, bytes);

@@ -10,9 +10,9 @@ public interface Outlet {
      * reused and the receiver needs nothing more from this rank.
      *
      * @param header null if the receiver expects none; it then knows the length, which is not zero
-     * @param unitBytes the receiver gets the message in pieces that are multiples of this
+     
      */
-    Progress send(@Nullable Header header, Region source, long offsetBytes, int bytes, int unitBytes);
+    Progress send(@Nullable Header header, Region source, long offsetBytes, int bytes, Handling handling);
 
     /** Gives up what is under way, and returns whether the source's own memory may still be read. */
     boolean close();

@@ -1,5 +1,7 @@
 package io.jccl.internal.memory;
 
+import java.lang.invoke.VarHandle;
+
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -15,7 +17,9 @@ public final class Native {
 
     public static final int CACHE_LINE_BYTES = 64;
 
-    private Native() {}
+    private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
+
+private Native() {}
 
     public static long getLong(long address) {
         return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address);
@@ -25,7 +29,16 @@ public final class Native {
         ALL.set(ValueLayout.JAVA_LONG_UNALIGNED, address, value);
     }
 
-    public static int getInt(long address) {
+    /** For a word that another process writes. The address is aligned. */
+public static long getAcquire(long address) {
+return (long) WORD.getAcquire(ALL, address);
+}
+
+public static void setRelease(long address, long value) {
+WORD.setRelease(ALL, address, value);
+}
+
+public static int getInt(long address) {
         return ALL.get(ValueLayout.JAVA_INT_UNALIGNED, address);
     }
 

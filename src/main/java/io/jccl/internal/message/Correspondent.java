@@ -1,5 +1,7 @@
 package io.jccl.internal.message;
 
+import io.jccl.internal.link.Handling;
+
 import io.jccl.internal.link.Header;
 import io.jccl.internal.link.Links;
 import io.jccl.internal.link.Outlet;
@@ -168,7 +170,7 @@ final class Correspondent extends Chain.Item<Correspondent> {
         if (send.outcome == null) {
             try {
                 Envelope.EAGER.write(header, links.rank(), send.tag, send.bytes, send.id);
-                return envelopes.send(header, send.region, 0, (int) send.bytes, 1);
+                return envelopes.send(header, send.region, 0, (int) send.bytes, Handling.ENVELOPE);
             } catch (MemoryGoneException gone) {
                 send.noteMemoryGone(gone);
             }
@@ -178,7 +180,7 @@ final class Correspondent extends Chain.Item<Correspondent> {
 
     private Progress sendBare(Envelope kind, Message message) {
         return envelopes.send(
-                kind.write(header, links.rank(), message.tag, message.bytes, message.id), Region.ADDRESSES, 0, 0, 1);
+                kind.write(header, links.rank(), message.tag, message.bytes, message.id), Region.ADDRESSES, 0, 0, Handling.ENVELOPE);
     }
 
     private void afterEnvelope(Message message) {

@@ -1,5 +1,7 @@
 package io.jccl.internal.message;
 
+import io.jccl.internal.link.Handling;
+
 import io.jccl.internal.link.Header;
 import io.jccl.internal.link.Outlet;
 import io.jccl.internal.link.Progress;
@@ -34,7 +36,7 @@ final class Outgoing {
         }
         int bytes = (int) Math.min(CHUNK_BYTES, send.bytes - send.streamedBytes);
         Progress progress =
-                send.guarded ? sendGuarded(send, bytes) : outlet.send(null, send.region, send.streamedBytes, bytes, 1);
+                send.guarded ? sendGuarded(send, bytes) : outlet.send(null, send.region, send.streamedBytes, bytes, Handling.PAYLOAD);
         if (progress == Progress.DONE) {
             Staging.giveBack(guardedChunk);
             guardedChunk = null;
@@ -74,6 +76,6 @@ final class Outgoing {
         }
         boolean good = send.outcome == null;
         header.set(0, 0, good ? bytes : VANISHED, send.id);
-        return outlet.send(header, Region.ADDRESSES, guardedChunk.address(), good ? bytes : 0, 1);
+        return outlet.send(header, Region.ADDRESSES, guardedChunk.address(), good ? bytes : 0, Handling.PAYLOAD);
     }
 }

@@ -2,8 +2,7 @@ package io.jccl.internal.transport;
 
 /** A way to call an MPI library: its life cycle, and transports over it. */
 public interface Binding {
-    /** The word that the {@code binding} setting takes. */
-    String name();
+    
 
     boolean isStarted();
 
@@ -17,7 +16,7 @@ public interface Binding {
     boolean isMainThread();
 
     /** A transport over a new duplicate of {@code MPI_COMM_WORLD}. Collective. */
-    Transport duplicateWorld();
+    MpiTransport duplicateWorld();
 
     /** Ends MPI, on the thread that started it. It waits for every rank. */
     void finish();

@@ -31,7 +31,10 @@ final class Benchmark {
         if (reportPath != null) {
             requireWritable(reportPath);
         }
-        Experiment<?> experiment = settings.overlap() ? new Overlap(rig, settings) : new Timing(rig, settings);
+        if (settings.mixed()) {
+MixedUse.run(world);
+}
+Experiment<?> experiment = settings.overlap() ? new Overlap(rig, settings) : new Timing(rig, settings);
         Report report = run(experiment, sweep, world.rank() == 0 ? out : new PrintWriter(Writer.nullWriter()));
         if (reportPath != null && world.rank() == 0) {
             new ReportFile(reportPath).write(report);

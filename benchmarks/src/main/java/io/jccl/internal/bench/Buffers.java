@@ -1,5 +1,7 @@
 package io.jccl.internal.bench;
 
+import io.jccl.api.Communicator;
+
 import io.jccl.api.Span;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
@@ -8,15 +10,17 @@ import java.nio.ByteOrder;
 /** The kinds of memory that {@code --buffers} names. */
 public enum Buffers {
     OFFHEAP,
-    HEAP;
+    HEAP,
+SHARED;
 
     static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
     private static final int CACHE_LINE_BYTES = 64;
 
-    Span allocate(Arena arena, ElementType type, long count) {
+    Span allocate(Communicator world, Arena arena, ElementType type, long count) {
         Span memory = switch (this) {
             case OFFHEAP -> direct(arena, type, count);
-            case HEAP -> array(type, Math.toIntExact(count));
+            case SHARED -> world.allocate(arena, type.dataType, count);
+case HEAP -> array(type, Math.toIntExact(count));
         };
         return memory.as(type.dataType).slice(0, count);
     }

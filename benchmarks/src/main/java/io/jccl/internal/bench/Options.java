@@ -107,10 +107,13 @@ final class Options {
     @Option(names = "--mode", paramLabel = "MODE", description = "blocking (default), async or prepared.")
     private @Nullable String mode;
 
-    @Option(names = "--buffers", paramLabel = "KIND", description = "offheap (default) or heap.")
+    @Option(names = "--buffers", paramLabel = "KIND", description = "offheap (default), heap, or shared (from allocate).")
     private String buffers = "offheap";
 
-    @Option(names = "--compare", description = "Also time MPI's own call, on the same memory.")
+    @Option(names = "--mixed", description = "First run every type, op and kind of memory, as a real program might.")
+private boolean mixed;
+
+@Option(names = "--compare", description = "Also time MPI's own call, on the same memory.")
     private boolean compare;
 
     @Option(
@@ -167,7 +170,7 @@ final class Options {
                 warmupIterations,
                 batches,
                 Average.numbered(average),
-                check > 0,
+                check > 0, mixed,
                 compare);
     }
 

@@ -1,5 +1,6 @@
 package io.jccl.internal.bench;
 
+
 import io.jccl.api.Communicator;
 import io.jccl.api.Span;
 import java.lang.foreign.Arena;
@@ -42,8 +43,8 @@ final class Rig {
         memory.clear();
         for (int call = 0; call < settings.callsPerIteration(); call++) {
             memory.add(new Memory(
-                    settings.buffers().allocate(arena, type, count),
-                    settings.buffers().allocate(arena, type, count)));
+                    settings.buffers().allocate(ranks.world(), arena, type, count),
+                    settings.buffers().allocate(ranks.world(), arena, type, count)));
         }
     }
 

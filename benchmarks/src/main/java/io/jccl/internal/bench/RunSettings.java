@@ -21,7 +21,7 @@ record RunSettings(
         @Nullable Integer warmupIterations,
         @Nullable Integer batches,
         Average average,
-        boolean check,
+        boolean check, boolean mixed,
         boolean compare) {
 
     String testName() {

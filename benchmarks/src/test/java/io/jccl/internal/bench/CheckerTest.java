@@ -64,8 +64,8 @@ class CheckerTest {
                 new Case(collective, type, op, Case.NO_ROOT, 2, COUNT),
                 rank,
                 false,
-                Buffers.HEAP.allocate(Arena.global(), type, COUNT),
-                Buffers.HEAP.allocate(Arena.global(), type, COUNT));
+                Buffers.HEAP.allocate(null, Arena.global(), type, COUNT),
+                Buffers.HEAP.allocate(null, Arena.global(), type, COUNT));
         new Checker(operands, seed).fill();
         return operands;
     }

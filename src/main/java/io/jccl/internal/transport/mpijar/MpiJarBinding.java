@@ -1,5 +1,7 @@
 package io.jccl.internal.transport.mpijar;
 
+import io.jccl.internal.transport.MpiTransport;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.transport.Binding;
@@ -15,10 +17,7 @@ public final class MpiJarBinding implements Binding {
         requireNonNull(MPI.BYTE);
     }
 
-    @Override
-    public String name() {
-        return "mpijar";
-    }
+    
 
     @Override
     public boolean isStarted() {
@@ -55,7 +54,7 @@ public final class MpiJarBinding implements Binding {
     }
 
     @Override
-    public Transport duplicateWorld() {
+    public MpiTransport duplicateWorld() {
         return MpiJarTransport.duplicate(MPI.COMM_WORLD);
     }
 

@@ -1,5 +1,8 @@
 package io.jccl.internal.transport.mpijar;
 
+import io.jccl.api.JcclException;
+import io.jccl.internal.transport.MpiTransport;
+
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
 import mpi.Intracomm;
@@ -7,9 +10,9 @@ import mpi.MPI;
 import mpi.MPIException;
 
 /** A transport over a private duplicate of an mpi.jar communicator. */
-public record MpiJarTransport(Intracomm comm, int rank, int size, int maxTag) implements Transport {
+public record MpiJarTransport(Intracomm comm, int rank, int size, int maxTag) implements MpiTransport {
     /** Collective over {@code original}. */
-    public static Transport duplicate(Intracomm original) {
+    public static MpiTransport duplicate(Intracomm original) {
         return MpiCall.get(() -> {
             Intracomm comm = original.dup();
             comm.setErrhandler(MPI.ERRORS_RETURN);
@@ -18,8 +21,20 @@ public record MpiJarTransport(Intracomm comm, int rank, int size, int maxTag) im
         });
     }
 
-    @Override
-    public Transfer sender(int peer, int tag) {
+    // mpi.jar has no accessor for it.
+@Override
+public long communicatorHandle() {
+try {
+java.lang.reflect.Field handle = mpi.Comm.class.getDeclaredField("handle");
+handle.setAccessible(true);
+return handle.getLong(comm);
+} catch (ReflectiveOperationException changed) {
+throw new JcclException("this mpi.jar hides its communicators from binding=ffm; use binding=mpijar", changed);
+}
+}
+
+@Override
+public Transfer sender(int peer, int tag) {
         return new MpiJarTransfer(comm, true, peer, tag);
     }
 

@@ -1,0 +1,84 @@
+package io.jccl.internal.link;
+
+import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.SharedHeap;
+
+/**
+ * The layout of a memory channel, which lies in its sender's heap.
+ *
+ * <p>It is a ring of cache lines. The last word of each is a flag that holds the line's number, so the receiver sees
+ * data and notice arrive together. A piece's first line has a header and three words more; its flag says what they are.
+ */
+final class Ring {
+    /** The {@code ll} protocol: the payload is in the lines themselves. */
+    static final int IN_LINES = 0;
+
+    /** The payload is at an offset in the sender's heap: in a slot, as the {@code simple} protocol, or the user's own. */
+    static final int IN_HEAP = 1;
+
+    /** The payload comes by the transport. */
+    static final int BY_TRANSPORT = 2;
+
+    static final int LINES = 252;
+    static final int LINE_PAYLOAD_BYTES = Native.CACHE_LINE_BYTES - Long.BYTES;
+    static final int FIRST_PAYLOAD_BYTES = LINE_PAYLOAD_BYTES - Header.BYTES;
+
+    /** A piece takes at most a quarter of the ring, so that several are in flight. */
+    static final int MOST_BYTES_IN_LINES = FIRST_PAYLOAD_BYTES + (LINES / 4 - 1) * LINE_PAYLOAD_BYTES;
+
+    /** The count of lines that the receiver is done with. Each word has two lines, as processors fetch pairs. */
+    static final int CONSUMED = 0;
+
+    /** Set by a sender that has given its caller back memory that the receiver has yet to read. */
+    static final int WITHDRAWN = 2 * Native.CACHE_LINE_BYTES;
+
+    static final int FIRST_LINE = 4 * Native.CACHE_LINE_BYTES;
+    static final int BYTES = FIRST_LINE + LINES * Native.CACHE_LINE_BYTES;
+
+    /** In a directory: the sender has not used the link yet, or has found no room for a ring. */
+    static final long UNMADE = 0;
+
+    static final long NO_RING = SharedHeap.NO_ROOM;
+
+    private static final int KIND_SHIFT = 30;
+
+    private Ring() {}
+
+    /** The address of the line after this one. */
+    static long next(long ring, long line) {
+        long next = line + Native.CACHE_LINE_BYTES;
+        return next == ring + BYTES ? ring + FIRST_LINE : next;
+    }
+
+    static int linesFor(int bytes) {
+        return bytes <= FIRST_PAYLOAD_BYTES ? 1 : 1 + Math.ceilDiv(bytes - FIRST_PAYLOAD_BYTES, LINE_PAYLOAD_BYTES);
+    }
+
+    /** {@code number} counts lines from 0 over the life of the ring. */
+    static void publish(long line, long number, int kind, int bytes) {
+        Native.setRelease(line + LINE_PAYLOAD_BYTES, (number + 1) << Integer.SIZE | (long) kind << KIND_SHIFT | bytes);
+    }
+
+    static long flag(long line) {
+        return Native.getAcquire(line + LINE_PAYLOAD_BYTES);
+    }
+
+    static boolean isLine(long flag, long number) {
+        return (int) (flag >>> Integer.SIZE) == (int) (number + 1);
+    }
+
+    static int kind(long flag) {
+        return (int) flag >>> KIND_SHIFT;
+    }
+
+    static int bytes(long flag) {
+        return (int) flag & ((1 << KIND_SHIFT) - 1);
+    }
+
+    /** Copies whole words, so both sides need room up to the next multiple of eight. */
+    static void copyWords(long from, long to, int bytes) {
+        for (int at = 0; at < bytes; at += Long.BYTES) {
+            Native.putLong(to + at, Native.getLong(from + at));
+        }
+    }
+}

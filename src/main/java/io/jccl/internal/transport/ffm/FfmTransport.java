@@ -1,0 +1,142 @@
+package io.jccl.internal.transport.ffm;
+
+import java.lang.foreign.Arena;
+import io.jccl.internal.memory.C;
+import java.lang.foreign.MemorySegment;
+import io.jccl.internal.transport.MpiTransport;
+import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.Staging;
+import io.jccl.internal.transport.Transfer;
+import java.lang.foreign.ValueLayout;
+
+/** A transport that calls libmpi directly, with handles as {@code long}s, and allocates nothing. */
+public final class FfmTransport implements MpiTransport {
+    private final MpiLibrary library;
+    private final long comm;
+    private final int rank;
+    private final int size;
+    private final int maxTag;
+    private final long byteType;
+    private final MemorySegment isend;
+    private final MemorySegment issend;
+    private final MemorySegment irecv;
+    private final MemorySegment test;
+
+    public FfmTransport(MpiLibrary library, long comm) {
+        this.library = library;
+        this.comm = comm;
+        this.rank = (int) library.query("MPI_Comm_rank", comm);
+        this.size = (int) library.query("MPI_Comm_size", comm);
+        this.byteType = library.handle(Abi.Handle.BYTE);
+        this.isend = library.function("MPI_Isend");
+        this.issend = library.function("MPI_Issend");
+        this.irecv = library.function("MPI_Irecv");
+        this.test = library.function("MPI_Test");
+        try (Arena arena = Arena.ofConfined()) {
+            long pointer = arena.allocate(ValueLayout.JAVA_LONG).address();
+            long found = library.query("MPI_Comm_get_attr", library.handle(Abi.Handle.COMM_WORLD), library.abi().tagLimitKey, pointer);
+            this.maxTag = found == 0 ? Short.MAX_VALUE : Native.getInt(Native.getLong(pointer));
+        }
+    }
+
+    @Override
+    public long communicatorHandle() {
+        return comm;
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public int maxTag() {
+        return maxTag;
+    }
+
+    @Override
+    public Transfer sender(int peer, int tag) {
+        return new Direct(isend, peer, tag);
+    }
+
+    @Override
+    public Transfer receiver(int peerOrAny, int tag) {
+        return new Direct(irecv, peerOrAny == ANY_PEER ? Abi.ANY_SOURCE : peerOrAny, tag);
+    }
+
+    @Override
+    public void close() {
+        try (Arena arena = Arena.ofConfined()) {
+            library.check(C.call(library.function("MPI_Comm_free"), arena.allocateFrom(ValueLayout.JAVA_LONG, comm).address()));
+        }
+    }
+
+    /** No status is ever read, so its layout, which differs between libraries, does not matter. */
+    private final class Direct implements Transfer {
+        private final MemorySegment starter;
+        private final int peer;
+        private final int tag;
+
+        /** Holds the {@code MPI_Request}, and after it the flag that {@code MPI_Test} sets. */
+        private final Staging words = Staging.borrow(2 * Long.BYTES);
+
+        private final long request = words.address();
+        private boolean active;
+        private boolean closed;
+
+        Direct(MemorySegment starter, int peer, int tag) {
+            this.starter = starter;
+            this.peer = peer;
+            this.tag = tag;
+        }
+
+        @Override
+        public void start(long address, int bytes) {
+            start(starter, address, bytes);
+        }
+
+        @Override
+        public void startSynchronous(long address, int bytes) {
+            start(issend, address, bytes);
+        }
+
+        @Override
+        public boolean test() {
+            if (active) {
+                active = false;
+                library.check(C.call(test, request, request + Long.BYTES, Abi.STATUS_IGNORE));
+                active = Native.getInt(request + Long.BYTES) == 0;
+            }
+            return !active;
+        }
+
+        @Override
+        public void cancel() {
+            if (active) {
+                library.check(C.call(library.function("MPI_Cancel"), request));
+            }
+        }
+
+        @Override
+        public void close() {
+            if (active) {
+                active = false;
+                library.check(C.call(library.function("MPI_Request_free"), request));
+            }
+            if (!closed) {
+                closed = true;
+                Staging.giveBack(words);
+            }
+        }
+
+        private void start(MemorySegment function, long address, int bytes) {
+            library.check(C.call(function, address, bytes, byteType, peer, tag, comm, request));
+            active = true;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.jccl.internal.transport.ffm;
+
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import io.jccl.internal.memory.C;
+import java.util.HashMap;
+import io.jccl.api.JcclException;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.transport.Signals;
+import java.lang.foreign.SymbolLookup;
+import java.lang.foreign.ValueLayout;
+
+/** A loaded libmpi whose ABI is known. It stays loaded. */
+public final class MpiLibrary {
+    private static final int MOST_TEXT_BYTES = 8192;
+    private static final Map<String, MpiLibrary> LOADED = new HashMap<>();
+
+    private final String location;
+    private final SymbolLookup symbols;
+    private final String version;
+    private final Abi abi;
+
+    private MpiLibrary(String location, SymbolLookup symbols) {
+        this.location = location;
+        this.symbols = symbols;
+        if (symbols.find("MPI_Get_library_version").isEmpty()) {
+            throw new JcclException(location + " is not an MPI library; point the library setting at libmpi.so.40 or libmpi_abi.so.1");
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment text = arena.allocate(MOST_TEXT_BYTES + 1);
+            C.call(function("MPI_Get_library_version"), text.address(), arena.allocate(ValueLayout.JAVA_INT).address());
+            this.version = text.getString(0).split("[,\n]", 2)[0].strip().replaceAll("\\s+", " ");
+        }
+        this.abi = identify();
+    }
+
+    /** Loads a path, or a name that the system's loader knows. Returns null if there is no such library. */
+    @SuppressWarnings("restricted")
+    static synchronized @Nullable MpiLibrary load(String location) {
+        MpiLibrary library = LOADED.get(location);
+        if (library == null) {
+            Signals.protect();
+            SymbolLookup symbols;
+            try {
+                symbols = SymbolLookup.libraryLookup(location, Arena.global());
+            } catch (IllegalArgumentException absent) {
+                return null;
+            }
+            library = new MpiLibrary(location, symbols);
+            LOADED.put(location, library);
+        }
+        return library;
+    }
+
+    public String location() {
+        return location;
+    }
+
+    /** Such as {@code Open MPI v4.1.4}. */
+    public String version() {
+        return version;
+    }
+
+    public Abi abi() {
+        return abi;
+    }
+
+    public MemorySegment function(String name) {
+        return symbols.findOrThrow(name);
+    }
+
+    public long handle(Abi.Handle handle) {
+        return abi == Abi.OPEN_MPI ? symbols.findOrThrow(handle.openMpiSymbol()).address() : handle.standardValue();
+    }
+
+    /** Throws unless {@code result} is {@code MPI_SUCCESS}. */
+    public void check(long result) {
+        if ((int) result != 0) {
+            throw failure((int) result);
+        }
+    }
+
+    /** Calls a function whose last argument is where it stores an {@code int} or a handle, and returns that. */
+    long query(String name, long... arguments) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment answer = arena.allocate(ValueLayout.JAVA_LONG);
+            long[] all = Arrays.copyOf(arguments, 4);
+            all[arguments.length] = answer.address();
+            check(C.call(function(name), all[0], all[1], all[2], all[3], 0, 0, 0));
+            return answer.get(ValueLayout.JAVA_LONG, 0);
+        }
+    }
+
+    private JcclException failure(int code) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment text = arena.allocate(MOST_TEXT_BYTES + 1);
+            C.call(function("MPI_Error_string"), code, text.address(), arena.allocate(ValueLayout.JAVA_INT).address());
+            return new JcclException("MPI reported an error: " + text.getString(0));
+        }
+    }
+
+    // MPICH's own ABI answers -1, and its draft of the standard one, from before MPI 5, has other constants.
+    private Abi identify() {
+        if (version.matches("Open MPI v[345]\\..*") && symbols.find(Abi.Handle.COMM_WORLD.openMpiSymbol()).isPresent()) {
+            return Abi.OPEN_MPI;
+        } else if (majorVersion("MPI_Get_version") >= 5 && majorVersion("MPI_Abi_get_version") == 1) {
+            return Abi.STANDARD;
+        }
+        throw new JcclException(location + " (" + version + ") has an ABI that jccl does not know; use Open MPI 3 to 5 "
+                + "(libmpi.so.40), or a library with the MPI 5 standard ABI (libmpi_abi.so.1), such as MPICH 5");
+    }
+
+    private int majorVersion(String name) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment numbers = arena.allocate(ValueLayout.JAVA_INT, 2);
+            symbols.find(name).ifPresent(function -> C.call(function, numbers.address(), numbers.address() + Integer.BYTES));
+            return numbers.get(ValueLayout.JAVA_INT, 0);
+        }
+    }
+}
