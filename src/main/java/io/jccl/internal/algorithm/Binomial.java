@@ -32,7 +32,7 @@ final class Binomial {
     static Cost blockCost(Topology topology, long blockBytes) {
         int ranks = topology.ranks();
         return cost(topology, distance -> blockBytes * Math.min(distance, ranks - distance))
-                .reducing((double) ranks * blockBytes);
+                .packing((double) ranks * blockBytes);
     }
 
     /** A step at each distance d, in which one rank in 2d sends. */

@@ -37,7 +37,7 @@ final class BruckAllGather implements Algorithm {
     static Cost packedCost(Topology topology, long blockBytes) {
         int ranks = topology.ranks();
         return Cost.doubling(topology, ranks, distance -> blockBytes * Math.min(distance, ranks - distance))
-                .reducing((double) ranks * blockBytes);
+                .packing((double) ranks * blockBytes);
     }
 
     @Override

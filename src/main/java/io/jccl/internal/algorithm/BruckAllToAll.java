@@ -54,7 +54,7 @@ final class BruckAllToAll implements Algorithm {
     public Cost cost(Topology topology, long bytes, Order order) {
         int ranks = topology.ranks();
         return Cost.doubling(topology, ranks, distance -> bytes * (ranks / 2))
-                .reducing((double) ranks * bytes * (1 + Cost.log2Ceiling(ranks)));
+                .packing((double) ranks * bytes * (1 + Cost.log2Ceiling(ranks)));
     }
 
     @Override

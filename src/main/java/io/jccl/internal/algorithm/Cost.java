@@ -12,7 +12,8 @@ import java.util.function.IntUnaryOperator;
  * @param remoteMessages messages that the busiest host sends to others
  * @param localBytes bytes that the busiest rank moves within its host
  * @param remoteBytes bytes that the busiest host sends to others, as its ranks share the network
- * @param reducedBytes bytes that the busiest rank combines or repacks
+ * @param reducedBytes bytes that the busiest rank combines
+ * @param packedBytes bytes that it copies into and out of messages of several blocks
  */
 public record Cost(
         double localSteps,
@@ -21,13 +22,18 @@ public record Cost(
         double remoteMessages,
         double localBytes,
         double remoteBytes,
-        double reducedBytes) {
+        double reducedBytes,
+double packedBytes) {
     static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0, 0);
 
     /** What a pipeline stage is taken to hold when the time to fill the pipeline is estimated. */
     private static final double STAGE_BYTES = 64 << 10;
 
-    /** One message from each rank, of which {@code crossings} on each host leave it. */
+    private Cost(double localSteps, double remoteSteps, double localMessages, double remoteMessages, double localBytes, double remoteBytes, double reducedBytes) {
+this(localSteps, remoteSteps, localMessages, remoteMessages, localBytes, remoteBytes, reducedBytes, 0);
+}
+
+/** One message from each rank, of which {@code crossings} on each host leave it. */
     static Cost step(int crossings, double bytes) {
         return crossings == 0
                 ? new Cost(1, 0, 1, 0, bytes, 0, 0)
@@ -98,7 +104,11 @@ public record Cost(
         return plus(new Cost(0, 0, 0, 0, 0, 0, bytes));
     }
 
-    Cost plus(Cost other) {
+    Cost packing(double bytes) {
+return plus(new Cost(0, 0, 0, 0, 0, 0, 0, bytes));
+}
+
+Cost plus(Cost other) {
         return new Cost(
                 localSteps + other.localSteps,
                 remoteSteps + other.remoteSteps,
@@ -106,7 +116,7 @@ public record Cost(
                 remoteMessages + other.remoteMessages,
                 localBytes + other.localBytes,
                 remoteBytes + other.remoteBytes,
-                reducedBytes + other.reducedBytes);
+                reducedBytes + other.reducedBytes, packedBytes + other.packedBytes);
     }
 
     Cost times(double factor) {
@@ -117,7 +127,7 @@ public record Cost(
                 remoteMessages * factor,
                 localBytes * factor,
                 remoteBytes * factor,
-                reducedBytes * factor);
+                reducedBytes * factor, packedBytes * factor);
     }
 
     static int log2Ceiling(int n) {

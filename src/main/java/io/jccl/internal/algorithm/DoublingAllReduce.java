@@ -24,7 +24,7 @@ final class DoublingAllReduce implements Algorithm {
     /** {@code result} must not be {@code input}, unless that is the call's own. */
     static void among(Steps steps, Team team, Slice input, Slice result) {
         Fold.around(steps, team, input, result, (core, own) -> {
-            // A round may not overwrite what it sends, so partial results alternate between two places.
+            // Partial results alternate between two places, so that a round need not wait for its send to end.
             int spare = core.size() > 2 ? steps.reserve(2 * input.width()) : 0;
             Slice partial = own;
             for (int round = 0; 1 << round < core.size(); round++) {

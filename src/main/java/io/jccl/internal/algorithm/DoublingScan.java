@@ -24,7 +24,7 @@ final class DoublingScan implements Algorithm {
         int rank = role.rank();
         int first = role.collective() == Collective.SCAN ? 0 : 1;
         Slice input = Slice.input(0);
-        // A round may not overwrite what it sends, so partial results alternate between two places.
+        // Partial results alternate between two places, so that a round need not wait for its send to end.
         List<Slice> spare = List.of(steps.scratchLike(input), steps.scratchLike(input));
         Slice partial = input;
         if (first == 1 && rank + 1 < role.ranks()) {

@@ -35,7 +35,7 @@ public final class Call extends Operation<Call> {
     }
 
     /** Lets go of the user's memory. */
-    public void unbind() {
+    void unbind() {
         input.unbind();
         output.unbind();
     }

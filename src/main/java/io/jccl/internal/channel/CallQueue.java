@@ -47,7 +47,7 @@ public final class CallQueue {
     }
 
     /** Returns whether anything moved. What it throws is the running call's failure. */
-    public boolean progress() {
+    public boolean progress(int spins) {
         Call call = running;
         if (call == null) {
             return false;
@@ -55,7 +55,7 @@ public final class CallQueue {
         boolean moved = false;
         for (int rest = unfinishedChannels; rest != 0; rest &= rest - 1) {
             int lane = Integer.numberOfTrailingZeros(rest);
-            Progress progress = jobs[lane].progress();
+            Progress progress = jobs[lane].progress(unfinishedChannels == 1 ? spins : 0);
             moved |= progress != Progress.IDLE;
             if (progress == Progress.DONE) {
                 unfinishedChannels &= ~(1 << lane);
@@ -127,6 +127,7 @@ public final class CallQueue {
         }
         running = null;
         finishedRuns++;
+call.unbind();
         call.finish(null);
         Call next = waiting.first();
         if (next != null) {

@@ -23,7 +23,7 @@ final class ChannelJob implements Workers.Job {
     }
 
     /** For the caller. What a worker met is thrown here, so that failures come in channel order. */
-    Progress progress() {
+    Progress progress(int spins) {
         if (lent) {
             return Progress.IDLE;
         } else if (thrown instanceof Error error) {
@@ -31,7 +31,7 @@ final class ChannelJob implements Workers.Job {
         } else if (thrown instanceof RuntimeException exception) {
             throw exception;
         }
-        return channel.progress();
+        return channel.progress(spins);
     }
 
     @Override
@@ -40,7 +40,7 @@ final class ChannelJob implements Workers.Job {
             return Progress.IDLE;
         }
         try {
-            Progress progress = lent ? channel.progress() : null;
+            Progress progress = lent ? channel.progress(0) : null;
             if (progress == Progress.DONE) {
                 lent = false;
             }

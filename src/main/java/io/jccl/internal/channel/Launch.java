@@ -21,7 +21,7 @@ public record Launch(
         Program program,
         int channels,
         long chunkCount,
-        long windowCount, Handling handling,
+        long windowCount, Handling handling, Handling handlingIfOverwritten,
         boolean hasBlocks,
         boolean paired,
         DataType type,

@@ -1,32 +1,13 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.schedule.Schedule;
-import io.jccl.internal.schedule.Slice;
-import io.jccl.internal.schedule.Step;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import io.jccl.internal.schedule.Schedule;
+import io.jccl.internal.schedule.Step;
 
 /** A schedule in the form that the executor walks, with everything that does not depend on sizes worked out. */
 public final class Program {
-    static final int FIRST_ON_LINK = -1;
-
-    /**
-     * A step and how it depends on the others of its round.
-     *
-     * @param previousOnLink the step that must be done before this one may use its link
-     * @param inOrder whether it must take effect after the earlier steps, having memory in common with one
-     */
-    record Move(
-            Step.Kind kind,
-            int peer,
-            Slice left,
-            Slice right,
-            Slice target,
-            Slice extent,
-            int previousOnLink,
-            boolean inOrder) {}
-
     final Move[][] rounds;
     final int widestRound;
     final int scratchChunks;
@@ -48,24 +29,17 @@ public final class Program {
 
     private static Move[] compile(Schedule schedule, List<Step> steps) {
         boolean[] conflicts = schedule.conflicts(steps);
+        boolean[] overwrites = schedule.overwrites(steps);
         Map<Integer, Integer> lastSend = new HashMap<>();
         Map<Integer, Integer> lastReceive = new HashMap<>();
         Move[] moves = new Move[steps.size()];
         for (int i = 0; i < moves.length; i++) {
             Step step = steps.get(i);
             Integer previous = null;
-            if (step.kind() == Step.Kind.SEND || step.receives()) {
-                previous = (step.receives() ? lastReceive : lastSend).put(step.peer(), i);
+            if (step.sends() || step.receives()) {
+                previous = (step.sends() ? lastSend : lastReceive).put(step.peer(), i);
             }
-            moves[i] = new Move(
-                    step.kind(),
-                    step.peer(),
-                    step.left(),
-                    step.right(),
-                    step.target(),
-                    step.extent(),
-                    previous == null ? FIRST_ON_LINK : previous,
-                    conflicts[i]);
+            moves[i] = new Move(step, previous == null ? Move.FIRST_ON_LINK : previous, conflicts[i], overwrites[i]);
         }
         return moves;
     }

@@ -35,7 +35,9 @@ final class Window {
     private final Place output = new Place();
     private final Place scratch = new Place();
     private @Nullable Staging staging;
-    private long start;
+    private @Nullable Call placedCall;
+private @Nullable Launch placedLaunch;
+private long start;
     private long chunkCount;
 
     /** How much nearer to the limit each chunk starts than the one before: nothing, if they are in separate blocks. */
@@ -43,10 +45,18 @@ final class Window {
 
     private int elementBytes;
 
-    void open(Call call, long firstElement) {
-        Launch launch = call.launch();
-        Program program = launch.program();
-        long count = Math.min(launch.windowCount(), call.extentCount - firstElement);
+    @SuppressWarnings("ReferenceEquality")
+void open(Call call, long firstElement) {
+        // A loop of short calls reuses its Call, and opens the same window every time.
+if (call != placedCall || call.launch() != placedLaunch || firstElement != start) {
+place(call, firstElement);
+}
+}
+
+private void place(Call call, long firstElement) {
+Launch launch = call.launch();
+Program program = launch.program();
+long count = Math.min(launch.windowCount(), call.extentCount - firstElement);
         start = firstElement;
         elementBytes = launch.workingType().byteSize();
         chunkCount = launch.hasBlocks() || program.inputChunks == 1
@@ -55,9 +65,12 @@ final class Window {
         advanceCount = launch.hasBlocks() ? 0 : chunkCount;
         place(input, call.input, launch, count);
         place(output, call.output, launch, count);
-        if (program.scratchChunks > 0 || launch.widens()) {
-            stage(call);
-        }
+        boolean staged = program.scratchChunks > 0 || launch.widens();
+if (staged) {
+stage(call);
+}
+placedCall = call;
+placedLaunch = staged || Signature.varies(launch.signature()) ? null : launch;
     }
 
     /** Turns the window's sums into the user's results. */
@@ -76,19 +89,17 @@ final class Window {
         }
     }
 
-    Region region(Slice slice) {
-        return placeOf(slice).region;
-    }
+Region region(Area area) {
+return placeOf(area).region;
+}
 
-    long offsetBytes(Slice slice) {
-        return offsetBytes(placeOf(slice), slice.index());
-    }
+long offsetBytes(Area area, int chunk) {
+return offsetBytes(placeOf(area), chunk);
+}
 
-    int bytes(Slice extent) {
-        return extent.area() == Area.SCRATCH
-                ? Math.toIntExact(extent.width() * chunkCount * elementBytes)
-                : bytes(placeOf(extent), extent.index(), extent.width());
-    }
+int bytes(Move move) {
+return move.extentArea == Area.SCRATCH ? Math.toIntExact(move.width * chunkCount * elementBytes) : bytes(placeOf(move.extentArea), move.extentChunk, move.width);
+}
 
     /** Gives back staging that is too large to hold between calls. */
     void rest() {
@@ -118,8 +129,8 @@ final class Window {
         return Math.toIntExact(Math.max(0, Math.min(width * chunkCount, left)) * elementBytes);
     }
 
-    private Place placeOf(Slice slice) {
-        return slice.area() == Area.INPUT ? input : slice.area() == Area.OUTPUT ? output : scratch;
+    private Place placeOf(Area area) {
+return area == Area.INPUT ? input : area == Area.OUTPUT ? output : scratch;
     }
 
     private void place(Place place, Operand operand, Launch launch, long count) {

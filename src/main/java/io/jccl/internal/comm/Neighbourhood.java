@@ -40,7 +40,7 @@ record Neighbourhood(@Nullable HostMemory memory, boolean everyHostShares) {
                     + " MiB free for " + near.size() + " ranks) or not common to the ranks");
         }
         boolean shares = thisHost && near.size() > 1;
-        return new Neighbourhood(shares ? new HostMemory(requireNonNull(SharedHeap.ofThisProcess()), near) : null, everyHost);
+        return new Neighbourhood(shares ? new HostMemory(requireNonNull(SharedHeap.ofThisProcess()), near, rank) : null, everyHost);
     }
 
     private static boolean mappedAll(Map<Integer, HostMemory.Near> near) {

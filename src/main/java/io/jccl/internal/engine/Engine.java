@@ -113,7 +113,7 @@ public final class Engine implements Agent {
         try {
             int spins = proxy.spins();
             for (int round = 0; round <= spins && !awaited.isDone(); round++) {
-                if (!work()) {
+                if (!work(round == 0 ? spins : 0)) {
                     Thread.onSpinWait();
                 }
             }
@@ -263,6 +263,10 @@ network.remove(this);
     }
 
     private boolean work() {
+return work(0);
+}
+
+private boolean work(int spins) {
         try {
             Farewell leaving = farewell;
             Failure aborted = abortRequest;
@@ -272,7 +276,7 @@ network.remove(this);
                 fail(aborted);
                 return false;
             }
-            boolean moved = !watch.isInquiring() && calls.progress();
+            boolean moved = !watch.isInquiring() && calls.progress(spins);
             moved |= mailbox.isBusy() && mailbox.progress();
             if (moved) {
                 watch.stir();

@@ -85,7 +85,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         engine.submit(call);
         engine.leaveAndAwait(call);
         call.throwIfFailed();
-        call.unbind();
+        
         spareCall.keep(call);
         return null;
     }

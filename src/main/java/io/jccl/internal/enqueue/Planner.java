@@ -87,7 +87,8 @@ this.reproducible = settings.isOn(Setting.REPRODUCIBLE);
         Role role = new Role(collective, ranks(), rank, root, choice.chunks(), order, inPlace && !widens);
         long chunkCount = choice.chunkBytes() / elementBytes;
         int contributors = combines ? collective.contributors(rank, ranks(), root) : 0;
-        return new Launch(
+        Handling handling = Handling.of(protocol, elementBytes * op.recordLength(), trafficOf(collective));
+return new Launch(
                 signature,
                 count,
                 inPlace,
@@ -95,7 +96,7 @@ this.reproducible = settings.isOn(Setting.REPRODUCIBLE);
                 program(choice.algorithm(), role),
                 choice.channels(),
                 chunkCount,
-                collective.hasBlocks() ? chunkCount : chunkCount * choice.chunks(), Handling.of(protocol, elementBytes * op.recordLength(), combines),
+                collective.hasBlocks() ? chunkCount : chunkCount * choice.chunks(), handling, handling.forHeldReceiver(),
                 collective.hasBlocks(),
                 paired,
                 type,
@@ -104,7 +105,15 @@ this.reproducible = settings.isOn(Setting.REPRODUCIBLE);
                 contributors > 0);
     }
 
-    private Order orderOf(Operator op, DataType type) {
+    private static Handling.Traffic trafficOf(Collective collective) {
+return switch (collective) {
+case ALL_REDUCE, REDUCE_SCATTER -> Handling.Traffic.REDUCING_EXCHANGE;
+case ALL_GATHER, ALL_TO_ALL -> Handling.Traffic.EXCHANGE;
+default -> Handling.Traffic.ONE_WAY;
+};
+}
+
+private Order orderOf(Operator op, DataType type) {
         // Two operands have one grouping, and the built-in operations commute.
         if (op.isExact(type) || (!op.isCustom() && ranks() == 2)) {
             return Order.ANY;

@@ -8,7 +8,8 @@ import io.jccl.internal.memory.SharedHeap;
 final class Allotment {
     private final HostMemory host;
     private final SharedHeap heap;
-    private final Map<Long, Long> bytesByOffset = new HashMap<>();
+    private final Map<Integer, Slots> slotsByLane = new HashMap<>();
+private final Map<Long, Long> bytesByOffset = new HashMap<>();
 
     Allotment(HostMemory host) {
         this.host = host;
@@ -23,9 +24,13 @@ final class Allotment {
         return heap.contains(address);
     }
 
-    int slotBytes() {
-        return host.slotBytes();
-    }
+    int slotsForEachLink() {
+return host.slotsForEachLink();
+}
+
+synchronized Slots slots(int lane) {
+return slotsByLane.computeIfAbsent(lane, _ -> new Slots(host));
+}
 
     synchronized long allocate(long bytes) {
         long offset = host.allocate(bytes);

@@ -1,5 +1,7 @@
 package io.jccl.internal.link;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.Arena;
 import io.jccl.internal.log.Log;
 import java.util.Map;
@@ -12,18 +14,25 @@ public final class HostMemory {
     /** Open MPI's own segments are sparse, and it would die of SIGBUS if we took the space that they count on. */
     private static final long SPARE_BYTES_FOR_EACH_RANK = 4 << 20;
 
-    private static final long SLOT_BYTES_FOR_ALL_PEERS = 4 << 20;
+    private static final int SLOTS_FOR_ALL_PEERS = 128;
 
     private final SharedHeap heap;
     private final Map<Integer, Near> nearByRank;
+private final long[] bases;
+private final int ownIndex;
 
     /** A rank of this host: its place among them, and the address of its heap here. */
     public record Near(int index, long base) {}
 
     /** {@code nearByRank} is by rank on the transport, and includes this rank. */
-    public HostMemory(SharedHeap heap, Map<Integer, Near> nearByRank) {
+    public HostMemory(SharedHeap heap, Map<Integer, Near> nearByRank, int ownRank) {
         this.heap = heap;
         this.nearByRank = nearByRank;
+this.bases = new long[nearByRank.size()];
+for (Near near : nearByRank.values()) {
+bases[near.index()] = near.base();
+}
+this.ownIndex = requireNonNull(nearByRank.get(ownRank)).index();
     }
 
     /** Whether memory channels are worth starting for this many ranks. */
@@ -74,8 +83,16 @@ public final class HostMemory {
         return nearByRank.get(transportRank);
     }
 
-    /** The slots of one link: fewer where there are many peers, but always four of the longest envelope. */
-    int slotBytes() {
-        return Math.clamp(Long.highestOneBit(SLOT_BYTES_FOR_ALL_PEERS / nearByRank.size()), 128 << 10, 512 << 10);
-    }
+int ownIndex() {
+return ownIndex;
+}
+
+long base(int index) {
+return bases[index];
+}
+
+/** Fewer where there are many peers. */
+int slotsForEachLink() {
+return Math.clamp(SLOTS_FOR_ALL_PEERS / nearByRank.size(), 4, Slots.MOST_IN_FLIGHT);
+}
 }

@@ -77,12 +77,12 @@ return byTransport;
 }
 long ring = allotment.allocate(Ring.BYTES);
 Native.setRelease(directoryEntry(rank, peer, lane), ring);
-return ring == Ring.NO_RING ? byTransport : new MemoryOutlet(allotment, ring, byTransport);
+return ring == Ring.NO_RING ? byTransport : new MemoryOutlet(allotment, ring, allotment.slots(lane), byTransport);
 }
 
 public Inlet inlet(int peer, int lane) {
 Inlet byTransport = new MpiInlet(transport, addresses.get(peer).rank(), ownTag(lane), inlineBytes(peer, lane));
-return isNear(peer) ? new MemoryInlet(near(peer).base(), directoryEntry(peer, rank, lane), byTransport) : byTransport;
+return isNear(peer) ? new MemoryInlet(near(peer).base(), directoryEntry(peer, rank, lane), requireNonNull(allotment).slots(lane), byTransport) : byTransport;
 }
 
 /** Frees this rank's shared memory, once no peer can be reading it. */

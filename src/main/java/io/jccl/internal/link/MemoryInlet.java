@@ -8,7 +8,8 @@ import java.lang.invoke.VarHandle;
 /** Receives from the {@link Ring} of a rank of the same host. Pieces are handed over where they lie, to be combined there. */
 final class MemoryInlet extends Inlet {
     private final long senderBase;
-    private final long directoryEntry;
+    private final Slots slots;
+private final long directoryEntry;
 
     /** For single messages, or for all if the sender found no room for a ring. */
     private final Inlet transport;
@@ -18,11 +19,13 @@ final class MemoryInlet extends Inlet {
     private long ring = Ring.UNMADE;
     private long line;
     private long linesConsumed;
-    private boolean hasHeader;
+    private int slotsReceived;
+private boolean hasHeader;
     private int kind;
     private int messageBytes;
 
-    MemoryInlet(long senderBase, long directoryEntry, Inlet transport) {
+    MemoryInlet(long senderBase, long directoryEntry, Slots slots, Inlet transport) {
+this.slots = slots;
         this.senderBase = senderBase;
         this.directoryEntry = directoryEntry;
         this.transport = transport;
@@ -57,8 +60,9 @@ final class MemoryInlet extends Inlet {
         pieceBytes = Ring.bytes(flag);
         if (kind == Ring.BY_TRANSPORT) {
             return pollTransport(bytes, directAddress);
-        } else if (kind == Ring.IN_HEAP) {
-            pieceAddress = senderBase + Native.getLong(line + Header.BYTES);
+        } else if (kind != Ring.IN_LINES) {
+long place = Native.getLong(line + Header.BYTES);
+pieceAddress = kind == Ring.IN_SLOT ? slots.address(place) : senderBase + place;
             return true;
         }
         pieceAddress = line + Header.BYTES;
@@ -70,8 +74,10 @@ final class MemoryInlet extends Inlet {
         if (ring == Ring.NO_RING) {
             return transport.release();
         }
-        if (kind != Ring.IN_LINES) {
-            checkNotWithdrawn();
+        if (kind == Ring.IN_SLOT) {
+Native.putLong(Ring.returned(ring, slotsReceived++), slots.trade(Native.getLong(line + Header.BYTES)));
+} else if (kind != Ring.IN_LINES) {
+checkNotWithdrawn();
         }
         if (kind == Ring.BY_TRANSPORT) {
             transport.release();

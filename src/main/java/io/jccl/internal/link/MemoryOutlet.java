@@ -10,7 +10,8 @@ import java.lang.invoke.VarHandle;
 /** Sends through a {@link Ring} to a rank of the same host. */
 final class MemoryOutlet implements Outlet {
     
-    private static final int MOST_PIECE_BYTES = Integer.getInteger("t.piece", 32 << 10);
+    /** Stopping after a few lets the caller receive, which yields warm slots for the next. */
+private static final int PIECES_AT_ONCE = 2;
 
     private enum Path {
         UNCHOSEN,
@@ -28,24 +29,27 @@ final class MemoryOutlet implements Outlet {
     private long linesSent;
     private long linesConsumed;
 
-    /** Slots are a ring of bytes. Each line remembers how far they had come, which is free once it is consumed. */
-    private final long[] slotsUsedAfterLine = new long[256];
+private final Slots slots;
+private final int mostSlotsInFlight;
 
-    private final int slotBytes;
-    private long slots = Ring.UNMADE;
-    private long slotsUsed;
-    private long slotsFreed;
+/** Each line remembers how many slots had been sent. All have been given back once it is consumed. */
+private final int[] slotsSentAfterLine = new int[256];
+
+private long ownSlots = Ring.UNMADE;
+private int slotsSent;
+private int slotsReturned;
 
     private Path path = Path.UNCHOSEN;
     private int sentBytes;
     private boolean announced;
     private boolean closed;
 
-    MemoryOutlet(Allotment memory, long ringOffset, Outlet transport) {
+    MemoryOutlet(Allotment memory, long ringOffset, Slots slots, Outlet transport) {
         this.memory = memory;
         this.ring = memory.base() + ringOffset;
         this.line = ring + Ring.FIRST_LINE;
-        this.slotBytes = memory.slotBytes();
+        this.slots = slots;
+this.mostSlotsInFlight = memory.slotsForEachLink();
         this.transport = transport;
     }
 
@@ -88,27 +92,29 @@ final class MemoryOutlet implements Outlet {
             return Path.LINES;
         } else if (source.isAddressable() && bytes >= handling.leastByReference() && memory.contains(source.address(offsetBytes))) {
             return Path.REFERENCE;
-        } else if ((source.isAddressable() && bytes >= handling.leastByTransport()) || handling.unitBytes() > MOST_PIECE_BYTES) {
+        } else if ((source.isAddressable() && bytes >= handling.leastByTransport()) || handling.unitBytes() > Slots.SLOT_BYTES || (handling.mustFit() && bytes > mostSlotsInFlight * Slots.SLOT_BYTES / 2)) {
             return Path.TRANSPORT;
         }
-        if (slots == Ring.UNMADE) {
-            slots = memory.allocate(slotBytes);
-        }
-        return slots == SharedHeap.NO_ROOM ? Path.TRANSPORT : Path.SLOTS;
+        if (ownSlots == Ring.UNMADE) {
+ownSlots = memory.allocate((long) mostSlotsInFlight * Slots.SLOT_BYTES);
+slots.add(ownSlots, ownSlots == SharedHeap.NO_ROOM ? 0 : mostSlotsInFlight);
+}
+return ownSlots == SharedHeap.NO_ROOM ? Path.TRANSPORT : Path.SLOTS;
     }
 
     private Progress sendPieces(Path chosen, @Nullable Header header, Region source, long offsetBytes, int bytes, Handling handling) {
-        Progress progress = Progress.IDLE;
-        do {
-            int piece = handling.pieceBytes(bytes - sentBytes, chosen == Path.LINES ? Ring.MOST_BYTES_IN_LINES : MOST_PIECE_BYTES);
+        for (int pieces = 0; pieces < PIECES_AT_ONCE; pieces++) {
+            int piece = handling.pieceBytes(bytes - sentBytes, chosen == Path.LINES ? Ring.MOST_BYTES_IN_LINES : Slots.SLOT_BYTES);
             long at = offsetBytes + sentBytes;
             if (!(chosen == Path.LINES ? putInLines(header, source, at, piece) : putInSlot(header, source, at, piece))) {
-                return progress;
-            }
-            sentBytes += piece;
-            progress = Progress.MOVED;
-        } while (sentBytes < bytes);
-        return Progress.DONE;
+                return pieces == 0 ? Progress.IDLE : Progress.MOVED;
+}
+sentBytes += piece;
+if (sentBytes == bytes) {
+return Progress.DONE;
+}
+}
+return Progress.MOVED;
     }
 
     private Progress sendWhole(Path chosen, @Nullable Header header, Region source, long offsetBytes, int bytes, Handling handling) {
@@ -119,7 +125,7 @@ final class MemoryOutlet implements Outlet {
         Progress progress = chosen == Path.TRANSPORT ? transport.send(null, source, offsetBytes, bytes, handling) : Progress.IDLE;
         if (!announced) {
             Native.putLong(line + Header.BYTES, source.address(offsetBytes) - memory.base());
-            publish(header, chosen == Path.TRANSPORT ? Ring.BY_TRANSPORT : Ring.IN_HEAP, bytes);
+            publish(header, chosen == Path.TRANSPORT ? Ring.BY_TRANSPORT : Ring.BY_REFERENCE, bytes);
             announced = true;
             return progress == Progress.DONE ? progress : Progress.MOVED;
         }
@@ -141,23 +147,22 @@ final class MemoryOutlet implements Outlet {
         return true;
     }
 
-    private boolean putInSlot(@Nullable Header header, Region source, long offsetBytes, int bytes) {
-        int untilWrap = slotBytes - (int) (slotsUsed & (slotBytes - 1));
-        long start = bytes <= untilWrap ? slotsUsed : slotsUsed + untilWrap;
-        long end = start + ((bytes + Native.CACHE_LINE_BYTES - 1) & -Native.CACHE_LINE_BYTES);
-        if (end - slotsFreed > slotBytes) {
-            catchUp();
-        }
-        if (end - slotsFreed > slotBytes || !hasLines(1)) {
-            return false;
-        }
-        long slot = slots + (start & (slotBytes - 1));
-        source.copyTo(offsetBytes, memory.base() + slot, bytes);
-        slotsUsed = end;
-        Native.putLong(line + Header.BYTES, slot);
-        publish(header, Ring.IN_HEAP, bytes);
-        return true;
-    }
+private boolean putInSlot(@Nullable Header header, Region source, long offsetBytes, int bytes) {
+// Catching up early keeps a slot idle here, to be traded for the next warm one.
+if (slotsSent - slotsReturned >= mostSlotsInFlight - PIECES_AT_ONCE) {
+catchUp();
+}
+if (slotsSent - slotsReturned == mostSlotsInFlight || !hasLines(1)) {
+return false;
+}
+long slot = slots.warmest();
+source.copyTo(offsetBytes, slots.address(slot), bytes);
+slots.takeWarmest();
+slotsSent++;
+Native.putLong(line + Header.BYTES, slot);
+publish(header, Ring.IN_SLOT, bytes);
+return true;
+}
 
     private void publish(@Nullable Header header, int kind, int bytes) {
         if (header != null) {
@@ -165,7 +170,7 @@ final class MemoryOutlet implements Outlet {
         }
         Ring.publish(line, linesSent, kind, bytes);
         line = Ring.next(ring, line);
-        slotsUsedAfterLine[(int) ++linesSent & 255] = slotsUsed;
+        slotsSentAfterLine[(int) ++linesSent & 255] = slotsSent;
     }
 
     // The receiver's count is read only when it must be, so its cache line stays with the receiver.
@@ -178,6 +183,8 @@ final class MemoryOutlet implements Outlet {
 
     private void catchUp() {
         linesConsumed = Native.getAcquire(ring + Ring.CONSUMED);
-        slotsFreed = slotsUsedAfterLine[(int) linesConsumed & 255];
+        for (; slotsReturned != slotsSentAfterLine[(int) linesConsumed & 255]; slotsReturned++) {
+slots.putCold(Native.getLong(Ring.returned(ring, slotsReturned)));
+}
     }
 }

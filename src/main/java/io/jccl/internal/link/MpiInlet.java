@@ -50,7 +50,7 @@ final class MpiInlet extends Inlet {
         }
         if (!bareStarted) {
             pieceAddress = directAddress == NOWHERE ? bare.stage(bytes) : directAddress;
-            bare.start(pieceAddress, bytes, false);
+            bare.startTrain(pieceAddress, bytes, MpiOutlet.carBytes(bytes, inlineBytes));
             bareStarted = true;
         }
         return bare.isFinished();

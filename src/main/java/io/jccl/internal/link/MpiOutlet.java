@@ -12,7 +12,9 @@ final class MpiOutlet implements Outlet {
     /** A sender that never has to wait would otherwise fill a slower receiver's memory. */
     private static final int ENVELOPES_BETWEEN_WAITS = 256;
 
-    private final Posted envelope;
+    private static final int MOST_TRAIN_BYTES = 8 << 10;
+
+private final Posted envelope;
     private final Posted bare;
     private final int inlineBytes;
     private final boolean paced;
@@ -48,7 +50,12 @@ final class MpiOutlet implements Outlet {
         return bare.close();
     }
 
-    // A copy may find the arena closed, so all copying comes before anything is sent.
+    /** Within a host, a few messages that need no handshake are quicker than one that does. */
+static int carBytes(int bytes, int inlineBytes) {
+return bytes <= MOST_TRAIN_BYTES ? inlineBytes : bytes;
+}
+
+// A copy may find the arena closed, so all copying comes before anything is sent.
     private void start(@Nullable Header header, Region source, long offsetBytes, int bytes) {
         boolean inline = header != null && bytes <= inlineBytes;
         long payload = inline ? 0 : reach(source, offsetBytes, bytes);
@@ -60,7 +67,7 @@ final class MpiOutlet implements Outlet {
             envelope.start(slot, Header.BYTES + inlined, paced && ++envelopesSent % ENVELOPES_BETWEEN_WAITS == 0);
         }
         if (!inline) {
-            bare.start(payload, bytes, false);
+            bare.startTrain(payload, bytes, carBytes(bytes, inlineBytes));
         }
     }
 

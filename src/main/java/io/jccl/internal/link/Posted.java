@@ -15,7 +15,10 @@ public final class Posted {
     private final boolean receives;
     private @Nullable Staging staging;
     private boolean active;
-    private boolean direct;
+    private long trainNext;
+private long trainEnd;
+private int trainCarBytes;
+private boolean direct;
 
     private Posted(Transfer transfer, boolean receives) {
         this.transfer = transfer;
@@ -46,7 +49,8 @@ public final class Posted {
     }
 
     public void start(long address, int bytes, boolean synchronous) {
-        if (synchronous) {
+        trainEnd = 0;
+if (synchronous) {
             transfer.startSynchronous(address, bytes);
         } else {
             transfer.start(address, bytes);
@@ -55,17 +59,30 @@ public final class Posted {
         direct = staging == null || staging.address() != address;
     }
 
-    /** Makes progress, and returns whether nothing is under way. */
+    /** Moves the bytes as a train of messages of at most {@code carBytes}, one after another. */
+public void startTrain(long address, int bytes, int carBytes) {
+start(address, Math.min(bytes, carBytes), false);
+trainCarBytes = carBytes;
+trainNext = address + carBytes;
+trainEnd = address + bytes;
+}
+
+/** Makes progress, and returns whether nothing is under way. */
     public boolean isFinished() {
-        if (active && transfer.test()) {
-            active = false;
-        }
+        while (active && transfer.test()) {
+active = trainNext < trainEnd;
+if (active) {
+transfer.start(trainNext, (int) Math.min(trainCarBytes, trainEnd - trainNext));
+trainNext += trainCarBytes;
+}
+}
         return !active;
     }
 
     /** Cancels a receive, and waits a moment in case it was matched. Returns whether it has ended, either way. */
     public boolean withdraw() {
-        if (active && receives) {
+        trainEnd = 0;
+if (active && receives) {
             transfer.cancel();
             long start = System.nanoTime();
             while (!isFinished() && System.nanoTime() - start < DRAIN_NANOS) {

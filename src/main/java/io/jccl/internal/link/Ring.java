@@ -13,13 +13,16 @@ final class Ring {
     /** The {@code ll} protocol: the payload is in the lines themselves. */
     static final int IN_LINES = 0;
 
-    /** The payload is at an offset in the sender's heap: in a slot, as the {@code simple} protocol, or the user's own. */
-    static final int IN_HEAP = 1;
+    /** The {@code simple} protocol: the payload is in a slot, which the line names. */
+static final int IN_SLOT = 1;
+
+/** The payload is in the sender's own span, which is in shared memory. */
+static final int BY_REFERENCE = 2;
 
     /** The payload comes by the transport. */
-    static final int BY_TRANSPORT = 2;
+    static final int BY_TRANSPORT = 3;
 
-    static final int LINES = 252;
+    static final int LINES = 248;
     static final int LINE_PAYLOAD_BYTES = Native.CACHE_LINE_BYTES - Long.BYTES;
     static final int FIRST_PAYLOAD_BYTES = LINE_PAYLOAD_BYTES - Header.BYTES;
 
@@ -32,7 +35,10 @@ final class Ring {
     /** Set by a sender that has given its caller back memory that the receiver has yet to read. */
     static final int WITHDRAWN = 2 * Native.CACHE_LINE_BYTES;
 
-    static final int FIRST_LINE = 4 * Native.CACHE_LINE_BYTES;
+    /** Where the receiver names the slot that it gives back for each that it gets. */
+private static final int RETURNS = 4 * Native.CACHE_LINE_BYTES;
+
+static final int FIRST_LINE = 8 * Native.CACHE_LINE_BYTES;
     static final int BYTES = FIRST_LINE + LINES * Native.CACHE_LINE_BYTES;
 
     /** In a directory: the sender has not used the link yet, or has found no room for a ring. */
@@ -50,7 +56,12 @@ final class Ring {
         return next == ring + BYTES ? ring + FIRST_LINE : next;
     }
 
-    static int linesFor(int bytes) {
+    /** The address of the word for the slot given back in return for the n-th. */
+static long returned(long ring, int slotNumber) {
+return ring + RETURNS + (long) (slotNumber & (Slots.MOST_IN_FLIGHT - 1)) * Long.BYTES;
+}
+
+static int linesFor(int bytes) {
         return bytes <= FIRST_PAYLOAD_BYTES ? 1 : 1 + Math.ceilDiv(bytes - FIRST_PAYLOAD_BYTES, LINE_PAYLOAD_BYTES);
     }
 

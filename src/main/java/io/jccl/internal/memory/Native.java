@@ -54,7 +54,26 @@ public static int getInt(long address) {
         ALL.set(ValueLayout.JAVA_SHORT_UNALIGNED, address, value);
     }
 
-    public static void copy(long from, long to, long bytes) {
-        MemorySegment.copy(ALL, from, ALL, to, bytes);
+    /** The two ranges do not overlap. */
+public static void copy(long from, long to, long bytes) {
+        if (bytes <= Long.BYTES * 3 && bytes >= Integer.BYTES) {
+copyShort(from, to, bytes);
+} else {
+MemorySegment.copy(ALL, from, ALL, to, bytes);
+}
     }
+
+// The general copy spends longer choosing its method than this takes. The last word may overlap the one before.
+private static void copyShort(long from, long to, long bytes) {
+if (bytes < Long.BYTES) {
+putInt(to, getInt(from));
+putInt(to + bytes - Integer.BYTES, getInt(from + bytes - Integer.BYTES));
+return;
+}
+putLong(to, getLong(from));
+if (bytes > 2 * Long.BYTES) {
+putLong(to + Long.BYTES, getLong(from + Long.BYTES));
+}
+putLong(to + bytes - Long.BYTES, getLong(from + bytes - Long.BYTES));
+}
 }

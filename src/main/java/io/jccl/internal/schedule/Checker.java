@@ -68,13 +68,15 @@ public final class Checker {
     private void run(SymbolicRank rank) {
         while (true) {
             for (Step step : rank.startRound()) {
-                if (step.kind() == Step.Kind.SEND) {
-                    checkLength(rank, step, rank.read(step.left(), step));
-                    runnable.add(peerOf(rank, step));
-                }
+                if (step.sends()) {
+checkLength(rank, step, rank.read(step.left(), step));
+}
+if (step.sends() || step.receives()) {
+runnable.add(peerOf(rank, step));
+}
             }
             Step step = rank.nextStep();
-            if (step == null || !perform(rank, step)) {
+            if (step == null || rank.isHeld(step, ranks) || !perform(rank, step)) {
                 return;
             }
             rank.finishStep();

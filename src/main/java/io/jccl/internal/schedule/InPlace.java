@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Makes a schedule safe when input and output share memory, so that no algorithm need think of it. Input that would
- * be overwritten before its last use is first saved in scratch, and copies onto themselves are dropped.
+ * Makes a schedule safe when input and output share memory, so that no algorithm need think of it. Input that is
+ * read after it has been overwritten is first saved in scratch, and copies onto themselves are dropped.
  */
 final class InPlace {
     private final Schedule original;
@@ -35,22 +35,14 @@ final class InPlace {
     }
 
     private List<Step> adapt(List<Step> round) {
-        List<Step> others = new ArrayList<>();
-        for (Step step : round) {
-            if (step.kind() != Step.Kind.SEND && !copiesOntoItself(step)) {
-                others.add(step.reading(this::intact));
-                original.mark(step.target(), overwritten);
-            }
-        }
-        // Sends are adapted last, as they may be read until their round ends.
         List<Step> adapted = new ArrayList<>();
-        for (Step step : round) {
-            if (step.kind() == Step.Kind.SEND) {
-                adapted.add(step.reading(this::intact));
-            }
-        }
-        adapted.addAll(others);
-        return adapted;
+for (Step step : round) {
+if (!copiesOntoItself(step)) {
+adapted.add(step.reading(this::intact));
+original.mark(step.target(), overwritten);
+}
+}
+return adapted;
     }
 
     private boolean copiesOntoItself(Step step) {

@@ -6,24 +6,39 @@ import java.util.List;
 /**
  * What one rank does to one window of a call.
  *
- * <p>Rounds run one after another. Within a round all sends start at once, and the other steps take effect as if in
- * the order listed. No step writes what a send of its round reads, so a send may be read at any time until it ends.
+ * <p>Rounds run one after another. Within a round all sends start at once, and read what was there when it began. The
+ * other steps take effect as if in the order listed. One that overwrites what a send reads is held back until such
+ * sends have ended, and they ask no more of their receiver than that it has reached the matching receive.
  */
 public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
-    /** For each step of a round, whether it touches memory that an earlier one writes, or writes what one reads. */
+    /** For each step of a round, whether it is a send of what the round overwrites, or a step that overwrites it. */
+    public boolean[] overwrites(List<Step> round) {
+        BitSet sent = new BitSet();
+        BitSet written = new BitSet();
+        for (Step step : round) {
+            mark(step.sends() ? step.left() : step.target(), step.sends() ? sent : written);
+        }
+        boolean[] overwrites = new boolean[round.size()];
+        for (int i = 0; i < overwrites.length; i++) {
+            Step step = round.get(i);
+            overwrites[i] = step.sends() ? touches(step.left(), written) : touches(step.target(), sent);
+        }
+        return overwrites;
+    }
+
+    /** For each step of a round but the sends, whether it touches what an earlier one writes, or writes what one reads. */
     public boolean[] conflicts(List<Step> round) {
         boolean[] conflicts = new boolean[round.size()];
         BitSet read = new BitSet();
         BitSet written = new BitSet();
         for (int i = 0; i < conflicts.length; i++) {
             Step step = round.get(i);
-            conflicts[i] = touches(step.left(), written)
-                    || touches(step.right(), written)
-                    || touches(step.target(), written)
-                    || touches(step.target(), read);
-            mark(step.left(), read);
-            mark(step.right(), read);
-            mark(step.target(), written);
+            if (!step.sends()) {
+                conflicts[i] = touches(step.left(), written) || touches(step.right(), written) || touches(step.target(), written) || touches(step.target(), read);
+                mark(step.left(), read);
+                mark(step.right(), read);
+                mark(step.target(), written);
+            }
         }
         return conflicts;
     }

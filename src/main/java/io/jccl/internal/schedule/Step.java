@@ -19,7 +19,11 @@ public record Step(Kind kind, int peer, Slice left, Slice right, Slice target) {
         REDUCE
     }
 
-    public boolean receives() {
+    public boolean sends() {
+return kind == Kind.SEND;
+}
+
+public boolean receives() {
         return kind == Kind.RECV || kind == Kind.RECV_REDUCE;
     }
 

@@ -93,7 +93,7 @@ public final class Steps {
         List<List<Step>> ordered = new ArrayList<>(rounds.values());
         for (List<Step> steps : ordered) {
             // Peers wait for the sends, so they go first.
-            steps.sort(Comparator.comparing(step -> step.kind() != Step.Kind.SEND));
+            steps.sort(Comparator.comparing(step -> !step.sends()));
         }
         Schedule schedule = new Schedule(role, ordered, scratchChunks);
         return role.inPlace() ? InPlace.adapt(schedule) : schedule;

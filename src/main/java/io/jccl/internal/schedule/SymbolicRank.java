@@ -1,5 +1,8 @@
 package io.jccl.internal.schedule;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -18,15 +21,16 @@ final class SymbolicRank {
     final BitSet heardFrom = new BitSet();
 
     private final int[] memory;
-    private final Map<Integer, Deque<Step>> sendsByPeer = new HashMap<>();
+    private final Map<Integer, Deque<Message>> sendsByPeer = new HashMap<>();
     private final Deque<Step> others = new ArrayDeque<>();
     private final BitSet greeted = new BitSet();
-    private BitSet heardBeforeRound = new BitSet();
+    private final Set<Step> overwriters = new HashSet<>();
+private final BitSet overwrittenPeers = new BitSet();
     private int nextRound;
 
     /** A message, and what its sender knew. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Message(int[] terms, BitSet heardFrom) {}
+    record Message(Step send, int[] terms, BitSet heardFrom) {}
 
     SymbolicRank(Schedule schedule) {
         this.schedule = schedule;
@@ -48,48 +52,50 @@ final class SymbolicRank {
         if (round.isEmpty()) {
             return startRound();
         }
-        BitSet sent = new BitSet();
-        for (Step step : round) {
-            if (step.kind() == Step.Kind.SEND) {
-                sendsByPeer
-                        .computeIfAbsent(step.peer(), _ -> new ArrayDeque<>())
-                        .add(step);
-                schedule.mark(step.left(), sent);
-            } else {
-                others.add(step);
-            }
-        }
-        for (Step step : others) {
-            require(!schedule.touches(step.target(), sent), step, "overwrites what its round is sending");
-        }
-        heardBeforeRound = (BitSet) heardFrom.clone();
-        return round;
-    }
+boolean[] overwrites = schedule.overwrites(round);
+BitSet heardBeforeRound = (BitSet) heardFrom.clone();
+overwriters.clear();
+overwrittenPeers.clear();
+for (int i = 0; i < round.size(); i++) {
+Step step = round.get(i);
+if (!step.sends()) {
+others.add(step);
+if (overwrites[i]) {
+overwriters.add(step);
+}
+continue;
+}
+require(step.left().width() > 0 || !greeted.get(step.peer()), step, "is empty and not the first, so it is skipped");
+require(!overwrites[i] || !sendsByPeer.containsKey(step.peer()), step, "is overwritten while it waits for its link");
+greeted.set(step.peer());
+overwrittenPeers.set(step.peer(), overwrites[i] || overwrittenPeers.get(step.peer()));
+sendsByPeer.computeIfAbsent(step.peer(), _ -> new ArrayDeque<>()).add(new Message(step, read(step.left(), step), heardBeforeRound));
+}
+return round;
+}
 
-    @Nullable
-    Step nextStep() {
-        return others.peek();
-    }
+@Nullable Step nextStep() {
+return others.peek();
+}
 
-    void finishStep() {
-        others.remove();
-    }
+void finishStep() {
+others.remove();
+}
 
-    /** Takes this round's next message to {@code peer}, if there is one. A send ends only when it is received. */
-    @Nullable
-    Message takeMessage(int peer) {
-        Deque<Step> sends = sendsByPeer.get(peer);
-        if (sends == null) {
-            return null;
-        }
-        Step send = sends.remove();
-        if (sends.isEmpty()) {
-            sendsByPeer.remove(peer);
-        }
-        require(send.left().width() > 0 || !greeted.get(peer), send, "is empty and not the first, so it is skipped");
-        greeted.set(peer);
-        return new Message(read(send.left(), send), heardBeforeRound);
-    }
+/** Whether {@code step} must wait for a send whose receiver has not come to its receive. */
+boolean isHeld(Step step, List<SymbolicRank> ranks) {
+return overwriters.contains(step) && overwrittenPeers.stream().anyMatch(peer -> sendsByPeer.containsKey(peer)
+&& ranks.get(peer).others.stream().noneMatch(theirs -> theirs.receives() && theirs.peer() == role.rank()));
+}
+
+/** Takes this round's next message to {@code peer}, if there is one. A send ends only when it is received. */
+@Nullable Message takeMessage(int peer) {
+Deque<Message> sends = sendsByPeer.get(peer);
+if (sends != null && sends.size() == 1) {
+sendsByPeer.remove(peer);
+}
+return sends == null ? null : sends.remove();
+}
 
     int[] read(Slice slice, @Nullable Step step) {
         int first = firstLocation(slice, step);
@@ -102,7 +108,7 @@ final class SymbolicRank {
     }
 
     String whereStuck() {
-        Step step = others.isEmpty() ? sendsByPeer.values().iterator().next().element() : others.element();
+        Step step = others.isEmpty() ? sendsByPeer.values().iterator().next().element().send() : others.element();
         return "rank " + role.rank() + " is stuck in round " + (nextRound - 1) + " at `" + step + "`";
     }
 

@@ -70,14 +70,19 @@ class CheckerTest {
     }
 
     @Test
-    void findsAWriteUnderASend() {
-        assertPairFault("overwrites what its round is sending", (steps, peer) -> {
-            steps.copy(IN, OUT);
-            steps.nextRound();
-            steps.send(peer, OUT);
-            steps.recvReduce(peer, OUT, OUT);
-        });
-    }
+void findsAWriteThatIsHeldForEver() {
+assertPairFault("deadlock", (steps, peer) -> {
+Slice sum = steps.scratchLike(IN);
+steps.copy(IN, sum);
+steps.nextRound();
+steps.send(peer, sum);
+if (peer == 0) {
+steps.nextRound();
+}
+steps.recvReduce(peer, sum, sum);
+steps.copy(sum, OUT);
+});
+}
 
     @Test
     void findsScratchThatWasNeverWritten() {
