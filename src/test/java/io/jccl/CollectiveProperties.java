@@ -35,7 +35,8 @@ class CollectiveProperties {
                 .with("chunk", Integer.toString(8 * chunkWords))
                 .with("channels", Integer.toString(channels))
                 .with("workers", seed % 3 == 0 ? "2" : "1")
-                .with("timeout", "60s");
+                .with("timeout", "60s")
+                .with("shm", seed % 2 == 0 ? "on" : "off");
         Jobs.run(ranks, rank -> config.with("host", "h" + rank * rank % 7 % hosts), world -> {
             SplittableRandom random = new SplittableRandom(seed);
             for (Collective collective : Algorithms.collectivesWith(algorithm)) {

@@ -195,6 +195,7 @@ class RequestsTest {
                     }
                 }))
                 .isInstanceOf(JcclException.class)
-                .cause().isSameAs(checked);
+                .cause()
+                .isSameAs(checked);
     }
 }

@@ -1,7 +1,6 @@
 package io.jccl.api;
 
 import java.lang.foreign.Arena;
-
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -142,12 +141,12 @@ public interface Communicator extends AutoCloseable {
     byte[][] allToAllBytes(byte[][] data);
 
     /**
- * {@return zeroed memory that the ranks of this host can read directly} It is the fastest thing to pass to a
- * collective, and is usable anywhere while the arena lives. Collective; counts may differ.
- */
-Span allocate(Arena arena, DataType type, long count);
+     * {@return zeroed memory that the ranks of this host can read directly} It is the fastest thing to pass to a
+     * collective, and is usable anywhere while the arena lives. Collective; counts may differ.
+     */
+    Span allocate(Arena arena, DataType type, long count);
 
-/** Sends a message in {@link SendMode#STANDARD} mode. */
+    /** Sends a message in {@link SendMode#STANDARD} mode. */
     void send(Span data, int peer, int tag);
 
     /** Sends a message. One sender's messages that match the same receive arrive in order. */

@@ -14,19 +14,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CollectivesTest {
     @ParameterizedTest
     @CsvSource({
-        "1,SHARED_MEMORY",
-        "2,SHARED_MEMORY",
-        "3,SHARED_MEMORY",
-        "5,SHARED_MEMORY",
-        "8,SHARED_MEMORY",
-        "2,TCP",
-        "5,TCP",
-        "2,UCX",
-        "3,UCX"
+        "1,SHARED_MEMORY,on,auto",
+        "2,SHARED_MEMORY,on,ffm",
+        "3,SHARED_MEMORY,off,mpijar",
+        "8,SHARED_MEMORY,on,auto",
+        "5,TCP,off,mpijar",
+        "2,TCP,off,ffm",
+        "3,UCX,off,mpijar",
+        "2,UCX,on,ffm"
     })
-    void everyAlgorithmMatchesTheSerialReference(int ranks, Mpirun.Fabric fabric) throws Exception {
-        Mpirun.Outcome outcome =
-                Mpirun.ranks(ranks).over(fabric).quickStart().run(Sweep.class).assertSucceeded();
+    void everyAlgorithmMatchesTheSerialReference(int ranks, Mpirun.Fabric fabric, String shm, String binding)
+            throws Exception {
+        Mpirun.Outcome outcome = Mpirun.ranks(ranks)
+                .over(fabric)
+                .env("JCCL_SHM", shm)
+                .env("JCCL_BINDING", binding)
+                .quickStart()
+                .run(Sweep.class)
+                .assertSucceeded();
         assertThat(outcome.lines("passed")).hasSize(ranks);
         assertThat(outcome.output()).doesNotContain("jccl:", "SLF4J");
     }

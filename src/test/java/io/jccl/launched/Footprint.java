@@ -23,7 +23,7 @@ public final class Footprint {
             Arrays.fill(array, 1);
             Span heap = Span.of(array);
             Span offHeap = Span.of(Arena.global().allocate(640 << 20).copyFrom(heap.segment()), DataType.FLOAT32);
-            long sharedBefore = sharedKibibytes();
+            long sharedBefore = sharedBytes();
             for (long mebibytes : List.of(64L, 640L)) {
                 for (Span whole : List.of(heap, offHeap)) {
                     Span data = whole.slice(0, mebibytes << 18);
@@ -31,15 +31,15 @@ public final class Footprint {
                     world.allToAll(data, data);
                     world.allReduce(data.as(DataType.BFLOAT16).slice(0, 4 << 20), ReduceOp.MAX);
                 }
-                System.out.println("held " + (Staging.heldBytes() + 1024 * (sharedKibibytes() - sharedBefore)));
+                System.out.println("held " + (Staging.heldBytes() + sharedBytes() - sharedBefore));
             }
         }
     }
 
-    private static long sharedKibibytes() throws IOException {
+    public static long sharedBytes() throws IOException {
         return Files.readAllLines(Path.of("/proc/self/status")).stream()
                 .filter(line -> line.startsWith("RssShmem"))
-                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
                 .sum();
     }
 }

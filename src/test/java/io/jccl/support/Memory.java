@@ -2,6 +2,7 @@ package io.jccl.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
 import io.jccl.api.Span;
 import java.lang.foreign.Arena;
@@ -16,8 +17,13 @@ public enum Memory {
     HEAP_BUFFER,
     DIRECT_BUFFER,
     SHARED_ARENA,
-    CONFINED_ARENA;
+    CONFINED_ARENA,
+    /** From {@code allocate}, if this thread has a pool. */
+    ALLOCATED;
 
+    private static final ThreadLocal<MemorySegment> POOL = new ThreadLocal<>();
+
+    private static final ThreadLocal<Boolean> SECOND_HALF = ThreadLocal.withInitial(() -> false);
     private static final int MARGIN_BYTES = 24;
     private static final byte MARGIN = 0x5A;
 
@@ -31,10 +37,16 @@ public enum Memory {
         }
     }
 
+    /** Collective, so it is done once: each rank can then choose such memory on its own. */
+    public static void allocatePool(Communicator world, int bytes) {
+        POOL.set(world.allocate(Arena.ofAuto(), DataType.INT8, 2L * bytes + world.rank())
+                .segment());
+    }
+
     /** The arena to pass to {@link #holding}. */
     @SuppressWarnings("MustBeClosedChecker") // The caller closes it.
-public Arena newArena() {
-        return this == SHARED_ARENA ? Arena.ofShared() : Arena.ofConfined();
+    public Arena newArena() {
+        return this == CONFINED_ARENA ? Arena.ofConfined() : Arena.ofShared();
     }
 
     public Guarded holding(byte[] content, DataType type, Arena arena) {
@@ -44,11 +56,22 @@ public Arena newArena() {
             case ARRAY -> Span.of(new long[Math.ceilDiv(bytes, Long.BYTES)]).as(DataType.INT8);
             case HEAP_BUFFER -> Span.of(ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder()));
             case DIRECT_BUFFER -> Span.of(ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder()));
+            case ALLOCATED -> Span.of(fromPool(bytes, arena), DataType.INT8);
             case SHARED_ARENA, CONFINED_ARENA -> Span.of(arena.allocate(bytes), DataType.INT8);
         };
         whole.segment().fill(MARGIN);
         Span span = whole.slice(offset, content.length).as(type);
         span.segment().copyFrom(MemorySegment.ofArray(content));
         return new Guarded(span, whole.segment(), offset);
+    }
+
+    // A call has at most two spans, so the pool's halves take turns.
+    private static MemorySegment fromPool(int bytes, Arena arena) {
+        MemorySegment pool = POOL.get();
+        if (pool == null || bytes > pool.byteSize() / 2) {
+            return arena.allocate(bytes);
+        }
+        SECOND_HALF.set(!SECOND_HALF.get());
+        return pool.asSlice(SECOND_HALF.get() ? pool.byteSize() / 2 : 0, bytes);
     }
 }

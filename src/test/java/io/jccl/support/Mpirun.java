@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -52,6 +53,22 @@ public final class Mpirun {
     public record Running(Process process, Path log) {
         public String output() throws IOException {
             return new String(Files.readAllBytes(log), UTF_8);
+        }
+
+        /** Waits until the output so far passes {@code test}, and returns it. */
+        public String awaitOutput(Predicate<String> test) throws IOException, InterruptedException {
+            long start = System.nanoTime();
+            while (!test.test(output())) {
+                if (!process.isAlive() || System.nanoTime() - start > DEADLINE.toNanos()) {
+                    String output = finish().output();
+                    assertThat(test.test(output))
+                            .as("the awaited output, in:%n%s", output)
+                            .isTrue();
+                    return output;
+                }
+                Thread.sleep(20);
+            }
+            return output();
         }
 
         public Outcome finish() throws IOException, InterruptedException {
@@ -105,6 +122,11 @@ public final class Mpirun {
 
     public Mpirun env(String name, String value) {
         environment.put(name, value);
+        return this;
+    }
+
+    public Mpirun without(String variable) {
+        environment.remove(variable);
         return this;
     }
 

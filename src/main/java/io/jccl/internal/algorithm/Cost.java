@@ -23,17 +23,24 @@ public record Cost(
         double localBytes,
         double remoteBytes,
         double reducedBytes,
-double packedBytes) {
+        double packedBytes) {
     static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0, 0);
 
     /** What a pipeline stage is taken to hold when the time to fill the pipeline is estimated. */
     private static final double STAGE_BYTES = 64 << 10;
 
-    private Cost(double localSteps, double remoteSteps, double localMessages, double remoteMessages, double localBytes, double remoteBytes, double reducedBytes) {
-this(localSteps, remoteSteps, localMessages, remoteMessages, localBytes, remoteBytes, reducedBytes, 0);
-}
+    private Cost(
+            double localSteps,
+            double remoteSteps,
+            double localMessages,
+            double remoteMessages,
+            double localBytes,
+            double remoteBytes,
+            double reducedBytes) {
+        this(localSteps, remoteSteps, localMessages, remoteMessages, localBytes, remoteBytes, reducedBytes, 0);
+    }
 
-/** One message from each rank, of which {@code crossings} on each host leave it. */
+    /** One message from each rank, of which {@code crossings} on each host leave it. */
     static Cost step(int crossings, double bytes) {
         return crossings == 0
                 ? new Cost(1, 0, 1, 0, bytes, 0, 0)
@@ -105,10 +112,10 @@ this(localSteps, remoteSteps, localMessages, remoteMessages, localBytes, remoteB
     }
 
     Cost packing(double bytes) {
-return plus(new Cost(0, 0, 0, 0, 0, 0, 0, bytes));
-}
+        return plus(new Cost(0, 0, 0, 0, 0, 0, 0, bytes));
+    }
 
-Cost plus(Cost other) {
+    Cost plus(Cost other) {
         return new Cost(
                 localSteps + other.localSteps,
                 remoteSteps + other.remoteSteps,
@@ -116,7 +123,8 @@ Cost plus(Cost other) {
                 remoteMessages + other.remoteMessages,
                 localBytes + other.localBytes,
                 remoteBytes + other.remoteBytes,
-                reducedBytes + other.reducedBytes, packedBytes + other.packedBytes);
+                reducedBytes + other.reducedBytes,
+                packedBytes + other.packedBytes);
     }
 
     Cost times(double factor) {
@@ -127,7 +135,8 @@ Cost plus(Cost other) {
                 remoteMessages * factor,
                 localBytes * factor,
                 remoteBytes * factor,
-                reducedBytes * factor, packedBytes * factor);
+                reducedBytes * factor,
+                packedBytes * factor);
     }
 
     static int log2Ceiling(int n) {

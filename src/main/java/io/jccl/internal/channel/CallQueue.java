@@ -127,7 +127,7 @@ public final class CallQueue {
         }
         running = null;
         finishedRuns++;
-call.unbind();
+        call.unbind();
         call.finish(null);
         Call next = waiting.first();
         if (next != null) {

@@ -7,8 +7,6 @@ import io.jccl.internal.link.Progress;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.reduce.Reducer;
 import io.jccl.internal.schedule.Area;
-import io.jccl.internal.schedule.Step;
-import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +26,7 @@ final class Channel {
 
     private @Nullable Call call;
     private long firstElement;
-    
+
     private int round;
     private boolean[] done = {};
     private int firstUndone;
@@ -47,7 +45,7 @@ final class Channel {
             return false;
         }
         call = next;
-        
+
         reducer.use(launch.workingType(), next.operator());
         if (done.length < launch.program().widestRound) {
             done = new boolean[launch.program().widestRound];
@@ -57,11 +55,11 @@ final class Channel {
     }
 
     /**
- * Goes as far as it can, but no further than the end of a window, so that others get their turn.
- *
- * @param spins how often to look for a header that is all that a round still needs, before giving up for now
- */
-Progress progress(int spins) {
+     * Goes as far as it can, but no further than the end of a window, so that others get their turn.
+     *
+     * @param spins how often to look for a header that is all that a round still needs, before giving up for now
+     */
+    Progress progress(int spins) {
         Call current = call;
         if (current == null) {
             return Progress.DONE;
@@ -118,127 +116,139 @@ Progress progress(int spins) {
         return inUse;
     }
 
-private Progress runRound(Call current, Move[] moves, int spins) {
-Progress progress = Progress.IDLE;
-boolean behind = false;
-boolean sourceInUse = false;
-for (int i = firstUndone; i < moves.length; i++) {
-Move move = moves[i];
-if (!done[i]) {
-Progress ofMove = Progress.IDLE;
-if (move.previousOnLink == Move.FIRST_ON_LINK || done[move.previousOnLink]) {
-boolean held = (behind && move.inOrder) || (sourceInUse && move.overwrites);
-boolean isLast = i == firstUndone && i == moves.length - 1;
-ofMove = move.sends ? send(current, move) : move.receives ? receive(current, move, held, isLast ? spins : 0) : compute(move, held);
-}
-done[i] = ofMove == Progress.DONE;
-behind |= ofMove != Progress.DONE && !move.sends;
-sourceInUse |= ofMove != Progress.DONE && move.sends && move.overwrites;
-progress = ofMove == Progress.IDLE ? progress : Progress.MOVED;
-}
-if (i == firstUndone && done[i]) {
-firstUndone++;
-}
-}
-if (firstUndone < moves.length) {
-return progress;
-}
-while (firstUndone > 0) {
-done[--firstUndone] = false;
-}
-return Progress.DONE;
-}
+    private Progress runRound(Call current, Move[] moves, int spins) {
+        Progress progress = Progress.IDLE;
+        boolean behind = false;
+        boolean sourceInUse = false;
+        for (int i = firstUndone; i < moves.length; i++) {
+            Move move = moves[i];
+            if (!done[i]) {
+                Progress ofMove = Progress.IDLE;
+                if (move.previousOnLink == Move.FIRST_ON_LINK || done[move.previousOnLink]) {
+                    boolean held = (behind && move.inOrder) || (sourceInUse && move.overwrites);
+                    boolean isLast = i == firstUndone && i == moves.length - 1;
+                    ofMove = move.sends
+                            ? send(current, move)
+                            : move.receives ? receive(current, move, held, isLast ? spins : 0) : compute(move, held);
+                }
+                done[i] = ofMove == Progress.DONE;
+                behind |= ofMove != Progress.DONE && !move.sends;
+                sourceInUse |= ofMove != Progress.DONE && move.sends && move.overwrites;
+                progress = ofMove == Progress.IDLE ? progress : Progress.MOVED;
+            }
+            if (i == firstUndone && done[i]) {
+                firstUndone++;
+            }
+        }
+        if (firstUndone < moves.length) {
+            return progress;
+        }
+        while (firstUndone > 0) {
+            done[--firstUndone] = false;
+        }
+        return Progress.DONE;
+    }
 
-private Progress send(Call current, Move move) {
-int bytes = window.bytes(move);
-Neighbour to = neighbour(move.peer);
-boolean greets = to.greetedStamp != current.stamp;
-if (isSkipped(bytes, greets)) {
-return Progress.DONE;
-}
-Launch launch = current.launch();
-Progress progress = to.outlet().send(greets ? headerOf(current, move) : null, window.region(move.leftArea), window.offsetBytes(move.leftArea, move.leftChunk), bytes,
-move.overwrites ? launch.handlingIfOverwritten() : launch.handling());
-if (progress == Progress.DONE) {
-to.greetedStamp = current.stamp;
-}
-return progress;
-}
+    private Progress send(Call current, Move move) {
+        int bytes = window.bytes(move);
+        Neighbour to = neighbour(move.peer);
+        boolean greets = to.greetedStamp != current.stamp;
+        if (isSkipped(bytes, greets)) {
+            return Progress.DONE;
+        }
+        Launch launch = current.launch();
+        Progress progress = to.outlet()
+                .send(
+                        greets ? headerOf(current, move) : null,
+                        window.region(move.leftArea),
+                        window.offsetBytes(move.leftArea, move.leftChunk),
+                        bytes,
+                        move.overwrites ? launch.handlingIfOverwritten() : launch.handling());
+        if (progress == Progress.DONE) {
+            to.greetedStamp = current.stamp;
+        }
+        return progress;
+    }
 
-/** A step that is {@code held} may get its message under way, but not take effect. */
-private Progress receive(Call current, Move move, boolean held, int spins) {
-int bytes = window.bytes(move);
-Neighbour from = neighbour(move.peer);
-boolean greets = from.heardStamp != current.stamp;
-if (isSkipped(bytes, greets)) {
-return Progress.DONE;
-}
-Inlet inlet = from.inlet();
-Region target = window.region(move.targetArea);
-long offsetBytes = window.offsetBytes(move.targetArea, move.targetChunk);
-long direct = !move.reduces && !held && target.isAddressable() ? target.address(offsetBytes) : Inlet.NOWHERE;
-if (greets) {
-Header expected = headerOf(current, move);
-Header theirs = inlet.header(spins);
-if (theirs == null) {
-return Progress.IDLE;
-} else if (!theirs.matches(expected)) {
-throw new Disagreement(move.peer, theirs, expected);
-}
-}
-Progress progress = Progress.IDLE;
-while (inlet.poll(bytes, direct) && !held) {
-if (move.reduces) {
-combine(move, inlet.pieceAddress(), inlet.pieceOffset(), inlet.pieceBytes());
-} else {
-inlet.copyPiece(target, offsetBytes);
-}
-if (inlet.release()) {
-from.heardStamp = current.stamp;
-return Progress.DONE;
-}
-progress = Progress.MOVED;
-}
-return progress;
-}
+    /** A step that is {@code held} may get its message under way, but not take effect. */
+    private Progress receive(Call current, Move move, boolean held, int spins) {
+        int bytes = window.bytes(move);
+        Neighbour from = neighbour(move.peer);
+        boolean greets = from.heardStamp != current.stamp;
+        if (isSkipped(bytes, greets)) {
+            return Progress.DONE;
+        }
+        Inlet inlet = from.inlet();
+        Region target = window.region(move.targetArea);
+        long offsetBytes = window.offsetBytes(move.targetArea, move.targetChunk);
+        long direct = !move.reduces && !held && target.isAddressable() ? target.address(offsetBytes) : Inlet.NOWHERE;
+        if (greets) {
+            Header expected = headerOf(current, move);
+            Header theirs = inlet.header(spins);
+            if (theirs == null) {
+                return Progress.IDLE;
+            } else if (!theirs.matches(expected)) {
+                throw new Disagreement(move.peer, theirs, expected);
+            }
+        }
+        Progress progress = Progress.IDLE;
+        while (inlet.poll(bytes, direct) && !held) {
+            if (move.reduces) {
+                combine(move, inlet.pieceAddress(), inlet.pieceOffset(), inlet.pieceBytes());
+            } else {
+                inlet.copyPiece(target, offsetBytes);
+            }
+            if (inlet.release()) {
+                from.heardStamp = current.stamp;
+                return Progress.DONE;
+            }
+            progress = Progress.MOVED;
+        }
+        return progress;
+    }
 
-private Progress compute(Move move, boolean held) {
-if (held) {
-return Progress.IDLE;
-} else if (move.reduces) {
-combine(move, 0, 0, window.bytes(move));
-} else {
-Region.copy(window.region(move.leftArea), window.offsetBytes(move.leftArea, move.leftChunk), window.region(move.targetArea), window.offsetBytes(move.targetArea, move.targetChunk), window.bytes(move));
-}
-return Progress.DONE;
-}
+    private Progress compute(Move move, boolean held) {
+        if (held) {
+            return Progress.IDLE;
+        } else if (move.reduces) {
+            combine(move, 0, 0, window.bytes(move));
+        } else {
+            Region.copy(
+                    window.region(move.leftArea),
+                    window.offsetBytes(move.leftArea, move.leftChunk),
+                    window.region(move.targetArea),
+                    window.offsetBytes(move.targetArea, move.targetChunk),
+                    window.bytes(move));
+        }
+        return Progress.DONE;
+    }
 
-private void combine(Move move, long incoming, int at, int bytes) {
-boolean leftComes = move.leftArea == Area.INCOMING;
-boolean rightComes = move.rightArea == Area.INCOMING;
-reducer.combine(
-leftComes ? Region.ADDRESSES : window.region(move.leftArea),
-leftComes ? incoming : window.offsetBytes(move.leftArea, move.leftChunk) + at,
-rightComes ? Region.ADDRESSES : window.region(move.rightArea),
-rightComes ? incoming : window.offsetBytes(move.rightArea, move.rightChunk) + at,
-window.region(move.targetArea),
-window.offsetBytes(move.targetArea, move.targetChunk) + at,
-bytes);
-}
+    private void combine(Move move, long incoming, int at, int bytes) {
+        boolean leftComes = move.leftArea == Area.INCOMING;
+        boolean rightComes = move.rightArea == Area.INCOMING;
+        reducer.combine(
+                leftComes ? Region.ADDRESSES : window.region(move.leftArea),
+                leftComes ? incoming : window.offsetBytes(move.leftArea, move.leftChunk) + at,
+                rightComes ? Region.ADDRESSES : window.region(move.rightArea),
+                rightComes ? incoming : window.offsetBytes(move.rightArea, move.rightChunk) + at,
+                window.region(move.targetArea),
+                window.offsetBytes(move.targetArea, move.targetChunk) + at,
+                bytes);
+    }
 
-// An empty message is worth sending only for its header, and the call's first window has sent those.
-private boolean isSkipped(int bytes, boolean greets) {
-return bytes == 0 && !(greets && firstElement == 0);
-}
+    // An empty message is worth sending only for its header, and the call's first window has sent those.
+    private boolean isSkipped(int bytes, boolean greets) {
+        return bytes == 0 && !(greets && firstElement == 0);
+    }
 
-private Header headerOf(Call current, Move move) {
-Launch launch = current.launch();
-long count = launch.count();
-if (launch.paired()) {
-count = (move.extentArea == Area.INPUT ? current.input : current.output).countOfBlock(move.extentChunk);
-}
-return header.set(current.stamp, launch.signature(), count, current.detail());
-}
+    private Header headerOf(Call current, Move move) {
+        Launch launch = current.launch();
+        long count = launch.count();
+        if (launch.paired()) {
+            count = (move.extentArea == Area.INPUT ? current.input : current.output).countOfBlock(move.extentChunk);
+        }
+        return header.set(current.stamp, launch.signature(), count, current.detail());
+    }
 
     private Neighbour neighbour(int peer) {
         Neighbour neighbour = neighbours[peer];

@@ -11,5 +11,5 @@ public enum Form {
     DUPLICATE,
     SPLIT,
     SPLIT_BY_HOST,
-ALLOCATE
+    ALLOCATE
 }

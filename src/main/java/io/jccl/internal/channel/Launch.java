@@ -1,8 +1,7 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.link.Handling;
-
 import io.jccl.api.DataType;
+import io.jccl.internal.link.Handling;
 
 /**
  * All that was decided about a call before its memory is known. It is the same on every rank, but for the program.
@@ -21,7 +20,9 @@ public record Launch(
         Program program,
         int channels,
         long chunkCount,
-        long windowCount, Handling handling, Handling handlingIfOverwritten,
+        long windowCount,
+        Handling handling,
+        Handling handlingIfOverwritten,
         boolean hasBlocks,
         boolean paired,
         DataType type,

@@ -1,10 +1,10 @@
 package io.jccl.internal.channel;
 
+import io.jccl.internal.schedule.Schedule;
+import io.jccl.internal.schedule.Step;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.jccl.internal.schedule.Schedule;
-import io.jccl.internal.schedule.Step;
 
 /** A schedule in the form that the executor walks, with everything that does not depend on sizes worked out. */
 public final class Program {

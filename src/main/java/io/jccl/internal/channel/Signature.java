@@ -72,7 +72,7 @@ public final class Signature {
             case DUPLICATE -> "duplicate()";
             case SPLIT -> "split()";
             case ALLOCATE -> "allocate()";
-case SPLIT_BY_HOST -> "splitByHost()";
+            case SPLIT_BY_HOST -> "splitByHost()";
         };
     }
 

@@ -6,7 +6,6 @@ import io.jccl.internal.memory.Staging;
 import io.jccl.internal.reduce.Halves;
 import io.jccl.internal.reduce.Reducer;
 import io.jccl.internal.schedule.Area;
-import io.jccl.internal.schedule.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +35,8 @@ final class Window {
     private final Place scratch = new Place();
     private @Nullable Staging staging;
     private @Nullable Call placedCall;
-private @Nullable Launch placedLaunch;
-private long start;
+    private @Nullable Launch placedLaunch;
+    private long start;
     private long chunkCount;
 
     /** How much nearer to the limit each chunk starts than the one before: nothing, if they are in separate blocks. */
@@ -46,17 +45,17 @@ private long start;
     private int elementBytes;
 
     @SuppressWarnings("ReferenceEquality")
-void open(Call call, long firstElement) {
+    void open(Call call, long firstElement) {
         // A loop of short calls reuses its Call, and opens the same window every time.
-if (call != placedCall || call.launch() != placedLaunch || firstElement != start) {
-place(call, firstElement);
-}
-}
+        if (call != placedCall || call.launch() != placedLaunch || firstElement != start) {
+            place(call, firstElement);
+        }
+    }
 
-private void place(Call call, long firstElement) {
-Launch launch = call.launch();
-Program program = launch.program();
-long count = Math.min(launch.windowCount(), call.extentCount - firstElement);
+    private void place(Call call, long firstElement) {
+        Launch launch = call.launch();
+        Program program = launch.program();
+        long count = Math.min(launch.windowCount(), call.extentCount - firstElement);
         start = firstElement;
         elementBytes = launch.workingType().byteSize();
         chunkCount = launch.hasBlocks() || program.inputChunks == 1
@@ -66,11 +65,11 @@ long count = Math.min(launch.windowCount(), call.extentCount - firstElement);
         place(input, call.input, launch, count);
         place(output, call.output, launch, count);
         boolean staged = program.scratchChunks > 0 || launch.widens();
-if (staged) {
-stage(call);
-}
-placedCall = call;
-placedLaunch = staged || Signature.varies(launch.signature()) ? null : launch;
+        if (staged) {
+            stage(call);
+        }
+        placedCall = call;
+        placedLaunch = staged || Signature.varies(launch.signature()) ? null : launch;
     }
 
     /** Turns the window's sums into the user's results. */
@@ -89,17 +88,19 @@ placedLaunch = staged || Signature.varies(launch.signature()) ? null : launch;
         }
     }
 
-Region region(Area area) {
-return placeOf(area).region;
-}
+    Region region(Area area) {
+        return placeOf(area).region;
+    }
 
-long offsetBytes(Area area, int chunk) {
-return offsetBytes(placeOf(area), chunk);
-}
+    long offsetBytes(Area area, int chunk) {
+        return offsetBytes(placeOf(area), chunk);
+    }
 
-int bytes(Move move) {
-return move.extentArea == Area.SCRATCH ? Math.toIntExact(move.width * chunkCount * elementBytes) : bytes(placeOf(move.extentArea), move.extentChunk, move.width);
-}
+    int bytes(Move move) {
+        return move.extentArea == Area.SCRATCH
+                ? Math.toIntExact(move.width * chunkCount * elementBytes)
+                : bytes(placeOf(move.extentArea), move.extentChunk, move.width);
+    }
 
     /** Gives back staging that is too large to hold between calls. */
     void rest() {
@@ -130,7 +131,7 @@ return move.extentArea == Area.SCRATCH ? Math.toIntExact(move.width * chunkCount
     }
 
     private Place placeOf(Area area) {
-return area == Area.INPUT ? input : area == Area.OUTPUT ? output : scratch;
+        return area == Area.INPUT ? input : area == Area.OUTPUT ? output : scratch;
     }
 
     private void place(Place place, Operand operand, Launch launch, long count) {

@@ -85,10 +85,15 @@ public final class Chooser {
     // What is combined or passed on should still be in the cache. A plain move only wants few handshakes.
     private long idealChunkBytes(Problem problem) {
         boolean relayed = problem.collective() == Collective.BROADCAST && topology.ranks() > 2;
-        boolean bySlots = layout.sharesMemory() && topology.hosts() == 1 && layout.ranksPerCore() == 1 && !problem.collective().hasRoot();
-if (problem.collective().reduces() || relayed) {
-return bySlots ? 64 << 10 : 256 << 10;
-}
-return 1 << 20;
+        boolean bySlots = layout.sharesMemory()
+                && topology.hosts() == 1
+                && layout.ranksPerCore() == 1
+                && !problem.collective().hasRoot();
+        boolean combined = problem.collective().reduces()
+                && (problem.collective() != Collective.EXCLUSIVE_SCAN || topology.ranks() > 2);
+        if (combined || relayed) {
+            return bySlots ? 64 << 10 : 256 << 10;
+        }
+        return 1 << 20;
     }
 }

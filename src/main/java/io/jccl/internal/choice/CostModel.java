@@ -33,7 +33,8 @@ public final class CostModel {
         double withinHosts = local.nanos(cost.localSteps(), cost.localMessages(), cost.localBytes(), stepFactor);
         double betweenHosts = NETWORK.nanos(cost.remoteSteps(), cost.remoteMessages(), cost.remoteBytes(), 1);
         // Combining straight out of a slot takes no longer than copying out of it would.
-double combinedBytes = Math.max(0, cost.reducedBytes() - (layout.sharesMemory() ? cost.localBytes() : 0));
-return layout.ranksPerCore() * (withinHosts + (combinedBytes + cost.packedBytes()) / WORKED_BYTES_PER_NANO) + betweenHosts;
+        double combinedBytes = Math.max(0, cost.reducedBytes() - (layout.sharesMemory() ? cost.localBytes() : 0));
+        return layout.ranksPerCore() * (withinHosts + (combinedBytes + cost.packedBytes()) / WORKED_BYTES_PER_NANO)
+                + betweenHosts;
     }
 }

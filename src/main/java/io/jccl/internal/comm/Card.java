@@ -1,9 +1,8 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.memory.SharedHeap;
-
 import io.jccl.api.JcclException;
 import io.jccl.api.MismatchException;
+import io.jccl.internal.memory.SharedHeap;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.watch.Ranks;
@@ -27,14 +26,16 @@ import java.util.TreeMap;
  */
 record Card(String host, Cores cores, SharedHeap.Handle heap, List<String> agreed) {
     static Card ofThisRank(Settings settings, int ranks) {
-SharedHeap heap = ranks > 1 && settings.isOn(Setting.SHM) ? SharedHeap.ofThisProcess() : null;
+        SharedHeap heap = ranks > 1 && settings.isOn(Setting.SHM) ? SharedHeap.ofThisProcess() : null;
         List<String> agreed = new ArrayList<>();
         for (Setting setting : agreedSettings()) {
             agreed.add(settings.text(setting));
         }
         return new Card(
                 settings.isDefault(Setting.HOST) ? Cores.hostName() : settings.text(Setting.HOST),
-                Cores.ofThisProcess(), heap == null ? SharedHeap.Handle.NONE : heap.handle(), agreed);
+                Cores.ofThisProcess(),
+                heap == null ? SharedHeap.Handle.NONE : heap.handle(),
+                agreed);
     }
 
     /** Throws unless all ranks have the same settings where they must. */
@@ -61,10 +62,10 @@ SharedHeap heap = ranks > 1 && settings.isOn(Setting.SHM) ? SharedHeap.ofThisPro
             out.writeUTF(cores.machine());
             out.writeUTF(HexFormat.of().formatHex(cores.allowed().toByteArray()));
             out.writeInt(cores.usable());
-out.writeLong(heap.pid());
-out.writeInt(heap.descriptor());
-out.writeUTF(heap.name());
-out.writeLong(heap.bytes());
+            out.writeLong(heap.pid());
+            out.writeInt(heap.descriptor());
+            out.writeUTF(heap.name());
+            out.writeLong(heap.bytes());
             for (String value : agreed) {
                 out.writeUTF(value);
             }
@@ -78,8 +79,8 @@ out.writeLong(heap.bytes());
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             String host = in.readUTF();
             Cores cores = new Cores(in.readUTF(), BitSet.valueOf(HexFormat.of().parseHex(in.readUTF())), in.readInt());
-SharedHeap.Handle heap = new SharedHeap.Handle(in.readLong(), in.readInt(), in.readUTF(), in.readLong());
-List<String> agreed = new ArrayList<>();
+            SharedHeap.Handle heap = new SharedHeap.Handle(in.readLong(), in.readInt(), in.readUTF(), in.readLong());
+            List<String> agreed = new ArrayList<>();
             while (agreed.size() < agreedSettings().size()) {
                 agreed.add(in.readUTF());
             }

@@ -1,17 +1,17 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.link.Address;
-import java.util.ArrayList;
-import io.jccl.internal.engine.Engine;
-import io.jccl.internal.link.HostMemory;
+import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.choice.Layout;
-import io.jccl.internal.link.Links;
-import java.util.List;
+import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.enqueue.Planner;
+import io.jccl.internal.link.Address;
+import io.jccl.internal.link.HostMemory;
+import io.jccl.internal.link.Links;
 import io.jccl.internal.settings.Settings;
-import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.transport.Transport;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * What the communicators that descend from one init share.
@@ -20,7 +20,15 @@ import io.jccl.internal.transport.Transport;
  * @param hosts each rank's host, by its rank on the transport
  * @param workers how many threads may run this rank's channels, the caller's included
  */
-record Family(Network network, Transport transport, Owner owner, Settings settings, List<String> hosts, Neighbourhood neighbourhood, double ranksPerCore, int workers) {
+record Family(
+        Network network,
+        Transport transport,
+        Owner owner,
+        Settings settings,
+        List<String> hosts,
+        Neighbourhood neighbourhood,
+        double ranksPerCore,
+        int workers) {
     /** This rank's address in a communicator that is about to be made. */
     Address reserve() {
         HostMemory memory = neighbourhood.memory();
@@ -47,8 +55,16 @@ record Family(Network network, Transport transport, Owner owner, Settings settin
         }
         Topology topology = Topology.of(memberHosts);
         int ownHost = topology.hostOf(rank);
-        Links links = new Links(transport, neighbourhood.memory(), addresses, rank, peer -> topology.hostOf(peer) == ownHost);
-        Planner planner = new Planner(new Layout(topology, neighbourhood.everyHostShares(), ranksPerCore), rank, settings);
-        return new Member(this, Engine.open(network, links, workers, settings.timeoutNanos()), planner, rank, addresses.size(), ownHost);
+        Links links =
+                new Links(transport, neighbourhood.memory(), addresses, rank, peer -> topology.hostOf(peer) == ownHost);
+        Planner planner =
+                new Planner(new Layout(topology, neighbourhood.everyHostShares(), ranksPerCore), rank, settings);
+        return new Member(
+                this,
+                Engine.open(network, links, workers, settings.timeoutNanos()),
+                planner,
+                rank,
+                addresses.size(),
+                ownHost);
     }
 }

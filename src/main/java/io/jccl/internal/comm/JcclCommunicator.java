@@ -1,12 +1,10 @@
 package io.jccl.internal.comm;
 
-import java.lang.foreign.Arena;
-import io.jccl.api.DataType;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Blocks;
 import io.jccl.api.Communicator;
+import io.jccl.api.DataType;
 import io.jccl.api.MatchedMessage;
 import io.jccl.api.Operations;
 import io.jccl.api.Prepared;
@@ -22,6 +20,7 @@ import io.jccl.internal.enqueue.Group;
 import io.jccl.internal.enqueue.Preparer;
 import io.jccl.internal.message.Receive;
 import io.jccl.internal.proxy.Failure;
+import java.lang.foreign.Arena;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -219,12 +218,12 @@ final class JcclCommunicator extends ShortForms {
     }
 
     @Override
-public Span allocate(Arena arena, DataType type, long count) {
-return member.allocate(arena, type, count);
-}
+    public Span allocate(Arena arena, DataType type, long count) {
+        return member.allocate(arena, type, count);
+    }
 
-@Override
-public Operations<Request> async() {
+    @Override
+    public Operations<Request> async() {
         return async;
     }
 

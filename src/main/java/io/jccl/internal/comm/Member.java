@@ -1,20 +1,18 @@
 package io.jccl.internal.comm;
 
-import java.lang.foreign.Arena;
-import io.jccl.internal.enqueue.Arguments;
 import io.jccl.api.DataType;
-import io.jccl.internal.link.HostMemory;
-import java.lang.foreign.MemorySegment;
-import io.jccl.internal.memory.Native;
-
 import io.jccl.api.JcclException;
 import io.jccl.api.Span;
 import io.jccl.internal.channel.Form;
 import io.jccl.internal.engine.Engine;
-import io.jccl.internal.engine.Network;
+import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.enqueue.Blocking;
 import io.jccl.internal.enqueue.Planner;
 import io.jccl.internal.link.Address;
+import io.jccl.internal.link.HostMemory;
+import io.jccl.internal.memory.Native;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,7 +31,7 @@ record Member(Family family, Engine engine, Planner planner, int rank, int size,
      */
     @Nullable
     Member split(Form form, int color, int key, Family childFamily) {
-        
+
         engine.checkOpen();
         engine.proxy().checkCurrentThread();
         // This frees the tags of communicators that every rank has closed.
@@ -64,24 +62,27 @@ record Member(Family family, Engine engine, Planner planner, int rank, int size,
     }
 
     /** Collective, so that a rank that forgets the call is told; the memory itself needs no agreement. */
-Span allocate(Arena arena, DataType type, long count) {
-Arguments.present(type, "type");
-if (count < 0 || count > Long.MAX_VALUE / 2 / type.byteSize()) {
-throw new IllegalArgumentException("cannot allocate " + count + " elements; give a count from 0 to what fits in memory");
-}
-try {
-Arguments.present(arena, "arena").allocate(0);
-} catch (IllegalStateException | WrongThreadException unusable) {
-throw new IllegalArgumentException("the arena is closed, or confined to another thread; pass one that this thread can use", unusable);
-}
-blocking(Form.ALLOCATE).barrier();
-long bytes = count * type.byteSize();
-HostMemory host = family.neighbourhood().memory();
-MemorySegment shared = host == null ? null : host.allocate(arena, bytes);
-return Span.of(shared == null ? arena.allocate(bytes, Native.CACHE_LINE_BYTES).fill((byte) 0) : shared, type);
-}
+    Span allocate(Arena arena, DataType type, long count) {
+        Arguments.present(type, "type");
+        if (count < 0 || count > Long.MAX_VALUE / 2 / type.byteSize()) {
+            throw new IllegalArgumentException(
+                    "cannot allocate " + count + " elements; give a count from 0 to what fits in memory");
+        }
+        try {
+            Arguments.present(arena, "arena").allocate(0);
+        } catch (IllegalStateException | WrongThreadException unusable) {
+            throw new IllegalArgumentException(
+                    "the arena is closed, or confined to another thread; pass one that this thread can use", unusable);
+        }
+        blocking(Form.ALLOCATE).barrier();
+        long bytes = count * type.byteSize();
+        HostMemory host = family.neighbourhood().memory();
+        MemorySegment shared = host == null ? null : host.allocate(arena, bytes);
+        return Span.of(
+                shared == null ? arena.allocate(bytes, Native.CACHE_LINE_BYTES).fill((byte) 0) : shared, type);
+    }
 
-private record Applicant(int color, int key, Address address) {
+    private record Applicant(int color, int key, Address address) {
         static final int BYTES = 2 * Integer.BYTES + Address.BYTES;
 
         void writeTo(ByteBuffer bytes) {

@@ -1,14 +1,15 @@
 package io.jccl.internal.comm;
 
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.api.Span;
 import io.jccl.internal.enqueue.Blocking;
-import java.util.HashMap;
 import io.jccl.internal.link.HostMemory;
+import io.jccl.internal.memory.SharedHeap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.jccl.internal.memory.SharedHeap;
-import io.jccl.api.Span;
-import static java.util.Objects.requireNonNull;
 
 /** Finds, at init, the ranks that can share memory, and maps their heaps. */
 record Neighbourhood(@Nullable HostMemory memory, boolean everyHostShares) {
@@ -21,7 +22,8 @@ record Neighbourhood(@Nullable HostMemory memory, boolean everyHostShares) {
         for (int peer = 0; peer < cards.size(); peer++) {
             Card card = cards.get(peer);
             if (card.host().equals(own.host())) {
-                boolean reachable = !card.heap().equals(SharedHeap.Handle.NONE) && card.cores().machine().equals(own.cores().machine());
+                boolean reachable = !card.heap().equals(SharedHeap.Handle.NONE)
+                        && card.cores().machine().equals(own.cores().machine());
                 near.put(peer, new HostMemory.Near(near.size(), reachable ? SharedHeap.map(card.heap()) : 0));
             }
         }
@@ -36,11 +38,13 @@ record Neighbourhood(@Nullable HostMemory memory, boolean everyHostShares) {
             thisHost &= able[peer] == 1 || !near.containsKey(peer);
         }
         if (!thisHost && requireNonNull(near.get(rank)).index() == 0) {
-            HostMemory.warnOfFallback("on " + own.host() + ", /dev/shm is missing, too small (" + (SharedHeap.freeBytes() >> 20)
-                    + " MiB free for " + near.size() + " ranks) or not common to the ranks");
+            HostMemory.warnOfFallback(
+                    "on " + own.host() + ", /dev/shm is missing, too small (" + (SharedHeap.freeBytes() >> 20)
+                            + " MiB free for " + near.size() + " ranks) or not common to the ranks");
         }
         boolean shares = thisHost && near.size() > 1;
-        return new Neighbourhood(shares ? new HostMemory(requireNonNull(SharedHeap.ofThisProcess()), near, rank) : null, everyHost);
+        return new Neighbourhood(
+                shares ? new HostMemory(requireNonNull(SharedHeap.ofThisProcess()), near, rank) : null, everyHost);
     }
 
     private static boolean mappedAll(Map<Integer, HostMemory.Near> near) {

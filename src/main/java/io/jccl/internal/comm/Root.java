@@ -1,7 +1,5 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.transport.Transport;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Communicator;
@@ -10,6 +8,7 @@ import io.jccl.internal.engine.Network;
 import io.jccl.internal.enqueue.Blocking;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.Transport;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,11 +26,12 @@ public final class Root {
 
     public Root(Network network, Owner owner) {
         List<String> oneHost = Collections.nCopies(network.transport().size(), "");
-        member = new Family(network, network.transport(), owner, Settings.defaults(), oneHost, Neighbourhood.NONE, 1, 1).join(network.firstAddresses());
+        member = new Family(network, network.transport(), owner, Settings.defaults(), oneHost, Neighbourhood.NONE, 1, 1)
+                .join(network.firstAddresses());
     }
 
     /** Collective. {@code transport} is the network's own, or another binding to it. */
-public synchronized Communicator open(Settings settings, Transport transport) {
+    public synchronized Communicator open(Settings settings, Transport transport) {
         Blocking calls = member.blocking(Form.INIT);
         List<Card> cards = new ArrayList<>();
         for (byte[] card : new ByteCalls(member, calls, calls)
@@ -39,7 +39,8 @@ public synchronized Communicator open(Settings settings, Transport transport) {
             cards.add(Card.fromBytes(card));
         }
         Card.checkAgreement(cards);
-Neighbourhood neighbourhood = settings.isOn(Setting.SHM) ? Neighbourhood.meet(cards, member.rank(), calls) : Neighbourhood.NONE;
+        Neighbourhood neighbourhood =
+                settings.isOn(Setting.SHM) ? Neighbourhood.meet(cards, member.rank(), calls) : Neighbourhood.NONE;
 
         List<String> hosts = new ArrayList<>();
         Map<String, List<Cores>> coresByMachine = new HashMap<>();
@@ -63,7 +64,15 @@ Neighbourhood neighbourhood = settings.isOn(Setting.SHM) ? Neighbourhood.meet(ca
 
         Network network = member.family().network();
         network.proxy().setCrowded(ranksPerCore > 1);
-        Family family = new Family(network, transport, member.family().owner(), settings, hosts, neighbourhood, worstRanksPerCore, workers);
+        Family family = new Family(
+                network,
+                transport,
+                member.family().owner(),
+                settings,
+                hosts,
+                neighbourhood,
+                worstRanksPerCore,
+                workers);
         return new JcclCommunicator(requireNonNull(member.split(Form.INIT, 0, 0, family)));
     }
 

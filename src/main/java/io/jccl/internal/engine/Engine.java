@@ -1,7 +1,5 @@
 package io.jccl.internal.engine;
 
-import io.jccl.internal.link.Withdrawn;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
@@ -9,6 +7,7 @@ import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.channel.Disagreement;
 import io.jccl.internal.link.Links;
+import io.jccl.internal.link.Withdrawn;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.message.Mailbox;
@@ -112,7 +111,7 @@ public final class Engine implements Agent {
     public void leaveAndAwait(Awaited awaited) {
         try {
             int spins = proxy.spins();
-            for (int round = 0; round <= spins && !awaited.isDone(); round++) {
+            for (int round = 0; round == 0 || (round <= spins && !awaited.isDone()); round++) {
                 if (!work(round == 0 ? spins : 0)) {
                     Thread.onSpinWait();
                 }
@@ -257,16 +256,16 @@ public final class Engine implements Agent {
         if (leaving.takeRelease()) {
             network.release(links.address(links.rank()), leaving.isClean());
             links.free();
-network.remove(this);
+            network.remove(this);
         }
         return moved;
     }
 
     private boolean work() {
-return work(0);
-}
+        return work(0);
+    }
 
-private boolean work(int spins) {
+    private boolean work(int spins) {
         try {
             Farewell leaving = farewell;
             Failure aborted = abortRequest;

@@ -42,8 +42,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
                         || send.segment().byteSize() != recv.segment().byteSize())) {
             throw Overlap.partial();
         }
-        // In place, the message is copied before the receive can overwrite it.
-        return exchange(send, to, inPlace ? SendMode.BUFFERED : SendMode.STANDARD, recv, from, tag, null);
+        return exchange(send, to, SendMode.STANDARD, recv, from, tag, null);
     }
 
     /** Waits for a message, and returns the probe that found it. */
@@ -85,7 +84,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         engine.submit(call);
         engine.leaveAndAwait(call);
         call.throwIfFailed();
-        
+
         spareCall.keep(call);
         return null;
     }
@@ -118,12 +117,22 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         }
         Send send = exchange.send();
         Receive receive = exchange.receive();
-        if (sent != null) {
-            engine.submit(arm(send, sent, to, tag, mode));
-        }
-        if (received != null) {
-            arm(receive, received, from, tag).takeClaimOf(claim);
-            engine.submit(receive);
+        try {
+            if (sent != null) {
+                arm(send, sent, to, tag, mode);
+                if (received != null && Overlap.overlap(sent.segment(), received.segment())) {
+                    // In place, the message is copied before the receive can overwrite it.
+                    send.takePayloadOf(send);
+                }
+                engine.submit(send);
+            }
+            if (received != null) {
+                arm(receive, received, from, tag).takeClaimOf(claim);
+                engine.submit(receive);
+            }
+        } catch (OutOfMemoryError noRoomToCopy) {
+            engine.leave();
+            throw noRoomToCopy;
         }
         engine.leaveAndAwait(exchange);
         receive.throwIfFailed();

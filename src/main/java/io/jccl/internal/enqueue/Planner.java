@@ -1,7 +1,5 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.link.Handling;
-
 import io.jccl.api.DataType;
 import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.algorithm.Topology;
@@ -12,6 +10,7 @@ import io.jccl.internal.choice.Choice;
 import io.jccl.internal.choice.Chooser;
 import io.jccl.internal.choice.Layout;
 import io.jccl.internal.choice.Problem;
+import io.jccl.internal.link.Handling;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.reduce.Types;
 import io.jccl.internal.schedule.Collective;
@@ -34,7 +33,7 @@ public final class Planner {
     private final int rank;
     private final Chooser chooser;
     private final String protocol;
-private final boolean reproducible;
+    private final boolean reproducible;
 
     // Launches are immutable, so a race here costs no more than planning twice.
     private final @Nullable Launch[] launches = new Launch[CACHED_LAUNCHES];
@@ -45,7 +44,7 @@ private final boolean reproducible;
         this.rank = rank;
         this.chooser = new Chooser(layout, settings);
         this.protocol = settings.text(Setting.PROTOCOL);
-this.reproducible = settings.isOn(Setting.REPRODUCIBLE);
+        this.reproducible = settings.isOn(Setting.REPRODUCIBLE);
     }
 
     int rank() {
@@ -88,7 +87,7 @@ this.reproducible = settings.isOn(Setting.REPRODUCIBLE);
         long chunkCount = choice.chunkBytes() / elementBytes;
         int contributors = combines ? collective.contributors(rank, ranks(), root) : 0;
         Handling handling = Handling.of(protocol, elementBytes * op.recordLength(), trafficOf(collective));
-return new Launch(
+        return new Launch(
                 signature,
                 count,
                 inPlace,
@@ -96,7 +95,9 @@ return new Launch(
                 program(choice.algorithm(), role),
                 choice.channels(),
                 chunkCount,
-                collective.hasBlocks() ? chunkCount : chunkCount * choice.chunks(), handling, handling.forHeldReceiver(),
+                collective.hasBlocks() ? chunkCount : chunkCount * choice.chunks(),
+                handling,
+                handling.forHeldReceiver(),
                 collective.hasBlocks(),
                 paired,
                 type,
@@ -106,14 +107,14 @@ return new Launch(
     }
 
     private static Handling.Traffic trafficOf(Collective collective) {
-return switch (collective) {
-case ALL_REDUCE, REDUCE_SCATTER -> Handling.Traffic.REDUCING_EXCHANGE;
-case ALL_GATHER, ALL_TO_ALL -> Handling.Traffic.EXCHANGE;
-default -> Handling.Traffic.ONE_WAY;
-};
-}
+        return switch (collective) {
+            case ALL_REDUCE, REDUCE_SCATTER -> Handling.Traffic.REDUCING_EXCHANGE;
+            case ALL_GATHER, ALL_TO_ALL -> Handling.Traffic.EXCHANGE;
+            default -> Handling.Traffic.ONE_WAY;
+        };
+    }
 
-private Order orderOf(Operator op, DataType type) {
+    private Order orderOf(Operator op, DataType type) {
         // Two operands have one grouping, and the built-in operations commute.
         if (op.isExact(type) || (!op.isCustom() && ranks() == 2)) {
             return Order.ANY;

@@ -1,23 +1,24 @@
 package io.jccl.internal.job;
 
-import io.jccl.internal.transport.Binding;
-import io.jccl.internal.transport.ffm.FfmBinding;
-import io.jccl.internal.transport.ffm.FfmTransport;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.jccl.api.JcclException;
-import io.jccl.internal.transport.ffm.Launcher;
-import io.jccl.internal.transport.ffm.LibraryFinder;
-import io.jccl.internal.transport.MpiTransport;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.Binding;
+import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.transport.Signals;
 import io.jccl.internal.transport.Transport;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.jccl.internal.transport.ffm.FfmBinding;
+import io.jccl.internal.transport.ffm.FfmTransport;
+import io.jccl.internal.transport.ffm.Launcher;
+import io.jccl.internal.transport.ffm.LibraryFinder;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the way to MPI. Wherever mpi.jar is usable it starts and ends MPI, under either binding, because it refuses to
@@ -36,7 +37,10 @@ public final class Bindings {
         if (obstacle == null) {
             try {
                 Signals.protect();
-                return Class.forName(MPI_JAR_BINDING).asSubclass(Binding.class).getConstructor().newInstance();
+                return Class.forName(MPI_JAR_BINDING)
+                        .asSubclass(Binding.class)
+                        .getConstructor()
+                        .newInstance();
             } catch (ReflectiveOperationException | LinkageError broken) {
                 obstacle = "it does not load: " + Objects.requireNonNullElse(broken.getCause(), broken);
             }
@@ -49,7 +53,9 @@ public final class Bindings {
 
     /** Whether there is any MPI to speak of: a launcher, a setting that asks for one, or one that the program loaded. */
     static boolean isMpiWanted(Settings settings) {
-        return Launcher.ofThisProcess() != Launcher.NONE || !settings.isDefault(Setting.BINDING) || !settings.isDefault(Setting.LIBRARY);
+        return Launcher.ofThisProcess() != Launcher.NONE
+                || !settings.isDefault(Setting.BINDING)
+                || !settings.isDefault(Setting.LIBRARY);
     }
 
     static boolean hasProgramLoadedMpiJar() {
@@ -61,7 +67,7 @@ public final class Bindings {
     }
 
     /** The transport that the settings ask for, over the same MPI communicator as {@code base}. */
-    static Transport forData(Transport base, Settings settings) {
+    public static Transport forData(Transport base, Settings settings) {
         if (base instanceof FfmTransport && asksFor("mpijar", settings)) {
             throw mpiJarUnusable("MPI has been started without it");
         } else if (base instanceof MpiTransport mpi && !(base instanceof FfmTransport) && asksFor("ffm", settings)) {
@@ -73,8 +79,10 @@ public final class Bindings {
     /** Catches a library from another MPI than the launcher, which starts each process as a job of its own. */
     static <T extends Transport> T checkedWorld(T world) {
         if (world.size() == 1 && Launcher.announcedRanks() > 1) {
-            throw new JcclException("the launcher started " + Launcher.announcedRanks() + " ranks but the MPI library sees only this one, "
-                    + "so they belong to different MPIs; use the library's own mpirun, or set JCCL_LIBRARY to the launcher's library");
+            throw new JcclException(
+                    "the launcher started " + Launcher.announcedRanks()
+                            + " ranks but the MPI library sees only this one, "
+                            + "so they belong to different MPIs; use the library's own mpirun, or set JCCL_LIBRARY to the launcher's library");
         }
         return world;
     }
@@ -85,7 +93,8 @@ public final class Bindings {
             return "it is not on the class path";
         } else if (hasProgramLoadedMpiJar()) {
             return null;
-        } else if (Launcher.ofThisProcess() == Launcher.PMI && String.valueOf(finder.file()).contains("libmpi_abi")) {
+        } else if (Launcher.ofThisProcess() == Launcher.PMI
+                && String.valueOf(finder.file()).contains("libmpi_abi")) {
             return "the launcher is not Open MPI's";
         }
         Path library = finder.file();
@@ -101,7 +110,8 @@ public final class Bindings {
     private static boolean areSiblings(Path jni, Path library) {
         try {
             Path real = library.toRealPath();
-            return String.valueOf(real.getFileName()).startsWith("libmpi.so.40") && Objects.equals(jni.toRealPath().getParent(), real.getParent());
+            return String.valueOf(real.getFileName()).startsWith("libmpi.so.40")
+                    && Objects.equals(jni.toRealPath().getParent(), real.getParent());
         } catch (IOException missing) {
             return false;
         }
@@ -112,6 +122,7 @@ public final class Bindings {
     }
 
     private static JcclException mpiJarUnusable(String obstacle) {
-        return new JcclException("binding=mpijar needs mpi.jar, but " + obstacle + "; start the program with jccl run, or use binding=auto");
+        return new JcclException("binding=mpijar needs mpi.jar, but " + obstacle
+                + "; start the program with jccl run, or use binding=auto");
     }
 }

@@ -49,11 +49,11 @@ final class Departure {
         proxy.await(NO_AGENT, () -> networks.stream().noneMatch(Network::isSendingNotices), PARTING_NANOS);
     }
 
-    /** Waits for every peer's goodbye, and returns whether all came in time. */
+    /** Waits until all goodbyes have been exchanged, and returns whether that was in time. */
     static boolean awaitPeers(Proxy proxy, List<Network> networks, long limitNanos) {
         return proxy.await(
                 NO_AGENT,
-                () -> networks.stream().allMatch(network -> network.engines().isEmpty()),
+                () -> networks.stream().allMatch(network -> network.engines().isEmpty() && !network.isSendingNotices()),
                 limitNanos);
     }
 

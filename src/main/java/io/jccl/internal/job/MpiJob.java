@@ -38,13 +38,13 @@ public final class MpiJob {
     private static synchronized Supplier<Communicator> prepare(Settings settings) {
         if (own == null) {
             boolean wanted = Bindings.isMpiWanted(settings);
-Binding binding = wanted || Bindings.hasProgramLoadedMpiJar() ? Bindings.find(settings) : null;
-if (binding != null && binding.isStarted()) {
-ProgramsMpi started = programs(binding);
-return () -> started.open(() -> Bindings.checkedWorld(binding.duplicateWorld()), settings);
-} else if (binding == null || !wanted) {
-return () -> ThreadJob.alone(settings);
-}
+            Binding binding = wanted || Bindings.hasProgramLoadedMpiJar() ? Bindings.find(settings) : null;
+            if (binding != null && binding.isStarted()) {
+                ProgramsMpi started = programs(binding);
+                return () -> started.open(() -> Bindings.checkedWorld(binding.duplicateWorld()), settings);
+            } else if (binding == null || !wanted) {
+                return () -> ThreadJob.alone(settings);
+            }
             own = new OwnMpi(binding, () -> {});
         }
         Crash.watch();

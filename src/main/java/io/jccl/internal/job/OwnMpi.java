@@ -1,7 +1,5 @@
 package io.jccl.internal.job;
 
-import io.jccl.internal.transport.Transport;
-
 import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
 import io.jccl.internal.comm.Root;
@@ -11,6 +9,7 @@ import io.jccl.internal.proxy.Threads;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.Binding;
 import io.jccl.internal.transport.ThreadLevel;
+import io.jccl.internal.transport.Transport;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -30,8 +29,8 @@ final class OwnMpi {
     private final AtomicInteger openCommunicators = new AtomicInteger();
     private final Thread thread;
     private final Transport world;
-private final ThreadLevel level;
-private final Network network;
+    private final ThreadLevel level;
+    private final Network network;
     private final Root root;
 
     /** {@code meanwhile} runs on the caller's thread while MPI starts, which is mostly waiting. */
@@ -42,11 +41,13 @@ private final Network network;
             world = started.join();
         } catch (CompletionException failure) {
             Throwable cause = failure.getCause();
-throw new JcclException(cause instanceof JcclException ? String.valueOf(cause.getMessage()) : "MPI did not start: " + cause, cause);
+            throw new JcclException(
+                    cause instanceof JcclException ? String.valueOf(cause.getMessage()) : "MPI did not start: " + cause,
+                    cause);
         }
         level = binding.threadLevel();
-network = new Network(MpiJob.guarded(world, level), new Proxy(ThreadLevel.MULTIPLE));
-root = new Root(network, change -> openCommunicators.addAndGet(change));
+        network = new Network(MpiJob.guarded(world, level), new Proxy(ThreadLevel.MULTIPLE));
+        root = new Root(network, change -> openCommunicators.addAndGet(change));
         Runtime.getRuntime().addShutdownHook(new Thread(this::exit, "jccl-exit"));
     }
 

@@ -1,7 +1,7 @@
 package io.jccl.internal.link;
 
-import java.nio.ByteBuffer;
 import io.jccl.internal.memory.SharedHeap;
+import java.nio.ByteBuffer;
 
 /**
  * How to reach one rank of one communicator. Each rank picks its own, so making a communicator needs no agreement.

@@ -1,15 +1,15 @@
 package io.jccl.internal.link;
 
+import io.jccl.internal.memory.SharedHeap;
 import java.util.HashMap;
 import java.util.Map;
-import io.jccl.internal.memory.SharedHeap;
 
 /** What one communicator takes from its rank's shared heap. It is freed together, once no peer can be reading it. */
 final class Allotment {
     private final HostMemory host;
     private final SharedHeap heap;
     private final Map<Integer, Slots> slotsByLane = new HashMap<>();
-private final Map<Long, Long> bytesByOffset = new HashMap<>();
+    private final Map<Long, Long> bytesByOffset = new HashMap<>();
 
     Allotment(HostMemory host) {
         this.host = host;
@@ -25,12 +25,12 @@ private final Map<Long, Long> bytesByOffset = new HashMap<>();
     }
 
     int slotsForEachLink() {
-return host.slotsForEachLink();
-}
+        return host.slotsForEachLink();
+    }
 
-synchronized Slots slots(int lane) {
-return slotsByLane.computeIfAbsent(lane, _ -> new Slots(host));
-}
+    synchronized Slots slots(int lane) {
+        return slotsByLane.computeIfAbsent(lane, _ -> new Slots(host));
+    }
 
     synchronized long allocate(long bytes) {
         long offset = host.allocate(bytes);

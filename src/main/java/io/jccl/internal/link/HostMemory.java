@@ -2,12 +2,12 @@ package io.jccl.internal.link;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.foreign.Arena;
 import io.jccl.internal.log.Log;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.memory.SharedHeap;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The shared memory of one rank's host: its own heap, and where the heaps of the ranks near it are mapped. */
 public final class HostMemory {
@@ -18,8 +18,8 @@ public final class HostMemory {
 
     private final SharedHeap heap;
     private final Map<Integer, Near> nearByRank;
-private final long[] bases;
-private final int ownIndex;
+    private final long[] bases;
+    private final int ownIndex;
 
     /** A rank of this host: its place among them, and the address of its heap here. */
     public record Near(int index, long base) {}
@@ -28,11 +28,11 @@ private final int ownIndex;
     public HostMemory(SharedHeap heap, Map<Integer, Near> nearByRank, int ownRank) {
         this.heap = heap;
         this.nearByRank = nearByRank;
-this.bases = new long[nearByRank.size()];
-for (Near near : nearByRank.values()) {
-bases[near.index()] = near.base();
-}
-this.ownIndex = requireNonNull(nearByRank.get(ownRank)).index();
+        this.bases = new long[nearByRank.size()];
+        for (Near near : nearByRank.values()) {
+            bases[near.index()] = near.base();
+        }
+        this.ownIndex = requireNonNull(nearByRank.get(ownRank)).index();
     }
 
     /** Whether memory channels are worth starting for this many ranks. */
@@ -41,8 +41,10 @@ this.ownIndex = requireNonNull(nearByRank.get(ownRank)).index();
     }
 
     public static void warnOfFallback(String cause) {
-        Log.warnOnce("shm", cause + ", so MPI carries what shared memory would have, which is slower. Give the job a "
-                + "larger /dev/shm (in Docker, --shm-size), or set shm=off");
+        Log.warnOnce(
+                "shm",
+                cause + ", so MPI carries what shared memory would have, which is slower. Give the job a "
+                        + "larger /dev/shm (in Docker, --shm-size), or set shm=off");
     }
 
     /** Returns an offset in this rank's heap, or {@link SharedHeap#NO_ROOM}, of which it warns once. */
@@ -63,7 +65,8 @@ this.ownIndex = requireNonNull(nearByRank.get(ownRank)).index();
         }
         SharedHeap owner = heap;
         try {
-            return MemorySegment.ofAddress(heap.base() + offset).reinterpret(bytes, arena, _ -> owner.free(offset, bytes));
+            return MemorySegment.ofAddress(heap.base() + offset)
+                    .reinterpret(bytes, arena, _ -> owner.free(offset, bytes));
         } catch (RuntimeException closedMeanwhile) {
             heap.free(offset, bytes);
             throw closedMeanwhile;
@@ -79,20 +82,21 @@ this.ownIndex = requireNonNull(nearByRank.get(ownRank)).index();
         return heap;
     }
 
-    @Nullable Near near(int transportRank) {
+    @Nullable
+    Near near(int transportRank) {
         return nearByRank.get(transportRank);
     }
 
-int ownIndex() {
-return ownIndex;
-}
+    int ownIndex() {
+        return ownIndex;
+    }
 
-long base(int index) {
-return bases[index];
-}
+    long base(int index) {
+        return bases[index];
+    }
 
-/** Fewer where there are many peers. */
-int slotsForEachLink() {
-return Math.clamp(SLOTS_FOR_ALL_PEERS / nearByRank.size(), 4, Slots.MOST_IN_FLIGHT);
-}
+    /** Fewer where there are many peers. */
+    int slotsForEachLink() {
+        return Math.clamp(SLOTS_FOR_ALL_PEERS / nearByRank.size(), 4, Slots.MOST_IN_FLIGHT);
+    }
 }

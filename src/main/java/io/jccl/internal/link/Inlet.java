@@ -16,15 +16,15 @@ public abstract class Inlet {
     public abstract @Nullable Header header();
 
     /** The same, looking up to {@code spins} more times. Here that costs a fraction of coming back for it. */
-public final @Nullable Header header(int spins) {
-Header header = header();
-for (int spin = 0; header == null && spin < spins; spin++) {
-header = header();
-}
-return header;
-}
+    public final @Nullable Header header(int spins) {
+        Header header = header();
+        for (int spin = 0; header == null && spin < spins; spin++) {
+            header = header();
+        }
+        return header;
+    }
 
-/**
+    /**
      * Returns whether the next piece of the current message is ready.
      *
      * @param bytes the message's exact length

@@ -1,13 +1,13 @@
 package io.jccl.internal.link;
 
-import io.jccl.internal.memory.Native;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
+import io.jccl.internal.memory.Native;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.Transport;
 import java.util.List;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Connects the ranks of one communicator. Each pair has one stream each way in every lane, made on first use, and
@@ -30,27 +30,32 @@ public final class Links {
     /** With its header this stays under the 4 KiB that Open MPI sends within a host without a handshake. */
     private static final int SAME_HOST_INLINE_BYTES = 3968;
 
-private final Transport transport;
-private final @Nullable HostMemory host;
-private final @Nullable Allotment allotment;
-private final List<Address> addresses;
-private final int rank;
-private final IntPredicate onThisHost;
+    private final Transport transport;
+    private final @Nullable HostMemory host;
+    private final @Nullable Allotment allotment;
+    private final List<Address> addresses;
+    private final int rank;
+    private final IntPredicate onThisHost;
 
-/** {@code host} is null where ranks share no memory. */
-public Links(Transport transport, @Nullable HostMemory host, List<Address> addresses, int rank, IntPredicate onThisHost) {
-this.transport = transport;
-this.host = host;
-this.addresses = addresses;
-this.rank = rank;
-this.onThisHost = onThisHost;
-if (host != null && address(rank).hasDirectory()) {
-allotment = new Allotment(host);
-allotment.adopt(address(rank).directory(), host.directoryBytes());
-} else {
-allotment = null;
-}
-}
+    /** {@code host} is null where ranks share no memory. */
+    public Links(
+            Transport transport,
+            @Nullable HostMemory host,
+            List<Address> addresses,
+            int rank,
+            IntPredicate onThisHost) {
+        this.transport = transport;
+        this.host = host;
+        this.addresses = addresses;
+        this.rank = rank;
+        this.onThisHost = onThisHost;
+        if (host != null && address(rank).hasDirectory()) {
+            allotment = new Allotment(host);
+            allotment.adopt(address(rank).directory(), host.directoryBytes());
+        } else {
+            allotment = null;
+        }
+    }
 
     public int rank() {
         return rank;
@@ -64,33 +69,44 @@ allotment = null;
         return addresses.get(peer);
     }
 
-/** Whether messages to this peer go through shared memory. */
-public boolean isNear(int peer) {
-return allotment != null && address(peer).hasDirectory() && requireNonNull(host).near(address(peer).rank()) != null;
-}
+    /** Whether messages to this peer go through shared memory. */
+    public boolean isNear(int peer) {
+        return allotment != null
+                && address(peer).hasDirectory()
+                && requireNonNull(host).near(address(peer).rank()) != null;
+    }
 
-public Outlet outlet(int peer, int lane) {
-Address to = addresses.get(peer);
-Outlet byTransport = new MpiOutlet(transport, to.rank(), to.firstTag() + lane, inlineBytes(peer, lane), lane < PAYLOAD_LANE);
-if (allotment == null || !isNear(peer)) {
-return byTransport;
-}
-long ring = allotment.allocate(Ring.BYTES);
-Native.setRelease(directoryEntry(rank, peer, lane), ring);
-return ring == Ring.NO_RING ? byTransport : new MemoryOutlet(allotment, ring, allotment.slots(lane), byTransport);
-}
+    public Outlet outlet(int peer, int lane) {
+        Address to = addresses.get(peer);
+        Outlet byTransport =
+                new MpiOutlet(transport, to.rank(), to.firstTag() + lane, inlineBytes(peer, lane), lane < PAYLOAD_LANE);
+        if (allotment == null || !isNear(peer)) {
+            return byTransport;
+        }
+        long ring = allotment.allocate(Ring.BYTES);
+        Native.setRelease(directoryEntry(rank, peer, lane), ring);
+        return ring == Ring.NO_RING
+                ? byTransport
+                : new MemoryOutlet(allotment, ring, allotment.slots(lane), byTransport);
+    }
 
-public Inlet inlet(int peer, int lane) {
-Inlet byTransport = new MpiInlet(transport, addresses.get(peer).rank(), ownTag(lane), inlineBytes(peer, lane));
-return isNear(peer) ? new MemoryInlet(near(peer).base(), directoryEntry(peer, rank, lane), requireNonNull(allotment).slots(lane), byTransport) : byTransport;
-}
+    public Inlet inlet(int peer, int lane) {
+        Inlet byTransport = new MpiInlet(transport, addresses.get(peer).rank(), ownTag(lane), inlineBytes(peer, lane));
+        return isNear(peer)
+                ? new MemoryInlet(
+                        near(peer).base(),
+                        directoryEntry(peer, rank, lane),
+                        requireNonNull(allotment).slots(lane),
+                        byTransport)
+                : byTransport;
+    }
 
-/** Frees this rank's shared memory, once no peer can be reading it. */
-public void free() {
-if (allotment != null) {
-allotment.free();
-}
-}
+    /** Frees this rank's shared memory, once no peer can be reading it. */
+    public void free() {
+        if (allotment != null) {
+            allotment.free();
+        }
+    }
 
     /** One inlet for the envelopes of all peers that are not near, however many there are. */
     public Inlet farEnvelopes() {
@@ -98,15 +114,17 @@ allotment.free();
     }
 
     /** The address of the word in which a sender says where its ring to a receiver is. */
-private long directoryEntry(int sender, int receiver, int lane) {
-return near(sender).base() + address(sender).directory() + ((long) near(receiver).index() * LANES + lane) * Long.BYTES;
-}
+    private long directoryEntry(int sender, int receiver, int lane) {
+        return near(sender).base()
+                + address(sender).directory()
+                + ((long) near(receiver).index() * LANES + lane) * Long.BYTES;
+    }
 
-private HostMemory.Near near(int peer) {
-return requireNonNull(requireNonNull(host).near(address(peer).rank()));
-}
+    private HostMemory.Near near(int peer) {
+        return requireNonNull(requireNonNull(host).near(address(peer).rank()));
+    }
 
-private int ownTag(int lane) {
+    private int ownTag(int lane) {
         return addresses.get(rank).firstTag() + lane;
     }
 

@@ -1,15 +1,15 @@
 package io.jccl.internal.link;
 
 import io.jccl.internal.memory.Native;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.memory.Staging;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /** Receives from the {@link Ring} of a rank of the same host. Pieces are handed over where they lie, to be combined there. */
 final class MemoryInlet extends Inlet {
     private final long senderBase;
     private final Slots slots;
-private final long directoryEntry;
+    private final long directoryEntry;
 
     /** For single messages, or for all if the sender found no room for a ring. */
     private final Inlet transport;
@@ -20,12 +20,12 @@ private final long directoryEntry;
     private long line;
     private long linesConsumed;
     private int slotsReceived;
-private boolean hasHeader;
+    private boolean hasHeader;
     private int kind;
     private int messageBytes;
 
     MemoryInlet(long senderBase, long directoryEntry, Slots slots, Inlet transport) {
-this.slots = slots;
+        this.slots = slots;
         this.senderBase = senderBase;
         this.directoryEntry = directoryEntry;
         this.transport = transport;
@@ -61,8 +61,8 @@ this.slots = slots;
         if (kind == Ring.BY_TRANSPORT) {
             return pollTransport(bytes, directAddress);
         } else if (kind != Ring.IN_LINES) {
-long place = Native.getLong(line + Header.BYTES);
-pieceAddress = kind == Ring.IN_SLOT ? slots.address(place) : senderBase + place;
+            long place = Native.getLong(line + Header.BYTES);
+            pieceAddress = kind == Ring.IN_SLOT ? slots.address(place) : senderBase + place;
             return true;
         }
         pieceAddress = line + Header.BYTES;
@@ -75,9 +75,9 @@ pieceAddress = kind == Ring.IN_SLOT ? slots.address(place) : senderBase + place;
             return transport.release();
         }
         if (kind == Ring.IN_SLOT) {
-Native.putLong(Ring.returned(ring, slotsReceived++), slots.trade(Native.getLong(line + Header.BYTES)));
-} else if (kind != Ring.IN_LINES) {
-checkNotWithdrawn();
+            Native.putLong(Ring.returned(ring, slotsReceived++), slots.trade(Native.getLong(line + Header.BYTES)));
+        } else if (kind != Ring.IN_LINES) {
+            checkNotWithdrawn();
         }
         if (kind == Ring.BY_TRANSPORT) {
             transport.release();

@@ -1,17 +1,17 @@
 package io.jccl.internal.link;
 
 import io.jccl.internal.memory.Native;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.SharedHeap;
 import io.jccl.internal.memory.Staging;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /** Sends through a {@link Ring} to a rank of the same host. */
 final class MemoryOutlet implements Outlet {
-    
+
     /** Stopping after a few lets the caller receive, which yields warm slots for the next. */
-private static final int PIECES_AT_ONCE = 2;
+    private static final int PIECES_AT_ONCE = 2;
 
     private enum Path {
         UNCHOSEN,
@@ -29,15 +29,15 @@ private static final int PIECES_AT_ONCE = 2;
     private long linesSent;
     private long linesConsumed;
 
-private final Slots slots;
-private final int mostSlotsInFlight;
+    private final Slots slots;
+    private final int mostSlotsInFlight;
 
-/** Each line remembers how many slots had been sent. All have been given back once it is consumed. */
-private final int[] slotsSentAfterLine = new int[256];
+    /** Each line remembers how many slots had been sent. All have been given back once it is consumed. */
+    private final int[] slotsSentAfterLine = new int[256];
 
-private long ownSlots = Ring.UNMADE;
-private int slotsSent;
-private int slotsReturned;
+    private long ownSlots = Ring.UNMADE;
+    private int slotsSent;
+    private int slotsReturned;
 
     private Path path = Path.UNCHOSEN;
     private int sentBytes;
@@ -49,7 +49,7 @@ private int slotsReturned;
         this.ring = memory.base() + ringOffset;
         this.line = ring + Ring.FIRST_LINE;
         this.slots = slots;
-this.mostSlotsInFlight = memory.slotsForEachLink();
+        this.mostSlotsInFlight = memory.slotsForEachLink();
         this.transport = transport;
     }
 
@@ -90,39 +90,49 @@ this.mostSlotsInFlight = memory.slotsForEachLink();
     private Path choose(Region source, long offsetBytes, int bytes, Handling handling) {
         if (bytes <= handling.mostInLines() && handling.unitBytes() <= Ring.MOST_BYTES_IN_LINES) {
             return Path.LINES;
-        } else if (source.isAddressable() && bytes >= handling.leastByReference() && memory.contains(source.address(offsetBytes))) {
+        } else if (source.isAddressable()
+                && bytes >= handling.leastByReference()
+                && memory.contains(source.address(offsetBytes))) {
             return Path.REFERENCE;
-        } else if ((source.isAddressable() && bytes >= handling.leastByTransport()) || handling.unitBytes() > Slots.SLOT_BYTES || (handling.mustFit() && bytes > mostSlotsInFlight * Slots.SLOT_BYTES / 2)) {
+        } else if ((source.isAddressable() && bytes >= handling.leastByTransport())
+                || handling.unitBytes() > Slots.SLOT_BYTES
+                || (handling.mustFit() && bytes > mostSlotsInFlight * Slots.SLOT_BYTES / 2)) {
             return Path.TRANSPORT;
         }
         if (ownSlots == Ring.UNMADE) {
-ownSlots = memory.allocate((long) mostSlotsInFlight * Slots.SLOT_BYTES);
-slots.add(ownSlots, ownSlots == SharedHeap.NO_ROOM ? 0 : mostSlotsInFlight);
-}
-return ownSlots == SharedHeap.NO_ROOM ? Path.TRANSPORT : Path.SLOTS;
+            ownSlots = memory.allocate((long) mostSlotsInFlight * Slots.SLOT_BYTES);
+            slots.add(ownSlots, ownSlots == SharedHeap.NO_ROOM ? 0 : mostSlotsInFlight);
+        }
+        return ownSlots == SharedHeap.NO_ROOM ? Path.TRANSPORT : Path.SLOTS;
     }
 
-    private Progress sendPieces(Path chosen, @Nullable Header header, Region source, long offsetBytes, int bytes, Handling handling) {
+    private Progress sendPieces(
+            Path chosen, @Nullable Header header, Region source, long offsetBytes, int bytes, Handling handling) {
         for (int pieces = 0; pieces < PIECES_AT_ONCE; pieces++) {
-            int piece = handling.pieceBytes(bytes - sentBytes, chosen == Path.LINES ? Ring.MOST_BYTES_IN_LINES : Slots.SLOT_BYTES);
+            int piece = handling.pieceBytes(
+                    bytes - sentBytes, chosen == Path.LINES ? Ring.MOST_BYTES_IN_LINES : Slots.SLOT_BYTES);
             long at = offsetBytes + sentBytes;
-            if (!(chosen == Path.LINES ? putInLines(header, source, at, piece) : putInSlot(header, source, at, piece))) {
+            if (!(chosen == Path.LINES
+                    ? putInLines(header, source, at, piece)
+                    : putInSlot(header, source, at, piece))) {
                 return pieces == 0 ? Progress.IDLE : Progress.MOVED;
-}
-sentBytes += piece;
-if (sentBytes == bytes) {
-return Progress.DONE;
-}
-}
-return Progress.MOVED;
+            }
+            sentBytes += piece;
+            if (sentBytes == bytes) {
+                return Progress.DONE;
+            }
+        }
+        return Progress.MOVED;
     }
 
-    private Progress sendWhole(Path chosen, @Nullable Header header, Region source, long offsetBytes, int bytes, Handling handling) {
+    private Progress sendWhole(
+            Path chosen, @Nullable Header header, Region source, long offsetBytes, int bytes, Handling handling) {
         if (!announced && !hasLines(1)) {
             return Progress.IDLE;
         }
         // The transport goes first: it copies what has no address, which may fail, and then nothing has been said.
-        Progress progress = chosen == Path.TRANSPORT ? transport.send(null, source, offsetBytes, bytes, handling) : Progress.IDLE;
+        Progress progress =
+                chosen == Path.TRANSPORT ? transport.send(null, source, offsetBytes, bytes, handling) : Progress.IDLE;
         if (!announced) {
             Native.putLong(line + Header.BYTES, source.address(offsetBytes) - memory.base());
             publish(header, chosen == Path.TRANSPORT ? Ring.BY_TRANSPORT : Ring.BY_REFERENCE, bytes);
@@ -147,22 +157,22 @@ return Progress.MOVED;
         return true;
     }
 
-private boolean putInSlot(@Nullable Header header, Region source, long offsetBytes, int bytes) {
-// Catching up early keeps a slot idle here, to be traded for the next warm one.
-if (slotsSent - slotsReturned >= mostSlotsInFlight - PIECES_AT_ONCE) {
-catchUp();
-}
-if (slotsSent - slotsReturned == mostSlotsInFlight || !hasLines(1)) {
-return false;
-}
-long slot = slots.warmest();
-source.copyTo(offsetBytes, slots.address(slot), bytes);
-slots.takeWarmest();
-slotsSent++;
-Native.putLong(line + Header.BYTES, slot);
-publish(header, Ring.IN_SLOT, bytes);
-return true;
-}
+    private boolean putInSlot(@Nullable Header header, Region source, long offsetBytes, int bytes) {
+        // Catching up early keeps a slot idle here, to be traded for the next warm one.
+        if (slotsSent - slotsReturned >= mostSlotsInFlight - PIECES_AT_ONCE) {
+            catchUp();
+        }
+        if (slotsSent - slotsReturned == mostSlotsInFlight || !hasLines(1)) {
+            return false;
+        }
+        long slot = slots.warmest();
+        source.copyTo(offsetBytes, slots.address(slot), bytes);
+        slots.takeWarmest();
+        slotsSent++;
+        Native.putLong(line + Header.BYTES, slot);
+        publish(header, Ring.IN_SLOT, bytes);
+        return true;
+    }
 
     private void publish(@Nullable Header header, int kind, int bytes) {
         if (header != null) {
@@ -184,7 +194,7 @@ return true;
     private void catchUp() {
         linesConsumed = Native.getAcquire(ring + Ring.CONSUMED);
         for (; slotsReturned != slotsSentAfterLine[(int) linesConsumed & 255]; slotsReturned++) {
-slots.putCold(Native.getLong(Ring.returned(ring, slotsReturned)));
-}
+            slots.putCold(Native.getLong(Ring.returned(ring, slotsReturned)));
+        }
     }
 }

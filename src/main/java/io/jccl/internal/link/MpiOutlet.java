@@ -14,7 +14,7 @@ final class MpiOutlet implements Outlet {
 
     private static final int MOST_TRAIN_BYTES = 8 << 10;
 
-private final Posted envelope;
+    private final Posted envelope;
     private final Posted bare;
     private final int inlineBytes;
     private final boolean paced;
@@ -51,11 +51,11 @@ private final Posted envelope;
     }
 
     /** Within a host, a few messages that need no handshake are quicker than one that does. */
-static int carBytes(int bytes, int inlineBytes) {
-return bytes <= MOST_TRAIN_BYTES ? inlineBytes : bytes;
-}
+    static int carBytes(int bytes, int inlineBytes) {
+        return bytes <= MOST_TRAIN_BYTES ? inlineBytes : bytes;
+    }
 
-// A copy may find the arena closed, so all copying comes before anything is sent.
+    // A copy may find the arena closed, so all copying comes before anything is sent.
     private void start(@Nullable Header header, Region source, long offsetBytes, int bytes) {
         boolean inline = header != null && bytes <= inlineBytes;
         long payload = inline ? 0 : reach(source, offsetBytes, bytes);

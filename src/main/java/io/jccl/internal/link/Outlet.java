@@ -10,7 +10,7 @@ public interface Outlet {
      * reused and the receiver needs nothing more from this rank.
      *
      * @param header null if the receiver expects none; it then knows the length, which is not zero
-     
+     *
      */
     Progress send(@Nullable Header header, Region source, long offsetBytes, int bytes, Handling handling);
 

@@ -16,9 +16,9 @@ public final class Posted {
     private @Nullable Staging staging;
     private boolean active;
     private long trainNext;
-private long trainEnd;
-private int trainCarBytes;
-private boolean direct;
+    private long trainEnd;
+    private int trainCarBytes;
+    private boolean direct;
 
     private Posted(Transfer transfer, boolean receives) {
         this.transfer = transfer;
@@ -50,7 +50,7 @@ private boolean direct;
 
     public void start(long address, int bytes, boolean synchronous) {
         trainEnd = 0;
-if (synchronous) {
+        if (synchronous) {
             transfer.startSynchronous(address, bytes);
         } else {
             transfer.start(address, bytes);
@@ -60,29 +60,29 @@ if (synchronous) {
     }
 
     /** Moves the bytes as a train of messages of at most {@code carBytes}, one after another. */
-public void startTrain(long address, int bytes, int carBytes) {
-start(address, Math.min(bytes, carBytes), false);
-trainCarBytes = carBytes;
-trainNext = address + carBytes;
-trainEnd = address + bytes;
-}
+    public void startTrain(long address, int bytes, int carBytes) {
+        start(address, Math.min(bytes, carBytes), false);
+        trainCarBytes = carBytes;
+        trainNext = address + carBytes;
+        trainEnd = address + bytes;
+    }
 
-/** Makes progress, and returns whether nothing is under way. */
+    /** Makes progress, and returns whether nothing is under way. */
     public boolean isFinished() {
         while (active && transfer.test()) {
-active = trainNext < trainEnd;
-if (active) {
-transfer.start(trainNext, (int) Math.min(trainCarBytes, trainEnd - trainNext));
-trainNext += trainCarBytes;
-}
-}
+            active = trainNext < trainEnd;
+            if (active) {
+                transfer.start(trainNext, (int) Math.min(trainCarBytes, trainEnd - trainNext));
+                trainNext += trainCarBytes;
+            }
+        }
         return !active;
     }
 
     /** Cancels a receive, and waits a moment in case it was matched. Returns whether it has ended, either way. */
     public boolean withdraw() {
         trainEnd = 0;
-if (active && receives) {
+        if (active && receives) {
             transfer.cancel();
             long start = System.nanoTime();
             while (!isFinished() && System.nanoTime() - start < DRAIN_NANOS) {

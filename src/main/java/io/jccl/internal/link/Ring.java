@@ -14,10 +14,10 @@ final class Ring {
     static final int IN_LINES = 0;
 
     /** The {@code simple} protocol: the payload is in a slot, which the line names. */
-static final int IN_SLOT = 1;
+    static final int IN_SLOT = 1;
 
-/** The payload is in the sender's own span, which is in shared memory. */
-static final int BY_REFERENCE = 2;
+    /** The payload is in the sender's own span, which is in shared memory. */
+    static final int BY_REFERENCE = 2;
 
     /** The payload comes by the transport. */
     static final int BY_TRANSPORT = 3;
@@ -36,9 +36,9 @@ static final int BY_REFERENCE = 2;
     static final int WITHDRAWN = 2 * Native.CACHE_LINE_BYTES;
 
     /** Where the receiver names the slot that it gives back for each that it gets. */
-private static final int RETURNS = 4 * Native.CACHE_LINE_BYTES;
+    private static final int RETURNS = 4 * Native.CACHE_LINE_BYTES;
 
-static final int FIRST_LINE = 8 * Native.CACHE_LINE_BYTES;
+    static final int FIRST_LINE = 8 * Native.CACHE_LINE_BYTES;
     static final int BYTES = FIRST_LINE + LINES * Native.CACHE_LINE_BYTES;
 
     /** In a directory: the sender has not used the link yet, or has found no room for a ring. */
@@ -57,11 +57,11 @@ static final int FIRST_LINE = 8 * Native.CACHE_LINE_BYTES;
     }
 
     /** The address of the word for the slot given back in return for the n-th. */
-static long returned(long ring, int slotNumber) {
-return ring + RETURNS + (long) (slotNumber & (Slots.MOST_IN_FLIGHT - 1)) * Long.BYTES;
-}
+    static long returned(long ring, int slotNumber) {
+        return ring + RETURNS + (long) (slotNumber & (Slots.MOST_IN_FLIGHT - 1)) * Long.BYTES;
+    }
 
-static int linesFor(int bytes) {
+    static int linesFor(int bytes) {
         return bytes <= FIRST_PAYLOAD_BYTES ? 1 : 1 + Math.ceilDiv(bytes - FIRST_PAYLOAD_BYTES, LINE_PAYLOAD_BYTES);
     }
 

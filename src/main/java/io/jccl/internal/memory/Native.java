@@ -1,9 +1,8 @@
 package io.jccl.internal.memory;
 
-import java.lang.invoke.VarHandle;
-
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 
 /**
  * Native memory by address.
@@ -19,7 +18,7 @@ public final class Native {
 
     private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
 
-private Native() {}
+    private Native() {}
 
     public static long getLong(long address) {
         return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address);
@@ -30,15 +29,15 @@ private Native() {}
     }
 
     /** For a word that another process writes. The address is aligned. */
-public static long getAcquire(long address) {
-return (long) WORD.getAcquire(ALL, address);
-}
+    public static long getAcquire(long address) {
+        return (long) WORD.getAcquire(ALL, address);
+    }
 
-public static void setRelease(long address, long value) {
-WORD.setRelease(ALL, address, value);
-}
+    public static void setRelease(long address, long value) {
+        WORD.setRelease(ALL, address, value);
+    }
 
-public static int getInt(long address) {
+    public static int getInt(long address) {
         return ALL.get(ValueLayout.JAVA_INT_UNALIGNED, address);
     }
 
@@ -55,25 +54,25 @@ public static int getInt(long address) {
     }
 
     /** The two ranges do not overlap. */
-public static void copy(long from, long to, long bytes) {
+    public static void copy(long from, long to, long bytes) {
         if (bytes <= Long.BYTES * 3 && bytes >= Integer.BYTES) {
-copyShort(from, to, bytes);
-} else {
-MemorySegment.copy(ALL, from, ALL, to, bytes);
-}
+            copyShort(from, to, bytes);
+        } else {
+            MemorySegment.copy(ALL, from, ALL, to, bytes);
+        }
     }
 
-// The general copy spends longer choosing its method than this takes. The last word may overlap the one before.
-private static void copyShort(long from, long to, long bytes) {
-if (bytes < Long.BYTES) {
-putInt(to, getInt(from));
-putInt(to + bytes - Integer.BYTES, getInt(from + bytes - Integer.BYTES));
-return;
-}
-putLong(to, getLong(from));
-if (bytes > 2 * Long.BYTES) {
-putLong(to + Long.BYTES, getLong(from + Long.BYTES));
-}
-putLong(to + bytes - Long.BYTES, getLong(from + bytes - Long.BYTES));
-}
+    // The general copy spends longer choosing its method than this takes. The last word may overlap the one before.
+    private static void copyShort(long from, long to, long bytes) {
+        if (bytes < Long.BYTES) {
+            putInt(to, getInt(from));
+            putInt(to + bytes - Integer.BYTES, getInt(from + bytes - Integer.BYTES));
+            return;
+        }
+        putLong(to, getLong(from));
+        if (bytes > 2 * Long.BYTES) {
+            putLong(to + Long.BYTES, getLong(from + Long.BYTES));
+        }
+        putLong(to + bytes - Long.BYTES, getLong(from + bytes - Long.BYTES));
+    }
 }

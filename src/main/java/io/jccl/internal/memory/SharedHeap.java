@@ -1,16 +1,16 @@
 package io.jccl.internal.memory;
 
-import java.lang.foreign.Arena;
 import java.io.File;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
-import java.util.Map;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This process's shared memory: one sparse file in {@code /dev/shm} that the other ranks of the host map whole.
@@ -73,7 +73,8 @@ public final class SharedHeap {
             if (!Files.readSymbolicLink(link).toString().contains(peer.name())) {
                 return 0;
             }
-            int descriptor = (int) C.call(C.function("open"), arena.allocateFrom(link.toString()).address(), O_RDWR);
+            int descriptor = (int) C.call(
+                    C.function("open"), arena.allocateFrom(link.toString()).address(), O_RDWR);
             long address = descriptor < 0 ? 0 : map(peer, descriptor);
             C.call(C.function("close"), descriptor);
             return address;
@@ -155,7 +156,8 @@ public final class SharedHeap {
             }
             C.call(unlink, path.address());
             long bytes = Math.clamp(FOLDER.getTotalSpace(), 1 << 20, MOST_BYTES);
-            Handle handle = new Handle(ProcessHandle.current().pid(), descriptor, new File(path.getString(0)).getName(), bytes);
+            Handle handle =
+                    new Handle(ProcessHandle.current().pid(), descriptor, new File(path.getString(0)).getName(), bytes);
             long base = (int) C.call(C.function("ftruncate"), descriptor, bytes) == 0 ? map(handle, descriptor) : 0;
             if (base == 0) {
                 C.call(C.function("close"), descriptor);

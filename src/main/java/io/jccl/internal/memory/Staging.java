@@ -1,11 +1,12 @@
 package io.jccl.internal.memory;
 
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A block of the library's own native memory, on loan from a process-wide pool. Sizes are powers of two. */
+/** A block of the library's own native memory, on loan from a process-wide pool. Sizes that the pool keeps are powers of two. */
 public final class Staging {
     private static final int SMALLEST_BYTES = 256;
     private static final long MOST_POOLED_BYTES = 16 << 20;
@@ -16,12 +17,14 @@ public final class Staging {
     private static long heldBytes;
 
     private final Arena arena = Arena.ofShared();
+    private final MemorySegment segment;
     private final long address;
     private final long bytes;
     private @Nullable Staging nextFree;
 
     private Staging(long bytes) {
-        this.address = arena.allocate(bytes, Native.CACHE_LINE_BYTES).address();
+        this.segment = arena.allocate(bytes, Native.CACHE_LINE_BYTES);
+        this.address = segment.address();
         this.bytes = bytes;
     }
 
@@ -30,7 +33,7 @@ public final class Staging {
         int sizeClass = sizeClass(leastBytes);
         Staging block = FREE_BY_SIZE[sizeClass];
         if (block == null) {
-            block = new Staging(1L << sizeClass);
+            block = new Staging(leastBytes > MOST_POOLED_BYTES ? leastBytes : 1L << sizeClass);
             heldBytes += block.bytes;
         } else {
             FREE_BY_SIZE[sizeClass] = block.nextFree;
@@ -67,6 +70,10 @@ public final class Staging {
         return heldBytes;
     }
 
+    public MemorySegment segment() {
+        return segment;
+    }
+
     public long address() {
         return address;
     }
@@ -77,6 +84,10 @@ public final class Staging {
 
     // The newest block is the likeliest to be wanted again, so older ones of other sizes make room for it.
     private static synchronized void pool(Staging block) {
+        if (block.bytes > MOST_POOLED_BYTES) {
+            block.free();
+            return;
+        }
         for (int size = FREE_BY_SIZE.length - 1; size >= 0 && pooledBytes + block.bytes > MOST_POOLED_BYTES; ) {
             Staging evicted = FREE_BY_SIZE[size];
             if (evicted == null) {
@@ -84,14 +95,18 @@ public final class Staging {
             } else {
                 FREE_BY_SIZE[size] = evicted.nextFree;
                 pooledBytes -= evicted.bytes;
-                heldBytes -= evicted.bytes;
-                evicted.arena.close();
+                evicted.free();
             }
         }
         int sizeClass = sizeClass(block.bytes);
         block.nextFree = FREE_BY_SIZE[sizeClass];
         FREE_BY_SIZE[sizeClass] = block;
         pooledBytes += block.bytes;
+    }
+
+    private void free() {
+        heldBytes -= bytes;
+        arena.close();
     }
 
     private static int sizeClass(long bytes) {

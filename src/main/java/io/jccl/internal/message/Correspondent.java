@@ -1,7 +1,6 @@
 package io.jccl.internal.message;
 
 import io.jccl.internal.link.Handling;
-
 import io.jccl.internal.link.Header;
 import io.jccl.internal.link.Links;
 import io.jccl.internal.link.Outlet;
@@ -180,14 +179,17 @@ final class Correspondent extends Chain.Item<Correspondent> {
 
     private Progress sendBare(Envelope kind, Message message) {
         return envelopes.send(
-                kind.write(header, links.rank(), message.tag, message.bytes, message.id), Region.ADDRESSES, 0, 0, Handling.ENVELOPE);
+                kind.write(header, links.rank(), message.tag, message.bytes, message.id),
+                Region.ADDRESSES,
+                0,
+                0,
+                Handling.ENVELOPE);
     }
 
     private void afterEnvelope(Message message) {
         if (message.isDone()) {
-            return;
-        }
-        if (message instanceof Send send && !send.isEager()) {
+            end(message, null);
+        } else if (message instanceof Send send && !send.isEager()) {
             offered.add(send);
         } else if (message instanceof Receive && message.bytes > 0) {
             incoming = incoming == null ? new Incoming(links.inlet(peer, Links.PAYLOAD_LANE)) : incoming;

@@ -42,7 +42,7 @@ public final class Mailbox {
 
     public void submit(Send send) {
         if (send.peer == Communicator.NO_RANK) {
-            send.finish(null);
+            send.end(null);
             return;
         }
         try {

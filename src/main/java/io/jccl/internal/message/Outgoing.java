@@ -1,7 +1,6 @@
 package io.jccl.internal.message;
 
 import io.jccl.internal.link.Handling;
-
 import io.jccl.internal.link.Header;
 import io.jccl.internal.link.Outlet;
 import io.jccl.internal.link.Progress;
@@ -35,8 +34,9 @@ final class Outgoing {
             return false;
         }
         int bytes = (int) Math.min(CHUNK_BYTES, send.bytes - send.streamedBytes);
-        Progress progress =
-                send.guarded ? sendGuarded(send, bytes) : outlet.send(null, send.region, send.streamedBytes, bytes, Handling.PAYLOAD);
+        Progress progress = send.guarded
+                ? sendGuarded(send, bytes)
+                : outlet.send(null, send.region, send.streamedBytes, bytes, Handling.PAYLOAD);
         if (progress == Progress.DONE) {
             Staging.giveBack(guardedChunk);
             guardedChunk = null;

@@ -4,17 +4,15 @@ import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.internal.link.Links;
 import io.jccl.internal.memory.MemoryGoneException;
-import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.Staging;
 import io.jccl.internal.proxy.Failure;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A send in any mode. */
 public final class Send extends Message {
     SendMode mode = SendMode.STANDARD;
 
-    private @Nullable Arena copyArena;
+    private @Nullable Staging copy;
 
     public void arm(Span data, int peer, int tag, SendMode sendMode, boolean callerWaits) {
         arm(peer, tag);
@@ -30,40 +28,32 @@ public final class Send extends Message {
 
     /** A send of a private copy of this one's payload, for which nobody waits. */
     public Send detachedCopy() {
-        Send copy = new Send();
-        copy.arm(peer, tag);
-        copy.mode = SendMode.BUFFERED;
-        copy.bytes = bytes;
-        copy.takePayloadOf(this);
-        return copy;
+        Send detached = new Send();
+        detached.arm(peer, tag);
+        detached.mode = SendMode.BUFFERED;
+        detached.bytes = bytes;
+        detached.takePayloadOf(this);
+        return detached;
     }
 
-    /** Copies a payload into memory of its own, so that the user may have theirs back. */
-    @SuppressWarnings("MustBeClosedChecker") // It is closed when the send ends.
-    void takePayloadOf(Send original) {
-        // Long copies are freed promptly, and do not count against the heap.
-        Arena arena = bytes > Links.EAGER_BYTES ? Arena.ofShared() : null;
+    /** Copies a payload into memory of its own, so that the user's may change. */
+    public void takePayloadOf(Send original) {
+        Staging block = Staging.borrow(bytes);
         try {
-            MemorySegment memory = arena == null ? MemorySegment.ofArray(new byte[(int) bytes]) : arena.allocate(bytes);
-            Region copy = new Region();
-            copy.bind(memory, true);
-            Region.copy(original.region, 0, copy, 0, bytes);
-            region.bind(memory, true);
-            copyArena = arena;
+            original.region.copyTo(0, block.address(), bytes);
         } catch (MemoryGoneException gone) {
-            if (arena != null) {
-                arena.close();
-            }
+            Staging.giveBack(block);
             throw gone;
         }
+        Staging.giveBack(copy);
+        region.bind(block.segment(), true);
+        copy = block;
     }
 
     /** Ends the send, when no transport is using its memory. */
     void end(@Nullable Failure failure) {
-        if (copyArena != null) {
-            copyArena.close();
-            copyArena = null;
-        }
+        Staging.giveBack(copy);
+        copy = null;
         finish(failure);
     }
 

@@ -69,11 +69,11 @@ public final class Checker {
         while (true) {
             for (Step step : rank.startRound()) {
                 if (step.sends()) {
-checkLength(rank, step, rank.read(step.left(), step));
-}
-if (step.sends() || step.receives()) {
-runnable.add(peerOf(rank, step));
-}
+                    checkLength(rank, step, rank.read(step.left(), step));
+                }
+                if (step.sends() || step.receives()) {
+                    runnable.add(peerOf(rank, step));
+                }
             }
             Step step = rank.nextStep();
             if (step == null || rank.isHeld(step, ranks) || !perform(rank, step)) {

@@ -36,13 +36,13 @@ final class InPlace {
 
     private List<Step> adapt(List<Step> round) {
         List<Step> adapted = new ArrayList<>();
-for (Step step : round) {
-if (!copiesOntoItself(step)) {
-adapted.add(step.reading(this::intact));
-original.mark(step.target(), overwritten);
-}
-}
-return adapted;
+        for (Step step : round) {
+            if (!copiesOntoItself(step)) {
+                adapted.add(step.reading(this::intact));
+                original.mark(step.target(), overwritten);
+            }
+        }
+        return adapted;
     }
 
     private boolean copiesOntoItself(Step step) {

@@ -34,7 +34,10 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
         for (int i = 0; i < conflicts.length; i++) {
             Step step = round.get(i);
             if (!step.sends()) {
-                conflicts[i] = touches(step.left(), written) || touches(step.right(), written) || touches(step.target(), written) || touches(step.target(), read);
+                conflicts[i] = touches(step.left(), written)
+                        || touches(step.right(), written)
+                        || touches(step.target(), written)
+                        || touches(step.target(), read);
                 mark(step.left(), read);
                 mark(step.right(), read);
                 mark(step.target(), written);

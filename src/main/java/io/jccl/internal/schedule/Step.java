@@ -20,10 +20,10 @@ public record Step(Kind kind, int peer, Slice left, Slice right, Slice target) {
     }
 
     public boolean sends() {
-return kind == Kind.SEND;
-}
+        return kind == Kind.SEND;
+    }
 
-public boolean receives() {
+    public boolean receives() {
         return kind == Kind.RECV || kind == Kind.RECV_REDUCE;
     }
 

@@ -1,15 +1,14 @@
 package io.jccl.internal.schedule;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's memory and place in its schedule, as the {@link Checker} runs it. */
@@ -25,7 +24,7 @@ final class SymbolicRank {
     private final Deque<Step> others = new ArrayDeque<>();
     private final BitSet greeted = new BitSet();
     private final Set<Step> overwriters = new HashSet<>();
-private final BitSet overwrittenPeers = new BitSet();
+    private final BitSet overwrittenPeers = new BitSet();
     private int nextRound;
 
     /** A message, and what its sender knew. */
@@ -52,50 +51,63 @@ private final BitSet overwrittenPeers = new BitSet();
         if (round.isEmpty()) {
             return startRound();
         }
-boolean[] overwrites = schedule.overwrites(round);
-BitSet heardBeforeRound = (BitSet) heardFrom.clone();
-overwriters.clear();
-overwrittenPeers.clear();
-for (int i = 0; i < round.size(); i++) {
-Step step = round.get(i);
-if (!step.sends()) {
-others.add(step);
-if (overwrites[i]) {
-overwriters.add(step);
-}
-continue;
-}
-require(step.left().width() > 0 || !greeted.get(step.peer()), step, "is empty and not the first, so it is skipped");
-require(!overwrites[i] || !sendsByPeer.containsKey(step.peer()), step, "is overwritten while it waits for its link");
-greeted.set(step.peer());
-overwrittenPeers.set(step.peer(), overwrites[i] || overwrittenPeers.get(step.peer()));
-sendsByPeer.computeIfAbsent(step.peer(), _ -> new ArrayDeque<>()).add(new Message(step, read(step.left(), step), heardBeforeRound));
-}
-return round;
-}
+        boolean[] overwrites = schedule.overwrites(round);
+        BitSet heardBeforeRound = (BitSet) heardFrom.clone();
+        overwriters.clear();
+        overwrittenPeers.clear();
+        for (int i = 0; i < round.size(); i++) {
+            Step step = round.get(i);
+            if (!step.sends()) {
+                others.add(step);
+                if (overwrites[i]) {
+                    overwriters.add(step);
+                }
+                continue;
+            }
+            require(
+                    step.left().width() > 0 || !greeted.get(step.peer()),
+                    step,
+                    "is empty and not the first, so it is skipped");
+            require(
+                    !overwrites[i] || !sendsByPeer.containsKey(step.peer()),
+                    step,
+                    "is overwritten while it waits for its link");
+            greeted.set(step.peer());
+            overwrittenPeers.set(step.peer(), overwrites[i] || overwrittenPeers.get(step.peer()));
+            sendsByPeer
+                    .computeIfAbsent(step.peer(), _ -> new ArrayDeque<>())
+                    .add(new Message(step, read(step.left(), step), heardBeforeRound));
+        }
+        return round;
+    }
 
-@Nullable Step nextStep() {
-return others.peek();
-}
+    @Nullable
+    Step nextStep() {
+        return others.peek();
+    }
 
-void finishStep() {
-others.remove();
-}
+    void finishStep() {
+        others.remove();
+    }
 
-/** Whether {@code step} must wait for a send whose receiver has not come to its receive. */
-boolean isHeld(Step step, List<SymbolicRank> ranks) {
-return overwriters.contains(step) && overwrittenPeers.stream().anyMatch(peer -> sendsByPeer.containsKey(peer)
-&& ranks.get(peer).others.stream().noneMatch(theirs -> theirs.receives() && theirs.peer() == role.rank()));
-}
+    /** Whether {@code step} must wait for a send whose receiver has not come to its receive. */
+    boolean isHeld(Step step, List<SymbolicRank> ranks) {
+        return overwriters.contains(step)
+                && overwrittenPeers.stream()
+                        .anyMatch(peer -> sendsByPeer.containsKey(peer)
+                                && ranks.get(peer).others.stream()
+                                        .noneMatch(theirs -> theirs.receives() && theirs.peer() == role.rank()));
+    }
 
-/** Takes this round's next message to {@code peer}, if there is one. A send ends only when it is received. */
-@Nullable Message takeMessage(int peer) {
-Deque<Message> sends = sendsByPeer.get(peer);
-if (sends != null && sends.size() == 1) {
-sendsByPeer.remove(peer);
-}
-return sends == null ? null : sends.remove();
-}
+    /** Takes this round's next message to {@code peer}, if there is one. A send ends only when it is received. */
+    @Nullable
+    Message takeMessage(int peer) {
+        Deque<Message> sends = sendsByPeer.get(peer);
+        if (sends != null && sends.size() == 1) {
+            sendsByPeer.remove(peer);
+        }
+        return sends == null ? null : sends.remove();
+    }
 
     int[] read(Slice slice, @Nullable Step step) {
         int first = firstLocation(slice, step);
@@ -108,7 +120,9 @@ return sends == null ? null : sends.remove();
     }
 
     String whereStuck() {
-        Step step = others.isEmpty() ? sendsByPeer.values().iterator().next().element().send() : others.element();
+        Step step = others.isEmpty()
+                ? sendsByPeer.values().iterator().next().element().send()
+                : others.element();
         return "rank " + role.rank() + " is stuck in round " + (nextRound - 1) + " at `" + step + "`";
     }
 

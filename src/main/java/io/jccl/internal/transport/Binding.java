@@ -2,7 +2,6 @@ package io.jccl.internal.transport;
 
 /** A way to call an MPI library: its life cycle, and transports over it. */
 public interface Binding {
-    
 
     boolean isStarted();
 

@@ -70,19 +70,19 @@ class CheckerTest {
     }
 
     @Test
-void findsAWriteThatIsHeldForEver() {
-assertPairFault("deadlock", (steps, peer) -> {
-Slice sum = steps.scratchLike(IN);
-steps.copy(IN, sum);
-steps.nextRound();
-steps.send(peer, sum);
-if (peer == 0) {
-steps.nextRound();
-}
-steps.recvReduce(peer, sum, sum);
-steps.copy(sum, OUT);
-});
-}
+    void findsAWriteThatIsHeldForEver() {
+        assertPairFault("deadlock", (steps, peer) -> {
+            Slice sum = steps.scratchLike(IN);
+            steps.copy(IN, sum);
+            steps.nextRound();
+            steps.send(peer, sum);
+            if (peer == 0) {
+                steps.nextRound();
+            }
+            steps.recvReduce(peer, sum, sum);
+            steps.copy(sum, OUT);
+        });
+    }
 
     @Test
     void findsScratchThatWasNeverWritten() {

@@ -7,6 +7,7 @@ import io.jccl.Jccl;
 import io.jccl.MpiJar;
 import io.jccl.api.Communicator;
 import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.support.Case;
 import java.nio.IntBuffer;
@@ -34,6 +35,12 @@ public final class Wrapping {
             for (Collective collective : Collective.values()) {
                 Case.random(collective, 1, 3000, random).check(wrapped);
                 Case.random(collective, world.size(), 3000, random).check(world);
+            }
+            for (int round = 0; round < 200; round++) {
+                // With no thread of ours to finish it, this must not return before its send has left.
+                Span data = Span.of(new int[round % 2 == 0 ? 1 : 20_000]);
+                world.sendRecv(data, (rank + 1) % world.size(), data, (rank + world.size() - 1) % world.size(), 0);
+                MPI.COMM_WORLD.barrier();
             }
             CompletableFuture<Long> elsewhere = CompletableFuture.supplyAsync(() -> world.allReduce(1L, ReduceOp.SUM));
             if (level < MPI.THREAD_SERIALIZED) {

@@ -32,9 +32,9 @@ final class Benchmark {
             requireWritable(reportPath);
         }
         if (settings.mixed()) {
-MixedUse.run(world);
-}
-Experiment<?> experiment = settings.overlap() ? new Overlap(rig, settings) : new Timing(rig, settings);
+            MixedUse.run(world);
+        }
+        Experiment<?> experiment = settings.overlap() ? new Overlap(rig, settings) : new Timing(rig, settings);
         Report report = run(experiment, sweep, world.rank() == 0 ? out : new PrintWriter(Writer.nullWriter()));
         if (reportPath != null && world.rank() == 0) {
             new ReportFile(reportPath).write(report);

@@ -1,7 +1,6 @@
 package io.jccl.internal.bench;
 
 import io.jccl.api.Communicator;
-
 import io.jccl.api.Span;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
@@ -11,7 +10,7 @@ import java.nio.ByteOrder;
 public enum Buffers {
     OFFHEAP,
     HEAP,
-SHARED;
+    SHARED;
 
     static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
     private static final int CACHE_LINE_BYTES = 64;
@@ -20,7 +19,7 @@ SHARED;
         Span memory = switch (this) {
             case OFFHEAP -> direct(arena, type, count);
             case SHARED -> world.allocate(arena, type.dataType, count);
-case HEAP -> array(type, Math.toIntExact(count));
+            case HEAP -> array(type, Math.toIntExact(count));
         };
         return memory.as(type.dataType).slice(0, count);
     }

@@ -1,13 +1,13 @@
 package io.jccl.internal.bench;
 
+import io.jccl.api.Communicator;
+import io.jccl.api.DataType;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import io.jccl.api.Communicator;
-import io.jccl.api.DataType;
 import java.util.List;
-import io.jccl.api.ReduceOp;
-import io.jccl.api.Span;
 
 /**
  * Runs every type, op and kind of memory until the JIT has seen them, as a real program's JVM would have. Code that is
@@ -16,13 +16,15 @@ import io.jccl.api.Span;
 final class MixedUse {
     private static final int REPEATS = 60;
     private static final List<Integer> BLOCK_BYTES = List.of(8, 512, 40_000);
-    private static final List<ReduceOp> OPS = Op.REDUCTIONS.stream().map(Op::reduceOp).toList();
+    private static final List<ReduceOp> OPS =
+            Op.REDUCTIONS.stream().map(Op::reduceOp).toList();
 
     private MixedUse() {}
 
     static void run(Communicator world) {
         int bytes = 2 * world.size() * BLOCK_BYTES.getLast();
-        try (Arena confined = Arena.ofConfined(); Arena shared = Arena.ofShared()) {
+        try (Arena confined = Arena.ofConfined();
+                Arena shared = Arena.ofShared()) {
             List<Span> kinds = List.of(
                     Span.of(new byte[bytes]),
                     Span.of(new float[bytes / Float.BYTES]),
@@ -34,7 +36,11 @@ final class MixedUse {
             for (Span memory : kinds) {
                 for (ElementType type : ElementType.values()) {
                     for (int blockBytes : BLOCK_BYTES) {
-                        runOn(world, memory.as(type.dataType), type, (long) world.size() * blockBytes / type.byteSize());
+                        runOn(
+                                world,
+                                memory.as(type.dataType),
+                                type,
+                                (long) world.size() * blockBytes / type.byteSize());
                     }
                 }
             }

@@ -107,13 +107,16 @@ final class Options {
     @Option(names = "--mode", paramLabel = "MODE", description = "blocking (default), async or prepared.")
     private @Nullable String mode;
 
-    @Option(names = "--buffers", paramLabel = "KIND", description = "offheap (default), heap, or shared (from allocate).")
+    @Option(
+            names = "--buffers",
+            paramLabel = "KIND",
+            description = "offheap (default), heap, or shared (from allocate).")
     private String buffers = "offheap";
 
     @Option(names = "--mixed", description = "First run every type, op and kind of memory, as a real program might.")
-private boolean mixed;
+    private boolean mixed;
 
-@Option(names = "--compare", description = "Also time MPI's own call, on the same memory.")
+    @Option(names = "--compare", description = "Also time MPI's own call, on the same memory.")
     private boolean compare;
 
     @Option(
@@ -170,7 +173,8 @@ private boolean mixed;
                 warmupIterations,
                 batches,
                 Average.numbered(average),
-                check > 0, mixed,
+                check > 0,
+                mixed,
                 compare);
     }
 

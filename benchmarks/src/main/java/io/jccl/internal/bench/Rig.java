@@ -1,6 +1,5 @@
 package io.jccl.internal.bench;
 
-
 import io.jccl.api.Communicator;
 import io.jccl.api.Span;
 import java.lang.foreign.Arena;

@@ -21,7 +21,8 @@ record RunSettings(
         @Nullable Integer warmupIterations,
         @Nullable Integer batches,
         Average average,
-        boolean check, boolean mixed,
+        boolean check,
+        boolean mixed,
         boolean compare) {
 
     String testName() {

@@ -1,7 +1,7 @@
 package io.jccl.internal.transport.ffm;
 
-import io.jccl.internal.transport.Binding;
 import io.jccl.internal.memory.C;
+import io.jccl.internal.transport.Binding;
 import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.transport.ThreadLevel;
 
@@ -19,12 +19,11 @@ public record FfmBinding(MpiLibrary library) implements Binding {
 
     @Override
     public void start(ThreadLevel wanted) {
-        int level =
-                switch (wanted) {
-                    case ONE_THREAD -> Abi.THREAD_SINGLE;
-                    case SERIALIZED -> library.abi().threadSerialized;
-                    case MULTIPLE -> library.abi().threadMultiple;
-                };
+        int level = switch (wanted) {
+            case ONE_THREAD -> Abi.THREAD_SINGLE;
+            case SERIALIZED -> library.abi().threadSerialized;
+            case MULTIPLE -> library.abi().threadMultiple;
+        };
         library.query("MPI_Init_thread", 0, 0, level);
     }
 
@@ -45,7 +44,8 @@ public record FfmBinding(MpiLibrary library) implements Binding {
     @Override
     public MpiTransport duplicateWorld() {
         long comm = library.query("MPI_Comm_dup", library.handle(Abi.Handle.COMM_WORLD));
-        library.check(C.call(library.function("MPI_Comm_set_errhandler"), comm, library.handle(Abi.Handle.ERRORS_RETURN)));
+        library.check(
+                C.call(library.function("MPI_Comm_set_errhandler"), comm, library.handle(Abi.Handle.ERRORS_RETURN)));
         return new FfmTransport(library, comm);
     }
 

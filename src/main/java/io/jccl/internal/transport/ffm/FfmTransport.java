@@ -1,12 +1,12 @@
 package io.jccl.internal.transport.ffm;
 
-import java.lang.foreign.Arena;
 import io.jccl.internal.memory.C;
-import java.lang.foreign.MemorySegment;
-import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.memory.Native;
 import io.jccl.internal.memory.Staging;
+import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.transport.Transfer;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** A transport that calls libmpi directly, with handles as {@code long}s, and allocates nothing. */
@@ -34,7 +34,8 @@ public final class FfmTransport implements MpiTransport {
         this.test = library.function("MPI_Test");
         try (Arena arena = Arena.ofConfined()) {
             long pointer = arena.allocate(ValueLayout.JAVA_LONG).address();
-            long found = library.query("MPI_Comm_get_attr", library.handle(Abi.Handle.COMM_WORLD), library.abi().tagLimitKey, pointer);
+            long found = library.query(
+                    "MPI_Comm_get_attr", library.handle(Abi.Handle.COMM_WORLD), library.abi().tagLimitKey, pointer);
             this.maxTag = found == 0 ? Short.MAX_VALUE : Native.getInt(Native.getLong(pointer));
         }
     }
@@ -72,7 +73,9 @@ public final class FfmTransport implements MpiTransport {
     @Override
     public void close() {
         try (Arena arena = Arena.ofConfined()) {
-            library.check(C.call(library.function("MPI_Comm_free"), arena.allocateFrom(ValueLayout.JAVA_LONG, comm).address()));
+            library.check(C.call(
+                    library.function("MPI_Comm_free"),
+                    arena.allocateFrom(ValueLayout.JAVA_LONG, comm).address()));
         }
     }
 

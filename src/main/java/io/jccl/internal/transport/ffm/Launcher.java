@@ -1,9 +1,9 @@
 package io.jccl.internal.transport.ffm;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
 
 /** What can be told of the launcher that started this process, from the environment and from its ancestors. */
@@ -15,7 +15,8 @@ public enum Launcher {
     PMIX,
     NONE;
 
-    private static final Set<String> PROGRAMS = Set.of("mpirun", "mpiexec", "orterun", "orted", "prterun", "prte", "prted", "hydra_pmi_proxy", "mpiexec.hydra");
+    private static final Set<String> PROGRAMS = Set.of(
+            "mpirun", "mpiexec", "orterun", "orted", "prterun", "prte", "prted", "hydra_pmi_proxy", "mpiexec.hydra");
 
     public static Launcher ofThisProcess() {
         if (System.getenv("OMPI_COMM_WORLD_SIZE") != null) {
@@ -43,13 +44,18 @@ public enum Launcher {
 
     /** The folders of the launcher's own installation that may hold its library. */
     static List<Path> libraryFolders() {
-        for (Optional<ProcessHandle> ancestor = ProcessHandle.current().parent(); ancestor.isPresent(); ancestor = ancestor.get().parent()) {
+        for (Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
+                ancestor.isPresent();
+                ancestor = ancestor.get().parent()) {
             try {
                 Path program = Path.of("/proc/" + ancestor.get().pid() + "/exe").toRealPath();
                 Path prefix = program.resolve("../..").normalize();
                 if (PROGRAMS.contains(String.valueOf(program.getFileName()))) {
                     String multiarch = System.getProperty("os.arch").replace("amd64", "x86_64") + "-linux-gnu";
-                    return List.of(prefix.resolve("lib"), prefix.resolve("lib64"), prefix.resolve("lib").resolve(multiarch));
+                    return List.of(
+                            prefix.resolve("lib"),
+                            prefix.resolve("lib64"),
+                            prefix.resolve("lib").resolve(multiarch));
                 }
             } catch (IOException notOurs) {
                 break;

@@ -1,11 +1,11 @@
 package io.jccl.internal.transport.ffm;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import io.jccl.api.JcclException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 
 /** Finds the MPI library that belongs to the launcher. With any other, each process would believe itself alone. */
 public final class LibraryFinder {
@@ -40,14 +40,19 @@ public final class LibraryFinder {
 
     public MpiLibrary load() {
         Path file = file();
-        for (String location : file == null ? names : List.of(Files.exists(file) ? file.toAbsolutePath().toString() : file.toString())) {
+        for (String location : file == null
+                ? names
+                : List.of(Files.exists(file) ? file.toAbsolutePath().toString() : file.toString())) {
             MpiLibrary library = MpiLibrary.load(location);
             if (library != null) {
                 return library;
             }
         }
         if (file != null) {
-            throw new JcclException("the MPI library " + file + (Files.isRegularFile(file) ? " cannot be loaded; check what it needs with ldd" : " is not a file; correct the library setting"));
+            throw new JcclException("the MPI library " + file
+                    + (Files.isRegularFile(file)
+                            ? " cannot be loaded; check what it needs with ldd"
+                            : " is not a file; correct the library setting"));
         }
         throw new JcclException("no MPI library found: looked for " + String.join(" and ", names) + " in " + folders
                 + " and on the system's library path. Install Open MPI, or give the library's path in JCCL_LIBRARY");

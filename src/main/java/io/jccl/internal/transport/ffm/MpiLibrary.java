@@ -1,16 +1,16 @@
 package io.jccl.internal.transport.ffm;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import io.jccl.internal.memory.C;
-import java.util.HashMap;
 import io.jccl.api.JcclException;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
+import io.jccl.internal.memory.C;
 import io.jccl.internal.transport.Signals;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A loaded libmpi whose ABI is known. It stays loaded. */
 public final class MpiLibrary {
@@ -26,11 +26,15 @@ public final class MpiLibrary {
         this.location = location;
         this.symbols = symbols;
         if (symbols.find("MPI_Get_library_version").isEmpty()) {
-            throw new JcclException(location + " is not an MPI library; point the library setting at libmpi.so.40 or libmpi_abi.so.1");
+            throw new JcclException(
+                    location + " is not an MPI library; point the library setting at libmpi.so.40 or libmpi_abi.so.1");
         }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(MOST_TEXT_BYTES + 1);
-            C.call(function("MPI_Get_library_version"), text.address(), arena.allocate(ValueLayout.JAVA_INT).address());
+            C.call(
+                    function("MPI_Get_library_version"),
+                    text.address(),
+                    arena.allocate(ValueLayout.JAVA_INT).address());
             this.version = text.getString(0).split("[,\n]", 2)[0].strip().replaceAll("\\s+", " ");
         }
         this.abi = identify();
@@ -96,14 +100,19 @@ public final class MpiLibrary {
     private JcclException failure(int code) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(MOST_TEXT_BYTES + 1);
-            C.call(function("MPI_Error_string"), code, text.address(), arena.allocate(ValueLayout.JAVA_INT).address());
+            C.call(
+                    function("MPI_Error_string"),
+                    code,
+                    text.address(),
+                    arena.allocate(ValueLayout.JAVA_INT).address());
             return new JcclException("MPI reported an error: " + text.getString(0));
         }
     }
 
     // MPICH's own ABI answers -1, and its draft of the standard one, from before MPI 5, has other constants.
     private Abi identify() {
-        if (version.matches("Open MPI v[345]\\..*") && symbols.find(Abi.Handle.COMM_WORLD.openMpiSymbol()).isPresent()) {
+        if (version.matches("Open MPI v[345]\\..*")
+                && symbols.find(Abi.Handle.COMM_WORLD.openMpiSymbol()).isPresent()) {
             return Abi.OPEN_MPI;
         } else if (majorVersion("MPI_Get_version") >= 5 && majorVersion("MPI_Abi_get_version") == 1) {
             return Abi.STANDARD;
@@ -115,7 +124,8 @@ public final class MpiLibrary {
     private int majorVersion(String name) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment numbers = arena.allocate(ValueLayout.JAVA_INT, 2);
-            symbols.find(name).ifPresent(function -> C.call(function, numbers.address(), numbers.address() + Integer.BYTES));
+            symbols.find(name)
+                    .ifPresent(function -> C.call(function, numbers.address(), numbers.address() + Integer.BYTES));
             return numbers.get(ValueLayout.JAVA_INT, 0);
         }
     }

@@ -1,12 +1,10 @@
 package io.jccl.internal.transport.mpijar;
 
-import io.jccl.internal.transport.MpiTransport;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.transport.Binding;
+import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.transport.ThreadLevel;
-import io.jccl.internal.transport.Transport;
 import mpi.MPI;
 import mpi.MPIException;
 
@@ -16,8 +14,6 @@ public final class MpiJarBinding implements Binding {
     public MpiJarBinding() {
         requireNonNull(MPI.BYTE);
     }
-
-    
 
     @Override
     public boolean isStarted() {

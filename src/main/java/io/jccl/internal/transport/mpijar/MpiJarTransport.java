@@ -2,9 +2,7 @@ package io.jccl.internal.transport.mpijar;
 
 import io.jccl.api.JcclException;
 import io.jccl.internal.transport.MpiTransport;
-
 import io.jccl.internal.transport.Transfer;
-import io.jccl.internal.transport.Transport;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -22,19 +20,20 @@ public record MpiJarTransport(Intracomm comm, int rank, int size, int maxTag) im
     }
 
     // mpi.jar has no accessor for it.
-@Override
-public long communicatorHandle() {
-try {
-java.lang.reflect.Field handle = mpi.Comm.class.getDeclaredField("handle");
-handle.setAccessible(true);
-return handle.getLong(comm);
-} catch (ReflectiveOperationException changed) {
-throw new JcclException("this mpi.jar hides its communicators from binding=ffm; use binding=mpijar", changed);
-}
-}
+    @Override
+    public long communicatorHandle() {
+        try {
+            java.lang.reflect.Field handle = mpi.Comm.class.getDeclaredField("handle");
+            handle.setAccessible(true);
+            return handle.getLong(comm);
+        } catch (ReflectiveOperationException changed) {
+            throw new JcclException(
+                    "this mpi.jar hides its communicators from binding=ffm; use binding=mpijar", changed);
+        }
+    }
 
-@Override
-public Transfer sender(int peer, int tag) {
+    @Override
+    public Transfer sender(int peer, int tag) {
         return new MpiJarTransfer(comm, true, peer, tag);
     }
 

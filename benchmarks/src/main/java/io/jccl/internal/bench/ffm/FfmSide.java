@@ -1,13 +1,5 @@
 package io.jccl.internal.bench.ffm;
 
-import io.jccl.internal.transport.ffm.Abi;
-import java.lang.foreign.Arena;
-import io.jccl.internal.transport.Binding;
-import java.util.List;
-import io.jccl.internal.transport.ffm.MpiLibrary;
-import java.util.Optional;
-import io.jccl.internal.transport.ThreadLevel;
-
 import io.jccl.internal.bench.Buffers;
 import io.jccl.internal.bench.Case;
 import io.jccl.internal.bench.Deferred;
@@ -15,6 +7,13 @@ import io.jccl.internal.bench.ElementType;
 import io.jccl.internal.bench.Mpi;
 import io.jccl.internal.bench.Op;
 import io.jccl.internal.bench.Operands;
+import io.jccl.internal.transport.Binding;
+import io.jccl.internal.transport.ThreadLevel;
+import io.jccl.internal.transport.ffm.Abi;
+import io.jccl.internal.transport.ffm.MpiLibrary;
+import java.lang.foreign.Arena;
+import java.util.List;
+import java.util.Optional;
 
 /** MPI through the foreign function API, as {@code binding=ffm} calls it. */
 public final class FfmSide implements Mpi {
@@ -28,7 +27,10 @@ public final class FfmSide implements Mpi {
 
     @Override
     public void start(ThreadLevel level) {
-        lifeCycle.start(level == ThreadLevel.SINGLE ? io.jccl.internal.transport.ThreadLevel.ONE_THREAD : io.jccl.internal.transport.ThreadLevel.MULTIPLE);
+        lifeCycle.start(
+                level == ThreadLevel.SINGLE
+                        ? io.jccl.internal.transport.ThreadLevel.ONE_THREAD
+                        : io.jccl.internal.transport.ThreadLevel.MULTIPLE);
     }
 
     @Override
@@ -66,7 +68,8 @@ public final class FfmSide implements Mpi {
     @Override
     public void abort(int exitStatus) {
         if (lifeCycle.isStarted() && !lifeCycle.isFinished()) {
-            NativeCall.of(library, "MPI_Abort", library.handle(Abi.Handle.COMM_WORLD), exitStatus).run();
+            NativeCall.of(library, "MPI_Abort", library.handle(Abi.Handle.COMM_WORLD), exitStatus)
+                    .run();
         }
     }
 }

@@ -1,14 +1,14 @@
 package io.jccl.internal.bench.ffm;
 
-import java.util.Arrays;
 import io.jccl.internal.memory.C;
-import java.util.Collections;
+import io.jccl.internal.transport.ffm.MpiLibrary;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import io.jccl.internal.transport.ffm.MpiLibrary;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.Collections;
 
 /** Binds a call of libmpi to its arguments. Short ones go through the very handle that the library's own do. */
 final class NativeCall {
@@ -17,12 +17,14 @@ final class NativeCall {
 
     @SuppressWarnings("restricted")
     private static final MethodHandle WIDE = Linker.nativeLinker()
-            .downcallHandle(FunctionDescriptor.of(ValueLayout.JAVA_INT, Collections.nCopies(WIDE_ARITY, ValueLayout.JAVA_LONG).toArray(ValueLayout[]::new)))
+            .downcallHandle(FunctionDescriptor.of(
+                    ValueLayout.JAVA_INT,
+                    Collections.nCopies(WIDE_ARITY, ValueLayout.JAVA_LONG).toArray(ValueLayout[]::new)))
             .asSpreader(long[].class, WIDE_ARITY);
 
     private NativeCall() {}
 
-static Runnable of(MpiLibrary library, String name, long... arguments) {
+    static Runnable of(MpiLibrary library, String name, long... arguments) {
         MemorySegment function = library.function(name);
         long[] all = Arrays.copyOf(arguments, WIDE_ARITY);
         if (arguments.length <= NARROW_ARITY) {

@@ -1,21 +1,20 @@
 package io.jccl.internal.bench.ffm;
 
-import io.jccl.internal.transport.ffm.Abi;
-import java.lang.foreign.Arena;
-import java.util.stream.IntStream;
-import java.util.function.IntToLongFunction;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.LongStream;
-import io.jccl.internal.transport.ffm.MpiLibrary;
-import io.jccl.api.Span;
-import java.lang.foreign.ValueLayout;
-
 import static io.jccl.internal.bench.Side.TAG;
 
+import io.jccl.api.Span;
 import io.jccl.internal.bench.Collective;
 import io.jccl.internal.bench.Deferred;
 import io.jccl.internal.bench.Operands;
+import io.jccl.internal.transport.ffm.Abi;
+import io.jccl.internal.transport.ffm.MpiLibrary;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** libmpi's call for each collective. A non-blocking one has an I in its name, and a request as its last argument. */
 final class NativeCalls {
@@ -47,7 +46,8 @@ final class NativeCalls {
 
     Runnable blocking() {
         if (o.row().collective() == Collective.PING_PONG) {
-            return Deferred.inTurn(o.sendAndRecvInTurn(bind("MPI_", sending(o.partner())), bind("MPI_", receiving(o.partner()), STATUS_IGNORE)));
+            return Deferred.inTurn(o.sendAndRecvInTurn(
+                    bind("MPI_", sending(o.partner())), bind("MPI_", receiving(o.partner()), STATUS_IGNORE)));
         }
         return bind("MPI_", collective());
     }
@@ -76,18 +76,45 @@ final class NativeCalls {
             case BROADCAST -> new Signature("Bcast", address(o.data()), count, type, o.root(), world);
             case REDUCE -> new Signature("Reduce", send, recv, count, type, op, o.root(), world);
             case GATHER -> new Signature("Gather", send, count, type, recv, count, type, o.root(), world);
-            case SCATTER -> new Signature("Scatter", address(o.send()), count, type, part, count, type, o.root(), world);
+            case SCATTER ->
+                new Signature("Scatter", address(o.send()), count, type, part, count, type, o.root(), world);
             case SCAN -> new Signature("Scan", send, recv, count, type, op, world);
             case EXCLUSIVE_SCAN -> new Signature("Exscan", send, recv, count, type, op, world);
             case ALL_GATHER_V -> new Signature("Allgatherv", send, own, type, recv, counts, offsets, type, world);
             case GATHER_V -> new Signature("Gatherv", send, own, type, recv, counts, offsets, type, o.root(), world);
-            case SCATTER_V -> new Signature("Scatterv", address(o.send()), counts, offsets, type, part, own, type, o.root(), world);
+            case SCATTER_V ->
+                new Signature("Scatterv", address(o.send()), counts, offsets, type, part, own, type, o.root(), world);
             case REDUCE_SCATTER_V -> new Signature("Reduce_scatter", send, recv, counts, type, op, world);
-            case ALL_TO_ALL_V -> new Signature("Alltoallv", send, counts, offsets, type, recv, counts, offsets, type, world);
+            case ALL_TO_ALL_V ->
+                new Signature("Alltoallv", send, counts, offsets, type, recv, counts, offsets, type, world);
             case BARRIER -> new Signature("Barrier", world);
-            case SEND_RECV -> o.inPlace()
-                    ? new Signature("Sendrecv_replace", recv, count, type, o.next(), TAG, o.previous(), TAG, world, STATUS_IGNORE)
-                    : new Signature("Sendrecv", send, count, type, o.next(), TAG, recv, count, type, o.previous(), TAG, world, STATUS_IGNORE);
+            case SEND_RECV ->
+                o.inPlace()
+                        ? new Signature(
+                                "Sendrecv_replace",
+                                recv,
+                                count,
+                                type,
+                                o.next(),
+                                TAG,
+                                o.previous(),
+                                TAG,
+                                world,
+                                STATUS_IGNORE)
+                        : new Signature(
+                                "Sendrecv",
+                                send,
+                                count,
+                                type,
+                                o.next(),
+                                TAG,
+                                recv,
+                                count,
+                                type,
+                                o.previous(),
+                                TAG,
+                                world,
+                                STATUS_IGNORE);
             case PING_PONG -> throw new IllegalArgumentException("a ping-pong is two calls");
         };
     }
@@ -118,11 +145,20 @@ final class NativeCalls {
     }
 
     private Runnable bind(String prefix, Signature call, long... more) {
-        return NativeCall.of(library, prefix + call.name(), LongStream.concat(call.arguments().stream().mapToLong(Long::longValue), LongStream.of(more)).toArray());
+        return NativeCall.of(
+                library,
+                prefix + call.name(),
+                LongStream.concat(call.arguments().stream().mapToLong(Long::longValue), LongStream.of(more))
+                        .toArray());
     }
 
     private long ints(IntToLongFunction ofRank) {
-        return arena.allocateFrom(ValueLayout.JAVA_INT, IntStream.range(0, o.row().ranks()).map(rank -> Math.toIntExact(ofRank.applyAsLong(rank))).toArray()).address();
+        return arena.allocateFrom(
+                        ValueLayout.JAVA_INT,
+                        IntStream.range(0, o.row().ranks())
+                                .map(rank -> Math.toIntExact(ofRank.applyAsLong(rank)))
+                                .toArray())
+                .address();
     }
 
     private static long address(Span span) {
