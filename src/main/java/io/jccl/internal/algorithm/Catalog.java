@@ -1,13 +1,23 @@
 package io.jccl.internal.algorithm;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.internal.schedule.Collective;
 import java.util.List;
 
 /** Every algorithm of every collective. Of two with the same predicted time, the earlier is chosen. */
 public final class Catalog {
-    private Catalog() {}
+    private static final Map<Collective, List<Algorithm>> ALGORITHMS = new ConcurrentHashMap<>();
+
+private Catalog() {}
 
     public static List<Algorithm> of(Collective collective) {
+return requireNonNull(ALGORITHMS.computeIfAbsent(collective, Catalog::list));
+}
+
+private static List<Algorithm> list(Collective collective) {
         return switch (collective) {
             case BARRIER -> List.of(new DisseminationBarrier());
             case BROADCAST -> List.of(new BinomialBroadcast(), new RingBroadcast(), new TreeBroadcast());

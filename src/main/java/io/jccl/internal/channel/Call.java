@@ -29,9 +29,9 @@ public final class Call extends Operation<Call> {
         rearm();
         launch = chosen;
         operator = op;
-        extentCount = chosen.paired() ? Math.max(input.longestBlock(), output.longestBlock()) : chosen.count();
+        extentCount = chosen.paired() ? Math.max(input.longestBlock(), output.longestBlock()) : chosen.extentCount();
         Blocks shared = sharedBlocks();
-        detail = shared == null ? 0 : fingerprint(shared);
+        detail = shared == null ? chosen.detail() : fingerprint(shared);
     }
 
     /** Lets go of the user's memory. */

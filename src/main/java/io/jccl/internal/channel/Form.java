@@ -11,5 +11,6 @@ public enum Form {
     DUPLICATE,
     SPLIT,
     SPLIT_BY_HOST,
-    ALLOCATE
+    ALLOCATE,
+EXECUTE
 }

@@ -7,6 +7,8 @@ import io.jccl.internal.link.Handling;
  * All that was decided about a call before its memory is known. It is the same on every rank, but for the program.
  *
  * @param count the elements in the vector, in each block, or in the longest block; 0 if only pairs know
+ * @param detail the fingerprint of the plan that the user named; otherwise 0
+ * @param extentCount what the windows cover: the count, or the length of one of a plan's chunks
  * @param windowCount the elements of the vector, or of each block, that one pass of the program covers
  * @param widens whether halves are widened to floats for the program to work on
  * @param divisor what the finished sum is divided by; 1 for anything but an average
@@ -14,12 +16,11 @@ import io.jccl.internal.link.Handling;
  */
 public record Launch(
         long signature,
-        long count,
-        boolean inPlace,
+        long count, long detail, boolean inPlace,
         String algorithm,
         Program program,
         int channels,
-        long chunkCount,
+        long extentCount, long chunkCount,
         long windowCount,
         Handling handling,
         Handling handlingIfOverwritten,

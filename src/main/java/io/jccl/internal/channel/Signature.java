@@ -71,7 +71,8 @@ public final class Signature {
             case INIT -> "Jccl.init()";
             case DUPLICATE -> "duplicate()";
             case SPLIT -> "split()";
-            case ALLOCATE -> "allocate()";
+            case EXECUTE -> "execute(a plan, on chunks of " + count + " " + type(signature) + ")";
+case ALLOCATE -> "allocate()";
             case SPLIT_BY_HOST -> "splitByHost()";
         };
     }

@@ -78,15 +78,20 @@ final class Window {
         if (!launch.writesOutput() || (launch.divisor() == 1 && !launch.widens())) {
             return;
         }
-        long bytes = bytes(output, 0, launch.program().outputChunks);
-        if (launch.divisor() > 1) {
-            reducer.divide(output.region, output.startBytes, bytes, launch.divisor());
-        }
-        if (launch.widens()) {
-            Halves.narrow(
-                    launch.type(), output.startBytes, call.output.region, start * Short.BYTES, bytes / Float.BYTES);
-        }
-    }
+int chunks = launch.program().outputChunks;
+int width = launch.hasBlocks() ? 1 : chunks;
+for (int chunk = 0; chunk < chunks; chunk += width) {
+long offsetBytes = offsetBytes(output, chunk);
+long bytes = bytes(output, chunk, width);
+if (launch.divisor() > 1) {
+reducer.divide(output.region, offsetBytes, bytes, launch.divisor());
+}
+if (launch.widens()) {
+long element = start + chunk * launch.extentCount();
+Halves.narrow(launch.type(), offsetBytes, call.output.region, element * Short.BYTES, bytes / Float.BYTES);
+}
+}
+}
 
     Region region(Area area) {
         return placeOf(area).region;
@@ -139,7 +144,7 @@ final class Window {
         place.startBytes = start * elementBytes;
         place.offsets = operand.blocks;
         place.counts = operand.blocks;
-        place.pitchBytes = (launch.hasBlocks() ? launch.count() : chunkCount) * elementBytes;
+        place.pitchBytes = (launch.hasBlocks() ? launch.extentCount() : chunkCount) * elementBytes;
         place.limitCount = launch.hasBlocks() ? Math.min(count, operand.count - start) : count;
     }
 

@@ -1,18 +1,16 @@
 package io.jccl.internal.choice;
 
-import static java.util.Objects.requireNonNull;
-
 import io.jccl.internal.algorithm.Algorithm;
+import java.util.ArrayList;
 import io.jccl.internal.algorithm.Catalog;
-import io.jccl.internal.algorithm.Cost;
-import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.algorithm.Cost;
+import java.util.List;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
-import java.util.ArrayList;
-import java.util.List;
+import io.jccl.internal.algorithm.Topology;
 
-/** Picks a call's algorithm by least predicted time, and then its chunk size and channel count. */
+/** Picks a call's algorithm, chunk size and channel count: as forced, else as tuned, else by least predicted time. */
 public final class Chooser {
     /** An algorithm that can run a call, with its prediction. */
     public record Candidate(Algorithm algorithm, Cost cost, double predictedNanos) {}
@@ -22,37 +20,37 @@ public final class Chooser {
 
     private static final long FORCED_STAGING_BYTES = 256 << 20;
     private static final long LEAST_CHUNK_BYTES = 512;
+    private static final Tuning.Rule UNTUNED = new Tuning.Rule(0, "", Settings.AUTO, Settings.AUTO);
 
     private final Layout layout;
     private final Topology topology;
-    private final String forcedAlgorithm;
-    private final int forcedChannels;
-    private final int forcedChunkBytes;
+    private final Tuning tuning;
+    private final Tuning.Rule forced;
 
-    public Chooser(Layout layout, Settings settings) {
+    public Chooser(Layout layout, Settings settings, Tuning tuning) {
         this.layout = layout;
         this.topology = layout.topology();
-        this.forcedAlgorithm = settings.text(Setting.ALGORITHM);
-        this.forcedChannels = settings.number(Setting.CHANNELS);
-        this.forcedChunkBytes = settings.number(Setting.CHUNK);
+        this.tuning = tuning.fits(layout) ? tuning : Tuning.NONE;
+        this.forced = new Tuning.Rule(0, settings.text(Setting.ALGORITHM), settings.number(Setting.CHANNELS), settings.number(Setting.CHUNK));
     }
 
     public Choice choose(Problem problem) {
-        Candidate best = null;
-        for (Candidate candidate : candidates(problem)) {
-            if (candidate.algorithm().name().equals(forcedAlgorithm)) {
-                return shape(problem, candidate.algorithm());
-            }
-            if (best == null || candidate.predictedNanos() < best.predictedNanos()) {
-                best = candidate;
+        List<Candidate> candidates = candidates(problem);
+        Collective collective = problem.collective();
+        Tuning.Rule tuned = problem.paired() ? null : tuning.ruleFor(collective, problem.bytes() * (collective.hasBlocks() ? topology.ranks() : 1));
+        for (Tuning.Rule rule : tuned == null ? List.of(forced) : List.of(forced, tuned)) {
+            for (Candidate candidate : candidates) {
+                if (candidate.algorithm().name().equals(rule.algorithm())) {
+                    return shape(problem, candidate.algorithm(), rule);
+                }
             }
         }
         // With no size to go by, the first in the catalogue serves: it goes direct.
-        return shape(
-                problem,
-                problem.paired()
-                        ? Catalog.of(problem.collective()).getFirst()
-                        : requireNonNull(best).algorithm());
+        Candidate best = candidates.getFirst();
+        for (Candidate candidate : candidates) {
+            best = !problem.paired() && candidate.predictedNanos() < best.predictedNanos() ? candidate : best;
+        }
+        return shape(problem, best.algorithm(), UNTUNED);
     }
 
     /** The algorithms that keep the call's promises. */
@@ -67,33 +65,49 @@ public final class Chooser {
         return candidates;
     }
 
-    private Choice shape(Problem problem, Algorithm algorithm) {
-        boolean hasBlocks = problem.collective().hasBlocks();
-        boolean forced = forcedChunkBytes != Settings.AUTO;
-        long wantedBytes = forced ? forcedChunkBytes : idealChunkBytes(problem);
-        int chunks =
-                hasBlocks ? topology.ranks() : algorithm.chunks(topology, Math.ceilDiv(problem.bytes(), wantedBytes));
+    /** For a plan, which has so many chunks, each of the problem's size. */
+    public Choice shape(Problem problem, Algorithm plan, int chunks) {
+        long idealBytes = Math.max(16 << 10, idealChunkBytes(problem) / Math.ceilDiv(chunks, 4 * topology.ranks()));
+        return shape(problem, plan, UNTUNED, idealBytes, chunks, 1);
+    }
+
+    private Choice shape(Problem problem, Algorithm algorithm, Tuning.Rule rule) {
+        long idealBytes = idealChunkBytes(problem);
+        if (problem.collective().hasBlocks()) {
+            return shape(problem, algorithm, rule, idealBytes, topology.ranks(), 1);
+        }
+        int chunks = algorithm.chunks(topology, Math.ceilDiv(problem.bytes(), firstSet(forced.chunkBytes(), rule.chunkBytes(), idealBytes)));
+        return shape(problem, algorithm, rule, idealBytes, chunks, chunks);
+    }
+
+    /** A window covers {@code chunksAlong} chunks of the problem's bytes. */
+    private Choice shape(Problem problem, Algorithm algorithm, Tuning.Rule rule, long idealBytes, int chunks, int chunksAlong) {
+        long wantedBytes = firstSet(forced.chunkBytes(), rule.chunkBytes(), idealBytes);
         int footprint = algorithm.footprint(topology) + (problem.widens() ? 2 * chunks : 0);
-        long roomBytes = Math.max(
-                LEAST_CHUNK_BYTES, Long.highestOneBit((forced ? FORCED_STAGING_BYTES : STAGING_BYTES) / footprint));
+        long stagingBytes = forced.chunkBytes() == Settings.AUTO ? STAGING_BYTES : FORCED_STAGING_BYTES;
+        long roomBytes = Math.max(LEAST_CHUNK_BYTES, Long.highestOneBit(stagingBytes / footprint));
         long chunkBytes = Math.max(1, Math.min(wantedBytes, roomBytes) / problem.unitBytes()) * problem.unitBytes();
-        long windows = Math.ceilDiv(problem.bytes(), hasBlocks ? chunkBytes : chunks * chunkBytes);
-        int channels = forcedChannels != Settings.AUTO ? forcedChannels : windows >= 4 ? 2 : 1;
-        return new Choice(algorithm, channels, chunks, chunkBytes);
+        long windows = Math.ceilDiv(problem.bytes(), chunksAlong * chunkBytes);
+        return new Choice(algorithm, (int) firstSet(forced.channels(), rule.channels(), windows >= (isBySlots(problem) ? 128 : 4) ? 2 : 1), chunks, chunkBytes);
     }
 
     // What is combined or passed on should still be in the cache. A plain move only wants few handshakes.
     private long idealChunkBytes(Problem problem) {
-        boolean relayed = problem.collective() == Collective.BROADCAST && topology.ranks() > 2;
-        boolean bySlots = layout.sharesMemory()
-                && topology.hosts() == 1
-                && layout.ranksPerCore() == 1
-                && !problem.collective().hasRoot();
-        boolean combined = problem.collective().reduces()
-                && (problem.collective() != Collective.EXCLUSIVE_SCAN || topology.ranks() > 2);
-        if (combined || relayed) {
-            return bySlots ? 64 << 10 : 256 << 10;
+        Collective collective = problem.collective();
+        boolean relays = topology.ranks() > 2 && (collective == Collective.BROADCAST || collective == Collective.EXCLUSIVE_SCAN);
+        if (relays || (collective.reduces() && collective != Collective.EXCLUSIVE_SCAN)) {
+            return isBySlots(problem) ? 64 << 10 : 256 << 10;
         }
         return 1 << 20;
+    }
+
+    /** Whether ranks that all run at once trade slots. That has no latency for a second channel to hide. */
+    private boolean isBySlots(Problem problem) {
+        boolean exchanges = problem.collective() == Collective.ALL_REDUCE || problem.collective() == Collective.REDUCE_SCATTER;
+        return exchanges && layout.sharesMemory() && topology.hosts() == 1 && layout.ranksPerCore() == 1;
+    }
+
+    private static long firstSet(long forcedValue, long tunedValue, long fallback) {
+        return forcedValue != Settings.AUTO ? forcedValue : tunedValue != Settings.AUTO ? tunedValue : fallback;
     }
 }

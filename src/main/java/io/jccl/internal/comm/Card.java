@@ -25,11 +25,11 @@ import java.util.TreeMap;
  * @param agreed its values of the settings that ranks must share, in the table's order
  */
 record Card(String host, Cores cores, SharedHeap.Handle heap, List<String> agreed) {
-    static Card ofThisRank(Settings settings, int ranks) {
+    static Card ofThisRank(Settings settings, Guidance guidance, int ranks) {
         SharedHeap heap = ranks > 1 && settings.isOn(Setting.SHM) ? SharedHeap.ofThisProcess() : null;
         List<String> agreed = new ArrayList<>();
         for (Setting setting : agreedSettings()) {
-            agreed.add(settings.text(setting));
+            agreed.add(guidance.agreedValue(setting, settings));
         }
         return new Card(
                 settings.isDefault(Setting.HOST) ? Cores.hostName() : settings.text(Setting.HOST),

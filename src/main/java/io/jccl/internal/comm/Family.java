@@ -24,8 +24,7 @@ record Family(
         Network network,
         Transport transport,
         Owner owner,
-        Settings settings,
-        List<String> hosts,
+        Settings settings, Guidance guidance, List<String> hosts,
         Neighbourhood neighbourhood,
         double ranksPerCore,
         int workers) {
@@ -57,14 +56,11 @@ record Family(
         int ownHost = topology.hostOf(rank);
         Links links =
                 new Links(transport, neighbourhood.memory(), addresses, rank, peer -> topology.hostOf(peer) == ownHost);
-        Planner planner =
-                new Planner(new Layout(topology, neighbourhood.everyHostShares(), ranksPerCore), rank, settings);
+        Layout layout = new Layout(topology, neighbourhood.everyHostShares(), ranksPerCore);
+Planner planner = new Planner(layout, rank, settings, guidance.plans(), guidance.tuning());
         return new Member(
                 this,
                 Engine.open(network, links, workers, settings.timeoutNanos()),
-                planner,
-                rank,
-                addresses.size(),
-                ownHost);
+                planner, layout, rank);
     }
 }

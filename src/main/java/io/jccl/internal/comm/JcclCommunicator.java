@@ -1,5 +1,7 @@
 package io.jccl.internal.comm;
 
+import io.jccl.api.Plan;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Blocks;
@@ -218,7 +220,12 @@ final class JcclCommunicator extends ShortForms {
     }
 
     @Override
-    public Span allocate(Arena arena, DataType type, long count) {
+public void execute(Plan plan, Span send, Span recv) {
+blocking.execute(plan, send, recv);
+}
+
+@Override
+public Span allocate(Arena arena, DataType type, long count) {
         return member.allocate(arena, type, count);
     }
 

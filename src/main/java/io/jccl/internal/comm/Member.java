@@ -1,5 +1,7 @@
 package io.jccl.internal.comm;
 
+import io.jccl.internal.choice.Layout;
+
 import io.jccl.api.DataType;
 import io.jccl.api.JcclException;
 import io.jccl.api.Span;
@@ -20,7 +22,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's end of one communicator. */
-record Member(Family family, Engine engine, Planner planner, int rank, int size, int host) {
+record Member(Family family, Engine engine, Planner planner, Layout layout, int rank) {
+int size() {
+return layout.topology().ranks();
+}
+
+int host() {
+return layout.topology().hostOf(rank);
+}
+
     Blocking blocking(Form form) {
         return new Blocking(engine, planner, form);
     }
@@ -37,7 +47,7 @@ record Member(Family family, Engine engine, Planner planner, int rank, int size,
         // This frees the tags of communicators that every rank has closed.
         engine.proxy().tick();
         Address own = childFamily.reserve();
-        ByteBuffer all = ByteBuffer.allocate(size * Applicant.BYTES);
+        ByteBuffer all = ByteBuffer.allocate(size() * Applicant.BYTES);
         new Applicant(color, key, own).writeTo(all.position(rank * Applicant.BYTES));
         try {
             Span span = Span.of(all.array());

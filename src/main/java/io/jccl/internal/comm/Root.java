@@ -1,5 +1,8 @@
 package io.jccl.internal.comm;
 
+import io.jccl.internal.log.Log;
+import io.jccl.internal.choice.Tuning;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Communicator;
@@ -26,16 +29,17 @@ public final class Root {
 
     public Root(Network network, Owner owner) {
         List<String> oneHost = Collections.nCopies(network.transport().size(), "");
-        member = new Family(network, network.transport(), owner, Settings.defaults(), oneHost, Neighbourhood.NONE, 1, 1)
+        member = new Family(network, network.transport(), owner, Settings.defaults(), Guidance.NONE, oneHost, Neighbourhood.NONE, 1, 1)
                 .join(network.firstAddresses());
     }
 
     /** Collective. {@code transport} is the network's own, or another binding to it. */
     public synchronized Communicator open(Settings settings, Transport transport) {
-        Blocking calls = member.blocking(Form.INIT);
+        Guidance guidance = Guidance.load(settings);
+Blocking calls = member.blocking(Form.INIT);
         List<Card> cards = new ArrayList<>();
         for (byte[] card : new ByteCalls(member, calls, calls)
-                .allGather(Card.ofThisRank(settings, member.size()).toBytes())) {
+                .allGather(Card.ofThisRank(settings, guidance, member.size()).toBytes())) {
             cards.add(Card.fromBytes(card));
         }
         Card.checkAgreement(cards);
@@ -68,12 +72,15 @@ public final class Root {
                 network,
                 transport,
                 member.family().owner(),
-                settings,
-                hosts,
-                neighbourhood,
+                settings, guidance, hosts, neighbourhood,
                 worstRanksPerCore,
                 workers);
-        return new JcclCommunicator(requireNonNull(member.split(Form.INIT, 0, 0, family)));
+        Member world = requireNonNull(member.split(Form.INIT, 0, 0, family));
+if (world.rank() == 0 && !guidance.tuning().rules().isEmpty() && !guidance.tuning().fits(world.layout())) {
+Log.warn("the tuning file " + settings.text(Setting.TUNING) + " was tuned for another layout, " + guidance.tuning().describeLayout() + "; this job has "
++ Tuning.of(world.layout(), Map.of()).describeLayout() + ". Only communicators of that layout use it; run jccl tune on this one");
+}
+return new JcclCommunicator(world);
     }
 
     public void close() {

@@ -191,7 +191,7 @@ public final class Engine implements Agent {
             return failure == null || failure.isSeen() ? null : failure;
         } finally {
             unlock();
-            if (isBusy()) {
+if (busy || network.isBusy()) {
                 proxy.wake();
             }
         }
@@ -204,7 +204,7 @@ public final class Engine implements Agent {
 
     @Override
     public boolean isBusy() {
-        return busy || network.board().isSending() || (abortRequest != null && failure == null && farewell == null);
+        return busy || (abortRequest != null && failure == null && farewell == null);
     }
 
     @Override
@@ -213,9 +213,7 @@ public final class Engine implements Agent {
             return false;
         }
         try {
-            if (network.board().isSending()) {
-                network.board().poll();
-            }
+            
             return work();
         } finally {
             unlock();

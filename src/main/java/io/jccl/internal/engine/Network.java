@@ -1,5 +1,7 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.proxy.Agent;
+
 import io.jccl.api.JcclException;
 import io.jccl.internal.link.Address;
 import io.jccl.internal.link.Links;
@@ -13,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 
 /** What the communicators over one transport share: the notice board, and the transport's tags. */
-public final class Network {
+public final class Network implements Agent {
     private final Transport transport;
     private final Proxy proxy;
     private final NoticeBoard board;
@@ -26,6 +28,7 @@ public final class Network {
         this.transport = transport;
         this.proxy = proxy;
         this.board = new NoticeBoard(transport);
+proxy.add(this);
     }
 
     public Transport transport() {
@@ -82,9 +85,24 @@ public final class Network {
         return engines().stream().anyMatch(Engine::isDelivering);
     }
 
-    public boolean isSendingNotices() {
-        return board.isSending();
-    }
+    /** Whether a notice has yet to leave. */
+@Override
+public boolean isBusy() {
+return board.isSending();
+}
+
+@Override
+public boolean progress() {
+if (board.isSending()) {
+board.poll();
+}
+return false;
+}
+
+@Override
+public boolean tick(long nowNanos) {
+return false;
+}
 
     /**
      * Leaves MPI with no request of ours, once no communicator is open. If every one has ended cleanly on every rank
@@ -93,6 +111,7 @@ public final class Network {
     public synchronized boolean pause() {
         if (!closed && takenSlots.isEmpty()) {
             closed = true;
+proxy.remove(this);
             board.close();
             transport.close();
         } else if (!closed) {

@@ -1,5 +1,8 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.api.Plan;
+import io.jccl.internal.plan.ProvedPlan;
+
 import io.jccl.api.Blocks;
 import io.jccl.api.DataType;
 import io.jccl.api.Operations;
@@ -69,7 +72,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     public final R broadcast(Span data, int root) {
         Span span = isRoot(root) ? readable(data, "data") : writable(data, "data");
         Launch launch = launch(Collective.BROADCAST, false, span.type(), Operator.SUM, root, span.count(), false);
-        return accept(launch, Operator.SUM, null, null, span, null);
+        return accept(launch, Operator.SUM, span, null, span, null);
     }
 
     @Override
@@ -206,6 +209,15 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     }
 
     @Override
+public final R execute(Plan plan, Span send, Span recv) {
+ProvedPlan proved = PlanCall.proved(plan, ranks);
+long chunkCount = PlanCall.chunkCount(proved, readable(send, "send"), writable(recv, "recv"), rank);
+Operator op = proved.operator();
+long signature = Signature.of(proved.pattern(), Form.EXECUTE, false, send.type(), op, 0);
+return accept(planner.launch(signature, chunkCount, proved.inPlace(), op, proved), op, send, null, recv, null);
+}
+
+@Override
     public final R send(Span data, int peer, int tag) {
         return send(data, peer, tag, SendMode.STANDARD);
     }
@@ -355,7 +367,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     private Launch launch(
             Collective collective, boolean varies, DataType type, Operator op, int root, long count, boolean inPlace) {
-        return planner.launch(Signature.of(collective, form, varies, type, op, root), count, inPlace, op);
+        return planner.launch(Signature.of(collective, form, varies, type, op, root), count, inPlace, op, null);
     }
 
     private boolean isRoot(int root) {

@@ -12,23 +12,6 @@ import java.util.List;
 final class Departure {
     private static final long PARTING_NANOS = 1_000_000_000;
 
-    private static final Agent NO_AGENT = new Agent() {
-        @Override
-        public boolean isBusy() {
-            return false;
-        }
-
-        @Override
-        public boolean progress() {
-            return false;
-        }
-
-        @Override
-        public boolean tick(long nowNanos) {
-            return false;
-        }
-    };
-
     private Departure() {}
 
     /** Closes whatever is still open. {@code reason} completes "rank 3 …". */
@@ -45,15 +28,15 @@ final class Departure {
 
     /** Waits until buffered messages have been received, or their receivers have closed, and briefly for the goodbyes to leave. */
     static void deliver(Proxy proxy, List<Network> networks) {
-        proxy.await(NO_AGENT, () -> networks.stream().noneMatch(Network::isDelivering), Proxy.FOREVER);
-        proxy.await(NO_AGENT, () -> networks.stream().noneMatch(Network::isSendingNotices), PARTING_NANOS);
+        proxy.await(null, () -> networks.stream().noneMatch(Network::isDelivering), Proxy.FOREVER);
+        proxy.await(null, () -> networks.stream().noneMatch(Network::isBusy), PARTING_NANOS);
     }
 
     /** Waits until all goodbyes have been exchanged, and returns whether that was in time. */
     static boolean awaitPeers(Proxy proxy, List<Network> networks, long limitNanos) {
         return proxy.await(
-                NO_AGENT,
-                () -> networks.stream().allMatch(network -> network.engines().isEmpty() && !network.isSendingNotices()),
+                null,
+                () -> networks.stream().allMatch(network -> network.engines().isEmpty() && !network.isBusy()),
                 limitNanos);
     }
 

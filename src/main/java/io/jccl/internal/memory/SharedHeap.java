@@ -105,21 +105,18 @@ public final class SharedHeap {
             return NO_ROOM;
         }
         long wanted = wholePages(bytes);
-        for (Map.Entry<Long, Long> free : freeBytesByOffset.entrySet()) {
-            long offset = free.getKey();
-            long rest = free.getValue() - wanted;
-            if (rest >= 0) {
-                if (!reservePages(offset, wanted)) {
-                    return NO_ROOM;
-                }
-                freeBytesByOffset.remove(offset);
-                if (rest > 0) {
-                    freeBytesByOffset.put(offset + wanted, rest);
-                }
-                return offset;
-            }
-        }
-        return NO_ROOM;
+        Map.Entry<Long, Long> free = freeBytesByOffset.firstEntry();
+while (free != null && free.getValue() < wanted) {
+free = freeBytesByOffset.higherEntry(free.getKey());
+}
+if (free == null || !reservePages(free.getKey(), wanted)) {
+return NO_ROOM;
+}
+freeBytesByOffset.remove(free.getKey());
+if (free.getValue() > wanted) {
+freeBytesByOffset.put(free.getKey() + wanted, free.getValue() - wanted);
+}
+return free.getKey();
     }
 
     /** Gives the pages back to the system. */

@@ -111,8 +111,8 @@ public final class Proxy {
         return moved;
     }
 
-    /** Works until {@code awaited} is done or the time is up, and returns whether it is done. */
-    public boolean await(Agent first, Awaited awaited, long limitNanos) {
+    /** Works, for {@code first} before others, until {@code awaited} is done or the time is up. Returns whether it is done. */
+    public boolean await(@Nullable Agent first, Awaited awaited, long limitNanos) {
         waiters.incrementAndGet();
         long start = limitNanos == FOREVER ? 0 : System.nanoTime();
         boolean interrupted = false;
@@ -121,7 +121,7 @@ public final class Proxy {
             long idleRounds = 0;
             long idleSinceNanos = 0;
             for (long round = 1; !awaited.isDone(); round++) {
-                boolean moved = first.progress();
+                boolean moved = first != null && first.progress();
                 moved |= progressBusy(first);
                 idleRounds = moved ? 0 : idleRounds + 1;
                 if (idleRounds <= spins && round % ROUNDS_BETWEEN_CLOCKS != 0 && limitNanos == FOREVER) {

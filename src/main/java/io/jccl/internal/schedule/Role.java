@@ -3,16 +3,16 @@ package io.jccl.internal.schedule;
 /**
  * One rank's part in one call: all that its schedule may depend on, the topology aside.
  *
- * @param chunks how many chunks a window of a vector has; the rank count where chunks are blocks
+ * @param chunks how many chunks a window of a vector has; where there are blocks, how many they have in all
  * @param inPlace whether this rank's input and output share memory. Ranks may differ, so it changes no transfer.
  */
 public record Role(Collective collective, int ranks, int rank, int root, int chunks, Order order, boolean inPlace) {
     public int inputChunks() {
-        return collective.hasBlocks() && !collective.scatters() ? 1 : chunks;
+        return collective.hasBlocks() && !collective.scatters() ? chunks / ranks : chunks;
     }
 
     public int outputChunks() {
-        return collective.hasBlocks() && !collective.gathers() ? 1 : chunks;
+        return collective.hasBlocks() && !collective.gathers() ? chunks / ranks : chunks;
     }
 
     /** A number for the memory of one of a slice's chunks, the same for an input and an output that share it. */
@@ -25,6 +25,7 @@ public record Role(Collective collective, int ranks, int rank, int root, int chu
         if (!inPlace) {
             return input ? index : chunks + index;
         }
-        return (input ? inputChunks() : outputChunks()) < chunks ? rank : index;
+        int own = input ? inputChunks() : outputChunks();
+return own < chunks ? rank * own + index : index;
     }
 }

@@ -30,7 +30,12 @@ public final class Terms {
         return left == UNDEFINED || right == UNDEFINED ? UNDEFINED : numberOf(new Term(-1, -1, left, right));
     }
 
-    /** The chunk that a term's leftmost input is. */
+    /** For operations that commute bit for bit, as the built-in ones do. */
+public int combineInAnyOrder(int a, int b) {
+return combine(Math.min(a, b), Math.max(a, b));
+}
+
+/** The chunk that a term's leftmost input is. */
     int chunkOf(int term) {
         Term leftmost = terms.get(term);
         while (leftmost.left() != UNDEFINED) {

@@ -18,7 +18,10 @@ public enum Setting {
     WORKERS("auto", Scope.LOCAL, Values.countUpTo(Settings.MAX_WORKERS)),
     REPRODUCIBLE("off", Scope.AGREED, Values::onOff),
     TIMEOUT("off", Scope.LOCAL, Values::duration),
-    HOST("", Scope.LOCAL, text -> text.toLowerCase(Locale.ROOT));
+    PLANS("", Scope.AGREED, Values::path),
+TUNING("", Scope.AGREED, Values::path),
+TRACE("", Scope.LOCAL, Values::path),
+HOST("", Scope.LOCAL, text -> text.toLowerCase(Locale.ROOT));
 
     private enum Scope {
         LOCAL,

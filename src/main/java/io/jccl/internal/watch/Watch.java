@@ -1,5 +1,7 @@
 package io.jccl.internal.watch;
 
+import io.jccl.internal.channel.Form;
+
 import io.jccl.api.Blocks;
 import io.jccl.api.Communicator;
 import io.jccl.internal.channel.Call;
@@ -107,7 +109,7 @@ public final class Watch {
     public void disagree(Disagreement found) {
         History history = calls.history();
         long theirRun = history.runOf(found.theirs.stamp());
-        String note = ownCounts();
+        String note = ownNote();
         Map<Integer, History.Entry> readInHeaders = new HashMap<>();
         if (found.onlyCountDiffers && Signature.isPaired(found.theirs.what())) {
             note = "rank " + found.peer + " sends " + found.theirs.count() + " elements to rank " + peers.rank()
@@ -185,7 +187,7 @@ public final class Watch {
         long disputed = peers.disputedRun();
         boolean stuck = graceOver && (calls.isBusy() || mailbox.isBusy());
         if (disputed != 0 && (calls.history().runs() >= disputed || stuck)) {
-            inquiry = new Inquiry(peers, disputed, calls.history().runs() == disputed ? ownCounts() : "", Map.of());
+            inquiry = new Inquiry(peers, disputed, calls.history().runs() == disputed ? ownNote() : "", Map.of());
         }
     }
 
@@ -244,9 +246,12 @@ public final class Watch {
         return new Failure(Failure.Kind.ABORTED, message, null);
     }
 
-    private String ownCounts() {
+    private String ownNote() {
         Call running = calls.running();
-        Blocks blocks = running == null ? null : running.sharedBlocks();
+        if (running != null && Signature.form(running.launch().signature()) == Form.EXECUTE) {
+return "rank " + peers.rank() + " runs the " + running.launch().algorithm() + " with digest " + Long.toHexString(running.launch().detail());
+}
+Blocks blocks = running == null ? null : running.sharedBlocks();
         return blocks == null
                 ? ""
                 : IntStream.range(0, Math.min(blocks.ranks(), MOST_COUNTS_SHOWN))

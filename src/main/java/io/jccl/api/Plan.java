@@ -1,0 +1,28 @@
+package io.jccl.api;
+
+import java.nio.file.Path;
+import io.jccl.internal.plan.ProvedPlan;
+
+/** A collective written as an MSCCL++ execution plan, and proved free of deadlock and races, and right. Immutable. */
+public interface Plan {
+    /**
+     * {@return the plan in this JSON file}
+     *
+     * @throws PlanException if the file is missing or malformed, or the plan cannot be proved
+     */
+    static Plan load(Path file) {
+        return ProvedPlan.load(file);
+    }
+
+    /** {@return the plan's label} */
+    String name();
+
+    /** {@return the file's word for the collective, such as {@code allreduce}} */
+    String collective();
+
+    /** {@return the number of ranks that it is written for} */
+    int ranks();
+
+    /** {@return whether it must be called in place, rather than out of place} */
+    boolean inPlace();
+}

@@ -1,0 +1,47 @@
+package io.jccl.internal.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
+
+/** One execution of an instruction at one message size. A move covers these bytes of each of its operands. */
+record Action(Instruction instruction, long startBytes, long endBytes) {
+    /** Unrolls a block's pipelines. */
+    static List<Action> unroll(List<Instruction> block, long chunkBytes, int alignmentBytes, Limits limits) {
+        List<Action> actions = new ArrayList<>();
+        for (Instruction instruction : block) {
+            if (instruction instanceof Instruction.Pipeline loop) {
+                long rounds = Math.ceilDiv(loop.chunks() * chunkBytes, loop.unitBytes());
+                limits.spend(Math.min(rounds, Integer.MAX_VALUE) * 20 * (1 + loop.body().size()));
+                for (long round = 0; round < rounds; round++) {
+                    for (Instruction inner : loop.body()) {
+                        actions.add(of(inner, chunkBytes, alignmentBytes).narrowed(round * loop.unitBytes(), loop.unitBytes()));
+                    }
+                }
+            } else {
+                actions.add(of(instruction, chunkBytes, alignmentBytes));
+            }
+        }
+        return actions;
+    }
+
+    private static Action of(Instruction instruction, long chunkBytes, int alignmentBytes) {
+        if (!(instruction instanceof Instruction.Move move)) {
+            return new Action(instruction, 0, 0);
+        }
+        long grains = move.sources().getFirst().size() * (chunkBytes / alignmentBytes);
+        long each = grains / move.share().blocks();
+        long extra = grains % move.share().blocks();
+        LongUnaryOperator startOf = position -> (position * each + Math.min(position, extra)) * alignmentBytes;
+        return new Action(move, startOf.applyAsLong(move.share().position()), startOf.applyAsLong(move.share().position() + 1));
+    }
+
+    private Action narrowed(long offsetBytes, long lengthBytes) {
+        if (!(instruction instanceof Instruction.Move move) || Stream.concat(move.sources().stream(), move.targets().stream()).anyMatch(Instruction.Operand::packets)) {
+            return this;
+        }
+        long start = Math.min(endBytes, startBytes + offsetBytes);
+        return new Action(move, start, Math.min(endBytes, start + lengthBytes));
+    }
+}

@@ -1,0 +1,33 @@
+package io.jccl.internal.plan;
+
+/** How large a plan may be. Each is far above any real plan, and keeps time and memory bounded. */
+final class Limits {
+    static final int FILE_BYTES = 16 << 20;
+    static final int NESTING = 32;
+    static final int VALUES = 2_000_000;
+    static final int RANKS = 256;
+    static final int CHUNKS = 65_536;
+    static final int BLOCKS = 8192;
+    static final int OPS = 200_000;
+    static final int OPERANDS = 1_000_000;
+    static final int BYTES = 1 << 30;
+
+    /** For the proof: pieces of memory that it tracks, and elementary steps that it takes. */
+    static final int CELLS = 500_000;
+
+    private static final long WORK = 60_000_000;
+
+    private long work;
+
+    /** Counts work towards the limit. A unit is about a word of memory, or a few nanoseconds. */
+    void spend(long units) {
+        work += units;
+        if (work > WORK) {
+            throw tooLarge();
+        }
+    }
+
+    static Refusal tooLarge() {
+        return Refusal.invalid("the plan is too large to prove; use fewer thread blocks, chunks or pipeline rounds");
+    }
+}

@@ -1,0 +1,44 @@
+package io.jccl.internal.plan;
+
+import java.util.List;
+import io.jccl.internal.schedule.Order;
+import io.jccl.internal.schedule.Role;
+import java.util.stream.Stream;
+
+/**
+ * A plan as its file gives it, checked for form but not yet proved.
+ *
+ * @param collective the file's word
+ * @param inputChunks the most that any rank declares; likewise {@code outputChunks}
+ */
+record PlanFile(String name, String collective, Goal goal, boolean inPlace, int alignmentBytes, long leastBytes, long mostBytes, boolean doubleScratch,
+        int inputChunks, int outputChunks, List<List<List<Instruction>>> blocksByRank) {
+    int ranks() {
+        return blocksByRank.size();
+    }
+
+    /** The chunks of the buffer that the size limits speak of. */
+    int sizedChunks() {
+        return Math.max(1, goal == Goal.ALL_GATHER || inputChunks == 0 ? outputChunks : inputChunks);
+    }
+
+    /** The smallest chunk that the plan allows, and the largest. Both are multiples of the alignment. */
+    long leastChunkBytes() {
+        return Math.ceilDiv(leastBytes, (long) sizedChunks() * alignmentBytes) * alignmentBytes;
+    }
+
+    long mostChunkBytes() {
+        return mostBytes / ((long) sizedChunks() * alignmentBytes) * alignmentBytes;
+    }
+
+    /** Every instruction, those inside pipelines too. */
+    Stream<Instruction> instructions() {
+        return blocksByRank.stream().flatMap(List::stream).flatMap(List::stream)
+                .flatMap(each -> each instanceof Instruction.Pipeline loop ? Stream.concat(Stream.of(each), loop.body().stream()) : Stream.of(each));
+    }
+
+    /** The part that one rank plays. */
+    Role role(int rank, boolean sharingMemory) {
+        return new Role(goal.pattern, ranks(), rank, 0, Math.max(1, Math.max(inputChunks, outputChunks)), Order.ANY, sharingMemory);
+    }
+}

@@ -1,0 +1,184 @@
+package io.jccl.internal.plan;
+
+import io.jccl.internal.algorithm.Algorithm;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import io.jccl.internal.schedule.Collective;
+import io.jccl.api.DataType;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.schedule.Order;
+import java.nio.file.Path;
+import io.jccl.api.Plan;
+import io.jccl.api.PlanException;
+import io.jccl.internal.schedule.Role;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** The one implementation of {@link Plan}: a plan that has been read, proved and lowered. */
+public final class ProvedPlan implements Plan {
+    private final PlanFile file;
+    private final Proof proof;
+    private final Lowering lowering;
+    private final long fingerprint;
+
+    private ProvedPlan(PlanFile file) {
+        this.file = file;
+        this.proof = Verifier.prove(file);
+        this.lowering = new Lowering("plan " + Refusal.quoted(file.name()), proof);
+        this.fingerprint = digest(file);
+    }
+
+    public static ProvedPlan load(@Nullable Path path) {
+        if (path == null) {
+            throw new IllegalArgumentException("the path is null; name a plan's file");
+        }
+        try {
+            return new ProvedPlan(PlanReader.read(Json.read(path)));
+        } catch (Refusal refusal) {
+            throw new PlanException(Refusal.printable(path.toString()) + ": " + refusal.getMessage());
+        }
+    }
+
+    /** A file, or every {@code .json} file of a folder, in the order of their names. */
+public static List<ProvedPlan> loadAll(Path path) {
+if (!Files.isDirectory(path)) {
+return List.of(load(path));
+        }
+        try (Stream<Path> files = Files.list(path)) {
+            List<Path> plans = files.filter(each -> String.valueOf(each.getFileName()).matches("(?i)[^.].*\\.json")).sorted().toList();
+            if (plans.isEmpty()) {
+                throw new PlanException(path + " holds no .json file; correct the plans setting");
+            }
+            return plans.stream().map(ProvedPlan::load).toList();
+        } catch (IOException unreadable) {
+            throw new PlanException(path + " cannot be read: " + unreadable);
+        }
+    }
+
+    @Override
+    public String name() {
+        return file.name();
+    }
+
+    @Override
+    public String collective() {
+        return file.collective();
+    }
+
+    @Override
+    public int ranks() {
+        return file.ranks();
+    }
+
+    @Override
+    public boolean inPlace() {
+        return file.inPlace();
+    }
+
+    public Collective pattern() {
+return goal().pattern;
+}
+
+public Goal goal() {
+        return file.goal();
+    }
+
+    /** The root of a broadcast, or how far behind a sendrecv's source is. */
+    public int origin() {
+        return proof.origin();
+    }
+
+    public int inputChunks() {
+        return file.inputChunks();
+    }
+
+    public int outputChunks() {
+        return file.outputChunks();
+    }
+
+    public Algorithm algorithm() {
+        return lowering;
+    }
+
+    public Role role(int rank, boolean sharingMemory) {
+        return file.role(rank, sharingMemory);
+    }
+
+    /** The same for two files that say the same, however they are laid out. */
+    public long fingerprint() {
+        return fingerprint;
+    }
+
+    public Operator operator() {
+        if (proof.reductions().size() > 1) {
+            throw new IllegalArgumentException(this + " mixes " + proof.reductions() + "; a plan that is run may use one reduce_op");
+        }
+        return proof.reductions().contains("min") ? Operator.MIN : proof.reductions().contains("max") ? Operator.MAX : Operator.SUM;
+    }
+
+    /** Whether it can stand in for a built-in collective, and keep what reductions promise. */
+    public boolean standsInFor(Collective collective, int root, Operator op, DataType type, Order order) {
+        if (goal() == Goal.NONE || goal() == Goal.SEND_RECV || goal().pattern != collective) {
+            return false;
+        } else if (!collective.reduces()) {
+            return goal() != Goal.BROADCAST || root == origin();
+        }
+        return op.equals(operator()) && (op.isExact(type) || (proof.sameBits() && (order != Order.SERIAL || proof.serial())));
+    }
+
+    /** The elements in a chunk, for a call whose larger buffer has {@code count}; -1 if the plan does not take that. */
+    public long chunkCount(long count, DataType type) {
+        long chunkBytes = count / largerChunks() * type.byteSize();
+        boolean fits = count % largerChunks() == 0 && chunkBytes % file.alignmentBytes() == 0 && chunkBytes >= file.leastChunkBytes() && chunkBytes <= file.mostChunkBytes();
+        return fits ? count / largerChunks() : -1;
+    }
+
+    /** The counts of the larger buffer, next below and next above {@code count}, that the plan takes. */
+    public List<Long> nearestCounts(long count, DataType type) {
+        long stepBytes = file.alignmentBytes() / BigInteger.valueOf(file.alignmentBytes()).gcd(BigInteger.valueOf(type.byteSize())).longValue() * type.byteSize();
+        long stepCount = stepBytes / type.byteSize() * largerChunks();
+        long least = Math.max(1, Math.ceilDiv(file.leastChunkBytes(), stepBytes));
+        long most = file.mostChunkBytes() / stepBytes;
+        return least > most ? List.of() : LongStream.of(count / stepCount, Math.ceilDiv(count, stepCount)).map(steps -> Math.clamp(steps, least, most) * stepCount).distinct().boxed().toList();
+    }
+
+    public int largerChunks() {
+        return Math.max(1, Math.max(inputChunks(), outputChunks()));
+    }
+
+    @Override
+    public String toString() {
+        return lowering.name();
+    }
+
+    PlanFile file() {
+        return file;
+    }
+
+    List<Flow> flows() {
+        return lowering.live();
+    }
+
+    List<@Nullable Flow> outputsOf(int rank) {
+        return proof.outputsByRank().get(rank);
+    }
+
+    private static long digest(PlanFile file) {
+        try {
+            MessageDigest sha = MessageDigest.getInstance("SHA-256");
+            sha.update(List.of(file.name(), file.goal(), file.ranks(), file.inPlace(), file.alignmentBytes(), file.leastBytes(), file.mostBytes(), file.inputChunks(), file.outputChunks()).toString().getBytes(UTF_8));
+            file.instructions().forEach(instruction -> sha.update(instruction.toString().getBytes(UTF_8)));
+            return ByteBuffer.wrap(sha.digest()).getLong();
+        } catch (NoSuchAlgorithmException impossible) {
+            throw new LinkageError("every JDK has SHA-256", impossible);
+        }
+    }
+}

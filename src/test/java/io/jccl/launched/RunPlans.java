@@ -1,0 +1,29 @@
+package io.jccl.launched;
+
+import io.jccl.api.Communicator;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.jccl.Jccl;
+import io.jccl.support.Jobs;
+import java.nio.file.Path;
+import io.jccl.api.Plan;
+import io.jccl.support.Plans;
+
+/** A program for {@code mpirun}: checks those of the plans in some folders that are for its number of ranks. */
+public final class RunPlans {
+    private RunPlans() {}
+
+    public static void main(String[] folders) throws IOException {
+        try (Communicator world = Jccl.init(Jobs.DEADLINE)) {
+            for (String folder : folders) {
+                for (Path file : Plans.filesIn(Path.of(folder))) {
+                    Plan plan = Files.size(file) < 40_000 ? Plan.load(file) : null;
+                    if (plan != null && plan.ranks() == world.size()) {
+                        Plans.check(world, plan, 3);
+                        System.out.println("ran " + file.getFileName());
+                    }
+                }
+            }
+        }
+    }
+}
