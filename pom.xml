@@ -42,10 +42,17 @@
       <version>2.23.0</version>
     </dependency>
 
+    <!-- For the tools only. Each is also named in the tools-dependencies execution below. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <version>1.5.6</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -226,7 +233,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>picocli</includeArtifactIds>
+              <includeArtifactIds>picocli,jfreechart</includeArtifactIds>
               <outputDirectory>${project.build.directory}/tools-lib</outputDirectory>
               <stripVersion>true</stripVersion>
             </configuration>
