@@ -1,6 +1,7 @@
 package io.jccl.internal.bench;
 
 import io.jccl.internal.bench.Report.Environment;
+import io.jccl.internal.plan.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,6 +14,9 @@ final class Captions {
         lines.add("jccl bench " + settings.testName() + ": ranks " + environment.ranks() + ", mode " + settings.mode()
                 + ", buffers " + settings.buffers() + ", agg iters " + settings.callsPerIteration() + ", Java "
                 + environment.java());
+        if (settings.plan() != null) {
+            lines.add("Plan: " + Refusal.printable(settings.plan().name()));
+        }
         if (!environment.jcclSettings().isEmpty()) {
             lines.add("Settings: "
                     + Choices.list(List.copyOf(environment.jcclSettings().entrySet())));

@@ -17,16 +17,20 @@ import org.jspecify.annotations.Nullable;
 final class JcclSide implements Side {
     private final Communicator world;
     private final Mode mode;
+    private final @Nullable TimedPlan plan;
     private final List<Prepared> open = new ArrayList<>();
 
-    JcclSide(Communicator world, Mode mode) {
+    JcclSide(Communicator world, Mode mode, @Nullable TimedPlan plan) {
         this.world = world;
         this.mode = mode;
+        this.plan = plan;
     }
 
     @Override
     public Runnable blocking(Operands operands) {
-        return operands.row().collective().blocking.apply(world, operands);
+        return plan != null
+                ? plan.blocking(world, operands)
+                : operands.row().collective().blocking.apply(world, operands);
     }
 
     @Override
@@ -46,7 +50,7 @@ final class JcclSide implements Side {
 
     @Override
     public Runnable group(List<Operands> members) {
-        Call[] calls = members.stream().flatMap(JcclSide::calls).toArray(Call[]::new);
+        Call[] calls = members.stream().flatMap(this::calls).toArray(Call[]::new);
         Consumer<Operations<Request>> body = group -> {
             for (Call call : calls) {
                 call.on(group);
@@ -61,8 +65,10 @@ final class JcclSide implements Side {
         open.clear();
     }
 
-    private static Stream<Call> calls(Operands operands) {
-        return operands.row().collective().deferred.apply(operands).stream();
+    private Stream<Call> calls(Operands operands) {
+        return plan != null
+                ? Stream.of(plan.deferred(operands))
+                : operands.row().collective().deferred.apply(operands).stream();
     }
 
     private static final class Started implements Deferred {

@@ -43,6 +43,13 @@ public record Operands(
                 row, rank, shares, send, recv, whole, blocks, row.op().reduceOp(), row.root(), next, previous);
     }
 
+    /** The same call, in a ring whose data goes {@code distance} ranks ahead. */
+    Operands shifted(int distance) {
+        int ahead = Math.floorMod(rank + distance, row.ranks());
+        int behind = Math.floorMod(rank - distance, row.ranks());
+        return new Operands(row, rank, inPlace, send, recv, whole, blocks, op, root, ahead, behind);
+    }
+
     /** A broadcast's one buffer. */
     public Span data() {
         return rank == root ? send : recv;

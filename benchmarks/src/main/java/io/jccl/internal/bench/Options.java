@@ -83,7 +83,7 @@ final class Options {
             names = {"-o", "--op"},
             paramLabel = "OPS",
             description = "sum (default), prod, min, max, avg, and, or, xor; a list, or all.")
-    private String ops = "sum";
+    private @Nullable String ops;
 
     @Option(
             names = {"-d", "--datatype"},
@@ -96,7 +96,7 @@ final class Options {
             names = {"-r", "--root"},
             paramLabel = "RANK",
             description = "A rank (0), or all.")
-    private String root = "0";
+    private @Nullable String root;
 
     @Option(
             names = {"-a", "--average"},
@@ -112,6 +112,9 @@ final class Options {
             paramLabel = "KIND",
             description = "offheap (default), heap, or shared (from allocate).")
     private String buffers = "offheap";
+
+    @Option(names = "--plan", paramLabel = "FILE", description = "Time this MSCCL++ plan; it decides TEST, -o and -r.")
+    private @Nullable Path planFile;
 
     @Option(names = "--mixed", description = "First run every type, op and kind of memory, as a real program might.")
     private boolean mixed;
@@ -141,10 +144,8 @@ final class Options {
     }
 
     RunSettings settings() {
-        if (test == null) {
-            throw new UsageException("name a test; valid: " + Choices.list(TestNames.all()));
-        }
-        String name = Choices.one("the test", test, TestNames.all());
+        TimedPlan plan = planFile == null ? null : new TimedPlan(planFile);
+        String name = testName(plan);
         boolean overlap = name.equals(Overlap.NAME);
         Collective collective =
                 overlap ? Collective.ALL_REDUCE : Choices.one("the test", name, List.of(Collective.values()));
@@ -157,7 +158,7 @@ final class Options {
         if (collective == Collective.PING_PONG && callsPerIteration > 1) {
             throw new UsageException("pingpong has one message in flight, so -m must be 1; sendrecv takes more");
         }
-        List<Op> reductions = Choices.many("-o", ops, Op.REDUCTIONS);
+        List<Op> reductions = reductions(plan);
         List<Mode> modes = overlap ? List.of(Mode.ASYNC, Mode.PREPARED) : List.of(Mode.values());
         return new RunSettings(
                 collective,
@@ -165,7 +166,7 @@ final class Options {
                 sizesBytes(overlap ? DEFAULT_OVERLAP_MIN_BYTES : DEFAULT_MIN_BYTES),
                 Choices.many("-d", types, List.of(ElementType.values())),
                 collective.shape.reduces() ? reductions : List.of(Op.NONE),
-                root(),
+                root(plan),
                 mode == null ? modes.getFirst() : Choices.one("--mode", mode, modes),
                 Choices.one("--buffers", buffers, List.of(Buffers.values())),
                 callsPerIteration,
@@ -175,7 +176,33 @@ final class Options {
                 Average.numbered(average),
                 check > 0,
                 mixed,
-                compare);
+                compare,
+                plan);
+    }
+
+    private String testName(@Nullable TimedPlan plan) {
+        if (test == null) {
+            if (plan == null) {
+                throw new UsageException("name a test; valid: " + Choices.list(TestNames.all()));
+            }
+            return plan.collective.toString();
+        }
+        String name = Choices.one("the test", test, TestNames.all());
+        if (plan != null && !name.equals(plan.collective.toString())) {
+            throw new UsageException(plan + " is for " + plan.collective + ", not " + name + "; leave the test out");
+        }
+        return name;
+    }
+
+    private List<Op> reductions(@Nullable TimedPlan plan) {
+        if (ops == null) {
+            return List.of(plan == null ? Op.SUM : plan.op());
+        }
+        List<Op> named = Choices.many("-o", ops, Op.REDUCTIONS);
+        if (plan != null && plan.collective.shape.reduces() && !named.equals(List.of(plan.op()))) {
+            throw new UsageException(plan + " reduces by " + plan.op() + "; leave -o out");
+        }
+        return named;
     }
 
     private List<Long> sizesBytes(long defaultMinBytes) {
@@ -198,7 +225,13 @@ final class Options {
         return text == null ? defaultBytes : Sizes.parseBytes(flag, text);
     }
 
-    private @Nullable Integer root() {
+    private @Nullable Integer root(@Nullable TimedPlan plan) {
+        if (root == null) {
+            return plan == null ? 0 : plan.root();
+        }
+        if (plan != null && plan.collective.shape.rooted() && !root.equals(String.valueOf(plan.root()))) {
+            throw new UsageException(plan + " has root " + plan.root() + "; leave -r out");
+        }
         if (root.equalsIgnoreCase("all")) {
             return null;
         }

@@ -32,7 +32,7 @@ final class Rig {
     Rig(Communicator world, RunSettings settings, @Nullable Mpi mpi) {
         this.ranks = new Ranks(world);
         this.settings = settings;
-        this.jccl = new JcclSide(world, settings.mode());
+        this.jccl = new JcclSide(world, settings.mode(), settings.plan());
         this.mpi = mpi;
         this.warmUp = new WarmUp(ranks);
     }
@@ -49,16 +49,21 @@ final class Rig {
 
     /** jccl's entry, then MPI's if it is wanted and has an equivalent; none if the call has no such form. */
     List<Entry> enter(Case row, boolean inPlace) {
-        if (inPlace && !row.collective().hasInPlace(settings.defersCalls())) {
+        if (!settings.times(inPlace)) {
             return List.of();
         }
         List<Operands> calls = memory.stream()
                 .map(pair -> Operands.of(row, ranks.world().rank(), inPlace, pair.send(), pair.recv()))
+                .map(call -> settings.plan() == null
+                        ? call
+                        : call.shifted(settings.plan().distance()))
                 .toList();
         fill(calls);
         List<Entry> entries = new ArrayList<>(List.of(bind(jccl, calls)));
         if (mpi != null) {
-            Optional<String> gap = mpi.whyNoEquivalent(row, inPlace, settings.defersCalls(), settings.buffers());
+            Optional<String> gap = inPlace && !row.collective().hasInPlace(settings.defersCalls())
+                    ? Optional.of("only a blocking " + row.collective() + " works in place")
+                    : mpi.whyNoEquivalent(row, inPlace, settings.defersCalls(), settings.buffers());
             if (gap.isPresent()) {
                 notes.add("N/A for MPI: " + gap.get());
             } else {

@@ -23,10 +23,16 @@ record RunSettings(
         Average average,
         boolean check,
         boolean mixed,
-        boolean compare) {
+        boolean compare,
+        @Nullable TimedPlan plan) {
 
     String testName() {
         return overlap ? Overlap.NAME : collective.toString();
+    }
+
+    /** A plan has only its own aliasing. */
+    boolean times(boolean inPlace) {
+        return plan != null ? inPlace == plan.inPlace() : !inPlace || collective.hasInPlace(defersCalls());
     }
 
     /** Whether calls are started and awaited, rather than made one at a time. */

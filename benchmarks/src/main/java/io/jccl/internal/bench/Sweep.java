@@ -13,6 +13,9 @@ final class Sweep {
         if (settings.collective() == Collective.PING_PONG && ranks % 2 == 1) {
             throw new UsageException("pingpong pairs the ranks off, so it needs an even number, not " + ranks);
         }
+        if (settings.plan() != null) {
+            settings.plan().requireRanks(ranks);
+        }
         List<Integer> roots = roots(settings, ranks);
         List<List<Case>> series = new ArrayList<>();
         for (ElementType type : settings.types()) {
@@ -42,6 +45,7 @@ final class Sweep {
     private static List<Case> sizes(RunSettings settings, ElementType type, Op op, int root, int ranks) {
         List<Case> rows = settings.sizesBytes().stream()
                 .map(bytes -> Case.sized(settings.collective(), type, op, root, ranks, bytes))
+                .map(row -> settings.plan() == null ? row : settings.plan().fit(row))
                 .distinct()
                 .toList();
         if (settings.buffers() == Buffers.HEAP && maxCount(rows) > Buffers.MAX_ARRAY_LENGTH) {

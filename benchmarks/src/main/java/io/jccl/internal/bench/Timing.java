@@ -103,7 +103,7 @@ final class Timing implements Experiment<Timing.Figures> {
         // Both are timed before either is checked, which would give the JIT new work.
         List<Race.Result> results = races.stream().map(Race::measure).toList();
         return new Figures(
-                checked(row, outOfPlace, results.getFirst()),
+                outOfPlace.isEmpty() ? null : checked(row, outOfPlace, results.getFirst()),
                 inPlace.isEmpty() ? null : checked(row, inPlace, results.getLast()));
     }
 

@@ -21,15 +21,18 @@ final class WarmUp {
     private static final long LIMIT_NANOS = 1_500_000_000L;
 
     private final Ranks ranks;
+    private final long ranksPerCore;
     private long limitNanos = FIRST_LIMIT_NANOS;
 
     WarmUp(Ranks ranks) {
         this.ranks = ranks;
+        this.ranksPerCore = Crowding.ranksPerCore(ranks);
     }
 
     /** Returns false if time ran out first. */
     boolean settle(List<Race> races) {
-        long deadlineNanos = System.nanoTime() + limitNanos;
+        // JVMs that share a core each compile the same code, in turn.
+        long deadlineNanos = System.nanoTime() + limitNanos * ranksPerCore;
         limitNanos = LIMIT_NANOS;
         double[] previousNanos = {};
         int quietWindows = 0;

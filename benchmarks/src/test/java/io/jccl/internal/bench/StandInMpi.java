@@ -9,12 +9,12 @@ import java.util.Optional;
 record StandInMpi(Communicator world, boolean idle) implements Mpi {
     @Override
     public Runnable blocking(Operands operands) {
-        return idle ? () -> {} : new JcclSide(world, Mode.BLOCKING).blocking(operands);
+        return idle ? () -> {} : new JcclSide(world, Mode.BLOCKING, null).blocking(operands);
     }
 
     @Override
     public List<Deferred> deferred(Operands operands) {
-        return new JcclSide(world, Mode.ASYNC).deferred(operands);
+        return new JcclSide(world, Mode.ASYNC, null).deferred(operands);
     }
 
     @Override

@@ -1,0 +1,99 @@
+package io.jccl.internal.bench;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.jccl.api.Communicator;
+import io.jccl.api.Span;
+import io.jccl.internal.bench.Collective.Call;
+import io.jccl.internal.plan.ProvedPlan;
+import io.jccl.internal.plan.Refusal;
+import io.jccl.internal.reduce.Operator;
+import java.nio.file.Path;
+import java.util.Comparator;
+
+/** The plan that {@code --plan} names, in the benchmark's terms. */
+final class TimedPlan {
+    private final ProvedPlan plan;
+    final Collective collective;
+
+    TimedPlan(Path file) {
+        plan = ProvedPlan.load(file);
+        collective = switch (plan.goal()) {
+            case ALL_REDUCE -> Collective.ALL_REDUCE;
+            case ALL_GATHER -> Collective.ALL_GATHER;
+            case REDUCE_SCATTER -> Collective.REDUCE_SCATTER;
+            case ALL_TO_ALL -> Collective.ALL_TO_ALL;
+            case BROADCAST -> Collective.BROADCAST;
+            case SEND_RECV -> Collective.SEND_RECV;
+            case NONE ->
+                throw new UsageException(plan + " is a '" + Refusal.printable(plan.collective())
+                        + "' fragment, with no result to check; --plan needs a collective");
+        };
+    }
+
+    @JsonValue
+    String name() {
+        return plan.name();
+    }
+
+    boolean inPlace() {
+        return plan.inPlace();
+    }
+
+    Op op() {
+        if (!collective.shape.reduces()) {
+            return Op.NONE;
+        }
+        try {
+            Operator operator = plan.operator();
+            return operator.equals(Operator.MIN) ? Op.MIN : operator.equals(Operator.MAX) ? Op.MAX : Op.SUM;
+        } catch (IllegalArgumentException mixed) {
+            throw new UsageException(String.valueOf(mixed.getMessage()));
+        }
+    }
+
+    int root() {
+        return collective.shape.rooted() ? plan.origin() : 0;
+    }
+
+    /** How many ranks ahead a sendrecv's data goes. */
+    int distance() {
+        return collective == Collective.SEND_RECV ? plan.origin() : 1;
+    }
+
+    void requireRanks(int ranks) {
+        if (ranks != plan.ranks()) {
+            throw new UsageException(plan + " is for " + plan.ranks() + " ranks, not " + ranks
+                    + "; try: jccl bench -np " + plan.ranks() + " -- --plan FILE");
+        }
+    }
+
+    /** The row at the nearest size that the plan takes. */
+    Case fit(Case row) {
+        long count = plan.nearestCounts(row.wholeCount(), row.type().dataType).stream()
+                .min(Comparator.comparingLong(taken -> Math.abs(taken - row.wholeCount())))
+                .orElseThrow(() -> new UsageException(plan + " takes no size of -d " + row.type()));
+        return new Case(collective, row.type(), row.op(), row.root(), row.ranks(), count);
+    }
+
+    Runnable blocking(Communicator world, Operands operands) {
+        Span send = input(operands);
+        Span recv = operands.recv();
+        return () -> world.execute(plan, send, recv);
+    }
+
+    Call deferred(Operands operands) {
+        Span send = input(operands);
+        Span recv = operands.recv();
+        return operations -> operations.execute(plan, send, recv);
+    }
+
+    /** An in-place broadcast has one buffer on every rank, not only on the root. */
+    private Span input(Operands operands) {
+        return collective == Collective.BROADCAST && inPlace() ? operands.data() : operands.send();
+    }
+
+    @Override
+    public String toString() {
+        return plan.toString();
+    }
+}
