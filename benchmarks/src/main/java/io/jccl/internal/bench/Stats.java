@@ -3,10 +3,10 @@ package io.jccl.internal.bench;
 import java.util.stream.DoubleStream;
 
 /** Statistics of one value or more. */
-final class Stats {
+public final class Stats {
     private Stats() {}
 
-    static double median(DoubleStream values) {
+    public static double median(DoubleStream values) {
         double[] sorted = values.sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
