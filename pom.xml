@@ -15,6 +15,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <slf4j.version>2.0.20</slf4j.version>
+    <dependency.plugin>3.11.0</dependency.plugin>
   </properties>
 
   <dependencyManagement>
@@ -211,7 +212,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>${dependency.plugin}</version>
         <executions>
           <execution>
             <id>library-dependencies</id>
@@ -224,6 +225,17 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <!-- Or an upgrade would leave two versions on the class path. -->
               <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+          <execution>
+            <id>javadoc-class-path</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>compile</includeScope>
+              <outputProperty>javadoc.classpath</outputProperty>
             </configuration>
           </execution>
           <execution>
@@ -249,6 +261,10 @@
           <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx8g</argLine>
           <systemPropertyVariables>
             <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+            <!-- For InstallTest, which runs Maven itself. -->
+            <maven.home>${maven.home}</maven.home>
+            <project.version>${project.version}</project.version>
+            <dependency.plugin>${dependency.plugin}</dependency.plugin>
           </systemPropertyVariables>
           <includes>
             <include>**/*Test.java</include>
@@ -256,6 +272,96 @@
           </includes>
         </configuration>
       </plugin>
+
+      <!-- The installed pom has no profiles, so it cannot lead a consumer to this checkout's mpi.jar. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <executions>
+          <execution>
+            <id>consumer-pom</id>
+            <phase>package</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+            <configuration>
+              <flattenMode>ossrh</flattenMode>
+              <pomElements>
+                <profiles>remove</profiles>
+              </pomElements>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <id>sources-jar</id>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <sourcepath>${project.build.sourceDirectory}</sourcepath>
+          <sourceFileIncludes>
+            <sourceFileInclude>io/jccl/*.java</sourceFileInclude>
+            <sourceFileInclude>io/jccl/api/*.java</sourceFileInclude>
+          </sourceFileIncludes>
+          <!-- Or the jar's Automatic-Module-Name would make the plugin treat it as a module. -->
+          <legacyMode>true</legacyMode>
+          <additionalOptions>
+            <additionalOption>--add-modules=jdk.incubator.vector</additionalOption>
+            <!-- The API imports internal classes, which the plugin does not put on the class path. -->
+            <additionalOption>-classpath "${project.build.outputDirectory}${path.separator}${javadoc.classpath}"</additionalOption>
+          </additionalOptions>
+          <!-- "missing" would demand a tag for every parameter that the sentence has already explained. -->
+          <doclint>all,-missing</doclint>
+          <detectJavaApiLink>false</detectJavaApiLink>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <id>javadoc-jar</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <id>tarball</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/tarball.xml</descriptor>
+              </descriptors>
+              <finalName>jccl-${project.version}</finalName>
+              <tarLongFileMode>posix</tarLongFileMode>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+      </plugin>
+
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
@@ -318,6 +424,38 @@
               <testExcludes>
                 <testExclude>**/mpijar/**</testExclude>
               </testExcludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <sourceFileExcludes>
+                <sourceFileExclude>io/jccl/MpiJar.java</sourceFileExclude>
+              </sourceFileExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- A plain "mvn install" needs only a JDK, so it leaves out the tests that need more. -->
+    <profile>
+      <id>without-setup</id>
+      <activation>
+        <file>
+          <missing>${basedir}/native-config/local/found.sh</missing>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>io/jccl/launched/**</exclude>
+                <exclude>io/jccl/scripts/**</exclude>
+                <exclude>io/jccl/PlanCorpusTest.java</exclude>
+              </excludes>
             </configuration>
           </plugin>
         </plugins>

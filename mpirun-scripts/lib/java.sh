@@ -2,6 +2,12 @@
 # Builds the java command line: the user's arguments merged with the library's.
 # shellcheck disable=SC2154,SC2034  # Variables are shared with common.sh and jccl.
 
+# die_for_lack_of THING CURE
+die_for_lack_of() {
+  $in_checkout || die "found $1; $2."
+  die "found $1; $2, or run $root/native-config/setup to install it."
+}
+
 # Sets java.
 find_java() {
   local jdk
@@ -10,7 +16,7 @@ find_java() {
   elif is_usable_jdk "$found_jdk"; then
     jdk=$found_jdk
   else
-    jdk=$(find_jdk) || die "found no JDK $jdk_needed or newer. Set JAVA_HOME to one, or run $root/native-config/setup."
+    jdk=$(find_jdk) || die_for_lack_of "no JDK $jdk_needed or newer" "set JAVA_HOME to one"
   fi
   java=$jdk/bin/java
 }
@@ -19,16 +25,29 @@ find_java() {
 add_jars() {
   local jar
   for jar; do
+    [[ -f $jar ]] || $in_checkout || die "$jar is missing; unpack the tarball again."
     [[ -f $jar ]] || die "jccl is not built: $jar is missing. Run $root/mpirun-scripts/quickstart."
     class_path+=${class_path:+:}$jar
   done
 }
 
+# The tarball has no record from set-up, so it looks at each launch.
+# Sets mpi_jar and jni_dir if the launcher's own Open MPI has Java bindings.
+find_site_mpi_jar() {
+  local ompi_info dir
+  [[ -n $openmpi_version ]] && ompi_info=$(find_ompi_info) || return 1
+  dir=$("$ompi_info" --path libdir --parsable 2>/dev/null | sed -n 's/^path:libdir://p')
+  [[ -f $dir/mpi.jar && -f $dir/libmpi_java.so ]] || return 1
+  mpi_jar=$dir/mpi.jar jni_dir=$dir
+}
+
 # Appends the library to class_path, and mpi.jar if the launcher can use it; sets jni_dir in that case.
 add_library() {
   jni_dir=''
-  add_jars "$root/target/jccl.jar" "$root"/target/lib/*.jar
-  if mpi_jar_fits_launcher; then
+  add_jars "$jars/jccl.jar" "$jars"/lib/*.jar
+  if ! $in_checkout && find_site_mpi_jar; then
+    add_jars "$mpi_jar"
+  elif mpi_jar_fits_launcher; then
     add_jars "$mpi_jar"
     jni_dir=$found_jni_dir
   elif [[ -n $launcher && -n $found_jni_dir && -z ${JCCL_MPIRUN:-} ]]; then
@@ -37,7 +56,7 @@ add_library() {
 }
 
 add_tools() {
-  add_jars "$root/target/jccl-tools.jar" "$root"/target/tools-lib/*.jar
+  add_jars "$jars/jccl-tools.jar" "$jars"/tools-lib/*.jar
 }
 
 # java -jar ignores the class path, so run the jar's main class instead. Sets main_class and adds to options.

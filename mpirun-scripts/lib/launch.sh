@@ -28,7 +28,7 @@ split_arguments() {
 
 require_launcher() {
   find_launcher ||
-    die "found no mpirun on PATH. Run $root/native-config/setup to install Open MPI, or set JCCL_MPIRUN to a launcher."
+    die_for_lack_of "no mpirun on PATH" "add an MPI's bin folder to PATH or set JCCL_MPIRUN to a launcher"
 }
 
 # False where a host list or a batch system decides how many ranks fit.
@@ -64,7 +64,7 @@ permit_root_and_oversubscription() {
 build_launch_command() {
   permit_root_and_oversubscription
   # UCX and PSM would otherwise take over SIGSEGV, which the JVM needs for itself.
-  launch_command=("$launcher" "${launcher_options[@]}" /bin/sh "$root/mpirun-scripts/lib/rank"
+  launch_command=("$launcher" "${launcher_options[@]}" /bin/sh "$scripts/rank"
     "e[UCX_ERROR_SIGNALS=${UCX_ERROR_SIGNALS:-}]" 'e[IPATH_NO_BACKTRACE=1]' 'e[HFI_NO_BACKTRACE=1]')
   local name word
   for name in "${!JCCL_@}"; do
