@@ -3,7 +3,6 @@ package io.jccl.internal.bench;
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
-import io.jccl.api.PlanException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
@@ -35,9 +34,6 @@ public final class BenchCommand implements Callable<Integer> {
             return runOrEndJob(settings, settings.compare() ? MpiBindings.load() : null);
         } catch (UsageException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
-        } catch (PlanException refused) {
-            explain(refused, "");
-            return ExitCode.SOFTWARE;
         }
     }
 
