@@ -126,7 +126,8 @@ class MistakesTest {
             }
             if (world.rank() == 2) {
                 stalled.await();
-                assertThatThrownBy(() -> Stream.generate(() -> world).forEach(Communicator::barrier))
+                assertThatThrownBy(() ->
+                                Stream.generate(() -> ints(8)).forEach(data -> world.allReduce(data, ReduceOp.SUM)))
                         .isInstanceOf(AbortedException.class)
                         .hasMessageContaining("641");
             } else {

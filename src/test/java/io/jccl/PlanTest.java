@@ -1,46 +1,46 @@
 package io.jccl;
 
-import java.util.function.BiFunction;
-import io.jccl.support.Case;
-import io.jccl.internal.schedule.Collective;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.jccl.api.DataType;
-import java.nio.file.Files;
-import io.jccl.internal.channel.Form;
-import io.jccl.internal.plan.Goal;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.jccl.support.Jobs;
-import io.jccl.internal.choice.Layout;
-import java.util.List;
-import io.jccl.internal.cli.Main;
-import java.util.Map;
-import io.jccl.api.MismatchException;
-import io.jccl.internal.reduce.Operator;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.jccl.api.Plan;
-import io.jccl.api.PlanException;
-import io.jccl.internal.enqueue.Planner;
-import io.jccl.support.Plans;
-import java.io.PrintWriter;
-import io.jccl.internal.plan.ProvedPlan;
-import io.jccl.api.ReduceOp;
-import io.jccl.internal.settings.Settings;
-import io.jccl.internal.channel.Signature;
-import io.jccl.api.Span;
-import java.util.SplittableRandom;
-import java.io.StringWriter;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.jccl.internal.algorithm.Topology;
-import io.jccl.internal.choice.Tuning;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jccl.api.DataType;
+import io.jccl.api.MismatchException;
+import io.jccl.api.Plan;
+import io.jccl.api.PlanException;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
+import io.jccl.internal.algorithm.Topology;
+import io.jccl.internal.channel.Form;
+import io.jccl.internal.channel.Signature;
+import io.jccl.internal.choice.Layout;
+import io.jccl.internal.choice.Tuning;
+import io.jccl.internal.cli.Main;
+import io.jccl.internal.enqueue.Planner;
+import io.jccl.internal.plan.Goal;
+import io.jccl.internal.plan.ProvedPlan;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.settings.Settings;
+import io.jccl.support.Case;
+import io.jccl.support.Jobs;
+import io.jccl.support.Plans;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PlanTest {
     @TempDir
@@ -56,7 +56,12 @@ class PlanTest {
 
     private String cli(int status, String... arguments) {
         StringWriter out = new StringWriter();
-        assertThat(Main.commandLine(Map.of()).setOut(new PrintWriter(out)).setErr(new PrintWriter(out)).execute(arguments)).as(out.toString()).isEqualTo(status);
+        assertThat(Main.commandLine(Map.of())
+                        .setOut(new PrintWriter(out))
+                        .setErr(new PrintWriter(out))
+                        .execute(arguments))
+                .as(out.toString())
+                .isEqualTo(status);
         return out.toString();
     }
 
@@ -65,7 +70,10 @@ class PlanTest {
     void ownPlansGiveTheRightNumbers(String shm) throws IOException {
         for (Path file : Plans.filesIn(Plans.OWN)) {
             Plan plan = Plan.load(file);
-            Jccl.runInThreads(plan.ranks(), Jobs.DEADLINE.with("shm", shm), world -> IntStream.range(0, 6).forEach(seed -> Plans.check(world, plan, seed)));
+            Jccl.runInThreads(
+                    plan.ranks(),
+                    Jobs.DEADLINE.with("shm", shm),
+                    world -> IntStream.range(0, 6).forEach(seed -> Plans.check(world, plan, seed)));
         }
     }
 
@@ -86,13 +94,16 @@ class PlanTest {
             """)
     void aFaultGetsItsVerdict(String plan, String from, String to, String verdict) throws IOException {
         String text = own(plan).replaceFirst(Pattern.quote(from), to);
-        assertThatThrownBy(() -> load(text)).isInstanceOf(PlanException.class).hasMessageContaining("plan.json: " + verdict);
+        assertThatThrownBy(() -> load(text))
+                .isInstanceOf(PlanException.class)
+                .hasMessageContaining("plan.json: " + verdict);
     }
 
     /** Every run of the simulation happens to be right: only the order that the signals impose shows the race. */
     @Test
     void oneOfTwoSignalsOnASharedChannelVouchesForNeitherPut() throws IOException {
-        String waitsOnce = own("shared-channel").replaceFirst("\\{\"name\": \"wait\"[^}]*},\\s*(\\{\"name\": \"copy\")", "$1");
+        String waitsOnce =
+                own("shared-channel").replaceFirst("\\{\"name\": \"wait\"[^}]*},\\s*(\\{\"name\": \"copy\")", "$1");
         assertThatThrownBy(() -> load(waitsOnce)).hasMessageContaining("race: ");
     }
 
@@ -100,38 +111,90 @@ class PlanTest {
     void filesAsPeopleSaveThemLoadTheSame() throws IOException {
         String text = own("halves");
         long fingerprint = ((ProvedPlan) load(text)).fingerprint();
-        for (String variant : List.of("\uFEFF" + text.replace("\n", "\r\n"), text.replace("\"gpus\"", "// ranks\n\"GPUs\"").replace("rres", "RRES"),
-                text.replace("]\n", "],\n").replaceFirst("\\{", "{/* x */ \"note\": {\"a\": null}, \"note\": 1,"), text.replace("\"size\": 1", "\"size\": 1.0").replace("true", "\"True\""))) {
+        for (String variant : List.of(
+                "\uFEFF" + text.replace("\n", "\r\n"),
+                text.replace("\"gpus\"", "// ranks\n\"GPUs\"").replace("rres", "RRES"),
+                text.replace("]\n", "],\n").replaceFirst("\\{", "{/* x */ \"note\": {\"a\": null}, \"note\": 1,"),
+                text.replace("\"size\": 1", "\"size\": 1.0").replace("true", "\"True\""))) {
             assertThat(((ProvedPlan) load(variant)).fingerprint()).isEqualTo(fingerprint);
         }
-        assertThat(Plan.load(Files.writeString(folder.resolve("wide.json"), text, Charset.forName("UTF-16"))).name()).isEqualTo("halves");
+        assertThat(Plan.load(Files.writeString(folder.resolve("wide.json"), text, Charset.forName("UTF-16")))
+                        .name())
+                .isEqualTo("halves");
         assertThatThrownBy(() -> load(text.substring(0, 300))).hasMessageContainingAll("invalid: line ", "cut off");
-        assertThatThrownBy(() -> load(text.replace("\"inplace\": true", "\"inplace\": true, \"InPlace\": false"))).hasMessageContaining("given twice");
+        assertThatThrownBy(() -> load(text.replace("\"inplace\": true", "\"inplace\": true, \"InPlace\": false")))
+                .hasMessageContaining("given twice");
     }
 
     @Test
     void limitsAreRefusedByName() throws IOException {
-        Map<String, String> complaints = Map.of("[".repeat(100_000), "levels of nesting", " ".repeat(17 << 20), "16 MiB", "[" + "0,".repeat(3_000_000) + "0]", "values",
-                "{\"gpus\": [" + "{},".repeat(300) + "]}", "1 to 256", own("halves").replace("\"scratch_chunks\": 0", "\"scratch_chunks\": 1e9"), "65536",
-                own("relay").replaceFirst("\"unit_size\": 64", "\"unit_size\": 1e9").replace("\"unit_size\": 64", "\"unit_size\": 1").replace("\"sendrecv\"", "\"test\", \"min_message_size\": 1e9"), "too large");
-        complaints.forEach((text, complaint) -> assertThatThrownBy(() -> load(text)).isInstanceOf(PlanException.class).hasMessageContaining(complaint));
+        Map<String, String> complaints = Map.of(
+                "[".repeat(100_000),
+                "levels of nesting",
+                " ".repeat(17 << 20),
+                "16 MiB",
+                "[" + "0,".repeat(3_000_000) + "0]",
+                "values",
+                "{\"gpus\": [" + "{},".repeat(300) + "]}",
+                "1 to 256",
+                own("halves").replace("\"scratch_chunks\": 0", "\"scratch_chunks\": 1e9"),
+                "65536",
+                own("relay")
+                        .replaceFirst("\"unit_size\": 64", "\"unit_size\": 1e9")
+                        .replace("\"unit_size\": 64", "\"unit_size\": 1")
+                        .replace("\"sendrecv\"", "\"test\", \"min_message_size\": 1e9"),
+                "too large");
+        complaints.forEach((text, complaint) -> assertThatThrownBy(() -> load(text))
+                .isInstanceOf(PlanException.class)
+                .hasMessageContaining(complaint));
     }
 
     @Test
     void mutationsOnlyEverGiveAVerdict() throws IOException {
-        List<String> words = List.of("0", "1", "2", "3", "-1", "65536", "1e30", "null", "[]", "{}", "\"i\"", "\"o\"", "\"s\"", "\"port\"", "\"wait\"", "\"signal\"", "\"put\"", "\"get\"", "\"re\"", "\"nop\"", "true", "false", "");
+        List<String> words = List.of(
+                "0",
+                "1",
+                "2",
+                "3",
+                "-1",
+                "65536",
+                "1e30",
+                "null",
+                "[]",
+                "{}",
+                "\"i\"",
+                "\"o\"",
+                "\"s\"",
+                "\"port\"",
+                "\"wait\"",
+                "\"signal\"",
+                "\"put\"",
+                "\"get\"",
+                "\"re\"",
+                "\"nop\"",
+                "true",
+                "false",
+                "");
         SplittableRandom random = new SplittableRandom(6);
         int accepted = 0;
         for (int round = 0; round < 1500; round++) {
             StringBuilder text = new StringBuilder(Files.readString(Case.pick(Plans.filesIn(Plans.OWN), random)));
-            java.util.regex.MatchResult value = Case.pick(Pattern.compile("(?<=: |\\[)(\\d+|\"\\w+\"|true|false)").matcher(text).results().toList(), random);
+            java.util.regex.MatchResult value = Case.pick(
+                    Pattern.compile("(?<=: |\\[)(\\d+|\"\\w+\"|true|false)")
+                            .matcher(text)
+                            .results()
+                            .toList(),
+                    random);
             try {
-                Plan plan = load(text.replace(value.start(), value.end(), Case.pick(words, random)).toString());
+                Plan plan = load(text.replace(value.start(), value.end(), Case.pick(words, random))
+                        .toString());
                 if (((ProvedPlan) plan).goal() != Goal.NONE && accepted++ % 4 == 0) {
                     Jobs.run(plan.ranks(), world -> Plans.check(world, plan, 1));
                 }
             } catch (PlanException verdict) {
-                assertThat(verdict.getMessage()).containsPattern("plan.json: (invalid|deadlock|race|wrong): ").doesNotContain("\n");
+                assertThat(verdict.getMessage())
+                        .containsPattern("plan.json: (invalid|deadlock|race|wrong): ")
+                        .doesNotContain("\n");
             }
         }
         assertThat(accepted).isBetween(20, 750);
@@ -141,10 +204,16 @@ class PlanTest {
     void aCallThatDoesNotFitIsRefused() {
         Plan plan = Plan.load(Plans.OWN.resolve("halves.json"));
         Span data = Span.of(new float[104]);
-        Jobs.run(1, world -> assertThatThrownBy(() -> world.execute(plan, data, data)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("for 2 ranks"));
+        Jobs.run(
+                1,
+                world -> assertThatThrownBy(() -> world.execute(plan, data, data))
+                        .isInstanceOf(IllegalArgumentException.class)
+                        .hasMessageContaining("for 2 ranks"));
         Jobs.run(2, world -> {
-            assertThatThrownBy(() -> world.execute(plan, data.slice(0, 100), data.slice(0, 100))).hasMessageContainingAll("96 and 96 elements", "104 and 104 elements");
-            assertThatThrownBy(() -> world.execute(plan, data, Span.of(new float[104]))).hasMessageContaining("works in place");
+            assertThatThrownBy(() -> world.execute(plan, data.slice(0, 100), data.slice(0, 100)))
+                    .hasMessageContainingAll("96 and 96 elements", "104 and 104 elements");
+            assertThatThrownBy(() -> world.execute(plan, data, Span.of(new float[104])))
+                    .hasMessageContaining("works in place");
         });
     }
 
@@ -153,19 +222,35 @@ class PlanTest {
         List<Plan> plans = List.of(load(own("halves")), load(own("halves").replace("\"halves\"", "\"other\"")));
         Jobs.run(2, world -> {
             Span data = Span.of(new float[8]);
-            assertThatThrownBy(() -> world.execute(plans.get(world.rank()), data, data)).isInstanceOf(MismatchException.class).hasMessageContainingAll("\"halves\"", "\"other\"");
+            assertThatThrownBy(() -> world.execute(plans.get(world.rank()), data, data))
+                    .isInstanceOf(MismatchException.class)
+                    .hasMessageContainingAll("\"halves\"", "\"other\"");
         });
     }
 
     @Test
     void ordinaryCallsUseThePlansThatFitThem() {
-        Planner planner = new Planner(new Layout(Topology.oneHost(2), true, 1), 0, Settings.defaults(), ProvedPlan.loadAll(Plans.OWN), Tuning.NONE);
-        BiFunction<Operator, Integer, String> chosen = (op, count) -> planner.launch(Signature.of(Collective.ALL_REDUCE, Form.PLAIN, false, DataType.INT32, op, 0), count, false, op, null).algorithm();
-        assertThat(List.of(chosen.apply(Operator.SUM, 64), chosen.apply(Operator.SUM, 65), chosen.apply(Operator.MAX, 64))).containsExactly("plan \"halves\"", "doubling", "doubling");
+        Planner planner = new Planner(
+                new Layout(Topology.oneHost(2), true, 1),
+                0,
+                Settings.defaults(),
+                ProvedPlan.loadAll(Plans.OWN),
+                Tuning.NONE);
+        BiFunction<Operator, Integer, String> chosen = (op, count) -> planner.launch(
+                        Signature.of(Collective.ALL_REDUCE, Form.PLAIN, false, DataType.INT32, op, 0),
+                        count,
+                        false,
+                        op,
+                        null)
+                .algorithm();
+        assertThat(List.of(
+                        chosen.apply(Operator.SUM, 64), chosen.apply(Operator.SUM, 65), chosen.apply(Operator.MAX, 64)))
+                .containsExactly("plan \"halves\"", "doubling", "doubling");
         Jccl.runInThreads(2, Jobs.DEADLINE.with("plans", Plans.OWN.toString()).with("chunk", "200"), world -> {
             SplittableRandom random = new SplittableRandom(1);
             for (DataType type : DataType.values()) {
-                for (Collective collective : List.of(Collective.ALL_REDUCE, Collective.ALL_GATHER, Collective.ALL_TO_ALL)) {
+                for (Collective collective :
+                        List.of(Collective.ALL_REDUCE, Collective.ALL_GATHER, Collective.ALL_TO_ALL)) {
                     new Case(collective, false, type, ReduceOp.SUM, 320, 0, random.nextLong()).check(world);
                 }
             }
@@ -175,7 +260,9 @@ class PlanTest {
     @Test
     void verifyPrintsOneLineForEachFileInOrder() {
         String good = Plans.OWN + "//relay.json";
-        assertThat(cli(1, "plan", "verify", good, "missing.json", good, "--jobs", "3").lines()).containsExactly(good + ": ok", "missing.json: invalid: there is no such file", good + ": ok");
+        assertThat(cli(1, "plan", "verify", good, "missing.json", good, "--jobs", "3")
+                        .lines())
+                .containsExactly(good + ": ok", "missing.json: invalid: there is no such file", good + ": ok");
         cli(0, "plan", "verify", good);
         cli(2, "plan", "verify");
     }

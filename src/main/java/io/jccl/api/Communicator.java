@@ -114,12 +114,12 @@ public interface Communicator extends AutoCloseable {
     void allToAllV(Span send, Blocks sendBlocks, Span recv, Blocks recvBlocks);
 
     /**
- * Runs a plan, with its order of summation and its rounding. The rank count, the sizes and whether the call is in place
- * must be as the plan says; a refusal names the nearest sizes that fit.
- */
-void execute(Plan plan, Span send, Span recv);
+     * Runs a plan, with its order of summation and its rounding. The rank count, the sizes and whether the call is in place
+     * must be as the plan says; a refusal names the nearest sizes that fit.
+     */
+    void execute(Plan plan, Span send, Span recv);
 
-/** {@return the reduction of every rank's value} {@link ReduceOp#AVG} is refused: pass a {@code double}. */
+    /** {@return the reduction of every rank's value} {@link ReduceOp#AVG} is refused: pass a {@code double}. */
     long allReduce(long value, ReduceOp op);
 
     /** {@return the reduction of every rank's value} */

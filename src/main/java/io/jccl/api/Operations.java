@@ -61,9 +61,9 @@ public interface Operations<R> {
     R allToAllV(Span send, Blocks sendBlocks, Span recv, Blocks recvBlocks);
 
     /** {@return the operation that {@link Communicator#execute(Plan, Span, Span)} would wait for} */
-R execute(Plan plan, Span send, Span recv);
+    R execute(Plan plan, Span send, Span recv);
 
-/** {@return the operation that {@link Communicator#send(Span, int, int)} would wait for} */
+    /** {@return the operation that {@link Communicator#send(Span, int, int)} would wait for} */
     R send(Span data, int peer, int tag);
 
     /** {@return the operation that {@link Communicator#send(Span, int, int, SendMode)} would wait for} */

@@ -1,7 +1,7 @@
 package io.jccl.api;
 
-import java.nio.file.Path;
 import io.jccl.internal.plan.ProvedPlan;
+import java.nio.file.Path;
 
 /** A collective written as an MSCCL++ execution plan, and proved free of deadlock and races, and right. Immutable. */
 public interface Plan {

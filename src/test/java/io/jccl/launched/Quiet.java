@@ -28,7 +28,7 @@ public final class Quiet {
                     .toArray(Span[]::new);
             long least = Long.MAX_VALUE;
             // Vector kernels allocate until the JIT has compiled them, and the watch does if a peer is very late.
-            for (int batch = 0; batch < 3000 && world.allReduce(least > 0, ReduceOp.OR); batch++) {
+            for (int batch = 0; batch < 600 && world.allReduce(least > 0, ReduceOp.OR); batch++) {
                 long before = threads.getCurrentThreadAllocatedBytes();
                 for (int i = 0; i < 10 * all.length; i++) {
                     calls(world, all[i % all.length], others[i % all.length]);

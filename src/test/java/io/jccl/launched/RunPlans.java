@@ -1,13 +1,13 @@
 package io.jccl.launched;
 
-import io.jccl.api.Communicator;
-import java.nio.file.Files;
-import java.io.IOException;
 import io.jccl.Jccl;
-import io.jccl.support.Jobs;
-import java.nio.file.Path;
+import io.jccl.api.Communicator;
 import io.jccl.api.Plan;
+import io.jccl.support.Jobs;
 import io.jccl.support.Plans;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** A program for {@code mpirun}: checks those of the plans in some folders that are for its number of ranks. */
 public final class RunPlans {

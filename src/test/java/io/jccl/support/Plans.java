@@ -1,26 +1,27 @@
 package io.jccl.support;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import io.jccl.api.Communicator;
-import io.jccl.api.DataType;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
-import io.jccl.api.Plan;
-import io.jccl.internal.plan.ProvedPlan;
-import io.jccl.api.ReduceOp;
-import io.jccl.api.Span;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.jccl.api.Communicator;
+import io.jccl.api.DataType;
+import io.jccl.api.Plan;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
+import io.jccl.internal.plan.ProvedPlan;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The repository's own plans, a corpus of real ones if there is one, and a check of a plan's numbers. */
 public final class Plans {
@@ -48,23 +49,34 @@ public final class Plans {
         SplittableRandom own = new SplittableRandom(seed + world.rank() + 1);
         for (long wanted : List.of(1L, 3000L, 3000L, 400_000L / world.size())) {
             // Rounding after every step, only short sums of halves would be exact.
-            DataType type = Case.pick(Stream.of(DataType.values()).filter(each -> each != DataType.BFLOAT16 || world.size() <= 8).toList(), common);
+            DataType type = Case.pick(
+                    Stream.of(DataType.values())
+                            .filter(each -> each != DataType.BFLOAT16 || world.size() <= 8)
+                            .toList(),
+                    common);
             long chunkCount = proved.nearestCounts(wanted, type).getLast() / proved.largerChunks();
             Memory memory = Case.pick(List.of(Memory.values()), own);
             Style style = memory == Memory.CONFINED_ARENA ? Style.BLOCKING : Case.pick(List.of(Style.values()), own);
             long dataSeed = common.nextLong();
-            IntFunction<byte[]> inputOf = rank -> Serial.data(type, (int) chunkCount * proved.inputChunks(), dataSeed + rank);
+            IntFunction<byte[]> inputOf =
+                    rank -> Serial.data(type, (int) chunkCount * proved.inputChunks(), dataSeed + rank);
             byte[] input = inputOf.apply(world.rank());
             byte[] expected = expected(proved, type, world.rank(), inputOf);
             try (Arena arena = memory.newArena()) {
                 Memory.Guarded first = memory.holding(new byte[Math.max(input.length, expected.length)], type, arena);
-                Memory.Guarded second = plan.inPlace() ? first : memory.holding(new byte[(int) first.span().segment().byteSize()], type, arena);
+                Memory.Guarded second = plan.inPlace()
+                        ? first
+                        : memory.holding(new byte[(int) first.span().segment().byteSize()], type, arena);
                 Span send = partOf(first.span(), input.length, world.rank());
                 Span recv = partOf(second.span(), expected.length, world.rank());
                 send.segment().copyFrom(MemorySegment.ofArray(input));
                 style.run(world, calls -> calls.execute(plan, send, recv));
-                assertThat(recv.segment().mismatch(MemorySegment.ofArray(expected))).as("first wrong byte of %s on %s", plan, send).isEqualTo(-1);
-                assertThat(plan.inPlace() || send.segment().mismatch(MemorySegment.ofArray(input)) < 0).as("send is unchanged").isTrue();
+                assertThat(recv.segment().mismatch(MemorySegment.ofArray(expected)))
+                        .as("first wrong byte of %s on %s", plan, send)
+                        .isEqualTo(-1);
+                assertThat(plan.inPlace() || send.segment().mismatch(MemorySegment.ofArray(input)) < 0)
+                        .as("send is unchanged")
+                        .isTrue();
                 second.assertMarginsIntact();
             }
         }
@@ -77,11 +89,14 @@ public final class Plans {
 
     private static byte[] expected(ProvedPlan plan, DataType type, int rank, IntFunction<byte[]> inputOf) {
         List<byte[]> inputs = IntStream.range(0, plan.ranks()).mapToObj(inputOf).toList();
-        UnaryOperator<byte[]> ownPart = all -> Arrays.copyOfRange(all, all.length / plan.ranks() * rank, all.length / plan.ranks() * (rank + 1));
+        UnaryOperator<byte[]> ownPart = all ->
+                Arrays.copyOfRange(all, all.length / plan.ranks() * rank, all.length / plan.ranks() * (rank + 1));
         ByteArrayOutputStream result = new ByteArrayOutputStream();
         switch (plan.collective()) {
             case "allreduce" -> result.writeBytes(Serial.reduce(type, ReduceOp.SUM, inputs));
-            case "reducescatter" -> result.writeBytes(Serial.reduce(type, ReduceOp.SUM, inputs.stream().map(ownPart).toList()));
+            case "reducescatter" ->
+                result.writeBytes(Serial.reduce(
+                        type, ReduceOp.SUM, inputs.stream().map(ownPart).toList()));
             case "allgather" -> inputs.forEach(result::writeBytes);
             case "alltoall" -> inputs.stream().map(ownPart).forEach(result::writeBytes);
             case "sendrecv" -> result.writeBytes(inputs.get((rank + plan.ranks() - 1) % plan.ranks()));

@@ -107,6 +107,14 @@ public record Cost(
         return plus(new Cost(localSteps * (steps - 1), remoteSteps * (steps - 1), 0, 0, 0, 0, 0));
     }
 
+    /** So many of this step's messages, all in flight together. */
+    Cost atOnce(int messages) {
+        return messages == 0
+                ? NONE
+                : times(messages)
+                        .plus(new Cost(localSteps * (1 - messages), remoteSteps * (1 - messages), 0, 0, 0, 0, 0));
+    }
+
     Cost reducing(double bytes) {
         return plus(new Cost(0, 0, 0, 0, 0, 0, bytes));
     }

@@ -17,6 +17,7 @@ public final class Topology {
     private final int[] hostOfRank;
     private final int[][] ranksOfHost;
     private final int[] ringOrder;
+    private final int[] ranksBeforeHost;
     private final int mostPerHost;
     private final Map<Integer, Integer> crossingsByDistance = new ConcurrentHashMap<>();
 
@@ -24,9 +25,11 @@ public final class Topology {
         this.hostOfRank = hostOfRank;
         this.ranksOfHost = ranksOfHost;
         this.ringOrder = new int[hostOfRank.length];
+        this.ranksBeforeHost = new int[ranksOfHost.length];
         int placed = 0;
         int most = 0;
         for (int[] ranks : ranksOfHost) {
+            ranksBeforeHost[hostOfRank[ranks[0]]] = placed;
             System.arraycopy(ranks, 0, ringOrder, placed, ranks.length);
             placed += ranks.length;
             most = Math.max(most, ranks.length);
@@ -77,6 +80,11 @@ public final class Topology {
 
     public int mostPerHost() {
         return mostPerHost;
+    }
+
+    /** Where a host starts in {@link #ring}. */
+    int ranksBefore(int host) {
+        return ranksBeforeHost[host];
     }
 
     /** All ranks, in rank order. */

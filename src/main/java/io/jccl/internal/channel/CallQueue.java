@@ -6,6 +6,7 @@ import io.jccl.internal.memory.Staging;
 import io.jccl.internal.proxy.Chain;
 import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.proxy.Workers;
+import io.jccl.internal.trace.Tracer;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -18,16 +19,24 @@ public final class CallQueue {
     private final Links links;
     private final @Nullable Workers workers;
     private final int workerCount;
+    private final Tracer.@Nullable Rows trace;
     private final Runnable beforeLargeCallEnds;
     private final Chain<Call> waiting = new Chain<>();
     private final History history = new History();
     private ChannelJob[] jobs = {};
     private @Nullable Call running;
     private int unfinishedChannels;
+    private long tracedStartNanos;
     private long finishedRuns;
 
     /** {@code workerCount} includes the thread that drives this queue. */
-    public CallQueue(Links links, @Nullable Workers workers, int workerCount, Runnable beforeLargeCallEnds) {
+    public CallQueue(
+            Links links,
+            @Nullable Workers workers,
+            int workerCount,
+            Tracer.@Nullable Rows trace,
+            Runnable beforeLargeCallEnds) {
+        this.trace = trace;
         this.links = links;
         this.workers = workers;
         this.workerCount = workers == null ? 1 : workerCount;
@@ -109,11 +118,14 @@ public final class CallQueue {
     private void begin(Call call) {
         Launch launch = call.launch();
         running = call;
+        if (trace != null) {
+            tracedStartNanos = System.nanoTime();
+        }
         call.stamp = history.begin(launch.signature(), launch.count(), call.detail());
         if (jobs.length < launch.channels()) {
             addChannels(launch.channels());
         }
-        for (int lane = 0; lane < launch.channels() && jobs[lane].channel.begin(call); lane++) {
+        for (int lane = 0; lane < launch.channels() && jobs[lane].begin(call); lane++) {
             unfinishedChannels |= 1 << lane;
             if (lane > 0 && workers != null && lane % workerCount != 0) {
                 jobs[lane].lend(workers, workerCount - 1);
@@ -126,6 +138,9 @@ public final class CallQueue {
             beforeLargeCallEnds.run();
         }
         running = null;
+        if (trace != null) {
+            ChannelTrace.record(trace, tracedStartNanos, call, history.number(), links.ranks());
+        }
         finishedRuns++;
         call.unbind();
         call.finish(null);
@@ -140,7 +155,7 @@ public final class CallQueue {
         int known = jobs.length;
         jobs = Arrays.copyOf(jobs, channels);
         for (int lane = known; lane < channels; lane++) {
-            jobs[lane] = new ChannelJob(new Channel(links, lane));
+            jobs[lane] = new ChannelJob(new Channel(links, lane), trace == null ? null : new ChannelTrace(trace, lane));
         }
     }
 }

@@ -9,12 +9,22 @@ import org.jspecify.annotations.Nullable;
 final class ChannelJob implements Workers.Job {
     final Channel channel;
 
+    private final @Nullable ChannelTrace trace;
     private final Gate gate = new Gate();
     private volatile boolean lent;
     private @Nullable Throwable thrown;
 
-    ChannelJob(Channel channel) {
+    ChannelJob(Channel channel, @Nullable ChannelTrace trace) {
+        this.trace = trace;
         this.channel = channel;
+    }
+
+    /** Returns false if the call is too short to have a window for this channel. */
+    boolean begin(Call call) {
+        if (trace != null) {
+            trace.begin(call.launch());
+        }
+        return channel.begin(call);
     }
 
     void lend(Workers workers, int poolSize) {
@@ -31,7 +41,7 @@ final class ChannelJob implements Workers.Job {
         } else if (thrown instanceof RuntimeException exception) {
             throw exception;
         }
-        return channel.progress(spins);
+        return run(spins);
     }
 
     @Override
@@ -40,7 +50,7 @@ final class ChannelJob implements Workers.Job {
             return Progress.IDLE;
         }
         try {
-            Progress progress = lent ? channel.progress(0) : null;
+            Progress progress = lent ? run(0) : null;
             if (progress == Progress.DONE) {
                 lent = false;
             }
@@ -59,5 +69,9 @@ final class ChannelJob implements Workers.Job {
         gate.lock();
         lent = false;
         gate.unlock();
+    }
+
+    private Progress run(int spins) {
+        return trace == null ? channel.progress(spins) : trace.progress(channel);
     }
 }

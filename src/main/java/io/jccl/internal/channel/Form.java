@@ -12,5 +12,5 @@ public enum Form {
     SPLIT,
     SPLIT_BY_HOST,
     ALLOCATE,
-EXECUTE
+    EXECUTE
 }

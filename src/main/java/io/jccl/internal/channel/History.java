@@ -35,6 +35,11 @@ public final class History {
         return runs;
     }
 
+    /** What messages call the latest. */
+    long number() {
+        return number;
+    }
+
     /** Null if it has not begun, or is forgotten. */
     public @Nullable Entry entry(long run) {
         if (run < 1 || run > runs || run <= runs - KEPT) {

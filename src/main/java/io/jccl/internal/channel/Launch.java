@@ -16,11 +16,14 @@ import io.jccl.internal.link.Handling;
  */
 public record Launch(
         long signature,
-        long count, long detail, boolean inPlace,
+        long count,
+        long detail,
+        boolean inPlace,
         String algorithm,
         Program program,
         int channels,
-        long extentCount, long chunkCount,
+        long extentCount,
+        long chunkCount,
         long windowCount,
         Handling handling,
         Handling handlingIfOverwritten,

@@ -72,7 +72,7 @@ public final class Signature {
             case DUPLICATE -> "duplicate()";
             case SPLIT -> "split()";
             case EXECUTE -> "execute(a plan, on chunks of " + count + " " + type(signature) + ")";
-case ALLOCATE -> "allocate()";
+            case ALLOCATE -> "allocate()";
             case SPLIT_BY_HOST -> "splitByHost()";
         };
     }

@@ -78,20 +78,21 @@ final class Window {
         if (!launch.writesOutput() || (launch.divisor() == 1 && !launch.widens())) {
             return;
         }
-int chunks = launch.program().outputChunks;
-int width = launch.hasBlocks() ? 1 : chunks;
-for (int chunk = 0; chunk < chunks; chunk += width) {
-long offsetBytes = offsetBytes(output, chunk);
-long bytes = bytes(output, chunk, width);
-if (launch.divisor() > 1) {
-reducer.divide(output.region, offsetBytes, bytes, launch.divisor());
-}
-if (launch.widens()) {
-long element = start + chunk * launch.extentCount();
-Halves.narrow(launch.type(), offsetBytes, call.output.region, element * Short.BYTES, bytes / Float.BYTES);
-}
-}
-}
+        int chunks = launch.program().outputChunks;
+        int width = launch.hasBlocks() ? 1 : chunks;
+        for (int chunk = 0; chunk < chunks; chunk += width) {
+            long offsetBytes = offsetBytes(output, chunk);
+            long bytes = bytes(output, chunk, width);
+            if (launch.divisor() > 1) {
+                reducer.divide(output.region, offsetBytes, bytes, launch.divisor());
+            }
+            if (launch.widens()) {
+                long element = start + chunk * launch.extentCount();
+                Halves.narrow(
+                        launch.type(), offsetBytes, call.output.region, element * Short.BYTES, bytes / Float.BYTES);
+            }
+        }
+    }
 
     Region region(Area area) {
         return placeOf(area).region;

@@ -1,14 +1,14 @@
 package io.jccl.internal.choice;
 
 import io.jccl.internal.algorithm.Algorithm;
-import java.util.ArrayList;
 import io.jccl.internal.algorithm.Catalog;
-import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.algorithm.Cost;
-import java.util.List;
+import io.jccl.internal.algorithm.Topology;
+import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
-import io.jccl.internal.algorithm.Topology;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Picks a call's algorithm, chunk size and channel count: as forced, else as tuned, else by least predicted time. */
 public final class Chooser {
@@ -31,13 +31,16 @@ public final class Chooser {
         this.layout = layout;
         this.topology = layout.topology();
         this.tuning = tuning.fits(layout) ? tuning : Tuning.NONE;
-        this.forced = new Tuning.Rule(0, settings.text(Setting.ALGORITHM), settings.number(Setting.CHANNELS), settings.number(Setting.CHUNK));
+        this.forced = new Tuning.Rule(
+                0, settings.text(Setting.ALGORITHM), settings.number(Setting.CHANNELS), settings.number(Setting.CHUNK));
     }
 
     public Choice choose(Problem problem) {
         List<Candidate> candidates = candidates(problem);
         Collective collective = problem.collective();
-        Tuning.Rule tuned = problem.paired() ? null : tuning.ruleFor(collective, problem.bytes() * (collective.hasBlocks() ? topology.ranks() : 1));
+        Tuning.Rule tuned = problem.paired()
+                ? null
+                : tuning.ruleFor(collective, problem.bytes() * (collective.hasBlocks() ? topology.ranks() : 1));
         for (Tuning.Rule rule : tuned == null ? List.of(forced) : List.of(forced, tuned)) {
             for (Candidate candidate : candidates) {
                 if (candidate.algorithm().name().equals(rule.algorithm())) {
@@ -76,25 +79,32 @@ public final class Chooser {
         if (problem.collective().hasBlocks()) {
             return shape(problem, algorithm, rule, idealBytes, topology.ranks(), 1);
         }
-        int chunks = algorithm.chunks(topology, Math.ceilDiv(problem.bytes(), firstSet(forced.chunkBytes(), rule.chunkBytes(), idealBytes)));
+        int chunks = algorithm.chunks(
+                topology, Math.ceilDiv(problem.bytes(), firstSet(forced.chunkBytes(), rule.chunkBytes(), idealBytes)));
         return shape(problem, algorithm, rule, idealBytes, chunks, chunks);
     }
 
     /** A window covers {@code chunksAlong} chunks of the problem's bytes. */
-    private Choice shape(Problem problem, Algorithm algorithm, Tuning.Rule rule, long idealBytes, int chunks, int chunksAlong) {
+    private Choice shape(
+            Problem problem, Algorithm algorithm, Tuning.Rule rule, long idealBytes, int chunks, int chunksAlong) {
         long wantedBytes = firstSet(forced.chunkBytes(), rule.chunkBytes(), idealBytes);
         int footprint = algorithm.footprint(topology) + (problem.widens() ? 2 * chunks : 0);
         long stagingBytes = forced.chunkBytes() == Settings.AUTO ? STAGING_BYTES : FORCED_STAGING_BYTES;
         long roomBytes = Math.max(LEAST_CHUNK_BYTES, Long.highestOneBit(stagingBytes / footprint));
         long chunkBytes = Math.max(1, Math.min(wantedBytes, roomBytes) / problem.unitBytes()) * problem.unitBytes();
         long windows = Math.ceilDiv(problem.bytes(), chunksAlong * chunkBytes);
-        return new Choice(algorithm, (int) firstSet(forced.channels(), rule.channels(), windows >= (isBySlots(problem) ? 128 : 4) ? 2 : 1), chunks, chunkBytes);
+        return new Choice(
+                algorithm,
+                (int) firstSet(forced.channels(), rule.channels(), windows >= (isBySlots(problem) ? 128 : 4) ? 2 : 1),
+                chunks,
+                chunkBytes);
     }
 
     // What is combined or passed on should still be in the cache. A plain move only wants few handshakes.
     private long idealChunkBytes(Problem problem) {
         Collective collective = problem.collective();
-        boolean relays = topology.ranks() > 2 && (collective == Collective.BROADCAST || collective == Collective.EXCLUSIVE_SCAN);
+        boolean relays =
+                topology.ranks() > 2 && (collective == Collective.BROADCAST || collective == Collective.EXCLUSIVE_SCAN);
         if (relays || (collective.reduces() && collective != Collective.EXCLUSIVE_SCAN)) {
             return isBySlots(problem) ? 64 << 10 : 256 << 10;
         }
@@ -103,7 +113,8 @@ public final class Chooser {
 
     /** Whether ranks that all run at once trade slots. That has no latency for a second channel to hide. */
     private boolean isBySlots(Problem problem) {
-        boolean exchanges = problem.collective() == Collective.ALL_REDUCE || problem.collective() == Collective.REDUCE_SCATTER;
+        boolean exchanges =
+                problem.collective() == Collective.ALL_REDUCE || problem.collective() == Collective.REDUCE_SCATTER;
         return exchanges && layout.sharesMemory() && topology.hosts() == 1 && layout.ranksPerCore() == 1;
     }
 

@@ -1,11 +1,11 @@
 package io.jccl.internal.choice;
 
+import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.schedule.Collective;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import io.jccl.internal.algorithm.Topology;
 
 /**
  * Choices that were measured on one layout, and take the cost model's place on communicators that have it.
@@ -25,7 +25,10 @@ public record Tuning(List<Integer> ranksOnHosts, boolean sharesMemory, Map<Colle
 
     public static Tuning of(Layout layout, Map<Collective, List<Rule>> rules) {
         Topology topology = layout.topology();
-        return new Tuning(IntStream.range(0, topology.hosts()).mapToObj(topology::ranksOn).toList(), layout.sharesMemory(), rules);
+        return new Tuning(
+                IntStream.range(0, topology.hosts()).mapToObj(topology::ranksOn).toList(),
+                layout.sharesMemory(),
+                rules);
     }
 
     public boolean fits(Layout layout) {
@@ -34,10 +37,12 @@ public record Tuning(List<Integer> ranksOnHosts, boolean sharesMemory, Map<Colle
 
     public String describeLayout() {
         String hosts = ranksOnHosts.size() == 1 ? "1 host" : ranksOnHosts.size() + " hosts " + ranksOnHosts;
-        return ranksOnHosts.stream().mapToInt(Integer::intValue).sum() + " ranks on " + hosts + " with shm=" + (sharesMemory ? "on" : "off");
+        return ranksOnHosts.stream().mapToInt(Integer::intValue).sum() + " ranks on " + hosts + " with shm="
+                + (sharesMemory ? "on" : "off");
     }
 
-    @Nullable Rule ruleFor(Collective collective, long bytes) {
+    @Nullable
+    Rule ruleFor(Collective collective, long bytes) {
         for (Rule rule : rules.getOrDefault(collective, List.of())) {
             if (bytes <= rule.upToBytes()) {
                 return rule;

@@ -1,7 +1,6 @@
 package io.jccl.internal.cli;
 
 import io.jccl.api.JcclException;
-
 import io.jccl.internal.bench.BenchCommand;
 import java.io.PrintWriter;
 import java.util.Map;
@@ -15,7 +14,15 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The part of the {@code jccl} command that is written in Java. Exit status: 0 fine, 1 failed, 2 wrong usage. */
-@Command(name = "jccl", subcommands = {BenchCommand.class, PlanCommand.class})
+@Command(
+        name = "jccl",
+        subcommands = {
+            BenchCommand.class,
+            PlanCommand.class,
+            ExplainCommand.class,
+            TuneCommand.class,
+            DoctorCommand.class
+        })
 public final class Main {
     @Option(
             names = {"-h", "--help"},
@@ -32,13 +39,15 @@ public final class Main {
 
     /** The command, for a process with this environment. */
     public static CommandLine commandLine(Map<String, String> environment) {
-        CommandLine command = new CommandLine(new Main()).setExpandAtFiles(false).setExecutionExceptionHandler((failure, failed, _) -> {
-if (!(failure instanceof JcclException || failure instanceof IllegalArgumentException)) {
-throw failure;
-}
-failed.getErr().println(failed.getCommandSpec().qualifiedName() + ": " + failure.getMessage());
-return failure instanceof JcclException ? ExitCode.SOFTWARE : ExitCode.USAGE;
-});
+        CommandLine command = new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, failed, _) -> {
+                    if (!(failure instanceof JcclException || failure instanceof IllegalArgumentException)) {
+                        throw failure;
+                    }
+                    failed.getErr().println(failed.getCommandSpec().qualifiedName() + ": " + failure.getMessage());
+                    return failure instanceof JcclException ? ExitCode.SOFTWARE : ExitCode.USAGE;
+                });
         if (isRankZeroOrAlone(environment)) {
             return command.setParameterExceptionHandler((mistake, _) -> explain(mistake));
         }

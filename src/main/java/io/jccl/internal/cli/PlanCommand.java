@@ -1,23 +1,22 @@
 package io.jccl.internal.cli;
 
-import picocli.CommandLine.Command;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
 import io.jccl.api.PlanException;
 import io.jccl.internal.plan.PlanViews;
 import io.jccl.internal.plan.ProvedPlan;
 import io.jccl.internal.plan.Refusal;
-
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code jccl plan}. */
@@ -28,7 +27,12 @@ final class PlanCommand {
 
     @Command(description = "Prove each plan, and print one line for each: ok, invalid, deadlock, race or wrong.")
     int verify(
-            @Option(names = {"-j", "--jobs"}, paramLabel = "N", description = "Files to check side by side (one for each core).") @Nullable Integer jobs,
+            @Option(
+                            names = {"-j", "--jobs"},
+                            paramLabel = "N",
+                            description = "Files to check side by side (one for each core).")
+                    @Nullable
+                    Integer jobs,
             @Parameters(arity = "1..*", paramLabel = "FILE") List<String> files) {
         if (jobs != null && jobs < 1) {
             throw new ParameterException(spec.commandLine(), "--jobs cannot be " + jobs + "; give 1 or more");
@@ -36,7 +40,9 @@ final class PlanCommand {
         boolean allPassed = true;
         int threads = Math.min(files.size(), jobs == null ? Runtime.getRuntime().availableProcessors() : jobs);
         try (ExecutorService pool = Executors.newFixedThreadPool(threads)) {
-            List<CompletableFuture<Optional<String>>> faults = files.stream().map(file -> CompletableFuture.supplyAsync(() -> faultOf(file), pool)).toList();
+            List<CompletableFuture<Optional<String>>> faults = files.stream()
+                    .map(file -> CompletableFuture.supplyAsync(() -> faultOf(file), pool))
+                    .toList();
             for (int i = 0; i < files.size(); i++) {
                 Optional<String> fault = faults.get(i).join();
                 spec.commandLine().getOut().println(Refusal.printable(files.get(i)) + ": " + fault.orElse("ok"));
@@ -49,7 +55,13 @@ final class PlanCommand {
     @Command(description = "Summarise a plan, with the bytes that each rank moves.")
     int show(
             @Option(names = "--dot", description = "Print its data flow as a Graphviz graph instead.") boolean dot,
-            @Option(names = "--bytes", paramLabel = "SIZE", defaultValue = "1M", converter = Size.class, description = "The size to count bytes for (1M).") long bytes,
+            @Option(
+                            names = "--bytes",
+                            paramLabel = "SIZE",
+                            defaultValue = "1M",
+                            converter = Size.class,
+                            description = "The size to count bytes for (1M).")
+                    long bytes,
             @Parameters(paramLabel = "FILE") Path file) {
         ProvedPlan plan = ProvedPlan.load(file);
         spec.commandLine().getOut().print(dot ? PlanViews.dot(plan) : PlanViews.summary(plan, bytes));
@@ -64,7 +76,8 @@ final class PlanCommand {
             ProvedPlan.load(path);
             return Optional.empty();
         } catch (PlanException refused) {
-            return Optional.of(String.valueOf(refused.getMessage()).substring(path.toString().length() + ": ".length()));
+            return Optional.of(String.valueOf(refused.getMessage())
+                    .substring(path.toString().length() + ": ".length()));
         }
     }
 }

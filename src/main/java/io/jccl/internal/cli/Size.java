@@ -1,7 +1,6 @@
 package io.jccl.internal.cli;
 
 import io.jccl.internal.settings.Values;
-
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 

@@ -24,8 +24,8 @@ import java.util.TreeMap;
  *
  * @param agreed its values of the settings that ranks must share, in the table's order
  */
-record Card(String host, Cores cores, SharedHeap.Handle heap, List<String> agreed) {
-    static Card ofThisRank(Settings settings, Guidance guidance, int ranks) {
+record Card(String host, Cores cores, SharedHeap.Handle heap, long startMicros, List<String> agreed) {
+    static Card ofThisRank(Settings settings, Guidance guidance, int ranks, long startMicros) {
         SharedHeap heap = ranks > 1 && settings.isOn(Setting.SHM) ? SharedHeap.ofThisProcess() : null;
         List<String> agreed = new ArrayList<>();
         for (Setting setting : agreedSettings()) {
@@ -35,6 +35,7 @@ record Card(String host, Cores cores, SharedHeap.Handle heap, List<String> agree
                 settings.isDefault(Setting.HOST) ? Cores.hostName() : settings.text(Setting.HOST),
                 Cores.ofThisProcess(),
                 heap == null ? SharedHeap.Handle.NONE : heap.handle(),
+                startMicros,
                 agreed);
     }
 
@@ -66,6 +67,7 @@ record Card(String host, Cores cores, SharedHeap.Handle heap, List<String> agree
             out.writeInt(heap.descriptor());
             out.writeUTF(heap.name());
             out.writeLong(heap.bytes());
+            out.writeLong(startMicros);
             for (String value : agreed) {
                 out.writeUTF(value);
             }
@@ -80,11 +82,12 @@ record Card(String host, Cores cores, SharedHeap.Handle heap, List<String> agree
             String host = in.readUTF();
             Cores cores = new Cores(in.readUTF(), BitSet.valueOf(HexFormat.of().parseHex(in.readUTF())), in.readInt());
             SharedHeap.Handle heap = new SharedHeap.Handle(in.readLong(), in.readInt(), in.readUTF(), in.readLong());
+            long startMicros = in.readLong();
             List<String> agreed = new ArrayList<>();
             while (agreed.size() < agreedSettings().size()) {
                 agreed.add(in.readUTF());
             }
-            return new Card(host, cores, heap, agreed);
+            return new Card(host, cores, heap, startMicros, agreed);
         } catch (IOException cutShort) {
             throw new JcclException("a rank runs another version of jccl; give all the same jar", cutShort);
         }

@@ -9,9 +9,11 @@ import io.jccl.internal.link.Address;
 import io.jccl.internal.link.HostMemory;
 import io.jccl.internal.link.Links;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.trace.Tracer;
 import io.jccl.internal.transport.Transport;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the communicators that descend from one init share.
@@ -24,7 +26,10 @@ record Family(
         Network network,
         Transport transport,
         Owner owner,
-        Settings settings, Guidance guidance, List<String> hosts,
+        Settings settings,
+        Guidance guidance,
+        @Nullable Tracer tracer,
+        List<String> hosts,
         Neighbourhood neighbourhood,
         double ranksPerCore,
         int workers) {
@@ -57,10 +62,13 @@ record Family(
         Links links =
                 new Links(transport, neighbourhood.memory(), addresses, rank, peer -> topology.hostOf(peer) == ownHost);
         Layout layout = new Layout(topology, neighbourhood.everyHostShares(), ranksPerCore);
-Planner planner = new Planner(layout, rank, settings, guidance.plans(), guidance.tuning());
+        Planner planner = new Planner(layout, rank, settings, guidance.plans(), guidance.tuning());
+        Tracer.Rows trace = tracer == null
+                ? null
+                : tracer.open(
+                        addresses.get(rank).firstTag() / Links.LANES,
+                        peer -> addresses.get(peer).rank());
         return new Member(
-                this,
-                Engine.open(network, links, workers, settings.timeoutNanos()),
-                planner, layout, rank);
+                this, Engine.open(network, links, workers, settings.timeoutNanos(), trace), planner, layout, rank);
     }
 }

@@ -1,11 +1,11 @@
 package io.jccl.internal.comm;
 
-import java.util.List;
-import java.nio.file.Path;
+import io.jccl.internal.choice.Tuning;
 import io.jccl.internal.plan.ProvedPlan;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
-import io.jccl.internal.choice.Tuning;
+import java.nio.file.Path;
+import java.util.List;
 
 /** The files that steer the choice of algorithm. Ranks must agree on what is in them, wherever they keep them. */
 record Guidance(List<ProvedPlan> plans, Tuning tuning) {
@@ -13,16 +13,24 @@ record Guidance(List<ProvedPlan> plans, Tuning tuning) {
 
     static Guidance load(Settings settings) {
         return new Guidance(
-                settings.isDefault(Setting.PLANS) ? List.of() : ProvedPlan.loadAll(Path.of(settings.text(Setting.PLANS))),
-                settings.isDefault(Setting.TUNING) ? Tuning.NONE : TuningFile.read(Path.of(settings.text(Setting.TUNING))));
+                settings.isDefault(Setting.PLANS)
+                        ? List.of()
+                        : ProvedPlan.loadAll(Path.of(settings.text(Setting.PLANS))),
+                settings.isDefault(Setting.TUNING)
+                        ? Tuning.NONE
+                        : TuningFile.read(Path.of(settings.text(Setting.TUNING))));
     }
 
     /** What ranks compare for a setting. */
     String agreedValue(Setting setting, Settings settings) {
         if (setting == Setting.PLANS && !plans.isEmpty()) {
-            return "(" + plans.size() + " with digest " + Long.toHexString(plans.stream().mapToLong(ProvedPlan::fingerprint).reduce(0, (a, b) -> 31 * a + b)) + ")";
+            return "(" + plans.size() + " with digest "
+                    + Long.toHexString(
+                            plans.stream().mapToLong(ProvedPlan::fingerprint).reduce(0, (a, b) -> 31 * a + b))
+                    + ")";
         } else if (setting == Setting.TUNING && !settings.isDefault(setting)) {
-            return "(a file with digest " + Integer.toHexString(TuningFile.format(tuning).hashCode()) + ")";
+            return "(a file with digest "
+                    + Integer.toHexString(TuningFile.format(tuning).hashCode()) + ")";
         }
         return settings.text(setting);
     }

@@ -1,7 +1,5 @@
 package io.jccl.internal.comm;
 
-import io.jccl.api.Plan;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Blocks;
@@ -9,6 +7,7 @@ import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
 import io.jccl.api.MatchedMessage;
 import io.jccl.api.Operations;
+import io.jccl.api.Plan;
 import io.jccl.api.Prepared;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Request;
@@ -220,12 +219,12 @@ final class JcclCommunicator extends ShortForms {
     }
 
     @Override
-public void execute(Plan plan, Span send, Span recv) {
-blocking.execute(plan, send, recv);
-}
+    public void execute(Plan plan, Span send, Span recv) {
+        blocking.execute(plan, send, recv);
+    }
 
-@Override
-public Span allocate(Arena arena, DataType type, long count) {
+    @Override
+    public Span allocate(Arena arena, DataType type, long count) {
         return member.allocate(arena, type, count);
     }
 
@@ -247,6 +246,10 @@ public Span allocate(Arena arena, DataType type, long count) {
     @Override
     public String toString() {
         return "Communicator[rank " + rank() + " of " + size() + "]";
+    }
+
+    Member member() {
+        return member;
     }
 
     private @Nullable Communicator child(Form form, int color, int key) {

@@ -1,11 +1,10 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.choice.Layout;
-
 import io.jccl.api.DataType;
 import io.jccl.api.JcclException;
 import io.jccl.api.Span;
 import io.jccl.internal.channel.Form;
+import io.jccl.internal.choice.Layout;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.enqueue.Blocking;
@@ -23,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's end of one communicator. */
 record Member(Family family, Engine engine, Planner planner, Layout layout, int rank) {
-int size() {
-return layout.topology().ranks();
-}
+    int size() {
+        return layout.topology().ranks();
+    }
 
-int host() {
-return layout.topology().hostOf(rank);
-}
+    int host() {
+        return layout.topology().hostOf(rank);
+    }
 
     Blocking blocking(Form form) {
         return new Blocking(engine, planner, form);

@@ -1,23 +1,23 @@
 package io.jccl.internal.comm;
 
+import io.jccl.api.JcclException;
 import io.jccl.internal.algorithm.Algorithm;
-import java.util.ArrayList;
 import io.jccl.internal.algorithm.Catalog;
+import io.jccl.internal.choice.Tuning;
+import io.jccl.internal.plan.Json;
+import io.jccl.internal.plan.Node;
+import io.jccl.internal.plan.Refusal;
 import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.settings.Settings;
+import io.jccl.internal.settings.Values;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
-import io.jccl.api.JcclException;
-import io.jccl.internal.plan.Json;
 import java.util.List;
 import java.util.Map;
-import io.jccl.internal.plan.Node;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.jccl.internal.plan.Refusal;
-import io.jccl.internal.settings.Settings;
 import java.util.TreeMap;
-import io.jccl.internal.choice.Tuning;
-import io.jccl.internal.settings.Values;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Tuning} as JSON that a person can edit. */
 public final class TuningFile {
@@ -29,7 +29,9 @@ public final class TuningFile {
         try {
             Node top = Json.read(file);
             if (top.get("format_version").wholeNumber() != FORMAT_VERSION) {
-                throw top.get("format_version").fault("is " + top.get("format_version").wholeNumber() + ", but this jccl reads version " + FORMAT_VERSION);
+                throw top.get("format_version")
+                        .fault("is " + top.get("format_version").wholeNumber() + ", but this jccl reads version "
+                                + FORMAT_VERSION);
             }
             Map<Collective, List<Tuning.Rule>> rules = new EnumMap<>(Collective.class);
             for (Node rule : top.get("rules").items()) {
@@ -38,22 +40,31 @@ public final class TuningFile {
             }
             rules.values().forEach(list -> list.sort(Comparator.comparingLong(Tuning.Rule::upToBytes)));
             Node layout = top.get("layout");
-            return new Tuning(layout.get("ranks_on_hosts").items().stream().map(ranks -> ranks.integer(1, Integer.MAX_VALUE)).toList(), layout.get("shm").isTrue(), rules);
+            return new Tuning(
+                    layout.get("ranks_on_hosts").items().stream()
+                            .map(ranks -> ranks.integer(1, Integer.MAX_VALUE))
+                            .toList(),
+                    layout.get("shm").isTrue(),
+                    rules);
         } catch (Refusal damage) {
-            throw new JcclException("the tuning file " + file + " is missing or damaged: " + damage.detail() + ". Mend it, or run jccl tune again");
+            throw new JcclException("the tuning file " + file + " is missing or damaged: " + damage.detail()
+                    + ". Mend it, or run jccl tune again");
         }
     }
 
     /** One rule to a line. Nothing in it is a user's text, so nothing needs escaping. */
     public static String format(Tuning tuning) {
         List<String> lines = new ArrayList<>();
-        new TreeMap<>(tuning.rules()).forEach((collective, rules) -> rules.forEach(rule -> lines.add("    {\"collective\": \"" + collective.word() + "\""
-                + (rule.upToBytes() == Long.MAX_VALUE ? "" : ", \"up_to_bytes\": " + rule.upToBytes())
-                + ", \"algorithm\": \"" + rule.algorithm() + "\""
-                + (rule.channels() == Settings.AUTO ? "" : ", \"channels\": " + rule.channels())
-                + (rule.chunkBytes() == Settings.AUTO ? "" : ", \"chunk\": " + rule.chunkBytes()) + "}")));
-        return "{\n  \"format_version\": " + FORMAT_VERSION + ",\n  \"layout\": {\"ranks_on_hosts\": " + tuning.ranksOnHosts() + ", \"shm\": " + tuning.sharesMemory()
-                + "},\n  \"rules\": [\n" + String.join(",\n", lines) + "\n  ]\n}\n";
+        new TreeMap<>(tuning.rules())
+                .forEach((collective, rules) -> rules.forEach(rule -> lines.add("    {\"collective\": \""
+                        + collective.word() + "\""
+                        + (rule.upToBytes() == Long.MAX_VALUE ? "" : ", \"up_to_bytes\": " + rule.upToBytes())
+                        + ", \"algorithm\": \"" + rule.algorithm() + "\""
+                        + (rule.channels() == Settings.AUTO ? "" : ", \"channels\": " + rule.channels())
+                        + (rule.chunkBytes() == Settings.AUTO ? "" : ", \"chunk\": " + rule.chunkBytes()) + "}")));
+        return "{\n  \"format_version\": " + FORMAT_VERSION + ",\n  \"layout\": {\"ranks_on_hosts\": "
+                + tuning.ranksOnHosts() + ", \"shm\": " + tuning.sharesMemory() + "},\n  \"rules\": [\n"
+                + String.join(",\n", lines) + "\n  ]\n}\n";
     }
 
     private static Collective collective(Node word) {
@@ -66,12 +77,16 @@ public final class TuningFile {
 
     private static Tuning.Rule rule(Node rule, Collective collective) {
         rule.refuseKeysOtherThan(List.of("collective", "up_to_bytes", "algorithm", "channels", "chunk", "comment"));
-        String algorithm = rule.get("algorithm").oneOf(Catalog.of(collective).stream().map(Algorithm::name).toList());
+        String algorithm = rule.get("algorithm")
+                .oneOf(Catalog.of(collective).stream().map(Algorithm::name).toList());
         Node channels = unlessAuto(rule.optional("channels"));
         Node chunk = unlessAuto(rule.optional("chunk"));
         Node upTo = rule.optional("up_to_bytes");
-        return new Tuning.Rule(upTo == null ? Long.MAX_VALUE : size(upTo, 0, Long.MAX_VALUE), algorithm,
-                channels == null ? Settings.AUTO : channels.integer(1, Settings.MAX_CHANNELS), chunk == null ? Settings.AUTO : (int) size(chunk, 1, Settings.MAX_CHUNK_BYTES));
+        return new Tuning.Rule(
+                upTo == null ? Long.MAX_VALUE : size(upTo, 0, Long.MAX_VALUE),
+                algorithm,
+                channels == null ? Settings.AUTO : channels.integer(1, Settings.MAX_CHANNELS),
+                chunk == null ? Settings.AUTO : (int) size(chunk, 1, Settings.MAX_CHUNK_BYTES));
     }
 
     private static @Nullable Node unlessAuto(@Nullable Node value) {
@@ -81,7 +96,8 @@ public final class TuningFile {
     private static long size(Node size, long least, long most) {
         long bytes = Values.bytes(size.text());
         if (bytes < least || bytes > most) {
-            throw size.fault("must be a size such as 65536 or \"64K\"" + (most == Long.MAX_VALUE ? "" : ", up to " + most));
+            throw size.fault(
+                    "must be a size such as 65536 or \"64K\"" + (most == Long.MAX_VALUE ? "" : ", up to " + most));
         }
         return bytes;
     }

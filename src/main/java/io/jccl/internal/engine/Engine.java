@@ -20,6 +20,7 @@ import io.jccl.internal.proxy.Gate;
 import io.jccl.internal.proxy.Operation;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.reduce.CombinerException;
+import io.jccl.internal.trace.Tracer;
 import io.jccl.internal.watch.Watch;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,7 @@ public final class Engine implements Agent {
     private final Gate gate = new Gate();
     private final CallQueue calls;
     private final Mailbox mailbox;
+    private final Tracer.@Nullable Rows trace;
     private final Watch watch;
 
     private volatile boolean busy;
@@ -45,23 +47,30 @@ public final class Engine implements Agent {
     private volatile @Nullable Farewell farewell;
     private @Nullable Failure failure;
 
-    private Engine(Network network, Links links, int workers, long timeoutNanos) {
+    private Engine(Network network, Links links, int workers, long timeoutNanos, Tracer.@Nullable Rows trace) {
         this.network = network;
         this.proxy = network.proxy();
         this.links = links;
-        this.calls = new CallQueue(links, proxy.workers(), workers, this::checkPeersStayed);
+        this.calls = new CallQueue(links, proxy.workers(), workers, trace, this::checkPeersStayed);
+        this.trace = trace;
         this.mailbox = new Mailbox(links);
         this.watch = new Watch(links, network.board(), calls, mailbox, timeoutNanos);
     }
 
-    public static Engine open(Network network, Links links, int workers, long timeoutNanos) {
-        Engine engine = new Engine(network, links, workers, timeoutNanos);
+    public static Engine open(
+            Network network, Links links, int workers, long timeoutNanos, Tracer.@Nullable Rows trace) {
+        Engine engine = new Engine(network, links, workers, timeoutNanos, trace);
         network.add(engine);
         return engine;
     }
 
     public Proxy proxy() {
         return proxy;
+    }
+
+    /** Null unless the job is traced. */
+    public Tracer.@Nullable Rows trace() {
+        return trace;
     }
 
     public boolean isClosed() {
@@ -188,10 +197,13 @@ public final class Engine implements Agent {
             calls.close(CLOSED);
             farewell = new Farewell(mailbox, watch, reason, CLOSED, failure == null && !interrupted);
             work();
+            if (trace != null) {
+                trace.close();
+            }
             return failure == null || failure.isSeen() ? null : failure;
         } finally {
             unlock();
-if (busy || network.isBusy()) {
+            if (busy || network.isBusy()) {
                 proxy.wake();
             }
         }
@@ -213,7 +225,7 @@ if (busy || network.isBusy()) {
             return false;
         }
         try {
-            
+
             return work();
         } finally {
             unlock();

@@ -1,10 +1,9 @@
 package io.jccl.internal.engine;
 
-import io.jccl.internal.proxy.Agent;
-
 import io.jccl.api.JcclException;
 import io.jccl.internal.link.Address;
 import io.jccl.internal.link.Links;
+import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.transport.Transport;
 import io.jccl.internal.watch.NoticeBoard;
@@ -28,7 +27,7 @@ public final class Network implements Agent {
         this.transport = transport;
         this.proxy = proxy;
         this.board = new NoticeBoard(transport);
-proxy.add(this);
+        proxy.add(this);
     }
 
     public Transport transport() {
@@ -86,23 +85,23 @@ proxy.add(this);
     }
 
     /** Whether a notice has yet to leave. */
-@Override
-public boolean isBusy() {
-return board.isSending();
-}
+    @Override
+    public boolean isBusy() {
+        return board.isSending();
+    }
 
-@Override
-public boolean progress() {
-if (board.isSending()) {
-board.poll();
-}
-return false;
-}
+    @Override
+    public boolean progress() {
+        if (board.isSending()) {
+            board.poll();
+        }
+        return false;
+    }
 
-@Override
-public boolean tick(long nowNanos) {
-return false;
-}
+    @Override
+    public boolean tick(long nowNanos) {
+        return false;
+    }
 
     /**
      * Leaves MPI with no request of ours, once no communicator is open. If every one has ended cleanly on every rank
@@ -111,7 +110,7 @@ return false;
     public synchronized boolean pause() {
         if (!closed && takenSlots.isEmpty()) {
             closed = true;
-proxy.remove(this);
+            proxy.remove(this);
             board.close();
             transport.close();
         } else if (!closed) {

@@ -1,5 +1,7 @@
 package io.jccl.internal.enqueue;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.Blocks;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
@@ -13,6 +15,8 @@ import io.jccl.internal.message.Receive;
 import io.jccl.internal.message.Send;
 import io.jccl.internal.proxy.Awaited;
 import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.trace.Tracer;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -109,6 +113,8 @@ public final class Blocking extends Enqueue<@Nullable Status> {
             int tag,
             @Nullable Receive claim) {
         enter();
+        Tracer.Rows trace = engine.trace();
+        long startNanos = trace == null ? 0 : System.nanoTime();
         Exchange exchange = spareExchange.take();
         if (exchange == null) {
             exchange = new Exchange(new Send(), new Receive());
@@ -138,6 +144,16 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         receive.throwIfFailed();
         send.throwIfFailed();
         Status status = receive.status();
+        if (trace != null) {
+            Map<String, Object> details = received == null
+                    ? Map.of("to", to, "bytes", requireNonNull(sent).segment().byteSize())
+                    : Map.of("from", status.source(), "bytes", status.byteSize());
+            trace.span(
+                    Tracer.MESSAGES_ROW,
+                    startNanos,
+                    received == null ? "send" : sent == null ? "recv" : "sendRecv",
+                    () -> details);
+        }
         send.unbind();
         receive.unbind();
         spareExchange.keep(exchange);

@@ -1,11 +1,9 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.api.Plan;
-import io.jccl.internal.plan.ProvedPlan;
-
 import io.jccl.api.Blocks;
 import io.jccl.api.DataType;
 import io.jccl.api.Operations;
+import io.jccl.api.Plan;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
@@ -18,6 +16,7 @@ import io.jccl.internal.engine.Engine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.message.Receive;
 import io.jccl.internal.message.Send;
+import io.jccl.internal.plan.ProvedPlan;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
 import org.jspecify.annotations.Nullable;
@@ -209,15 +208,15 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     }
 
     @Override
-public final R execute(Plan plan, Span send, Span recv) {
-ProvedPlan proved = PlanCall.proved(plan, ranks);
-long chunkCount = PlanCall.chunkCount(proved, readable(send, "send"), writable(recv, "recv"), rank);
-Operator op = proved.operator();
-long signature = Signature.of(proved.pattern(), Form.EXECUTE, false, send.type(), op, 0);
-return accept(planner.launch(signature, chunkCount, proved.inPlace(), op, proved), op, send, null, recv, null);
-}
+    public final R execute(Plan plan, Span send, Span recv) {
+        ProvedPlan proved = PlanCall.proved(plan, ranks);
+        long chunkCount = PlanCall.chunkCount(proved, readable(send, "send"), writable(recv, "recv"), rank);
+        Operator op = proved.operator();
+        long signature = Signature.of(proved.pattern(), Form.EXECUTE, false, send.type(), op, 0);
+        return accept(planner.launch(signature, chunkCount, proved.inPlace(), op, proved), op, send, null, recv, null);
+    }
 
-@Override
+    @Override
     public final R send(Span data, int peer, int tag) {
         return send(data, peer, tag, SendMode.STANDARD);
     }

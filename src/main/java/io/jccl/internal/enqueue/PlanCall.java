@@ -1,10 +1,10 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.api.Plan;
+import io.jccl.api.Span;
+import io.jccl.internal.plan.ProvedPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.jccl.api.Plan;
-import io.jccl.internal.plan.ProvedPlan;
-import io.jccl.api.Span;
 
 /** The checks on a call of {@code execute}. */
 final class PlanCall {
@@ -14,7 +14,8 @@ final class PlanCall {
         if (!(plan instanceof ProvedPlan proved)) {
             throw new IllegalArgumentException("the plan is " + plan + "; get one from Plan.load");
         } else if (proved.ranks() != ranks) {
-            throw new IllegalArgumentException(plan + " is for " + proved.ranks() + " ranks, but the communicator has " + ranks + "; split it, or load a plan for " + ranks);
+            throw new IllegalArgumentException(plan + " is for " + proved.ranks() + " ranks, but the communicator has "
+                    + ranks + "; split it, or load a plan for " + ranks);
         }
         return proved;
     }
@@ -24,26 +25,36 @@ final class PlanCall {
         Arguments.sameType(send, recv);
         Span larger = plan.outputChunks() > plan.inputChunks() ? recv : send;
         long chunkCount = plan.chunkCount(larger.count(), send.type());
-        if (chunkCount < 0 || send.count() != chunkCount * plan.inputChunks() || recv.count() != chunkCount * plan.outputChunks()) {
-            throw new IllegalArgumentException(plan + " does not take " + send.count() + " " + send.type() + " elements in send and " + recv.count() + " in recv; " + nearest(plan, larger));
+        if (chunkCount < 0
+                || send.count() != chunkCount * plan.inputChunks()
+                || recv.count() != chunkCount * plan.outputChunks()) {
+            throw new IllegalArgumentException(plan + " does not take " + send.count() + " " + send.type()
+                    + " elements in send and " + recv.count() + " in recv; " + nearest(plan, larger));
         }
         Span smaller = larger.equals(recv) ? send : recv;
-        boolean inPlace = Overlap.isInPlace(larger, smaller.count() == larger.count() ? 0 : rank * smaller.count(), smaller);
+        boolean inPlace =
+                Overlap.isInPlace(larger, smaller.count() == larger.count() ? 0 : rank * smaller.count(), smaller);
         if (inPlace != plan.inPlace() && smaller.count() > 0) {
-            throw new IllegalArgumentException(plan + (plan.inPlace()
-                    ? " works in place; pass the same memory, or as the smaller span this rank's block of the larger"
-                    : " works out of place; pass separate memory for send and recv"));
+            throw new IllegalArgumentException(plan
+                    + (plan.inPlace()
+                            ? " works in place; pass the same memory, or as the smaller span this rank's block of the larger"
+                            : " works out of place; pass separate memory for send and recv"));
         }
         return chunkCount;
     }
 
     private static String nearest(ProvedPlan plan, Span larger) {
-        List<String> sizes = plan.nearestCounts(larger.count(), larger.type()).stream().map(count -> {
-            long chunkCount = count / plan.largerChunks();
-            long sendCount = chunkCount * plan.inputChunks();
-            return sendCount + " and " + chunkCount * plan.outputChunks() + " elements (" + sendCount * larger.type().byteSize() + " and "
-                    + chunkCount * plan.outputChunks() * larger.type().byteSize() + " bytes)";
-        }).toList();
-        return sizes.isEmpty() ? "no size fits that type" : "the nearest sizes that fit are " + String.join(", or ", sizes);
+        List<String> sizes = plan.nearestCounts(larger.count(), larger.type()).stream()
+                .map(count -> {
+                    long chunkCount = count / plan.largerChunks();
+                    long sendCount = chunkCount * plan.inputChunks();
+                    return sendCount + " and " + chunkCount * plan.outputChunks() + " elements ("
+                            + sendCount * larger.type().byteSize() + " and "
+                            + chunkCount * plan.outputChunks() * larger.type().byteSize() + " bytes)";
+                })
+                .toList();
+        return sizes.isEmpty()
+                ? "no size fits that type"
+                : "the nearest sizes that fit are " + String.join(", or ", sizes);
     }
 }

@@ -1,34 +1,39 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.api.DataType;
 import io.jccl.internal.algorithm.Algorithm;
+import io.jccl.internal.algorithm.Topology;
+import io.jccl.internal.channel.Form;
+import io.jccl.internal.channel.Launch;
+import io.jccl.internal.channel.Program;
+import io.jccl.internal.channel.Signature;
 import io.jccl.internal.choice.Choice;
 import io.jccl.internal.choice.Chooser;
-import io.jccl.internal.schedule.Collective;
-import java.util.concurrent.ConcurrentHashMap;
-import io.jccl.api.DataType;
-import io.jccl.internal.channel.Form;
-import io.jccl.internal.link.Handling;
-import io.jccl.internal.channel.Launch;
 import io.jccl.internal.choice.Layout;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.reduce.Operator;
-import io.jccl.internal.schedule.Order;
 import io.jccl.internal.choice.Problem;
-import io.jccl.internal.channel.Program;
+import io.jccl.internal.choice.Tuning;
+import io.jccl.internal.link.Handling;
 import io.jccl.internal.plan.ProvedPlan;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.reduce.Types;
+import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
-import io.jccl.internal.channel.Signature;
-import io.jccl.internal.algorithm.Topology;
-import io.jccl.internal.choice.Tuning;
-import io.jccl.internal.reduce.Types;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a call's header into its {@link Launch}, and remembers the recent ones. Any thread may use it. */
 public final class Planner {
-    private static final int CACHED_LAUNCHES = 64;
+    private static final int CACHED_LAUNCHES = 256;
+
+    /** How many places a launch may have, so that the calls of one loop do not keep evicting each other. */
+    private static final int CACHE_WAYS = 8;
+
     private static final int MOST_CACHED_PROGRAMS = 128;
 
     private record ProgramKey(Algorithm algorithm, Role role) {}
@@ -65,12 +70,23 @@ public final class Planner {
     public Launch launch(long signature, long count, boolean inPlace, Operator op, @Nullable ProvedPlan executed) {
         long detail = executed == null ? 0 : executed.fingerprint();
         long key = signature * 31 + count * 2 + (inPlace ? 1 : 0) + detail;
-        int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> 32) & (CACHED_LAUNCHES - 1);
-        Launch launch = launches[slot];
-        if (launch == null || launch.signature() != signature || launch.count() != count || launch.inPlace() != inPlace || launch.detail() != detail) {
-            launch = new Planning(signature, count, inPlace, op, executed).launch();
-            launches[slot] = launch;
+        int first = (int) ((key * 0x9E3779B97F4A7C15L) >>> 32);
+        int way = 0;
+        for (; way < CACHE_WAYS; way++) {
+            Launch launch = launches[(first + way) & (CACHED_LAUNCHES - 1)];
+            if (launch == null) {
+                break;
+            } else if (launch.signature() == signature
+                    && launch.count() == count
+                    && launch.inPlace() == inPlace
+                    && launch.detail() == detail) {
+                return launch;
+            }
         }
+        Launch launch = new Planning(signature, count, inPlace, op, executed).launch();
+        launches[
+                (first + (way < CACHE_WAYS ? way : ThreadLocalRandom.current().nextInt(CACHE_WAYS)))
+                        & (CACHED_LAUNCHES - 1)] = launch;
         return launch;
     }
 
@@ -122,7 +138,9 @@ public final class Planner {
             boolean ordinary = Signature.form(signature) == Form.PLAIN && !Signature.varies(signature) && count > 0;
             for (ProvedPlan plan : ordinary ? plans : List.<ProvedPlan>of()) {
                 long chunkCount = plan.chunkCount(collective.hasBlocks() ? count * ranks() : count, type);
-                if (plan.ranks() == ranks() && chunkCount >= 0 && plan.standsInFor(collective, root, op, type, order())) {
+                if (plan.ranks() == ranks()
+                        && chunkCount >= 0
+                        && plan.standsInFor(collective, root, op, type, order())) {
                     return ofPlan(plan, chunkCount);
                 }
             }
@@ -133,7 +151,8 @@ public final class Planner {
 
         // A plan's chunks are fixed stretches of its buffers, so its windows are cut as those of blocks are.
         private Launch ofPlan(ProvedPlan plan, long chunkCount) {
-            Role role = plan.role(rank, (inPlace || (executed == null && collective == Collective.BROADCAST)) && !widens);
+            Role role =
+                    plan.role(rank, (inPlace || (executed == null && collective == Collective.BROADCAST)) && !widens);
             return launch(chooser.shape(problem(chunkCount), plan.algorithm(), role.chunks()), role, true, chunkCount);
         }
 
@@ -141,16 +160,39 @@ public final class Planner {
             long chunkCount = choice.chunkBytes() / elementBytes;
             int contributors = combines ? collective.contributors(rank, ranks(), root) : 0;
             Handling handling = Handling.of(protocol, elementBytes * op.recordLength(), traffic());
-            return new Launch(signature, count, executed == null ? 0 : executed.fingerprint(), inPlace, choice.algorithm().name(), program(choice.algorithm(), role), choice.channels(),
-                    extentCount, chunkCount, hasBlocks ? chunkCount : chunkCount * choice.chunks(), handling, handling.forHeldReceiver(), hasBlocks, Signature.isPaired(signature), type, widens,
-                    op.kind() == Operator.Kind.AVG ? Math.max(1, contributors) : 1, contributors > 0);
+            return new Launch(
+                    signature,
+                    count,
+                    executed == null ? 0 : executed.fingerprint(),
+                    inPlace,
+                    choice.algorithm().name(),
+                    program(choice.algorithm(), role),
+                    choice.channels(),
+                    extentCount,
+                    chunkCount,
+                    hasBlocks ? chunkCount : chunkCount * choice.chunks(),
+                    handling,
+                    handling.forHeldReceiver(),
+                    hasBlocks,
+                    Signature.isPaired(signature),
+                    type,
+                    widens,
+                    op.kind() == Operator.Kind.AVG ? Math.max(1, contributors) : 1,
+                    contributors > 0);
         }
 
         private Problem problem(long extentCount) {
             boolean paired = Signature.isPaired(signature);
             // Padding would reach a user's combiner as records, and needs a length that every rank knows.
             boolean mayPad = !paired && !(Signature.varies(signature) && op.isCustom());
-            return new Problem(collective, extentCount * elementBytes, elementBytes * op.recordLength(), order(), paired, mayPad, widens);
+            return new Problem(
+                    collective,
+                    extentCount * elementBytes,
+                    elementBytes * op.recordLength(),
+                    order(),
+                    paired,
+                    mayPad,
+                    widens);
         }
 
         private Order order() {

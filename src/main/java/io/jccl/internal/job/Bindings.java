@@ -87,8 +87,8 @@ public final class Bindings {
         return world;
     }
 
-    // Decided before anything loads: the wrong libmpi, once loaded, would stand in for the right one of the same name.
-    private static @Nullable String obstacleToMpiJar(LibraryFinder finder) {
+    /** Null if there is none. It loads nothing: the wrong libmpi would then stand in for the right one of that name. */
+    public static @Nullable String obstacleToMpiJar(LibraryFinder finder) {
         if (Bindings.class.getResource("/mpi/MPI.class") == null) {
             return "it is not on the class path";
         } else if (hasProgramLoadedMpiJar()) {

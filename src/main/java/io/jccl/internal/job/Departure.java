@@ -3,7 +3,6 @@ package io.jccl.internal.job;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.log.Log;
-import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.proxy.Failure;
 import io.jccl.internal.proxy.Proxy;
 import java.util.List;

@@ -106,17 +106,17 @@ public final class SharedHeap {
         }
         long wanted = wholePages(bytes);
         Map.Entry<Long, Long> free = freeBytesByOffset.firstEntry();
-while (free != null && free.getValue() < wanted) {
-free = freeBytesByOffset.higherEntry(free.getKey());
-}
-if (free == null || !reservePages(free.getKey(), wanted)) {
-return NO_ROOM;
-}
-freeBytesByOffset.remove(free.getKey());
-if (free.getValue() > wanted) {
-freeBytesByOffset.put(free.getKey() + wanted, free.getValue() - wanted);
-}
-return free.getKey();
+        while (free != null && free.getValue() < wanted) {
+            free = freeBytesByOffset.higherEntry(free.getKey());
+        }
+        if (free == null || !reservePages(free.getKey(), wanted)) {
+            return NO_ROOM;
+        }
+        freeBytesByOffset.remove(free.getKey());
+        if (free.getValue() > wanted) {
+            freeBytesByOffset.put(free.getKey() + wanted, free.getValue() - wanted);
+        }
+        return free.getKey();
     }
 
     /** Gives the pages back to the system. */

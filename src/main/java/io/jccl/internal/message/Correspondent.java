@@ -53,12 +53,18 @@ final class Correspondent extends Chain.Item<Correspondent> {
         while (send != null && send.id != id) {
             send = send.next();
         }
-        if (send == null) {
-            return;
+        if (send != null) {
+            offered.remove(send);
+            stream((Send) send, wantedBytes);
+        } else if (toPost.first() instanceof Send stillLeaving && stillLeaving.id == id) {
+            // MPI may deliver an offer, and the answer too, before it reports that the offer has gone.
+            stillLeaving.wantedBytes = wantedBytes;
         }
-        offered.remove(send);
+    }
+
+    private void stream(Send send, long wantedBytes) {
         if (wantedBytes == 0) {
-            ((Send) send).end(null);
+            send.end(null);
         } else {
             outgoing = outgoing == null ? new Outgoing(links.outlet(peer, Links.PAYLOAD_LANE)) : outgoing;
             outgoing.sends.add(send);
@@ -189,6 +195,8 @@ final class Correspondent extends Chain.Item<Correspondent> {
     private void afterEnvelope(Message message) {
         if (message.isDone()) {
             end(message, null);
+        } else if (message instanceof Send send && send.wantedBytes != Send.NOT_ACCEPTED) {
+            stream(send, send.wantedBytes);
         } else if (message instanceof Send send && !send.isEager()) {
             offered.add(send);
         } else if (message instanceof Receive && message.bytes > 0) {

@@ -10,13 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A send in any mode. */
 public final class Send extends Message {
+    static final long NOT_ACCEPTED = -1;
+
     SendMode mode = SendMode.STANDARD;
+
+    /** What the receiver asked for, if its answer came while the offer was still leaving. */
+    long wantedBytes = NOT_ACCEPTED;
 
     private @Nullable Staging copy;
 
     public void arm(Span data, int peer, int tag, SendMode sendMode, boolean callerWaits) {
         arm(peer, tag);
         mode = sendMode;
+        wantedBytes = NOT_ACCEPTED;
         bytes = data.segment().byteSize();
         region.bind(data.segment(), callerWaits);
     }

@@ -13,10 +13,13 @@ record Action(Instruction instruction, long startBytes, long endBytes) {
         for (Instruction instruction : block) {
             if (instruction instanceof Instruction.Pipeline loop) {
                 long rounds = Math.ceilDiv(loop.chunks() * chunkBytes, loop.unitBytes());
-                limits.spend(Math.min(rounds, Integer.MAX_VALUE) * 20 * (1 + loop.body().size()));
+                limits.spend(Math.min(rounds, Integer.MAX_VALUE)
+                        * 20
+                        * (1 + loop.body().size()));
                 for (long round = 0; round < rounds; round++) {
                     for (Instruction inner : loop.body()) {
-                        actions.add(of(inner, chunkBytes, alignmentBytes).narrowed(round * loop.unitBytes(), loop.unitBytes()));
+                        actions.add(of(inner, chunkBytes, alignmentBytes)
+                                .narrowed(round * loop.unitBytes(), loop.unitBytes()));
                     }
                 }
             } else {
@@ -34,11 +37,16 @@ record Action(Instruction instruction, long startBytes, long endBytes) {
         long each = grains / move.share().blocks();
         long extra = grains % move.share().blocks();
         LongUnaryOperator startOf = position -> (position * each + Math.min(position, extra)) * alignmentBytes;
-        return new Action(move, startOf.applyAsLong(move.share().position()), startOf.applyAsLong(move.share().position() + 1));
+        return new Action(
+                move,
+                startOf.applyAsLong(move.share().position()),
+                startOf.applyAsLong(move.share().position() + 1));
     }
 
     private Action narrowed(long offsetBytes, long lengthBytes) {
-        if (!(instruction instanceof Instruction.Move move) || Stream.concat(move.sources().stream(), move.targets().stream()).anyMatch(Instruction.Operand::packets)) {
+        if (!(instruction instanceof Instruction.Move move)
+                || Stream.concat(move.sources().stream(), move.targets().stream())
+                        .anyMatch(Instruction.Operand::packets)) {
             return this;
         }
         long start = Math.min(endBytes, startBytes + offsetBytes);

@@ -1,17 +1,19 @@
 package io.jccl.internal.plan;
 
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The barriers of one run. Their members are not listed, so who meets whom must not depend on timing. */
 final class Barriers {
     private static final class State {
         final List<Block> arrived = new ArrayList<>();
-        @Nullable Moment lastMeeting;
+
+        @Nullable
+        Moment lastMeeting;
     }
 
     private final Map<List<Integer>, State> states = new HashMap<>();
@@ -24,12 +26,16 @@ final class Barriers {
     /** The last block to arrive moves them all past the barrier. */
     void arrive(Instruction.Barrier barrier, Block block) {
         State state = states.computeIfAbsent(List.of(block.rank, barrier.id()), _ -> new State());
-        if (!state.arrived.isEmpty() && state.arrived.getFirst().action().instruction() instanceof Instruction.Barrier first && first.blocks() != barrier.blocks()) {
-            throw Refusal.invalid(barrier.site() + " is a barrier of " + barrier.blocks() + " blocks, but meets " + first.site() + ", one of " + first.blocks());
+        if (!state.arrived.isEmpty()
+                && state.arrived.getFirst().action().instruction() instanceof Instruction.Barrier first
+                && first.blocks() != barrier.blocks()) {
+            throw Refusal.invalid(barrier.site() + " is a barrier of " + barrier.blocks() + " blocks, but meets "
+                    + first.site() + ", one of " + first.blocks());
         }
         Moment now = block.strand.advance();
         if (barrier.blocks() > 1 && state.lastMeeting != null && !now.follows(state.lastMeeting)) {
-            onRace.accept(barrier.site() + " may reach barrier " + barrier.id() + " while other blocks use it, so which blocks meet there depends on timing");
+            onRace.accept(barrier.site() + " may reach barrier " + barrier.id()
+                    + " while other blocks use it, so which blocks meet there depends on timing");
         }
         block.atBarrier = true;
         state.arrived.add(block);

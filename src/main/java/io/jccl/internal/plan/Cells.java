@@ -1,19 +1,19 @@
 package io.jccl.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.internal.plan.Instruction.Operand;
 import io.jccl.internal.schedule.Area;
+import io.jccl.internal.schedule.Terms;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.LongStream;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import io.jccl.internal.schedule.Terms;
-import static java.util.Objects.requireNonNull;
-
-import io.jccl.internal.plan.Instruction.Operand;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory of all ranks, in pieces that every op treats as a whole, with who last touched each. Ops move bytes only
@@ -38,7 +38,10 @@ final class Cells {
 
     static final class Cell {
         Value value = Value.UNDEFINED;
-        @Nullable Access lastWrite;
+
+        @Nullable
+        Access lastWrite;
+
         int packetCall = -1;
         private final List<Access> reads = new ArrayList<>(2);
     }
@@ -55,9 +58,22 @@ final class Cells {
         this.plan = plan;
         this.chunkBytes = chunkBytes;
         this.limits = limits;
-        this.stripStarts = LongStream.concat(LongStream.of(0), actions.flatMapToLong(action -> LongStream.of(action.startBytes(), action.endBytes()))).map(cut -> cut % chunkBytes).distinct().sorted().toArray();
-        this.mixesScratchForms = plan.instructions().flatMap(each -> each instanceof Instruction.Move move ? Stream.concat(move.sources().stream(), move.targets().stream()) : Stream.empty())
-                .filter(operand -> operand.area() == Area.SCRATCH).map(Operand::packets).distinct().count() > 1;
+        this.stripStarts = LongStream.concat(
+                        LongStream.of(0),
+                        actions.flatMapToLong(action -> LongStream.of(action.startBytes(), action.endBytes())))
+                .map(cut -> cut % chunkBytes)
+                .distinct()
+                .sorted()
+                .toArray();
+        this.mixesScratchForms = plan.instructions()
+                        .flatMap(each -> each instanceof Instruction.Move move
+                                ? Stream.concat(move.sources().stream(), move.targets().stream())
+                                : Stream.empty())
+                        .filter(operand -> operand.area() == Area.SCRATCH)
+                        .map(Operand::packets)
+                        .distinct()
+                        .count()
+                > 1;
     }
 
     int strips() {
@@ -71,7 +87,13 @@ final class Cells {
     }
 
     Place place(Operand operand, long cell, int call) {
-        return place(operand.rank(), operand.area(), operand.packets(), call, operand.index() + (int) (cell / strips()), (int) (cell % strips()));
+        return place(
+                operand.rank(),
+                operand.area(),
+                operand.packets(),
+                call,
+                operand.index() + (int) (cell / strips()),
+                (int) (cell % strips()));
     }
 
     /** In place, the smaller of a rank's two buffers is part of the larger. */
@@ -108,13 +130,17 @@ final class Cells {
     void write(Place place, Value value, Access access, int call) {
         Cell cell = get(place);
         boolean rewritesPackets = place.packets() && cell.packetCall == call;
-        if (value.term() != Terms.UNDEFINED && value.term() == cell.value.term() && (rewritesPackets || !place.packets())) {
+        if (value.term() != Terms.UNDEFINED
+                && value.term() == cell.value.term()
+                && (rewritesPackets || !place.packets())) {
             // Storing the bytes that are there already changes nothing, so it is only as bad as reading them.
             read(place, access);
             return;
         }
         if (rewritesPackets) {
-            noteRace(access.who() + " writes other packets to " + place + " than " + requireNonNull(cell.lastWrite).who() + " did in the same call, and no reader can tell them apart");
+            noteRace(access.who() + " writes other packets to " + place + " than "
+                    + requireNonNull(cell.lastWrite).who()
+                    + " did in the same call, and no reader can tell them apart");
         }
         change(place, cell, value, access, place.packets() ? call : -1);
         if (mixesScratchForms && place.area() == Area.SCRATCH) {
@@ -126,7 +152,8 @@ final class Cells {
         firstRace = firstRace == null ? Refusal.race(detail) : firstRace;
     }
 
-    @Nullable Refusal firstRace() {
+    @Nullable
+    Refusal firstRace() {
         return firstRace;
     }
 
@@ -141,16 +168,22 @@ final class Cells {
 
     private void checkOrder(@Nullable Access earlier, String did, Access later, String does, Place place) {
         if (firstRace == null && earlier != null && !later.moment().follows(earlier.moment())) {
-            noteRace(later.who() + " " + does + " " + place + ", which " + earlier.who() + " " + did + ", and nothing orders the two");
+            noteRace(later.who() + " " + does + " " + place + ", which " + earlier.who() + " " + did
+                    + ", and nothing orders the two");
         }
     }
 
     /** The cells of scratch's other form that share bytes with this one. Packets take twice the room. */
     private List<Place> overlapping(Place place) {
         long start = place.chunk() * chunkBytes + stripStarts[place.strip()];
-        long end = place.chunk() * chunkBytes + (place.strip() + 1 < strips() ? stripStarts[place.strip() + 1] : chunkBytes);
+        long end = place.chunk() * chunkBytes
+                + (place.strip() + 1 < strips() ? stripStarts[place.strip() + 1] : chunkBytes);
         long first = cellAt(place.packets() ? 2 * start : start / 2);
         long last = cellAt(place.packets() ? 2 * end - 1 : (end - 1) / 2);
-        return LongStream.rangeClosed(first, last).mapToObj(cell -> new Place(place.rank(), Area.SCRATCH, !place.packets(), place.half(), (int) (cell / strips()), (int) (cell % strips()))).toList();
+        return LongStream.rangeClosed(first, last)
+                .mapToObj(cell -> new Place(
+                        place.rank(), Area.SCRATCH, !place.packets(), place.half(), (int) (cell / strips()), (int)
+                                (cell % strips())))
+                .toList();
     }
 }

@@ -1,18 +1,17 @@
 package io.jccl.internal.plan;
 
+import io.jccl.internal.plan.Instruction.Counter;
+import io.jccl.internal.plan.Instruction.Site;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-
-import io.jccl.internal.plan.Instruction.Counter;
-import io.jccl.internal.plan.Instruction.Site;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The channels' counters and the semaphores of one run, and the order that they impose.
@@ -46,9 +45,12 @@ final class Counters {
         Map<List<Object>, Integer> firstUser = new HashMap<>();
         Set<Counter> shared = new HashSet<>();
         plan.instructions().forEach(instruction -> {
-            Counter counter = instruction instanceof Instruction.Signal signal ? signal.counter() : instruction instanceof Instruction.Wait wait ? wait.counter() : null;
+            Counter counter = instruction instanceof Instruction.Signal signal
+                    ? signal.counter()
+                    : instruction instanceof Instruction.Wait wait ? wait.counter() : null;
             int block = instruction.site().block();
-            if (counter != null && firstUser.computeIfAbsent(List.of(counter, instruction.getClass()), _ -> block) != block) {
+            if (counter != null
+                    && firstUser.computeIfAbsent(List.of(counter, instruction.getClass()), _ -> block) != block) {
                 shared.add(counter);
             }
         });
@@ -90,15 +92,22 @@ final class Counters {
     }
 
     /** Finds a wait that other blocks' waits could leave with nothing, in another order than this run's. */
-    @Nullable Refusal findStarvation() {
+    @Nullable
+    Refusal findStarvation() {
         for (Map.Entry<Counter, State> entry : states.entrySet()) {
             State state = entry.getValue();
             for (Waited waited : shared.contains(entry.getKey()) ? state.waits : List.<Waited>of()) {
                 limits.spend(state.waits.size() + state.signals.size());
-                List<Waited> rivals = state.waits.stream().filter(other -> !other.moment().follows(waited.moment())).toList();
-                long supply = entry.getKey().initial() + state.signals.stream().filter(signal -> !signal.follows(waited.moment())).count();
+                List<Waited> rivals = state.waits.stream()
+                        .filter(other -> !other.moment().follows(waited.moment()))
+                        .toList();
+                long supply = entry.getKey().initial()
+                        + state.signals.stream()
+                                .filter(signal -> !signal.follows(waited.moment()))
+                                .count();
                 if (supply <= rivals.size() && !rivals.isEmpty()) {
-                    return Refusal.deadlock(waited.site() + " waits for ever on " + entry.getKey() + " if " + rivals.getLast().site() + " takes its signal first");
+                    return Refusal.deadlock(waited.site() + " waits for ever on " + entry.getKey() + " if "
+                            + rivals.getLast().site() + " takes its signal first");
                 }
             }
         }
@@ -111,9 +120,14 @@ final class Counters {
         }
         Moment now = waiter.now();
         List<Moment> known = earlier.stateOf(counter).signals;
-        int needed = (int) state.waits.stream().filter(other -> now.follows(other.moment())).count() - counter.initial();
-        List<Moment> candidates = IntStream.range(0, known.size()).mapToObj(i -> (i < state.signals.size() ? state.signals : known).get(i))
-                .filter(signal -> !signal.follows(now)).toList();
+        int needed = (int) state.waits.stream()
+                        .filter(other -> now.follows(other.moment()))
+                        .count()
+                - counter.initial();
+        List<Moment> candidates = IntStream.range(0, known.size())
+                .mapToObj(i -> (i < state.signals.size() ? state.signals : known).get(i))
+                .filter(signal -> !signal.follows(now))
+                .toList();
         if (needed > 0 && needed <= candidates.size()) {
             int strands = candidates.stream().mapToInt(Moment::strands).max().orElseThrow();
             limits.spend((long) strands * candidates.size() + state.waits.size());

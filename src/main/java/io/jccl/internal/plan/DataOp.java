@@ -42,7 +42,8 @@ record DataOp(String sources, String targets, boolean paired, List<String> chann
         String fixed = pattern.replace("+", "");
         int count = list.items().size();
         if (count < fixed.length() || (count > fixed.length() && !pattern.endsWith("+"))) {
-            throw list.fault("has " + count + " operands, but this op takes " + fixed.length() + (pattern.endsWith("+") ? " or more" : ""));
+            throw list.fault("has " + count + " operands, but this op takes " + fixed.length()
+                    + (pattern.endsWith("+") ? " or more" : ""));
         }
         return fixed + fixed.substring(fixed.length() - 1).repeat(count - fixed.length());
     }

@@ -1,24 +1,28 @@
 package io.jccl.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * How a value came to be on a rank: it is that rank's input, was sent from another, or is a sum made there.
- 
+ *
  */
 final class Flow {
     /** Each flow has a greater one than those that it is made of. */
-final int id;
+    final int id;
+
     final int rank;
     /** How many transfers, one after another, it takes. */
-final int level;
+    final int level;
+
     final int inputChunk;
     /** What was sent, or the left operand of a sum; null for an input. */
-final @Nullable Flow first;
+    final @Nullable Flow first;
+
     final @Nullable Flow second;
 
     private Flow(int id, int rank, int level, int inputChunk, @Nullable Flow first, @Nullable Flow second) {
@@ -61,7 +65,9 @@ final @Nullable Flow first;
                 if (source.rank == rank) {
                     return source;
                 } else if (!source.isTransfer()) {
-                    return transfers.computeIfAbsent((long) flow.id * Limits.RANKS + rank, _ -> new Flow(nextId(), rank, flow.level + 1, -1, flow, null));
+                    return transfers.computeIfAbsent(
+                            (long) flow.id * Limits.RANKS + rank,
+                            _ -> new Flow(nextId(), rank, flow.level + 1, -1, flow, null));
                 }
             }
         }

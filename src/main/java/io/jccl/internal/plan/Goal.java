@@ -1,8 +1,8 @@
 package io.jccl.internal.plan;
 
 import io.jccl.internal.schedule.Collective;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The result that a plan's {@code collective} promises. */
 public enum Goal {
@@ -24,11 +24,15 @@ public enum Goal {
 
     static Goal named(String word) {
         String letters = word.replaceAll("[-_\\s]", "");
-        return Stream.of(values()).filter(goal -> goal.name().replace("_", "").equalsIgnoreCase(letters)).findFirst().orElse(NONE);
+        return Stream.of(values())
+                .filter(goal -> goal.name().replace("_", "").equalsIgnoreCase(letters))
+                .findFirst()
+                .orElse(NONE);
     }
 
     /** What is amiss with these chunk counts; null if nothing is. */
-    @Nullable String objectionTo(int inputChunks, int outputChunks, int ranks) {
+    @Nullable
+    String objectionTo(int inputChunks, int outputChunks, int ranks) {
         if (this == NONE) {
             return null;
         } else if (inputChunks == 0) {
@@ -37,7 +41,10 @@ public enum Goal {
         return switch (this) {
             case ALL_GATHER -> outputChunks == ranks * inputChunks ? null : "output_chunks = ranks × input_chunks";
             case REDUCE_SCATTER -> inputChunks == ranks * outputChunks ? null : "input_chunks = ranks × output_chunks";
-            case ALL_TO_ALL -> inputChunks == outputChunks && inputChunks % ranks == 0 ? null : "equal chunk counts, a multiple of the ranks";
+            case ALL_TO_ALL ->
+                inputChunks == outputChunks && inputChunks % ranks == 0
+                        ? null
+                        : "equal chunk counts, a multiple of the ranks";
             default -> inputChunks == outputChunks ? null : "output_chunks = input_chunks";
         };
     }

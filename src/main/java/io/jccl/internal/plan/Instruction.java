@@ -21,7 +21,9 @@ sealed interface Instruction {
     record Counter(String type, int from, int to, int number, int initial) {
         @Override
         public String toString() {
-            return type.equals("semaphore") ? "semaphore " + number : type + " channel " + number + " from rank " + from;
+            return type.equals("semaphore")
+                    ? "semaphore " + number
+                    : type + " channel " + number + " from rank " + from;
         }
     }
 
@@ -38,7 +40,15 @@ sealed interface Instruction {
      * @param port the port channel whose queue does it later; null if the block does it now
      * @param awaitsPackets whether the block first waits for the sources that are packets
      */
-    record Move(Site site, List<Operand> sources, List<Operand> targets, String reduction, Share share, @Nullable Counter port, boolean awaitsPackets) implements Instruction {}
+    record Move(
+            Site site,
+            List<Operand> sources,
+            List<Operand> targets,
+            String reduction,
+            Share share,
+            @Nullable Counter port,
+            boolean awaitsPackets)
+            implements Instruction {}
 
     record Signal(Site site, Counter counter, boolean queued) implements Instruction {}
 

@@ -1,16 +1,5 @@
 package io.jccl.internal.plan;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -18,12 +7,26 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /** Reads JSON as people save it: any Unicode encoding, comments, trailing commas, and keys in any letter case. */
 public final class Json {
     private static final JsonFactory FACTORY = JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_YAML_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA,
-                    JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
+            .enable(
+                    JsonReadFeature.ALLOW_JAVA_COMMENTS,
+                    JsonReadFeature.ALLOW_YAML_COMMENTS,
+                    JsonReadFeature.ALLOW_TRAILING_COMMA,
+                    JsonReadFeature.ALLOW_SINGLE_QUOTES,
+                    JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .build();
 
@@ -59,7 +62,8 @@ public final class Json {
             }
             Node top = new Json(parser).value("the file", 0);
             if (parser.nextToken() != null) {
-                throw Refusal.invalid("line " + parser.currentTokenLocation().getLineNr() + ": more follows the closing brace; a file holds one object");
+                throw Refusal.invalid("line " + parser.currentTokenLocation().getLineNr()
+                        + ": more follows the closing brace; a file holds one object");
             }
             return top;
         } catch (JsonProcessingException malformed) {
@@ -67,14 +71,17 @@ public final class Json {
             String cause = String.valueOf(malformed.getOriginalMessage());
             boolean cutOff = malformed instanceof JsonEOFException || cause.contains("end-of-input");
             throw Refusal.invalid((at == null ? "" : "line " + at.getLineNr() + ", column " + at.getColumnNr() + ": ")
-                    + (cutOff ? "the file ends before its JSON does; it may have been cut off" : "not JSON: " + Refusal.printable(cause)));
+                    + (cutOff
+                            ? "the file ends before its JSON does; it may have been cut off"
+                            : "not JSON: " + Refusal.printable(cause)));
         }
     }
 
     private Node value(String name, int depth) throws IOException {
         int line = parser.currentTokenLocation().getLineNr();
         if (depth > Limits.NESTING || ++values > Limits.VALUES) {
-            throw Refusal.invalid("line " + line + ": over the limit of " + (depth > Limits.NESTING ? Limits.NESTING + " levels of nesting" : Limits.VALUES + " values"));
+            throw Refusal.invalid("line " + line + ": over the limit of "
+                    + (depth > Limits.NESTING ? Limits.NESTING + " levels of nesting" : Limits.VALUES + " values"));
         }
         if (parser.currentToken() == JsonToken.START_ARRAY) {
             List<Node> items = new ArrayList<>();

@@ -1,22 +1,22 @@
 package io.jccl.internal.plan;
 
 import io.jccl.internal.algorithm.Algorithm;
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Comparator;
 import io.jccl.internal.algorithm.Cost;
-import java.util.Deque;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
-import io.jccl.internal.algorithm.Topology;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A proved plan as an ordinary algorithm.
@@ -42,20 +42,27 @@ final class Lowering implements Algorithm {
         this.outputsByRank = proof.outputsByRank();
         Map<Flow, Integer> uses = new HashMap<>();
         Deque<Flow> unvisited = new ArrayDeque<>();
-        outputsByRank.forEach(outputs -> outputs.stream().filter(Objects::nonNull).forEach(unvisited::add));
+        outputsByRank.forEach(
+                outputs -> outputs.stream().filter(Objects::nonNull).forEach(unvisited::add));
         while (!unvisited.isEmpty()) {
             Flow flow = unvisited.remove();
             if (uses.merge(flow, 1, Integer::sum) == 1) {
                 unvisited.addAll(flow.operands());
             }
         }
-        this.live = uses.keySet().stream().sorted(Comparator.comparingInt(flow -> flow.id)).toList();
+        this.live = uses.keySet().stream()
+                .sorted(Comparator.comparingInt(flow -> flow.id))
+                .toList();
         int[] chunksOfRank = new int[outputsByRank.size()];
         for (Flow flow : live) {
             chunksOfRank[flow.rank]++;
             if (flow.second != null) {
-                flow.operands().stream().filter(operand -> operand.isTransfer() && operand.level == flow.level && uses.getOrDefault(operand, 0) == 1)
-                        .findFirst().ifPresent(transfer -> fusedInto.put(transfer, flow));
+                flow.operands().stream()
+                        .filter(operand -> operand.isTransfer()
+                                && operand.level == flow.level
+                                && uses.getOrDefault(operand, 0) == 1)
+                        .findFirst()
+                        .ifPresent(transfer -> fusedInto.put(transfer, flow));
             }
         }
         this.footprint = Math.max(1, Arrays.stream(chunksOfRank).max().orElseThrow());
@@ -80,7 +87,9 @@ final class Lowering implements Algorithm {
                 homes.putIfAbsent(output, Slice.output(chunk));
             }
         }
-        Function<Flow, Slice> home = flow -> flow.isInput() ? Slice.input(flow.inputChunk) : homes.computeIfAbsent(flow, _ -> Slice.packed(steps.reserve(1), 1));
+        Function<Flow, Slice> home = flow -> flow.isInput()
+                ? Slice.input(flow.inputChunk)
+                : homes.computeIfAbsent(flow, _ -> Slice.packed(steps.reserve(1), 1));
         for (Flow flow : live) {
             if (!flow.isInput() && !fusedInto.containsKey(flow)) {
                 steps.inRound(flow.level);
@@ -101,7 +110,15 @@ final class Lowering implements Algorithm {
     public Cost cost(Topology topology, long bytes, Order order) {
         long transfers = live.stream().filter(Flow::isTransfer).count();
         double messages = (double) transfers / topology.ranks();
-        return new Cost(live.stream().mapToInt(flow -> flow.level).max().orElse(0), 0, messages, 0, messages * (double) bytes, 0, 0, 0);
+        return new Cost(
+                live.stream().mapToInt(flow -> flow.level).max().orElse(0),
+                0,
+                messages,
+                0,
+                messages * (double) bytes,
+                0,
+                0,
+                0);
     }
 
     @Override
@@ -110,7 +127,12 @@ final class Lowering implements Algorithm {
     }
 
     private void write(Steps steps, int rank, Flow flow, Function<Flow, Slice> home) {
-        Flow transfer = flow.isTransfer() ? flow : flow.operands().stream().filter(fusedInto::containsKey).findFirst().orElse(null);
+        Flow transfer = flow.isTransfer()
+                ? flow
+                : flow.operands().stream()
+                        .filter(fusedInto::containsKey)
+                        .findFirst()
+                        .orElse(null);
         Flow sent = transfer == null ? null : transfer.first;
         if (sent != null && sent.rank == rank) {
             steps.send(flow.rank, home.apply(sent));

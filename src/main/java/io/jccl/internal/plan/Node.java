@@ -1,11 +1,11 @@
 package io.jccl.internal.plan;
 
+import io.jccl.internal.settings.Spelling;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.jccl.internal.settings.Spelling;
 
 /** A JSON value that knows its line and its key, so that every complaint about it can name both. */
 public final class Node {
@@ -43,15 +43,15 @@ public final class Node {
     }
 
     /** For files where a misspelt key would silently change the meaning. */
-public void refuseKeysOtherThan(List<String> keys) {
-for (Object field : content instanceof Map<?, ?> fields ? fields.values() : List.of()) {
-if (field instanceof Node node && !keys.contains(node.name)) {
-throw node.fault("is not a known key; the nearest is \"" + Spelling.nearest(node.name, keys) + "\"");
-}
-}
-}
+    public void refuseKeysOtherThan(List<String> keys) {
+        for (Object field : content instanceof Map<?, ?> fields ? fields.values() : List.of()) {
+            if (field instanceof Node node && !keys.contains(node.name)) {
+                throw node.fault("is not a known key; the nearest is \"" + Spelling.nearest(node.name, keys) + "\"");
+            }
+        }
+    }
 
-@SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked")
     public List<Node> items() {
         if (!(content instanceof List<?> items)) {
             throw fault("must be a list in brackets");
@@ -76,7 +76,8 @@ throw node.fault("is not a known key; the nearest is \"" + Spelling.nearest(node
     public String oneOf(List<String> words) {
         String word = text().strip().toLowerCase(Locale.ROOT);
         if (!words.contains(word)) {
-            throw fault("cannot be " + Refusal.quoted(text()) + "; the nearest of " + String.join(", ", words) + " is \"" + Spelling.nearest(word, words) + "\"");
+            throw fault("cannot be " + Refusal.quoted(text()) + "; the nearest of " + String.join(", ", words)
+                    + " is \"" + Spelling.nearest(word, words) + "\"");
         }
         return word;
     }
@@ -97,7 +98,8 @@ throw node.fault("is not a known key; the nearest is \"" + Spelling.nearest(node
     <T> T entryOf(List<T> table, String tableName) {
         long position = wholeNumber();
         if (position < 0 || position >= table.size()) {
-            throw fault("is " + Refusal.quoted(text()) + ", but " + tableName + " has " + (table.size() == 1 ? "1 entry" : table.size() + " entries"));
+            throw fault("is " + Refusal.quoted(text()) + ", but " + tableName + " has "
+                    + (table.size() == 1 ? "1 entry" : table.size() + " entries"));
         }
         return table.get((int) position);
     }
@@ -108,14 +110,17 @@ throw node.fault("is not a known key; the nearest is \"" + Spelling.nearest(node
         if (text.matches("-?\\d{1,40}(\\.\\d{1,40})?([eE][-+]?\\d{1,2})?")) {
             BigDecimal number = new BigDecimal(text).stripTrailingZeros();
             if (number.scale() <= 0) {
-                return number.toBigInteger().bitLength() < Long.SIZE ? number.longValue() : number.signum() * Long.MAX_VALUE;
+                return number.toBigInteger().bitLength() < Long.SIZE
+                        ? number.longValue()
+                        : number.signum() * Long.MAX_VALUE;
             }
         }
         throw fault("must be a whole number, not " + Refusal.quoted(text));
     }
 
     public Refusal fault(String complaint) {
-        return Refusal.invalid("line " + line + ": " + (name.equals("the file") ? name : Refusal.quoted(name)) + " " + complaint);
+        return Refusal.invalid(
+                "line " + line + ": " + (name.equals("the file") ? name : Refusal.quoted(name)) + " " + complaint);
     }
 
     Node asRepeated() {

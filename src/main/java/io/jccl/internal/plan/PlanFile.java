@@ -1,8 +1,8 @@
 package io.jccl.internal.plan;
 
-import java.util.List;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -11,8 +11,18 @@ import java.util.stream.Stream;
  * @param collective the file's word
  * @param inputChunks the most that any rank declares; likewise {@code outputChunks}
  */
-record PlanFile(String name, String collective, Goal goal, boolean inPlace, int alignmentBytes, long leastBytes, long mostBytes, boolean doubleScratch,
-        int inputChunks, int outputChunks, List<List<List<Instruction>>> blocksByRank) {
+record PlanFile(
+        String name,
+        String collective,
+        Goal goal,
+        boolean inPlace,
+        int alignmentBytes,
+        long leastBytes,
+        long mostBytes,
+        boolean doubleScratch,
+        int inputChunks,
+        int outputChunks,
+        List<List<List<Instruction>>> blocksByRank) {
     int ranks() {
         return blocksByRank.size();
     }
@@ -33,12 +43,23 @@ record PlanFile(String name, String collective, Goal goal, boolean inPlace, int 
 
     /** Every instruction, those inside pipelines too. */
     Stream<Instruction> instructions() {
-        return blocksByRank.stream().flatMap(List::stream).flatMap(List::stream)
-                .flatMap(each -> each instanceof Instruction.Pipeline loop ? Stream.concat(Stream.of(each), loop.body().stream()) : Stream.of(each));
+        return blocksByRank.stream()
+                .flatMap(List::stream)
+                .flatMap(List::stream)
+                .flatMap(each -> each instanceof Instruction.Pipeline loop
+                        ? Stream.concat(Stream.of(each), loop.body().stream())
+                        : Stream.of(each));
     }
 
     /** The part that one rank plays. */
     Role role(int rank, boolean sharingMemory) {
-        return new Role(goal.pattern, ranks(), rank, 0, Math.max(1, Math.max(inputChunks, outputChunks)), Order.ANY, sharingMemory);
+        return new Role(
+                goal.pattern,
+                ranks(),
+                rank,
+                0,
+                Math.max(1, Math.max(inputChunks, outputChunks)),
+                Order.ANY,
+                sharingMemory);
     }
 }

@@ -2,12 +2,12 @@ package io.jccl.internal.plan;
 
 import io.jccl.internal.schedule.Area;
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a plan's top level and its ranks. */
 final class PlanReader {
@@ -41,7 +41,8 @@ final class PlanReader {
         operands += itsOperands;
         ops += itsOperands == 0 ? 1 : 0;
         if (ops > Limits.OPS || operands > Limits.OPERANDS) {
-            throw op.fault("passes the limit of " + (ops > Limits.OPS ? Limits.OPS + " ops" : Limits.OPERANDS + " operands"));
+            throw op.fault(
+                    "passes the limit of " + (ops > Limits.OPS ? Limits.OPS + " ops" : Limits.OPERANDS + " operands"));
         }
     }
 
@@ -68,15 +69,28 @@ final class PlanReader {
         int outputChunks = goal == Goal.ALL_REDUCE && inPlace && declaredOutput == 0 ? inputChunks : declaredOutput;
         String objection = goal.objectionTo(inputChunks, outputChunks, ranks());
         if (objection != null) {
-            throw top.get("collective").fault("needs " + objection + ", but they are " + inputChunks + " and " + outputChunks);
+            throw top.get("collective")
+                    .fault("needs " + objection + ", but they are " + inputChunks + " and " + outputChunks);
         }
-        List<List<List<Instruction>>> blocksByRank = IntStream.range(0, ranks()).mapToObj(rank -> at("rank " + rank, () -> blocksOf(rank))).toList();
+        List<List<List<Instruction>>> blocksByRank = IntStream.range(0, ranks())
+                .mapToObj(rank -> at("rank " + rank, () -> blocksOf(rank)))
+                .toList();
         Node alignment = top.optional("buffer_alignment");
         Node doubleScratch = top.optional("use_double_scratch_buffer");
-        PlanFile plan = new PlanFile(top.get("name").text(), collective, goal, inPlace, alignment == null ? 16 : alignment.integer(1, Limits.BYTES),
-                size(top.optional("min_message_size"), 0), size(top.optional("max_message_size"), Long.MAX_VALUE), doubleScratch != null && doubleScratch.isTrue(),
-                inputChunks, outputChunks, blocksByRank);
-        if (plan.leastBytes() > 1L << 44 || Math.max(plan.leastChunkBytes(), plan.alignmentBytes()) > plan.mostChunkBytes()) {
+        PlanFile plan = new PlanFile(
+                top.get("name").text(),
+                collective,
+                goal,
+                inPlace,
+                alignment == null ? 16 : alignment.integer(1, Limits.BYTES),
+                size(top.optional("min_message_size"), 0),
+                size(top.optional("max_message_size"), Long.MAX_VALUE),
+                doubleScratch != null && doubleScratch.isTrue(),
+                inputChunks,
+                outputChunks,
+                blocksByRank);
+        if (plan.leastBytes() > 1L << 44
+                || Math.max(plan.leastChunkBytes(), plan.alignmentBytes()) > plan.mostChunkBytes()) {
             throw top.fault("allows no message size: check min_message_size, max_message_size and buffer_alignment");
         }
         return plan;
@@ -98,10 +112,15 @@ final class PlanReader {
     }
 
     private int most(Area area, Goal goal) {
-        int most = IntStream.range(0, ranks()).map(rank -> chunks(rank, area)).max().orElseThrow();
+        int most = IntStream.range(0, ranks())
+                .map(rank -> chunks(rank, area))
+                .max()
+                .orElseThrow();
         for (int rank = 0; rank < ranks() && goal != Goal.NONE; rank++) {
             if (chunks(rank, area) != most) {
-                throw gpus.get(rank).fault("gives rank " + rank + " " + chunks(rank, area) + " " + area.name().toLowerCase(Locale.ROOT) + " chunks, but another rank " + most);
+                throw gpus.get(rank)
+                        .fault("gives rank " + rank + " " + chunks(rank, area) + " "
+                                + area.name().toLowerCase(Locale.ROOT) + " chunks, but another rank " + most);
             }
         }
         return most;

@@ -1,14 +1,14 @@
 package io.jccl.internal.plan;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.plan.Instruction.Counter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The queues of the port channels. What a block queues runs later, on a strand of its own, after all that is surely ahead of it. */
 final class Ports {
@@ -25,7 +25,8 @@ final class Ports {
     }
 
     void enqueue(Counter port, Strand block, Consumer<Moment> work) {
-        Strand queue = queueOfBlock.computeIfAbsent(port, _ -> new HashMap<>()).computeIfAbsent(block, _ -> newStrand.get());
+        Strand queue =
+                queueOfBlock.computeIfAbsent(port, _ -> new HashMap<>()).computeIfAbsent(block, _ -> newStrand.get());
         Moment queued = block.advance();
         queue.follow(queued);
         followQueued(port, queued, queue);

@@ -12,4 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param sameBits whether all ranks that get a sum add it up alike
  * @param serial whether every sum is that of the serial loop in rank order
  */
-record Proof(List<List<@Nullable Flow>> outputsByRank, List<String> reductions, int origin, boolean sameBits, boolean serial) {}
+record Proof(
+        List<List<@Nullable Flow>> outputsByRank,
+        List<String> reductions,
+        int origin,
+        boolean sameBits,
+        boolean serial) {}

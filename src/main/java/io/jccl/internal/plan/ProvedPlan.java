@@ -1,26 +1,26 @@
 package io.jccl.internal.plan;
 
-import io.jccl.internal.algorithm.Algorithm;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import io.jccl.internal.schedule.Collective;
-import io.jccl.api.DataType;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.reduce.Operator;
-import io.jccl.internal.schedule.Order;
-import java.nio.file.Path;
-import io.jccl.api.Plan;
-import io.jccl.api.PlanException;
-import io.jccl.internal.schedule.Role;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jccl.api.DataType;
+import io.jccl.api.Plan;
+import io.jccl.api.PlanException;
+import io.jccl.internal.algorithm.Algorithm;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.schedule.Order;
+import io.jccl.internal.schedule.Role;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Plan}: a plan that has been read, proved and lowered. */
 public final class ProvedPlan implements Plan {
@@ -48,12 +48,15 @@ public final class ProvedPlan implements Plan {
     }
 
     /** A file, or every {@code .json} file of a folder, in the order of their names. */
-public static List<ProvedPlan> loadAll(Path path) {
-if (!Files.isDirectory(path)) {
-return List.of(load(path));
+    public static List<ProvedPlan> loadAll(Path path) {
+        if (!Files.isDirectory(path)) {
+            return List.of(load(path));
         }
         try (Stream<Path> files = Files.list(path)) {
-            List<Path> plans = files.filter(each -> String.valueOf(each.getFileName()).matches("(?i)[^.].*\\.json")).sorted().toList();
+            List<Path> plans = files.filter(
+                            each -> String.valueOf(each.getFileName()).matches("(?i)[^.].*\\.json"))
+                    .sorted()
+                    .toList();
             if (plans.isEmpty()) {
                 throw new PlanException(path + " holds no .json file; correct the plans setting");
             }
@@ -84,10 +87,10 @@ return List.of(load(path));
     }
 
     public Collective pattern() {
-return goal().pattern;
-}
+        return goal().pattern;
+    }
 
-public Goal goal() {
+    public Goal goal() {
         return file.goal();
     }
 
@@ -119,9 +122,12 @@ public Goal goal() {
 
     public Operator operator() {
         if (proof.reductions().size() > 1) {
-            throw new IllegalArgumentException(this + " mixes " + proof.reductions() + "; a plan that is run may use one reduce_op");
+            throw new IllegalArgumentException(
+                    this + " mixes " + proof.reductions() + "; a plan that is run may use one reduce_op");
         }
-        return proof.reductions().contains("min") ? Operator.MIN : proof.reductions().contains("max") ? Operator.MAX : Operator.SUM;
+        return proof.reductions().contains("min")
+                ? Operator.MIN
+                : proof.reductions().contains("max") ? Operator.MAX : Operator.SUM;
     }
 
     /** Whether it can stand in for a built-in collective, and keep what reductions promise. */
@@ -131,23 +137,37 @@ public Goal goal() {
         } else if (!collective.reduces()) {
             return goal() != Goal.BROADCAST || root == origin();
         }
-        return op.equals(operator()) && (op.isExact(type) || (proof.sameBits() && (order != Order.SERIAL || proof.serial())));
+        return op.equals(operator())
+                && (op.isExact(type) || (proof.sameBits() && (order != Order.SERIAL || proof.serial())));
     }
 
     /** The elements in a chunk, for a call whose larger buffer has {@code count}; -1 if the plan does not take that. */
     public long chunkCount(long count, DataType type) {
         long chunkBytes = count / largerChunks() * type.byteSize();
-        boolean fits = count % largerChunks() == 0 && chunkBytes % file.alignmentBytes() == 0 && chunkBytes >= file.leastChunkBytes() && chunkBytes <= file.mostChunkBytes();
+        boolean fits = count % largerChunks() == 0
+                && chunkBytes % file.alignmentBytes() == 0
+                && chunkBytes >= file.leastChunkBytes()
+                && chunkBytes <= file.mostChunkBytes();
         return fits ? count / largerChunks() : -1;
     }
 
     /** The counts of the larger buffer, next below and next above {@code count}, that the plan takes. */
     public List<Long> nearestCounts(long count, DataType type) {
-        long stepBytes = file.alignmentBytes() / BigInteger.valueOf(file.alignmentBytes()).gcd(BigInteger.valueOf(type.byteSize())).longValue() * type.byteSize();
+        long stepBytes = file.alignmentBytes()
+                / BigInteger.valueOf(file.alignmentBytes())
+                        .gcd(BigInteger.valueOf(type.byteSize()))
+                        .longValue()
+                * type.byteSize();
         long stepCount = stepBytes / type.byteSize() * largerChunks();
         long least = Math.max(1, Math.ceilDiv(file.leastChunkBytes(), stepBytes));
         long most = file.mostChunkBytes() / stepBytes;
-        return least > most ? List.of() : LongStream.of(count / stepCount, Math.ceilDiv(count, stepCount)).map(steps -> Math.clamp(steps, least, most) * stepCount).distinct().boxed().toList();
+        return least > most
+                ? List.of()
+                : LongStream.of(count / stepCount, Math.ceilDiv(count, stepCount))
+                        .map(steps -> Math.clamp(steps, least, most) * stepCount)
+                        .distinct()
+                        .boxed()
+                        .toList();
     }
 
     public int largerChunks() {
@@ -174,8 +194,20 @@ public Goal goal() {
     private static long digest(PlanFile file) {
         try {
             MessageDigest sha = MessageDigest.getInstance("SHA-256");
-            sha.update(List.of(file.name(), file.goal(), file.ranks(), file.inPlace(), file.alignmentBytes(), file.leastBytes(), file.mostBytes(), file.inputChunks(), file.outputChunks()).toString().getBytes(UTF_8));
-            file.instructions().forEach(instruction -> sha.update(instruction.toString().getBytes(UTF_8)));
+            sha.update(List.of(
+                            file.name(),
+                            file.goal(),
+                            file.ranks(),
+                            file.inPlace(),
+                            file.alignmentBytes(),
+                            file.leastBytes(),
+                            file.mostBytes(),
+                            file.inputChunks(),
+                            file.outputChunks())
+                    .toString()
+                    .getBytes(UTF_8));
+            file.instructions()
+                    .forEach(instruction -> sha.update(instruction.toString().getBytes(UTF_8)));
             return ByteBuffer.wrap(sha.digest()).getLong();
         } catch (NoSuchAlgorithmException impossible) {
             throw new LinkageError("every JDK has SHA-256", impossible);

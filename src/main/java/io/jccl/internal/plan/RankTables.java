@@ -1,13 +1,12 @@
 package io.jccl.internal.plan;
 
+import io.jccl.internal.plan.Instruction.Counter;
 import io.jccl.internal.schedule.Area;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-
-import io.jccl.internal.plan.Instruction.Counter;
 
 /** The tables through which an op's ids pass: its block's, and then its rank's. Each channel type has its own. */
 final class RankTables {
@@ -17,7 +16,11 @@ final class RankTables {
     record Buffers(List<Integer> ranks, Area area) {}
 
     /** One block's view. */
-    record Block(Map<String, List<Counter>> channels, List<Buffers> groups, Map<String, List<Buffers>> remotes, List<Counter> semaphores) {
+    record Block(
+            Map<String, List<Counter>> channels,
+            List<Buffers> groups,
+            Map<String, List<Buffers>> remotes,
+            List<Counter> semaphores) {
         /** The direction that this rank signals on. */
         Counter channel(String type, Node id) {
             return id.entryOf(channels.getOrDefault(type, List.of()), "the block's list of " + type + " channels");
@@ -55,7 +58,12 @@ final class RankTables {
             remotes.add(new Buffers(List.of(remote.get("rank").integer(0, ranks - 1)), area(remote.get("type"))));
         }
         for (Node semaphore : gpu.itemsOf("semaphores")) {
-            semaphores.add(new Counter("semaphore", rank, rank, semaphores.size(), semaphore.get("init_value").integer(0, Limits.BYTES)));
+            semaphores.add(new Counter(
+                    "semaphore",
+                    rank,
+                    rank,
+                    semaphores.size(),
+                    semaphore.get("init_value").integer(0, Limits.BYTES)));
         }
     }
 
@@ -75,22 +83,32 @@ final class RankTables {
                 if (type.equals("switch")) {
                     view.groups().add(id.entryOf(groups, "the rank's list of switch groups"));
                 } else {
-                    view.channels().computeIfAbsent(type, _ -> new ArrayList<>()).add(id.entryOf(channels.getOrDefault(type, List.of()), "the rank's list of " + type + " channels"));
+                    view.channels()
+                            .computeIfAbsent(type, _ -> new ArrayList<>())
+                            .add(id.entryOf(
+                                    channels.getOrDefault(type, List.of()),
+                                    "the rank's list of " + type + " channels"));
                 }
             }
         }
         for (Node entry : block.itemsOf("remote_buffer_refs")) {
-            List<Buffers> ofType = view.remotes().computeIfAbsent(entry.get("access_channel_type").oneOf(CHANNEL_TYPES), _ -> new ArrayList<>());
-            entry.get("remote_buffer_ids").items().forEach(id -> ofType.add(id.entryOf(remotes, "the rank's remote_buffers")));
+            List<Buffers> ofType = view.remotes()
+                    .computeIfAbsent(entry.get("access_channel_type").oneOf(CHANNEL_TYPES), _ -> new ArrayList<>());
+            entry.get("remote_buffer_ids")
+                    .items()
+                    .forEach(id -> ofType.add(id.entryOf(remotes, "the rank's remote_buffers")));
         }
         return view;
     }
 
     private void addGroups(Node entry, int ranks) {
         Node olderKey = entry.optional("buff");
-        Area area = area(olderKey != null && entry.optional("buffer_type") == null ? olderKey : entry.get("buffer_type"));
+        Area area =
+                area(olderKey != null && entry.optional("buffer_type") == null ? olderKey : entry.get("buffer_type"));
         for (Node group : entry.get("rank_groups").items()) {
-            List<Integer> members = group.get("ranks").items().stream().map(member -> member.integer(0, ranks - 1)).toList();
+            List<Integer> members = group.get("ranks").items().stream()
+                    .map(member -> member.integer(0, ranks - 1))
+                    .toList();
             if (members.isEmpty() || Set.copyOf(members).size() < members.size()) {
                 throw group.get("ranks").fault("must list at least one rank, and none twice");
             }

@@ -7,16 +7,16 @@ public final class Refusal extends RuntimeException {
 
     private final String detail;
 
-private Refusal(String verdict, String detail) {
+    private Refusal(String verdict, String detail) {
         super(verdict + ": " + detail, null, false, false);
-this.detail = detail;
+        this.detail = detail;
     }
 
     public String detail() {
-return detail;
-}
+        return detail;
+    }
 
-static Refusal invalid(String detail) {
+    static Refusal invalid(String detail) {
         return new Refusal("invalid", detail);
     }
 
@@ -33,7 +33,9 @@ static Refusal invalid(String detail) {
     }
 
     static String quoted(String text) {
-        return '"' + printable(text.length() > MOST_QUOTED_CHARS ? text.substring(0, MOST_QUOTED_CHARS) + "…" : text) + '"';
+        return '"'
+                + printable(text.length() > MOST_QUOTED_CHARS ? text.substring(0, MOST_QUOTED_CHARS) + "…" : text)
+                + '"';
     }
 
     /** A user's text on one line, with nothing that a terminal would act on. */

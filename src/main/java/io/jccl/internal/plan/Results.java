@@ -1,26 +1,26 @@
 package io.jccl.internal.plan;
 
-import io.jccl.internal.schedule.Area;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.schedule.Order;
-import java.util.Set;
-import java.util.stream.Stream;
-import io.jccl.internal.schedule.Terms;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.plan.Cells.Access;
 import io.jccl.internal.plan.Cells.Place;
 import io.jccl.internal.plan.Cells.Value;
+import io.jccl.internal.schedule.Area;
+import io.jccl.internal.schedule.Order;
+import io.jccl.internal.schedule.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The callers' side of a {@link Simulation}: they fill the buffers before a call, and check them after it. */
 final class Results {
@@ -52,7 +52,8 @@ final class Results {
                 cells.write(cells.place(rank, Area.OUTPUT, false, call, chunk, strip), Value.UNDEFINED, caller, call);
             }
             for (int chunk = 0; chunk < plan.inputChunks(); chunk++) {
-                Value input = new Value(input(rank, chunk, call), call == 0 && strip == 0 ? flows.input(rank, chunk) : null);
+                Value input =
+                        new Value(input(rank, chunk, call), call == 0 && strip == 0 ? flows.input(rank, chunk) : null);
                 cells.write(cells.place(rank, Area.INPUT, false, call, chunk, strip), input, caller, call);
             }
         }
@@ -85,7 +86,9 @@ final class Results {
         for (Value source : sources.subList(1, sources.size())) {
             firstUseOfReduction.putIfAbsent(move.reduction(), move.site());
             Flow next = sentTo(rank, source).flow();
-            sum = new Value(terms.combineInAnyOrder(sum.term(), source.term()), sum.flow() == null || next == null ? null : flows.sum(sum.flow(), next));
+            sum = new Value(
+                    terms.combineInAnyOrder(sum.term(), source.term()),
+                    sum.flow() == null || next == null ? null : flows.sum(sum.flow(), next));
         }
         return sum;
     }
@@ -94,15 +97,21 @@ final class Results {
         return value.flow() == null ? value : new Value(value.term(), flows.on(rank, value.flow()));
     }
 
-    @Nullable Refusal wrong() {
-        if (firstWrong == null && firstUseOfReduction.size() > 1 && plan.goal().pattern.reduces()) {
-            return Refusal.wrong(firstUseOfReduction.entrySet().stream().map(use -> use.getValue() + " takes the " + use.getKey()).collect(Collectors.joining(", but ")));
+    @Nullable
+    Refusal wrong() {
+        if (firstWrong == null
+                && firstUseOfReduction.size() > 1
+                && plan.goal().pattern.reduces()) {
+            return Refusal.wrong(firstUseOfReduction.entrySet().stream()
+                    .map(use -> use.getValue() + " takes the " + use.getKey())
+                    .collect(Collectors.joining(", but ")));
         }
         return firstWrong;
     }
 
     Proof proof() {
-        boolean sameBits = plan.goal() != Goal.ALL_REDUCE || termsOfChunk.values().stream().allMatch(distinct -> distinct.size() == 1);
+        boolean sameBits = plan.goal() != Goal.ALL_REDUCE
+                || termsOfChunk.values().stream().allMatch(distinct -> distinct.size() == 1);
         return new Proof(outputsByRank, List.copyOf(firstUseOfReduction.keySet()), origin, sameBits, serial);
     }
 
@@ -112,8 +121,9 @@ final class Results {
         }
         Object writer = requireNonNull(cell.lastWrite).who();
         boolean byOp = !writer.toString().contains("caller");
-        firstWrong = Refusal.wrong((byOp ? writer + " leaves " : "no op writes ") + "rank " + rank + "'s output chunk " + chunk + (byOp ? " holding " : ", which holds ")
-                + terms.describe(cell.value.term()) + ", not the result of " + plan.goal().name().replace("_", "").toLowerCase(Locale.ROOT));
+        firstWrong = Refusal.wrong((byOp ? writer + " leaves " : "no op writes ") + "rank " + rank + "'s output chunk "
+                + chunk + (byOp ? " holding " : ", which holds ") + terms.describe(cell.value.term())
+                + ", not the result of " + plan.goal().name().replace("_", "").toLowerCase(Locale.ROOT));
     }
 
     private boolean isRight(int rank, int chunk, int call, int term) {
@@ -125,7 +135,9 @@ final class Results {
             case ALL_GATHER -> term == input(chunk / part, chunk % part, call);
             case ALL_TO_ALL -> term == input(chunk / part, rank * part + chunk % part, call);
             case BROADCAST -> isFromOrigin(term, chunk, call, root -> root);
-            case SEND_RECV -> isFromOrigin(term, chunk, call, distance -> Math.floorMod(rank - distance, plan.ranks())) && (origin != 0 || plan.ranks() == 1);
+            case SEND_RECV ->
+                isFromOrigin(term, chunk, call, distance -> Math.floorMod(rank - distance, plan.ranks()))
+                        && (origin != 0 || plan.ranks() == 1);
         };
     }
 
@@ -133,14 +145,21 @@ final class Results {
         int numbered = call * plan.inputChunks() + chunk;
         termsOfChunk.computeIfAbsent(numbered, _ -> new HashSet<>()).add(term);
         return isReduction.computeIfAbsent(List.of(term, numbered), _ -> {
-            serial &= term == IntStream.range(0, plan.ranks()).map(rank -> input(rank, chunk, call)).reduce(terms::combineInAnyOrder).orElseThrow();
+            serial &= term
+                    == IntStream.range(0, plan.ranks())
+                            .map(rank -> input(rank, chunk, call))
+                            .reduce(terms::combineInAnyOrder)
+                            .orElseThrow();
             return terms.isReduction(term, numbered, plan.ranks(), Order.ANY);
         });
     }
 
     private boolean isFromOrigin(int term, int chunk, int call, IntUnaryOperator sourceOfOrigin) {
         if (origin < 0) {
-            origin = IntStream.range(0, plan.ranks()).filter(candidate -> term == input(sourceOfOrigin.applyAsInt(candidate), chunk, call)).findFirst().orElse(0);
+            origin = IntStream.range(0, plan.ranks())
+                    .filter(candidate -> term == input(sourceOfOrigin.applyAsInt(candidate), chunk, call))
+                    .findFirst()
+                    .orElse(0);
         }
         return term == input(sourceOfOrigin.applyAsInt(origin), chunk, call);
     }

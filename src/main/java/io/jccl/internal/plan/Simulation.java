@@ -1,13 +1,5 @@
 package io.jccl.internal.plan;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.plan.Cells.Access;
@@ -15,6 +7,14 @@ import io.jccl.internal.plan.Cells.Place;
 import io.jccl.internal.plan.Cells.Value;
 import io.jccl.internal.plan.Instruction.Move;
 import io.jccl.internal.plan.Instruction.Operand;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a plan on symbols, at one chunk size, for one call or several back to back.
@@ -45,7 +45,10 @@ final class Simulation {
         for (List<List<Instruction>> blocks : plan.blocksByRank()) {
             int rank = callers.size();
             callers.add(newStrand());
-            blocksByRank.add(blocks.stream().map(block -> new Block(rank, Action.unroll(block, chunkBytes, plan.alignmentBytes(), limits), newStrand())).toList());
+            blocksByRank.add(blocks.stream()
+                    .map(block -> new Block(
+                            rank, Action.unroll(block, chunkBytes, plan.alignmentBytes(), limits), newStrand()))
+                    .toList());
         }
         this.cells = new Cells(plan, chunkBytes, blocks().flatMap(block -> block.actions.stream()), limits);
         this.ports = new Ports(this::newStrand, limits);
@@ -67,15 +70,22 @@ final class Simulation {
         return results;
     }
 
-    @Nullable Refusal race() {
+    @Nullable
+    Refusal race() {
         return cells.firstRace();
     }
 
     /** Says who waits for whom, if the run did not end. */
-    @Nullable Refusal deadlock() {
-        List<String> stuck = blocks().filter(block -> !block.isFinished()).map(this::describeWait).toList();
+    @Nullable
+    Refusal deadlock() {
+        List<String> stuck = blocks().filter(block -> !block.isFinished())
+                .map(this::describeWait)
+                .toList();
         int shown = Math.min(stuck.size(), 6);
-        return stuck.isEmpty() ? null : Refusal.deadlock(String.join("; ", stuck.subList(0, shown)) + (shown < stuck.size() ? "; and " + (stuck.size() - shown) + " more blocks wait" : ""));
+        return stuck.isEmpty()
+                ? null
+                : Refusal.deadlock(String.join("; ", stuck.subList(0, shown))
+                        + (shown < stuck.size() ? "; and " + (stuck.size() - shown) + " more blocks wait" : ""));
     }
 
     private boolean runRank(int rank) {
@@ -123,7 +133,9 @@ final class Simulation {
                     ports.enqueue(move.port(), strand, later -> move(block, move, later));
                 }
             }
-            case Instruction.Signal signal when signal.queued() -> ports.enqueue(signal.counter(), strand, later -> counters.signal(signal.counter(), later));
+            case Instruction.Signal signal
+            when signal.queued() ->
+                ports.enqueue(signal.counter(), strand, later -> counters.signal(signal.counter(), later));
             case Instruction.Signal signal -> counters.signal(signal.counter(), strand.advance());
             case Instruction.Wait wait -> {
                 if (!counters.tryWait(wait, strand)) {
@@ -149,7 +161,8 @@ final class Simulation {
             Cells.Cell cell = cells.get(place);
             Access write = requireNonNull(cell.lastWrite);
             if (cell.packetCall > callOfRank[block.rank]) {
-                cells.noteRace(write.who() + " overwrites the packets in " + place + " before " + move.site() + " has read those of the call before; set use_double_scratch_buffer");
+                cells.noteRace(write.who() + " overwrites the packets in " + place + " before " + move.site()
+                        + " has read those of the call before; set use_double_scratch_buffer");
             }
             block.strand.follow(write.moment());
         });
@@ -157,11 +170,17 @@ final class Simulation {
     }
 
     private @Nullable Place firstMissingPackets(Block block, Move move) {
-        return packetsOf(block, move).filter(place -> cells.get(place).packetCall < callOfRank[block.rank]).findFirst().orElse(null);
+        return packetsOf(block, move)
+                .filter(place -> cells.get(place).packetCall < callOfRank[block.rank])
+                .findFirst()
+                .orElse(null);
     }
 
     private Stream<Place> packetsOf(Block block, Move move) {
-        return move.sources().stream().filter(Operand::packets).flatMap(source -> cellsOf(block.action()).mapToObj(cell -> cells.place(source, cell, callOfRank[block.rank])));
+        return move.sources().stream()
+                .filter(Operand::packets)
+                .flatMap(source ->
+                        cellsOf(block.action()).mapToObj(cell -> cells.place(source, cell, callOfRank[block.rank])));
     }
 
     private LongStream cellsOf(Action action) {
@@ -172,12 +191,21 @@ final class Simulation {
     private void move(Block block, Move move, Moment moment) {
         int call = callOfRank[block.rank];
         Access access = new Access(moment, call == 0 ? move.site() : move.site() + " in call " + (call + 1));
-        List<Value> sums = cellsOf(block.action()).mapToObj(cell ->
-                results.sum(move, move.sources().stream().map(source -> cells.read(cells.place(source, cell, call), access)).toList())).toList();
+        List<Value> sums = cellsOf(block.action())
+                .mapToObj(cell -> results.sum(
+                        move,
+                        move.sources().stream()
+                                .map(source -> cells.read(cells.place(source, cell, call), access))
+                                .toList()))
+                .toList();
         long firstCell = cells.cellAt(block.action().startBytes());
         for (Operand target : move.targets()) {
             for (int i = 0; i < sums.size(); i++) {
-                cells.write(cells.place(target, firstCell + i, call), results.sentTo(target.rank(), sums.get(i)), access, call);
+                cells.write(
+                        cells.place(target, firstCell + i, call),
+                        results.sentTo(target.rank(), sums.get(i)),
+                        access,
+                        call);
             }
         }
         if (move.targets().size() + move.sources().size() > 2 || sums.size() > 1) {
@@ -197,7 +225,8 @@ final class Simulation {
             for (Operand target : move.targets()) {
                 Place place = cells.place(target, firstCell + i, callOfRank[block.rank]);
                 if (readFor.getOrDefault(place, i) != i) {
-                    cells.noteRace(move.site() + " writes " + place + ", which it also reads for another part of the same op");
+                    cells.noteRace(
+                            move.site() + " writes " + place + ", which it also reads for another part of the same op");
                 }
             }
         }
@@ -206,18 +235,23 @@ final class Simulation {
     private String describeWait(Block block) {
         Instruction instruction = block.action().instruction();
         String inCall = callOfRank[block.rank] == 0 ? "" : " in call " + (callOfRank[block.rank] + 1);
-        return instruction.site() + inCall + " waits for " + switch (instruction) {
-            case Instruction.Wait wait -> "a signal on " + wait.counter() + signallerOf(wait.counter());
-            case Instruction.Barrier barrier -> barrier.blocks() + " blocks of its rank to reach barrier " + barrier.id();
-            default -> "packets in " + firstMissingPackets(block, (Move) instruction) + ", which nobody writes before then";
-        };
+        return instruction.site() + inCall + " waits for "
+                + switch (instruction) {
+                    case Instruction.Wait wait -> "a signal on " + wait.counter() + signallerOf(wait.counter());
+                    case Instruction.Barrier barrier ->
+                        barrier.blocks() + " blocks of its rank to reach barrier " + barrier.id();
+                    default ->
+                        "packets in " + firstMissingPackets(block, (Move) instruction)
+                                + ", which nobody writes before then";
+                };
     }
 
     private String signallerOf(Instruction.Counter counter) {
         for (Block other : blocksByRank.get(counter.from())) {
             for (Action action : other.actions.subList(other.next, other.actions.size())) {
                 limits.spend(1);
-                if (action.instruction() instanceof Instruction.Signal signal && signal.counter().equals(counter)) {
+                if (action.instruction() instanceof Instruction.Signal signal
+                        && signal.counter().equals(counter)) {
                     return ", which " + signal.site() + " never gets to send";
                 }
             }

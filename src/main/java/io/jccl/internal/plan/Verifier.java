@@ -1,7 +1,7 @@
 package io.jccl.internal.plan;
 
-import java.util.ArrayList;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,7 +29,8 @@ final class Verifier {
     static Proof prove(PlanFile plan) {
         Verifier verifier = new Verifier(plan);
         List<Long> sizes = verifier.chunkSizes();
-        List<Proof> proofs = sizes.stream().map(chunkBytes -> verifier.prove(chunkBytes, 1)).toList();
+        List<Proof> proofs =
+                sizes.stream().map(chunkBytes -> verifier.prove(chunkBytes, 1)).toList();
         sizes.forEach(chunkBytes -> verifier.prove(chunkBytes, CALLS_BACK_TO_BACK));
         return proofs.getFirst();
     }
@@ -47,7 +48,14 @@ final class Verifier {
             boolean unordered = run.race() != null || starvation != null;
             if (shared.isEmpty() || !unordered || knowledge <= proved) {
                 // Once one call is known to end, a later one that hangs is the effect of a race, if there is one.
-                Optional<Refusal> refusal = Stream.of(calls == 1 ? deadlock : null, starvation, run.race(), deadlock, run.results().wrong()).filter(Objects::nonNull).findFirst();
+                Optional<Refusal> refusal = Stream.of(
+                                calls == 1 ? deadlock : null,
+                                starvation,
+                                run.race(),
+                                deadlock,
+                                run.results().wrong())
+                        .filter(Objects::nonNull)
+                        .findFirst();
                 if (refusal.isPresent()) {
                     throw refusal.get();
                 }
@@ -61,8 +69,19 @@ final class Verifier {
     /** A size that block groups share evenly, one that they do not, and for each pipeline sizes of 1 to 3 rounds. */
     private List<Long> chunkSizes() {
         long alignment = plan.alignmentBytes();
-        long grains = plan.instructions().mapToLong(each -> each instanceof Instruction.Move move ? move.share().blocks() : 1).distinct()
-                .reduce(1, (a, b) -> Math.min(MOST_EVEN_GRAINS, a * b / BigInteger.valueOf(a).gcd(BigInteger.valueOf(b)).longValue()));
+        long grains = plan.instructions()
+                .mapToLong(each ->
+                        each instanceof Instruction.Move move ? move.share().blocks() : 1)
+                .distinct()
+                .reduce(
+                        1,
+                        (a, b) -> Math.min(
+                                MOST_EVEN_GRAINS,
+                                a
+                                        * b
+                                        / BigInteger.valueOf(a)
+                                                .gcd(BigInteger.valueOf(b))
+                                                .longValue()));
         long even = alignment * grains;
         long smallest = Math.max(1, Math.ceilDiv(plan.leastChunkBytes(), even)) * even;
         List<Long> sizes = new ArrayList<>(grains == 1 ? List.of(smallest) : List.of(smallest, smallest + alignment));
@@ -75,6 +94,9 @@ final class Verifier {
             }
         });
         long least = Math.max(alignment, plan.leastChunkBytes());
-        return sizes.stream().map(bytes -> Math.clamp(bytes, least, plan.mostChunkBytes())).distinct().toList();
+        return sizes.stream()
+                .map(bytes -> Math.clamp(bytes, least, plan.mostChunkBytes()))
+                .distinct()
+                .toList();
     }
 }

@@ -13,16 +13,16 @@ public final class Halves {
         // The halves land in the upper part, where the floats never overtake the one being read.
         long halves = staging + count * Short.BYTES;
         source.copyTo(offsetBytes, halves, count * Short.BYTES);
-        
+
         for (long i = 0; i < count; i++) {
             float wide = toFloat(type, Native.getShort(halves + i * Short.BYTES));
-Native.putInt(staging + i * Float.BYTES, Float.floatToRawIntBits(wide));
+            Native.putInt(staging + i * Float.BYTES, Float.floatToRawIntBits(wide));
         }
     }
 
     /** Rounds the {@code count} floats at {@code staging}, which it overwrites, into {@code target}. */
     public static void narrow(DataType type, long staging, Region target, long offsetBytes, long count) {
-        
+
         for (long i = 0; i < count; i++) {
             float wide = Float.intBitsToFloat(Native.getInt(staging + i * Float.BYTES));
             Native.putShort(staging + i * Short.BYTES, toHalf(type, wide));
@@ -31,14 +31,14 @@ Native.putInt(staging + i * Float.BYTES, Float.floatToRawIntBits(wide));
     }
 
     static float toFloat(DataType type, short half) {
-return type == DataType.BFLOAT16 ? Float.intBitsToFloat(half << Short.SIZE) : Float.float16ToFloat(half);
-}
+        return type == DataType.BFLOAT16 ? Float.intBitsToFloat(half << Short.SIZE) : Float.float16ToFloat(half);
+    }
 
-static short toHalf(DataType type, float value) {
-return type == DataType.BFLOAT16 ? toBrainFloat(value) : Float.floatToFloat16(value);
-}
+    static short toHalf(DataType type, float value) {
+        return type == DataType.BFLOAT16 ? toBrainFloat(value) : Float.floatToFloat16(value);
+    }
 
-// Adding just under half a unit, and one more if the kept part is odd, rounds to nearest even.
+    // Adding just under half a unit, and one more if the kept part is odd, rounds to nearest even.
     private static short toBrainFloat(float value) {
         int bits = Float.floatToIntBits(value);
         return (short) ((bits + 0x7FFF + ((bits >>> Short.SIZE) & 1)) >>> Short.SIZE);

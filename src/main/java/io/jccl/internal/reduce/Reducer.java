@@ -113,8 +113,8 @@ public final class Reducer {
     }
 
     // Halves get here only from plans, which round after every step.
-private boolean wantsVectors(long bytes) {
-return bytes >= LEAST_VECTOR_BYTES && !Types.isHalf(type) && Vectors.USABLE;
+    private boolean wantsVectors(long bytes) {
+        return bytes >= LEAST_VECTOR_BYTES && !Types.isHalf(type) && Vectors.USABLE;
     }
 
     /** The address of these bytes, or of a copy of them in {@code tile}. */

@@ -63,17 +63,17 @@ final class ScalarLoop implements Kernel {
 
     private static double toReal(long bits) {
         if (BYTES == Short.BYTES) {
-return Halves.toFloat(SPEC.type(), (short) bits);
-}
-return BYTES == Float.BYTES ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
+            return Halves.toFloat(SPEC.type(), (short) bits);
+        }
+        return BYTES == Float.BYTES ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
     }
 
     // These give the one canonical NaN. Which payload the hardware keeps depends on how the JIT ordered the operands.
     private static long toBits(double real) {
         if (BYTES == Short.BYTES) {
-return Halves.toHalf(SPEC.type(), Double.isNaN(real) ? Float.NaN : (float) real);
-}
-return BYTES == Float.BYTES ? Float.floatToIntBits((float) real) : Double.doubleToLongBits(real);
+            return Halves.toHalf(SPEC.type(), Double.isNaN(real) ? Float.NaN : (float) real);
+        }
+        return BYTES == Float.BYTES ? Float.floatToIntBits((float) real) : Double.doubleToLongBits(real);
     }
 
     private static long widened(long unsigned) {

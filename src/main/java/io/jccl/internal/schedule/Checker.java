@@ -91,6 +91,11 @@ public final class Checker {
             if (message == null) {
                 return false;
             }
+            boolean sentPadded = message.send().extent().area() == Area.SCRATCH;
+            rank.require(
+                    sentPadded == (step.extent().area() == Area.SCRATCH),
+                    step,
+                    "and its send differ in length where blocks do");
             incoming = message.terms();
             rank.heardFrom.or(message.heardFrom());
             runnable.add(sender);

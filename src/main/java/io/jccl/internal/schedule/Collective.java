@@ -1,9 +1,9 @@
 package io.jccl.internal.schedule;
 
-import java.util.stream.Collectors;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The patterns of communication. The {@code V} and short forms are these with other counts. */
 public enum Collective {
@@ -31,21 +31,24 @@ public enum Collective {
     }
 
     /** The name in commands and files. */
-public String word() {
-return method.toLowerCase(Locale.ROOT);
-}
+    public String word() {
+        return method.toLowerCase(Locale.ROOT);
+    }
 
-/** In any letter case, with or without underscores; null if there is none. */
-public static @Nullable Collective named(String name) {
-String word = name.replaceAll("[-_\\s]", "");
-return Stream.of(values()).filter(collective -> collective.method.equalsIgnoreCase(word)).findFirst().orElse(null);
-}
+    /** In any letter case, with or without underscores; null if there is none. */
+    public static @Nullable Collective named(String name) {
+        String word = name.replaceAll("[-_\\s]", "");
+        return Stream.of(values())
+                .filter(collective -> collective.method.equalsIgnoreCase(word))
+                .findFirst()
+                .orElse(null);
+    }
 
-public static String words() {
-return Stream.of(values()).map(Collective::word).collect(Collectors.joining(", "));
-}
+    public static String words() {
+        return Stream.of(values()).map(Collective::word).collect(Collectors.joining(", "));
+    }
 
-public boolean hasRoot() {
+    public boolean hasRoot() {
         return this == BROADCAST || this == REDUCE || this == SCATTER || this == GATHER;
     }
 

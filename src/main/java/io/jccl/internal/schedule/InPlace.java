@@ -34,24 +34,24 @@ final class InPlace {
         return new Schedule(original.role(), rounds, original.scratchChunks() + savedChunks);
     }
 
-private List<Step> adapt(List<Step> round) {
-List<Step> sends = round.stream().filter(Step::sends).toList();
-// A send that waits its turn on a link cannot hold back the step that overwrites it, so it needs a saved copy.
-boolean linksAreShared = sends.stream().map(Step::peer).distinct().count() < sends.size();
-List<Step> adapted = new ArrayList<>(linksAreShared ? List.of() : readingIntact(sends));
-for (Step step : round) {
-if (!step.sends() && !copiesOntoItself(step)) {
-adapted.add(step.reading(this::intact));
-original.mark(step.target(), overwritten);
-}
-}
-adapted.addAll(0, linksAreShared ? readingIntact(sends) : List.of());
-return adapted;
-}
+    private List<Step> adapt(List<Step> round) {
+        List<Step> sends = round.stream().filter(Step::sends).toList();
+        // A send that waits its turn on a link cannot hold back the step that overwrites it, so it needs a saved copy.
+        boolean linksAreShared = sends.stream().map(Step::peer).distinct().count() < sends.size();
+        List<Step> adapted = new ArrayList<>(linksAreShared ? List.of() : readingIntact(sends));
+        for (Step step : round) {
+            if (!step.sends() && !copiesOntoItself(step)) {
+                adapted.add(step.reading(this::intact));
+                original.mark(step.target(), overwritten);
+            }
+        }
+        adapted.addAll(0, linksAreShared ? readingIntact(sends) : List.of());
+        return adapted;
+    }
 
-private List<Step> readingIntact(List<Step> steps) {
-return steps.stream().map(step -> step.reading(this::intact)).toList();
-}
+    private List<Step> readingIntact(List<Step> steps) {
+        return steps.stream().map(step -> step.reading(this::intact)).toList();
+    }
 
     private boolean copiesOntoItself(Step step) {
         Role role = original.role();

@@ -26,6 +26,6 @@ public record Role(Collective collective, int ranks, int rank, int root, int chu
             return input ? index : chunks + index;
         }
         int own = input ? inputChunks() : outputChunks();
-return own < chunks ? rank * own + index : index;
+        return own < chunks ? rank * own + index : index;
     }
 }

@@ -31,11 +31,11 @@ public final class Terms {
     }
 
     /** For operations that commute bit for bit, as the built-in ones do. */
-public int combineInAnyOrder(int a, int b) {
-return combine(Math.min(a, b), Math.max(a, b));
-}
+    public int combineInAnyOrder(int a, int b) {
+        return combine(Math.min(a, b), Math.max(a, b));
+    }
 
-/** The chunk that a term's leftmost input is. */
+    /** The chunk that a term's leftmost input is. */
     int chunkOf(int term) {
         Term leftmost = terms.get(term);
         while (leftmost.left() != UNDEFINED) {

@@ -19,9 +19,9 @@ public enum Setting {
     REPRODUCIBLE("off", Scope.AGREED, Values::onOff),
     TIMEOUT("off", Scope.LOCAL, Values::duration),
     PLANS("", Scope.AGREED, Values::path),
-TUNING("", Scope.AGREED, Values::path),
-TRACE("", Scope.LOCAL, Values::path),
-HOST("", Scope.LOCAL, text -> text.toLowerCase(Locale.ROOT));
+    TUNING("", Scope.AGREED, Values::path),
+    TRACE("", Scope.LOCAL, Values::path),
+    HOST("", Scope.LOCAL, text -> text.toLowerCase(Locale.ROOT));
 
     private enum Scope {
         LOCAL,

@@ -25,7 +25,8 @@ public final class Values {
         "bruck",
         "binomial",
         "pairwise",
-        "dissemination"
+        "dissemination",
+        "hierarchical"
     };
 
     private static final String NUMBER = "(\\d{1,19}(?:\\.\\d{1,19})?|\\.\\d{1,19})\\s*";

@@ -1,12 +1,11 @@
 package io.jccl.internal.watch;
 
-import io.jccl.internal.channel.Form;
-
 import io.jccl.api.Blocks;
 import io.jccl.api.Communicator;
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.channel.Disagreement;
+import io.jccl.internal.channel.Form;
 import io.jccl.internal.channel.History;
 import io.jccl.internal.channel.Signature;
 import io.jccl.internal.link.Links;
@@ -249,9 +248,10 @@ public final class Watch {
     private String ownNote() {
         Call running = calls.running();
         if (running != null && Signature.form(running.launch().signature()) == Form.EXECUTE) {
-return "rank " + peers.rank() + " runs the " + running.launch().algorithm() + " with digest " + Long.toHexString(running.launch().detail());
-}
-Blocks blocks = running == null ? null : running.sharedBlocks();
+            return "rank " + peers.rank() + " runs the " + running.launch().algorithm() + " with digest "
+                    + Long.toHexString(running.launch().detail());
+        }
+        Blocks blocks = running == null ? null : running.sharedBlocks();
         return blocks == null
                 ? ""
                 : IntStream.range(0, Math.min(blocks.ranks(), MOST_COUNTS_SHOWN))

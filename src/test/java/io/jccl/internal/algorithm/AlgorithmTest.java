@@ -3,6 +3,8 @@ package io.jccl.internal.algorithm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.internal.schedule.Collective;
+import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +37,26 @@ class AlgorithmTest {
                         .isZero();
                 assertThat(Math.max(first.depth(), second.depth())).isLessThanOrEqualTo(DoubleTree.height(topology));
             }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Collective.class)
+    void isProvedFor128Ranks(Collective collective) {
+        Proof.proveAtScale(collective, 128);
+    }
+
+    @Test
+    void ringsAndTreesCrossEachHostBoundaryOnceHoweverRanksArePlaced() {
+        Topology topology = Proof.roundRobin(23, 5);
+        IntPredicate leavesByRing = rank -> topology.hostOf(topology.ring(rank).ahead(1)) != topology.hostOf(rank);
+        assertThat(IntStream.range(0, 23).filter(leavesByRing).map(topology::hostOf))
+                .containsExactlyInAnyOrder(0, 1, 2, 3, 4);
+        for (int tree : List.of(0, 1)) {
+            IntPredicate leavesByTree = rank -> rank != 7
+                    && topology.hostOf(DoubleTree.of(topology, rank, 7, tree).parent()) != topology.hostOf(rank);
+            assertThat(IntStream.range(0, 23).filter(leavesByTree).map(topology::hostOf))
+                    .containsExactlyInAnyOrder(0, 1, 3, 4);
         }
     }
 }

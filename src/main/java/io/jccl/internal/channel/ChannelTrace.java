@@ -1,0 +1,77 @@
+package io.jccl.internal.channel;
+
+import io.jccl.internal.link.Progress;
+import io.jccl.internal.trace.Tracer;
+import java.util.BitSet;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Times one channel from outside: its part in each call, and each wait that is long enough to show a straggler. */
+final class ChannelTrace {
+    private static final long SHORTEST_WAIT_NANOS = 10_000;
+
+    private final Tracer.Rows rows;
+    private final int lane;
+    private @Nullable Launch launch;
+    private long startNanos;
+    private long waitStartNanos;
+    private int awaitedPeer = -1;
+
+    ChannelTrace(Tracer.Rows rows, int lane) {
+        this.rows = rows;
+        this.lane = lane;
+    }
+
+    void begin(Launch next) {
+        launch = next;
+        startNanos = System.nanoTime();
+    }
+
+    Progress progress(Channel channel) {
+        long nowNanos = System.nanoTime();
+        Progress progress = channel.progress(0);
+        if (progress != Progress.IDLE && awaitedPeer >= 0 && nowNanos - waitStartNanos > SHORTEST_WAIT_NANOS) {
+            rows.waited(lane, waitStartNanos, nowNanos, awaitedPeer);
+        }
+        if (progress == Progress.MOVED || awaitedPeer < 0 || progress == Progress.DONE) {
+            BitSet peers = new BitSet();
+            channel.addAwaitedPeers(peers);
+            awaitedPeer = peers.nextSetBit(0);
+            waitStartNanos = System.nanoTime();
+        }
+        if (progress == Progress.DONE && launch != null) {
+            rows.span(lane, startNanos, launch.algorithm(), Map::of);
+            launch = null;
+        }
+        return progress;
+    }
+
+    /** Records a whole call, with what was chosen for it. */
+    static void record(Tracer.Rows rows, long startNanos, Call call, long number, int ranks) {
+        Launch launch = call.launch();
+        long signature = launch.signature();
+        long count = launch.count();
+        long bytes =
+                Math.max(call.input.count, call.output.count) * launch.type().byteSize();
+        String algorithm = launch.algorithm();
+        int channels = launch.channels();
+        String name = Signature.form(signature) == Form.EXECUTE
+                ? "execute"
+                : Signature.collective(signature).method();
+        rows.span(
+                Tracer.CALLS_ROW,
+                startNanos,
+                name,
+                () -> Map.of(
+                        "number",
+                        number,
+                        "call",
+                        Signature.describe(signature, count, ranks),
+                        "algorithm",
+                        algorithm,
+                        "channels",
+                        channels,
+                        "bytes",
+                        bytes));
+    }
+}

@@ -1,0 +1,172 @@
+package io.jccl.internal.cli;
+
+import io.jccl.Jccl;
+import io.jccl.api.Communicator;
+import io.jccl.api.Config;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
+import io.jccl.internal.algorithm.Algorithm;
+import io.jccl.internal.algorithm.Catalog;
+import io.jccl.internal.choice.Chooser;
+import io.jccl.internal.choice.Problem;
+import io.jccl.internal.choice.Tuning;
+import io.jccl.internal.comm.Root;
+import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.settings.Settings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Measures the candidates for one collective on the job's own ranks. All ranks come to the same rules. */
+final class Tuner implements AutoCloseable {
+    static final List<Long> SIZES_BYTES = List.of(8L, 128L, 2L << 10, 16L << 10, 128L << 10, 1L << 20, 8L << 20);
+
+    /** What the tuner varies must not be fixed from outside. */
+    static final Config UNSTEERED = Config.defaults()
+            .with("tuning", "")
+            .with("plans", "")
+            .with("trace", "")
+            .with("algorithm", "auto")
+            .with("chunk", "auto")
+            .with("channels", "auto");
+
+    private static final long BATCH_NANOS = 3_000_000;
+    private static final int BATCHES = 7;
+    private static final long LEAST_PIPELINED_BYTES = 1 << 20;
+
+    /** A candidate must beat the usual one by more than noise. */
+    private static final double CLEAR_WIN = 0.95;
+
+    private final Communicator world;
+    private final Collective collective;
+    private final Span send;
+    private final Span recv;
+    private final Map<Tuning.Rule, Communicator> communicators = new LinkedHashMap<>();
+    private final List<Tuning.Rule> rules = new ArrayList<>();
+    private final List<Double> untunedOverBest = new ArrayList<>();
+
+    Tuner(Communicator world, Collective collective, Span send, Span recv) {
+        this.world = world;
+        this.collective = collective;
+        this.send = send;
+        this.recv = recv;
+    }
+
+    /** Sizes come in increasing order. Each stands for those up to half way to the next. */
+    void tune(long bytes) {
+        long blockBytes = Math.max(Float.BYTES, collective.hasBlocks() ? bytes / world.size() : bytes);
+        String usual = new Chooser(Root.layoutOf(world), Settings.resolve(UNSTEERED), Tuning.NONE)
+                .choose(Problem.of(collective, blockBytes))
+                .algorithm()
+                .name();
+        List<Tuning.Rule> algorithms = Catalog.of(collective).stream()
+                .map(Algorithm::name)
+                .sorted(Comparator.comparing(name -> !name.equals(usual)))
+                .map(name -> new Tuning.Rule(0, name, Settings.AUTO, Settings.AUTO))
+                .toList();
+        double[] nanos = race(algorithms, blockBytes / Float.BYTES);
+        untunedOverBest.add(nanos[0] / Arrays.stream(nanos).min().orElseThrow());
+        Tuning.Rule best = winner(algorithms, nanos);
+        if (bytes >= LEAST_PIPELINED_BYTES) {
+            List<Tuning.Rule> shapes = new ArrayList<>(List.of(best));
+            for (int chunkBytes : List.of(64 << 10, 256 << 10, 1 << 20)) {
+                shapes.addAll(List.of(
+                        new Tuning.Rule(0, best.algorithm(), 1, chunkBytes),
+                        new Tuning.Rule(0, best.algorithm(), 2, chunkBytes)));
+            }
+            best = winner(shapes, race(shapes, blockBytes / Float.BYTES));
+        }
+        long upToBytes =
+                bytes == SIZES_BYTES.getLast() || collective == Collective.BARRIER ? Long.MAX_VALUE : 3 * bytes;
+        if (!rules.isEmpty() && upTo(0, rules.getLast()).equals(best)) {
+            rules.removeLast();
+        }
+        rules.add(upTo(upToBytes, best));
+    }
+
+    List<Tuning.Rule> rules() {
+        return rules;
+    }
+
+    /** The geometric mean, over the sizes, of the untuned choice's time over the best algorithm's. */
+    double untunedOverBest() {
+        return Math.exp(
+                untunedOverBest.stream().mapToDouble(Math::log).average().orElse(0));
+    }
+
+    @Override
+    public void close() {
+        communicators.values().forEach(Communicator::close);
+    }
+
+    private static Tuning.Rule upTo(long bytes, Tuning.Rule rule) {
+        return new Tuning.Rule(bytes, rule.algorithm(), rule.channels(), rule.chunkBytes());
+    }
+
+    private static Tuning.Rule winner(List<Tuning.Rule> candidates, double[] nanos) {
+        int best = IntStream.range(0, nanos.length)
+                .boxed()
+                .min(Comparator.comparingDouble(i -> nanos[i]))
+                .orElseThrow();
+        return candidates.get(nanos[best] < CLEAR_WIN * nanos[0] ? best : 0);
+    }
+
+    /** The median time of each. They take turns in short batches, because a machine's speed drifts. */
+    private double[] race(List<Tuning.Rule> candidates, long count) {
+        List<Runnable> calls = candidates.stream()
+                .map(rule -> call(communicators.computeIfAbsent(rule, Tuner::open), count))
+                .toList();
+        long[] repeats = new long[calls.size()];
+        double[][] nanos = new double[calls.size()][BATCHES];
+        Arrays.fill(repeats, 1);
+        for (int batch = -3; batch < BATCHES; batch++) {
+            for (int i = 0; i < calls.size(); i++) {
+                double each = time(calls.get(i), repeats[i]);
+                nanos[i][Math.max(0, batch)] = each;
+                repeats[i] = Math.clamp((long) (BATCH_NANOS / each), 1, 30 * repeats[i]);
+            }
+        }
+        return Arrays.stream(nanos)
+                .mapToDouble(batches -> Arrays.stream(batches).sorted().toArray()[BATCHES / 2])
+                .toArray();
+    }
+
+    private double time(Runnable call, long repeats) {
+        world.barrier();
+        long start = System.nanoTime();
+        for (long i = 0; i < repeats; i++) {
+            call.run();
+        }
+        return world.allReduce((System.nanoTime() - start + 1.0) / (double) repeats, ReduceOp.MAX);
+    }
+
+    private static Communicator open(Tuning.Rule rule) {
+        Config config = UNSTEERED.with("algorithm", rule.algorithm());
+        return Jccl.init(
+                rule.channels() == Settings.AUTO
+                        ? config
+                        : config.with("channels", "" + rule.channels()).with("chunk", "" + rule.chunkBytes()));
+    }
+
+    private Runnable call(Communicator on, long count) {
+        Span in = send.slice(0, collective.scatters() ? count * on.size() : count);
+        Span out = recv.slice(0, collective.gathers() ? count * on.size() : count);
+        return switch (collective) {
+            case BARRIER -> on::barrier;
+            case BROADCAST -> () -> on.broadcast(out, 0);
+            case ALL_REDUCE -> () -> on.allReduce(in, out, ReduceOp.SUM);
+            case REDUCE -> () -> on.reduce(in, out, ReduceOp.SUM, 0);
+            case SCAN -> () -> on.scan(in, out, ReduceOp.SUM);
+            case EXCLUSIVE_SCAN -> () -> on.exclusiveScan(in, out, ReduceOp.SUM);
+            case REDUCE_SCATTER -> () -> on.reduceScatter(in, out, ReduceOp.SUM);
+            case SCATTER -> () -> on.scatter(in, out, 0);
+            case ALL_GATHER -> () -> on.allGather(in, out);
+            case GATHER -> () -> on.gather(in, out, 0);
+            case ALL_TO_ALL -> () -> on.allToAll(in, out);
+        };
+    }
+}

@@ -1,0 +1,125 @@
+package io.jccl.internal.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.jccl.internal.log.Log;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * The job's one file in Chrome's trace format. Closing waits for no peer, so each rank adds its own part under a file
+ * lock, and leaves the file valid. The first rank of a job to come replaces what an earlier job left.
+ */
+public final class TraceFile {
+    private static final String TAIL = "\n]}\n";
+    private static final int ROWS_FOR_EACH_COMMUNICATOR = 32;
+
+    private final Path path;
+    private final String head;
+
+    /** The reading of this JVM's clock when the job began. Between hosts it is as good as their wall clocks. */
+    private final long originNanos;
+
+    /** {@code jobStartMicros} is on the wall clock, the same for all ranks, and names the job. */
+    public TraceFile(Path path, long jobStartMicros) {
+        this.path = path;
+        this.head = "{\"otherData\":{\"jcclJob\":\"" + jobStartMicros + "\"},\"traceEvents\":[";
+        this.originNanos = System.nanoTime() - 1000 * (nowMicros() - jobStartMicros);
+    }
+
+    public static long nowMicros() {
+        return java.time.temporal.ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    }
+
+    /** Refuses at init what would otherwise be found out when the job is over. */
+    public static void checkWritable(Path path) {
+        Path folder = path.toAbsolutePath().getParent();
+        if (Files.exists(path)
+                ? !Files.isRegularFile(path) || !Files.isWritable(path)
+                : folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new IllegalArgumentException("the trace cannot be written to " + path
+                    + "; name a file in a folder that exists and may be written");
+        }
+    }
+
+    // A JVM may not ask twice for a file's lock, so ranks that are threads also take turns here.
+    void append(int rank, String host, List<Tracer.Event> events, long dropped) {
+        boolean interrupted = Thread.interrupted();
+        synchronized (TraceFile.class) {
+            try (FileChannel file = FileChannel.open(
+                            path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+                    FileLock _ = file.lock()) {
+                boolean continues =
+                        head.equals(new String(Channels.newInputStream(file).readNBytes(head.length()), UTF_8));
+                long keptBytes = continues ? file.size() - TAIL.length() : 0;
+                Writer out = new BufferedWriter(
+                        Channels.newWriter(file.truncate(keptBytes).position(keptBytes), UTF_8));
+                out.write((continues ? "," : head) + "\n"
+                        + label(
+                                "process_name",
+                                rank,
+                                0,
+                                "rank " + rank + " on " + host
+                                        + (dropped == 0 ? "" : " (" + dropped + " later events dropped)")));
+                write(out, rank, events);
+                out.append(TAIL).flush();
+            } catch (IOException failure) {
+                Log.warn("rank " + rank + " could not write the trace " + path + ": " + failure);
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void write(Writer out, int rank, List<Tracer.Event> events) throws IOException {
+        Set<Integer> labelled = new HashSet<>();
+        for (Tracer.Event event : events) {
+            int thread = event.communicator() * ROWS_FOR_EACH_COMMUNICATOR + event.row() - Tracer.CALLS_ROW;
+            if (labelled.add(thread)) {
+                String row = event.row() == Tracer.CALLS_ROW
+                        ? "collectives"
+                        : event.row() == Tracer.MESSAGES_ROW ? "messages" : "channel " + event.row();
+                out.write(",\n" + label("thread_name", rank, thread, row + " of communicator " + event.communicator()));
+            }
+            String details = new TreeMap<>(event.details().get())
+                    .entrySet().stream()
+                            .map(detail -> json(detail.getKey()) + ":" + json(detail.getValue()))
+                            .collect(Collectors.joining(","));
+            out.write(",\n{\"ph\":\"X\",\"pid\":" + rank + ",\"tid\":" + thread + ",\"ts\":"
+                    + micros(event.startNanos() - originNanos) + ",\"dur\":"
+                    + micros(event.endNanos() - event.startNanos()) + ",\"name\":" + json(event.name()) + ",\"args\":{"
+                    + details + "}}");
+        }
+    }
+
+    private static String label(String kind, int rank, int thread, String text) {
+        return "{\"ph\":\"M\",\"pid\":" + rank + ",\"tid\":" + thread + ",\"name\":\"" + kind + "\",\"args\":{\"name\":"
+                + json(text) + "}}";
+    }
+
+    private static String micros(long nanos) {
+        return BigDecimal.valueOf(nanos, 3).toPlainString();
+    }
+
+    private static String json(Object value) {
+        return value instanceof Number
+                ? value.toString()
+                : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(value.toString())) + '"';
+    }
+}

@@ -1,0 +1,153 @@
+package io.jccl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.jccl.api.Communicator;
+import io.jccl.api.Config;
+import io.jccl.api.JcclException;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
+import io.jccl.internal.algorithm.Topology;
+import io.jccl.internal.choice.Choice;
+import io.jccl.internal.choice.Chooser;
+import io.jccl.internal.choice.Layout;
+import io.jccl.internal.choice.Problem;
+import io.jccl.internal.choice.Tuning;
+import io.jccl.internal.cli.Main;
+import io.jccl.internal.comm.TuningFile;
+import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.settings.Settings;
+import io.jccl.support.Jobs;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Choices for many hosts, tuning files and traces. */
+class ClusterTest {
+    private static final Layout PAIR = new Layout(Topology.oneHost(2), true, 1);
+    private static final String TUNING = """
+            {"format_version": 1, "layout": {"ranks_on_hosts": [2], "shm": true},
+             "rules": [ // edited by hand
+               {"collective": "All_Reduce", "algorithm": "Ring", "channels": 3, "chunk": "16K"},
+               {"collective": "allreduce", "up_to_bytes": "1K", "algorithm": "tree"},
+             ]}
+            """;
+
+    @TempDir
+    Path folder;
+
+    private Path file(String text) throws IOException {
+        return Files.writeString(folder.resolve("tuning.json"), text);
+    }
+
+    @Test
+    void explainLabelsItsPredictionsAndNamesTheChoice() {
+        StringWriter out = new StringWriter();
+        assertThat(Main.commandLine(Map.of())
+                        .setOut(new PrintWriter(out))
+                        .execute("explain", "all_to_all", "--ranks", "4096", "--hosts", "128", "--bytes", "32K"))
+                .isZero();
+        assertThat(out.toString())
+                .contains("predictions", "bruck", "pairwise", "bytes between hosts")
+                .containsPattern("choice: (hierarchical|bruck)");
+    }
+
+    @Test
+    void aTuningFileSteersOnlyItsOwnLayout() throws IOException {
+        Tuning tuning = TuningFile.read(file(TUNING));
+        assertThat(TuningFile.read(file(TuningFile.format(tuning)))).isEqualTo(tuning);
+        Chooser tuned = new Chooser(PAIR, Settings.defaults(), tuning);
+        Choice large = tuned.choose(Problem.of(Collective.ALL_REDUCE, 1028));
+        assertThat(List.of(large.algorithm().name(), large.channels(), large.chunkBytes()))
+                .isEqualTo(List.of("ring", 3, 16384L));
+        assertThat(tuned.choose(Problem.of(Collective.ALL_REDUCE, 1024))
+                        .algorithm()
+                        .name())
+                .isEqualTo("tree");
+        Chooser elsewhere = new Chooser(new Layout(Topology.oneHost(4), true, 1), Settings.defaults(), tuning);
+        assertThat(elsewhere
+                        .choose(Problem.of(Collective.ALL_REDUCE, 8))
+                        .algorithm()
+                        .name())
+                .isEqualTo("doubling");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "_version\": 1|_version\": 2|reads version 1",
+                "Ring|bruck|line 3",
+                "up_to_bytes|upto_bytes|\"up_to_bytes\"",
+                "]}|]|cut off",
+                "\"16K\"|\"big\"|64K"
+            })
+    void aDamagedTuningFileSaysSo(String from, String to, String hint) throws IOException {
+        Config config =
+                Config.defaults().with("tuning", file(TUNING.replace(from, to)).toString());
+        assertThatThrownBy(() -> Jccl.runInThreads(2, config, Communicator::barrier))
+                .isInstanceOf(JcclException.class)
+                .hasMessageContainingAll("damaged", hint);
+    }
+
+    @Test
+    void aTraceShowsEveryRankAndTheStraggler() throws IOException {
+        Path trace = file("what an earlier job left");
+        Config config = Jobs.DEADLINE
+                .with("trace", trace.toString())
+                .with("channels", "2")
+                .with("algorithm", "ring")
+                .with("host", "a \"host\"");
+        Jccl.runInThreads(2, config, world -> {
+            Thread.sleep(300L * world.rank());
+            world.allReduce(Span.of(new float[1 << 20]), ReduceOp.SUM);
+            world.sendRecv(Span.of(new int[1]), 1 - world.rank(), Span.of(new int[1]), 1 - world.rank(), 0);
+        });
+        List<JsonNode> events = new ObjectMapper()
+                .readTree(trace.toFile())
+                .get("traceEvents")
+                .valueStream()
+                .toList();
+        assertThat(events.stream().map(event -> event.at("/args/name").asText()))
+                .contains(
+                        "rank 0 on a \"host\"",
+                        "rank 1 on a \"host\"",
+                        "channel 1 of communicator 1",
+                        "messages of communicator 1");
+        assertThat(events)
+                .filteredOn(event -> event.get("name").asText().equals("allReduce"))
+                .hasSize(2)
+                .allMatch(call -> call.at("/args/algorithm").asText().equals("ring")
+                        && call.at("/args/bytes").asLong() == 4 << 20);
+        assertThat(events)
+                .anyMatch(event -> event.get("name").asText().equals("wait for rank 1")
+                        && event.get("pid").asInt() == 0
+                        && event.get("dur").asDouble() > 10_000);
+    }
+
+    @Test
+    void aTraceIsBoundedAndItsPathIsCheckedAtInit() throws IOException {
+        Path trace = folder.resolve("trace.json");
+        Jccl.runInThreads(
+                1,
+                Config.defaults().with("trace", trace.toString()),
+                world -> IntStream.range(0, 60_000).forEach(_ -> world.barrier()));
+        assertThat(Files.readAllLines(trace))
+                .hasSizeLessThan(100_010)
+                .anyMatch(line -> line.contains("20000 later events dropped"));
+        assertThatThrownBy(() -> Jccl.init(Config.defaults().with("trace", folder + "/no/trace.json")))
+                .isInstanceOf(IllegalArgumentException.class);
+    }
+}

@@ -1,0 +1,98 @@
+package io.jccl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jccl.internal.settings.Setting;
+import io.jccl.support.Algorithms;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Compiles and runs every Java snippet of the manual, and keeps its lists in step with the code. */
+class DocsTest {
+    private static final String IMPORTS =
+            "import io.jccl.*; import io.jccl.api.*; import java.lang.foreign.*; import java.nio.*; import java.nio.file.*; import java.time.*; import java.util.*;\n";
+
+    @TempDir
+    Path folder;
+
+    private static List<Path> pages() throws IOException {
+        try (Stream<Path> docs = Files.list(Path.of("docs"))) {
+            return Stream.concat(
+                            Stream.of(Path.of("README.md")),
+                            docs.filter(page -> page.toString().endsWith(".md")).sorted())
+                    .toList();
+        }
+    }
+
+    /** A whole program runs as one rank. Any other snippet is the body of each of two ranks, with {@code world} in scope. */
+    @Test
+    void everySnippetRuns() throws Exception {
+        List<String> sources = new ArrayList<>();
+        for (Path page : pages()) {
+            for (Matcher snippet =
+                            Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(page));
+                    snippet.find(); ) {
+                String name = "Snippet" + sources.size();
+                String code = snippet.group(1).contains("void main(")
+                        ? snippet.group(1)
+                        : IMPORTS
+                                + "void main() { Jccl.runInThreads(2, Config.defaults().with(\"timeout\", \"60s\"), world -> {\n"
+                                + snippet.group(1) + "}); }";
+                sources.add(
+                        Files.writeString(folder.resolve(name + ".java"), code).toString());
+            }
+        }
+        assertThat(sources).hasSizeGreaterThan(5);
+        String[] arguments = Stream.concat(
+                        Stream.of("-proc:none", "-cp", System.getProperty("java.class.path")), sources.stream())
+                .toArray(String[]::new);
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments))
+                .isZero();
+        try (URLClassLoader loader = new URLClassLoader(
+                new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+            for (int i = 0; i < sources.size(); i++) {
+                Class<?> program = loader.loadClass("Snippet" + i);
+                java.lang.reflect.Constructor<?> constructor = program.getDeclaredConstructor();
+                java.lang.reflect.Method main = program.getDeclaredMethod("main");
+                constructor.setAccessible(true);
+                main.setAccessible(true);
+                main.invoke(constructor.newInstance());
+            }
+        }
+    }
+
+    @Test
+    void everyLinkLeadsSomewhere() throws IOException {
+        for (Path page : pages()) {
+            Pattern.compile("]\\(([^)#:]+)[)#]")
+                    .matcher(Files.readString(page))
+                    .results()
+                    .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
+                            .as("a link in " + page)
+                            .exists());
+        }
+    }
+
+    @Test
+    void everySettingAndAlgorithmIsDescribed() throws IOException {
+        assertThat(Files.readString(Path.of("docs/settings.md")))
+                .contains(Stream.of(Setting.values())
+                        .map(setting -> "`" + setting.key() + "`")
+                        .toList());
+        assertThat(Files.readString(Path.of("docs/algorithms.md")))
+                .contains(Algorithms.names().stream()
+                        .map(name -> "`" + name + "`")
+                        .toList());
+    }
+}
