@@ -159,6 +159,8 @@
         <version>3.16.0</version>
         <configuration>
           <compilerArgs>
+            <!-- Linking each concatenation on first use would add a tenth of a second to Jccl.init. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>--add-modules=jdk.incubator.vector</arg>
             <!-- The Vector API and native calls are the point of this library. -->
             <arg>-Xlint:all,-incubating,-restricted,-processing,-serial,-try</arg>

@@ -18,12 +18,7 @@ final class DirectAllGather implements Algorithm {
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-        DirectAllToAll.exchange(
-                steps,
-                topology.everyone(role.rank()),
-                DirectAllToAll.PEERS_IN_FLIGHT,
-                peer -> Slice.input(0),
-                Slice::output);
+        DirectAllToAll.exchange(steps, topology.everyone(role.rank()), peer -> Slice.input(0), Slice::output);
     }
 
     @Override

@@ -22,7 +22,7 @@ final class DirectAllReduce implements Algorithm {
         Slice own = Slice.output(role.rank());
         DirectReduceScatter.among(steps, team, Slice::input, own);
         steps.nextRound();
-        DirectAllToAll.exchange(steps, team, DirectAllToAll.PEERS_IN_FLIGHT, peer -> own, Slice::output);
+        DirectAllToAll.exchange(steps, team, peer -> own, Slice::output);
     }
 
     @Override

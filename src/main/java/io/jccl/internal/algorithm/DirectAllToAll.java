@@ -21,18 +21,23 @@ final class DirectAllToAll implements Algorithm {
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-        exchange(steps, topology.everyone(role.rank()), PEERS_IN_FLIGHT, Slice::input, Slice::output);
+        exchange(steps, topology.everyone(role.rank()), Slice::input, Slice::output);
     }
 
-    /** Ranks start with different peers, so that none is everyone's first. */
-    static void exchange(
-            Steps steps, Team team, int peersInFlight, IntFunction<Slice> sentTo, IntFunction<Slice> receivedFrom) {
+    /**
+     * In turn k, the ranks whose positions add up to k swap blocks. As a block leaves in the round in which its
+     * replacement comes, working in place needs no copy of the input.
+     */
+    static void exchange(Steps steps, Team team, IntFunction<Slice> sentTo, IntFunction<Slice> receivedFrom) {
         steps.copy(sentTo.apply(team.self()), receivedFrom.apply(team.self()));
-        for (int distance = 1; distance < team.size(); distance++) {
-            steps.send(team.ahead(distance), sentTo.apply(team.ahead(distance)));
-            steps.recv(team.behind(distance), receivedFrom.apply(team.behind(distance)));
-            if (distance % peersInFlight == 0) {
+        for (int turn = 0; turn < team.size(); turn++) {
+            if (turn > 0 && turn % PEERS_IN_FLIGHT == 0) {
                 steps.nextRound();
+            }
+            int peer = team.rankAt(turn - team.position());
+            if (peer != team.self()) {
+                steps.send(peer, sentTo.apply(peer));
+                steps.recv(peer, receivedFrom.apply(peer));
             }
         }
     }
@@ -44,6 +49,6 @@ final class DirectAllToAll implements Algorithm {
 
     @Override
     public int footprint(Topology topology) {
-        return topology.ranks() + 2 * Math.min(topology.ranks() - 1, PEERS_IN_FLIGHT);
+        return 2 * Math.min(topology.ranks(), PEERS_IN_FLIGHT);
     }
 }

@@ -26,12 +26,7 @@ final class HierarchicalAllGather implements Algorithm {
         if (levels.isLeader()) {
             levels.forEachFollower((position, follower) -> steps.recv(follower, ofHost.part(position, 1)));
             steps.nextRound();
-            DirectAllToAll.exchange(
-                    steps,
-                    levels.leaders(),
-                    DirectAllToAll.PEERS_IN_FLIGHT,
-                    _ -> ofHost,
-                    leader -> levels.partOfHost(line, leader));
+            DirectAllToAll.exchange(steps, levels.leaders(), _ -> ofHost, leader -> levels.partOfHost(line, leader));
         } else {
             steps.send(levels.leader(), ofHost.part(levels.host().position(), 1));
             steps.nextRound();

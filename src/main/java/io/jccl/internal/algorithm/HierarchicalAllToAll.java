@@ -53,7 +53,6 @@ final class HierarchicalAllToAll implements Algorithm {
         DirectAllToAll.exchange(
                 steps,
                 levels.leaders(),
-                DirectAllToAll.PEERS_IN_FLIGHT,
                 leader -> levels.partOfHost(outgoing, leader),
                 leader -> levels.partOfHost(incoming, leader));
         steps.nextRound();

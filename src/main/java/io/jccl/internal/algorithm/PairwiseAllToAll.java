@@ -18,7 +18,13 @@ final class PairwiseAllToAll implements Algorithm {
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-        DirectAllToAll.exchange(steps, topology.everyone(role.rank()), 1, Slice::input, Slice::output);
+        Team team = topology.everyone(role.rank());
+        steps.copy(Slice.input(role.rank()), Slice.output(role.rank()));
+        for (int distance = 1; distance < team.size(); distance++) {
+            steps.send(team.ahead(distance), Slice.input(team.ahead(distance)));
+            steps.recv(team.behind(distance), Slice.output(team.behind(distance)));
+            steps.nextRound();
+        }
     }
 
     @Override

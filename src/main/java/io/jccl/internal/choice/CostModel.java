@@ -19,7 +19,7 @@ public final class CostModel {
 
     private static final Medium MEMORY = new Medium(150, 50, 10, 0, 0);
     private static final Medium LOCAL_MPI = new Medium(300, 150, 8, 4 << 10, 600);
-    private static final Medium NETWORK = new Medium(10_000, 5_000, 2, 64 << 10, 15_000);
+    private static final Medium NETWORK = new Medium(10_000, 5_000, 2, 60 << 10, 30_000);
     private static final double WORKED_BYTES_PER_NANO = 25;
 
     /** Where ranks share cores, each step waits for the scheduler to run the sender. */
@@ -34,7 +34,7 @@ public final class CostModel {
         double betweenHosts = NETWORK.nanos(cost.remoteSteps(), cost.remoteMessages(), cost.remoteBytes(), 1);
         // Combining straight out of a slot takes no longer than copying out of it would.
         double combinedBytes = Math.max(0, cost.reducedBytes() - (layout.sharesMemory() ? cost.localBytes() : 0));
-        return layout.ranksPerCore() * (withinHosts + (combinedBytes + cost.packedBytes()) / WORKED_BYTES_PER_NANO)
-                + betweenHosts;
+        return layout.ranksPerCore()
+                * (withinHosts + betweenHosts + (combinedBytes + cost.packedBytes()) / WORKED_BYTES_PER_NANO);
     }
 }

@@ -66,7 +66,7 @@ public final class Planner {
         return topology.ranks();
     }
 
-    /** {@code executed} is the plan of a call of {@code execute}, whose count is that of one chunk. */
+    /** {@code executed} is the plan that the user named, if any; the count is then that of one of its chunks. */
     public Launch launch(long signature, long count, boolean inPlace, Operator op, @Nullable ProvedPlan executed) {
         long detail = executed == null ? 0 : executed.fingerprint();
         long key = signature * 31 + count * 2 + (inPlace ? 1 : 0) + detail;

@@ -1,7 +1,9 @@
 package io.jccl.internal.job;
 
 import io.jccl.api.Communicator;
+import io.jccl.internal.memory.SharedHeap;
 import io.jccl.internal.proxy.Proxy;
+import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.Binding;
 import io.jccl.internal.transport.SerializedTransport;
@@ -45,11 +47,19 @@ public final class MpiJob {
             } else if (binding == null || !wanted) {
                 return () -> ThreadJob.alone(settings);
             }
-            own = new OwnMpi(binding, () -> {});
+            own = new OwnMpi(binding, () -> rehearse(settings));
         }
         Crash.watch();
         OwnMpi mpi = own;
         return () -> mpi.open(settings);
+    }
+
+    /** Loads and links most of what init needs. In a cold JVM that takes about as long as starting MPI does. */
+    private static void rehearse(Settings settings) {
+        if (settings.isOn(Setting.SHM)) {
+            SharedHeap.ofThisProcess();
+        }
+        ThreadJob.alone(Settings.defaults()).close();
     }
 
     private static synchronized ProgramsMpi programs(Binding binding) {

@@ -27,13 +27,14 @@ public final class ProvedPlan implements Plan {
     private final PlanFile file;
     private final Proof proof;
     private final Lowering lowering;
-    private final long fingerprint;
+
+    /** Worked out when first asked for, as verifying does not need it. */
+    private volatile long fingerprint;
 
     private ProvedPlan(PlanFile file) {
         this.file = file;
         this.proof = Verifier.prove(file);
         this.lowering = new Lowering("plan " + Refusal.quoted(file.name()), proof);
-        this.fingerprint = digest(file);
     }
 
     public static ProvedPlan load(@Nullable Path path) {
@@ -117,6 +118,9 @@ public final class ProvedPlan implements Plan {
 
     /** The same for two files that say the same, however they are laid out. */
     public long fingerprint() {
+        if (fingerprint == 0) {
+            fingerprint = digest(file);
+        }
         return fingerprint;
     }
 
