@@ -13,6 +13,7 @@ import io.jccl.api.JcclException;
 import io.jccl.api.MismatchException;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Request;
+import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.api.StallException;
 import io.jccl.support.Jobs;
@@ -103,6 +104,16 @@ class MistakesTest {
                 }))
                 .isInstanceOf(MismatchException.class)
                 .hasMessageContainingAll("root 0", "root 1");
+    }
+
+    @Test
+    void aMismatchInACallThatOnlySentEndsAReceiveThatWaits() {
+        Jccl.runInThreads(2, world -> {
+            world.broadcast(ints(1), world.rank());
+            assertThatThrownBy(() -> world.recv(ints(1), 1 - world.rank(), 0))
+                    .isInstanceOf(MismatchException.class)
+                    .hasMessageContaining("collective 1:");
+        });
     }
 
     @Test
@@ -208,6 +219,51 @@ class MistakesTest {
                 assertThatThrownBy(() -> wait.accept(world))
                         .isInstanceOf(AbortedException.class)
                         .hasMessageContaining("closed");
+            }
+        });
+    }
+
+    @Test
+    void aDuplicateThatFailsOnOneRankOnlyLeavesNobodyWaiting() {
+        CountDownLatch gaveUp = new CountDownLatch(1);
+        Jobs.run(2, rank -> Config.defaults().with("timeout", rank == 1 ? "200ms" : "off"), world -> {
+            if (world.rank() == 0) {
+                gaveUp.await();
+            }
+            assertThatThrownBy(world::duplicate)
+                    .isInstanceOf(world.rank() == 0 ? AbortedException.class : StallException.class);
+            gaveUp.countDown();
+        });
+    }
+
+    @Test
+    void aBufferedMessageIsNeverTakenForOneThatClosingDropped() {
+        CountDownLatch closed = new CountDownLatch(1);
+        Jccl.runInThreads(2, world -> {
+            if (world.rank() == 0) {
+                world.async().send(ints(100_000), 1, 1);
+                world.send(ints(100_000), 1, 2, SendMode.BUFFERED);
+                world.close();
+                closed.countDown();
+            } else {
+                closed.await();
+                Request dropped = world.async().recv(ints(100_000), 0, 1);
+                world.async().recv(ints(100_000), 0, 2);
+                assertThatThrownBy(dropped::await).isInstanceOf(AbortedException.class);
+            }
+        });
+    }
+
+    @Test
+    void aReceiveThatNobodyAwaitsOutlivesItsPeer() {
+        Jccl.runInThreads(2, world -> {
+            if (world.rank() == 0) {
+                world.send(ints(3), 1, 1);
+            } else {
+                Request spare = world.async().recv(ints(1), Communicator.ANY_SOURCE, 99);
+                Thread.sleep(300);
+                assertThat(world.recv(ints(3), 0, 1).byteSize()).isEqualTo(12);
+                assertThat(spare.cancel()).isTrue();
             }
         });
     }

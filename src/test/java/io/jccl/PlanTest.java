@@ -34,7 +34,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,6 +107,53 @@ class PlanTest {
         String waitsOnce =
                 own("shared-channel").replaceFirst("\\{\"name\": \"wait\"[^}]*},\\s*(\\{\"name\": \"copy\")", "$1");
         assertThatThrownBy(() -> load(waitsOnce)).hasMessageContaining("race: ");
+    }
+
+    private static String fragment(String top, String rank, String... blocks) {
+        return "{name: 'x', collective: 'test', protocol: 'LL', " + top + ", gpus: [{id: 0, scratch_chunks: 8, " + rank
+                + ", threadblocks: ["
+                + IntStream.range(0, blocks.length)
+                        .mapToObj(id -> "{id: " + id + ", ops: [" + blocks[id] + "]}")
+                        .collect(Collectors.joining(","))
+                + "]}]}";
+    }
+
+    private static String move(String name, String to, int index, String more) {
+        return "{name: '" + name + "', src_buff: [{type: 'i', index: 0, size: 1}], dst_buff: [{type: '" + to
+                + "', index: " + index + ", size: 1}]" + more + "}";
+    }
+
+    @Test
+    void packetsTakeTwiceTheRoomOfPlainScratchAndNoMore() throws IOException {
+        IntFunction<String> packetsAt = index -> fragment(
+                "inplace: false",
+                "input_chunks: 1, output_chunks: 1",
+                move("cpkt", "s", index, ""),
+                move("copy", "s", 4, ""),
+                move("copy", "s", 5, ""));
+        load(packetsAt.apply(0));
+        assertThatThrownBy(() -> load(packetsAt.apply(2))).hasMessageContaining("race: ");
+    }
+
+    @Test
+    void aSemaphoreThatRunsDownIsADeadlock() {
+        assertThatThrownBy(() -> load(fragment(
+                        "inplace: false",
+                        "input_chunks: 1, output_chunks: 1, semaphores: [{init_value: 9}]",
+                        "{name: 'sem_acquire', semaphore_ids: [0]}")))
+                .hasMessageContaining("deadlock: rank 0 tb 0 op 0");
+    }
+
+    @Test
+    void aFragmentThatFillsHalfAChunkIsProvedButNotRun() throws IOException {
+        Plan plan = load(fragment(
+                "inplace: false",
+                "input_chunks: 1, output_chunks: 1",
+                move("copy", "o", 0, ", tbg_info: {tb_id: 1, tbg_size: 2}")));
+        Jobs.run(
+                1,
+                world -> assertThatThrownBy(() -> world.execute(plan, Span.of(new int[8]), Span.of(new int[8])))
+                        .hasMessageContaining("verified but not run"));
     }
 
     @Test

@@ -27,7 +27,7 @@ class ExamplesTest {
     void hello() throws Exception {
         assertThat(run("Hello").lines("rank "))
                 .containsExactlyInAnyOrder(
-                        "rank 0  has 1.0 and 10.0", "rank 1  has 1.0 and 10.0", "rank 2  has 1.0 and 10.0");
+                        "rank 0 has 1.0 and 10.0", "rank 1 has 1.0 and 10.0", "rank 2 has 1.0 and 10.0");
     }
 
     @Test

@@ -67,7 +67,10 @@ public final class Signature {
             case PLAIN ->
                 collective.method() + (varies(signature) ? "V(" : "(") + arguments(signature, count, ranks)
                         + (root.isEmpty() ? "" : ", " + root) + ")";
-            case BYTES, SEQUEL -> collective.method() + "Bytes(" + root + ")";
+            case BYTES, SEQUEL ->
+                collective == Collective.BARRIER
+                        ? "the making of a communicator"
+                        : collective.method() + "Bytes(" + root + ")";
             case INIT -> "Jccl.init()";
             case DUPLICATE -> "duplicate()";
             case SPLIT -> "split()";

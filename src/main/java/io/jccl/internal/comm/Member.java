@@ -12,6 +12,7 @@ import io.jccl.internal.enqueue.Planner;
 import io.jccl.internal.link.Address;
 import io.jccl.internal.link.HostMemory;
 import io.jccl.internal.memory.Native;
+import io.jccl.internal.proxy.Failure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -57,6 +58,7 @@ record Member(Family family, Engine engine, Planner planner, Layout layout, int 
         }
         if (color < 0) {
             childFamily.release(own, true);
+            confirm(null);
             return null;
         }
         List<Applicant> applicants = new ArrayList<>();
@@ -67,7 +69,10 @@ record Member(Family family, Engine engine, Planner planner, Layout layout, int 
             }
         }
         applicants.sort(Comparator.comparingInt(Applicant::key));
-        return childFamily.join(applicants.stream().map(Applicant::address).toList());
+        Member child =
+                childFamily.join(applicants.stream().map(Applicant::address).toList());
+        confirm(child);
+        return child;
     }
 
     /** Collective, so that a rank that forgets the call is told; the memory itself needs no agreement. */
@@ -89,6 +94,26 @@ record Member(Family family, Engine engine, Planner planner, Layout layout, int 
         MemorySegment shared = host == null ? null : host.allocate(arena, bytes);
         return Span.of(
                 shared == null ? arena.allocate(bytes, Native.CACHE_LINE_BYTES).fill((byte) 0) : shared, type);
+    }
+
+    /**
+     * The allgather can fail on some ranks only, and those never make their end of the child. Past this barrier every
+     * rank has, so each can be counted on to say goodbye to it.
+     */
+    private void confirm(@Nullable Member child) {
+        try {
+            blocking(Form.SEQUEL).barrier();
+        } catch (RuntimeException failure) {
+            if (child != null) {
+                child.engine()
+                        .discard(new Failure(
+                                Failure.Kind.ABORTED,
+                                "rank " + child.rank() + " failed while the communicator was being made: "
+                                        + failure.getMessage(),
+                                null));
+            }
+            throw failure;
+        }
     }
 
     private record Applicant(int color, int key, Address address) {

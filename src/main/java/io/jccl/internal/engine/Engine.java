@@ -95,12 +95,19 @@ public final class Engine implements Agent {
     /** Starts an operation, between {@link #enter} and leaving. It never blocks. */
     public void submit(Operation<?> operation) {
         watch.stir();
-        if (operation instanceof Call call) {
-            calls.submit(call);
-        } else if (operation instanceof Send send) {
-            mailbox.submit(send);
-        } else {
-            mailbox.submit((Receive) operation);
+        try {
+            if (failure != null) {
+                operation.finish(failure);
+            } else if (operation instanceof Call call) {
+                calls.submit(call);
+            } else if (operation instanceof Send send) {
+                mailbox.submit(send);
+            } else {
+                mailbox.submit((Receive) operation);
+            }
+        } catch (RuntimeException | Error thrown) {
+            failLocally(thrown);
+            operation.finish(failure);
         }
     }
 
@@ -111,9 +118,7 @@ public final class Engine implements Agent {
         } finally {
             unlock();
         }
-        if (isBusy()) {
-            proxy.wake();
-        }
+        wakeIfPending();
     }
 
     /** Leaves, and waits. A short wait ends without the lock ever being dropped. */
@@ -130,8 +135,8 @@ public final class Engine implements Agent {
         }
         if (!awaited.isDone()) {
             proxy.await(this, awaited, Proxy.FOREVER);
-        } else if (busy) {
-            proxy.wake();
+        } else {
+            wakeIfPending();
         }
     }
 
@@ -142,7 +147,7 @@ public final class Engine implements Agent {
         }
         enter();
         try {
-            mailbox.collect();
+            collect();
             mailbox.submit(probe);
             mailbox.cancel(probe);
         } finally {
@@ -203,10 +208,16 @@ public final class Engine implements Agent {
             return failure == null || failure.isSeen() ? null : failure;
         } finally {
             unlock();
-            if (busy || network.isBusy()) {
-                proxy.wake();
-            }
+            wakeIfPending();
         }
+    }
+
+    /** Ends a communicator that some ranks may never have made, and so waits for no goodbye. Its tags stay taken. */
+    public void discard(Failure reason) {
+        abort(reason);
+        close("gave up");
+        network.release(links.address(links.rank()), false);
+        network.remove(this);
     }
 
     /** Whether it is closed, but still has messages to deliver. */
@@ -243,7 +254,7 @@ public final class Engine implements Agent {
             if (leaving != null) {
                 return tickClosed(leaving);
             }
-            boolean moved = failure == null && mailbox.collect();
+            boolean moved = failure == null && collect();
             moved |= work();
             if (failure == null) {
                 mailbox.failOrphans();
@@ -258,6 +269,14 @@ public final class Engine implements Agent {
             return true;
         } finally {
             unlock();
+        }
+    }
+
+    private boolean collect() {
+        try {
+            return mailbox.collect();
+        } catch (Withdrawn withdrawn) {
+            return false;
         }
     }
 
@@ -337,6 +356,13 @@ public final class Engine implements Agent {
             throw requireNonNull(failure).forLaterCall().toException();
         } finally {
             unlock();
+            wakeIfPending();
+        }
+    }
+
+    private void wakeIfPending() {
+        if (isBusy() || network.isBusy()) {
+            proxy.wake();
         }
     }
 

@@ -65,6 +65,7 @@ public final class PendingRequest implements Request {
     @Override
     public boolean test() {
         if (!operation.isDone()) {
+            operation.markWanted();
             engine.proxy().checkCurrentThread();
             engine.proxy().poll();
         }
@@ -103,6 +104,7 @@ public final class PendingRequest implements Request {
         engine.locked(() -> {
             if (future == null) {
                 future = new CompletableFuture<>();
+                operation.markWanted();
                 operation.listen(this::completeFuture);
             }
             return true;
@@ -124,6 +126,7 @@ public final class PendingRequest implements Request {
             return true;
         }
         engine.proxy().checkCurrentThread();
+        operation.markWanted();
         return engine.proxy().await(engine, operation, limitNanos);
     }
 

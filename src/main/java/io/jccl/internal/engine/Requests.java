@@ -11,7 +11,9 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Waiting on several requests, which may belong to different communicators. */
@@ -60,6 +62,9 @@ public final class Requests {
             if (request != null) {
                 Engine engine = request.engine();
                 if (firstDone(all) < 0) {
+                    Stream.of(all)
+                            .filter(Objects::nonNull)
+                            .forEach(each -> each.operation().markWanted());
                     engine.proxy().checkCurrentThread();
                     engine.proxy().await(engine, () -> firstDone(all) >= 0, Proxy.FOREVER);
                 }

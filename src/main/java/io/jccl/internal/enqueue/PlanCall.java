@@ -17,6 +17,7 @@ final class PlanCall {
             throw new IllegalArgumentException(plan + " is for " + proved.ranks() + " ranks, but the communicator has "
                     + ranks + "; split it, or load a plan for " + ranks);
         }
+        proved.checkRunnable();
         return proved;
     }
 

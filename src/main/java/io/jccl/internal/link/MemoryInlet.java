@@ -59,7 +59,11 @@ final class MemoryInlet extends Inlet {
         kind = Ring.kind(flag);
         pieceBytes = Ring.bytes(flag);
         if (kind == Ring.BY_TRANSPORT) {
-            return pollTransport(bytes, directAddress);
+            boolean ready = pollTransport(bytes, directAddress);
+            if (ready) {
+                checkNotWithdrawn();
+            }
+            return ready;
         } else if (kind != Ring.IN_LINES) {
             long place = Native.getLong(line + Header.BYTES);
             pieceAddress = kind == Ring.IN_SLOT ? slots.address(place) : senderBase + place;
@@ -76,10 +80,9 @@ final class MemoryInlet extends Inlet {
         }
         if (kind == Ring.IN_SLOT) {
             Native.putLong(Ring.returned(ring, slotsReceived++), slots.trade(Native.getLong(line + Header.BYTES)));
-        } else if (kind != Ring.IN_LINES) {
+        } else if (kind == Ring.BY_REFERENCE) {
             checkNotWithdrawn();
-        }
-        if (kind == Ring.BY_TRANSPORT) {
+        } else if (kind == Ring.BY_TRANSPORT) {
             transport.release();
         }
         for (int lines = kind == Ring.IN_LINES ? Ring.linesFor(pieceBytes) : 1; lines > 0; lines--) {

@@ -27,6 +27,9 @@ final class Correspondent extends Chain.Item<Correspondent> {
     private @Nullable Outgoing outgoing;
     private @Nullable Incoming incoming;
 
+    /** The peer expects a payload that closing has dropped. It would take any later one for that, so none may follow. */
+    private boolean streamBroken;
+
     long envelopesQueued;
     long envelopesReceived;
     boolean active;
@@ -59,11 +62,13 @@ final class Correspondent extends Chain.Item<Correspondent> {
         } else if (toPost.first() instanceof Send stillLeaving && stillLeaving.id == id) {
             // MPI may deliver an offer, and the answer too, before it reports that the offer has gone.
             stillLeaving.wantedBytes = wantedBytes;
+        } else {
+            streamBroken |= wantedBytes > 0;
         }
     }
 
     private void stream(Send send, long wantedBytes) {
-        if (wantedBytes == 0) {
+        if (wantedBytes == 0 || streamBroken) {
             send.end(null);
         } else {
             outgoing = outgoing == null ? new Outgoing(links.outlet(peer, Links.PAYLOAD_LANE)) : outgoing;
@@ -131,7 +136,7 @@ final class Correspondent extends Chain.Item<Correspondent> {
             incoming = null;
         }
         if (outgoing != null && hasAwaited(outgoing.sends)) {
-            // A stream cannot skip a payload, so buffered ones behind this are lost with it.
+            streamBroken = true;
             outgoing.close(failure);
             outgoing = null;
             offered.drain(send -> ((Send) send).end(failure));
@@ -194,6 +199,7 @@ final class Correspondent extends Chain.Item<Correspondent> {
 
     private void afterEnvelope(Message message) {
         if (message.isDone()) {
+            streamBroken |= message instanceof Send dropped && dropped.wantedBytes > 0;
             end(message, null);
         } else if (message instanceof Send send && send.wantedBytes != Send.NOT_ACCEPTED) {
             stream(send, send.wantedBytes);

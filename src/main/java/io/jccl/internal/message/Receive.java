@@ -32,11 +32,15 @@ public final class Receive extends Message {
         Receive probe = new Receive();
         probe.arm(peer, tag);
         probe.purpose = purpose;
+        probe.markWanted();
         return probe;
     }
 
     public void arm(Span data, int peer, int tag, boolean callerWaits) {
         arm(peer, tag);
+        if (callerWaits) {
+            markWanted();
+        }
         capacityBytes = data.segment().byteSize();
         region.bind(data.segment(), callerWaits);
     }

@@ -22,6 +22,7 @@ public final class Send extends Message {
     public void arm(Span data, int peer, int tag, SendMode sendMode, boolean callerWaits) {
         arm(peer, tag);
         mode = sendMode;
+        markWanted();
         wantedBytes = NOT_ACCEPTED;
         bytes = data.segment().byteSize();
         region.bind(data.segment(), callerWaits);

@@ -13,9 +13,12 @@ record Action(Instruction instruction, long startBytes, long endBytes) {
         for (Instruction instruction : block) {
             if (instruction instanceof Instruction.Pipeline loop) {
                 long rounds = Math.ceilDiv(loop.chunks() * chunkBytes, loop.unitBytes());
-                limits.spend(Math.min(rounds, Integer.MAX_VALUE)
-                        * 20
-                        * (1 + loop.body().size()));
+                long operands = loop.body().stream()
+                        .mapToLong(inner -> inner instanceof Instruction.Move move
+                                ? move.sources().size() + move.targets().size()
+                                : 1)
+                        .sum();
+                limits.spend(Math.min(rounds, Integer.MAX_VALUE) * 40 * (1 + operands));
                 for (long round = 0; round < rounds; round++) {
                     for (Instruction inner : loop.body()) {
                         actions.add(of(inner, chunkBytes, alignmentBytes)

@@ -43,6 +43,10 @@ final class Cells {
         Access lastWrite;
 
         int packetCall = -1;
+
+        /** Whether the last write was to scratch's other form, and may have touched only part of this cell. */
+        private boolean grazed;
+
         private final List<Access> reads = new ArrayList<>(2);
     }
 
@@ -142,9 +146,10 @@ final class Cells {
                     + requireNonNull(cell.lastWrite).who()
                     + " did in the same call, and no reader can tell them apart");
         }
-        change(place, cell, value, access, place.packets() ? call : -1);
+        change(place, cell, value, access, false);
+        cell.packetCall = place.packets() ? call : -1;
         if (mixesScratchForms && place.area() == Area.SCRATCH) {
-            overlapping(place).forEach(other -> change(other, get(other), Value.UNDEFINED, access, -1));
+            overlapping(place).forEach(other -> change(other, get(other), Value.UNDEFINED, access, true));
         }
     }
 
@@ -157,13 +162,15 @@ final class Cells {
         return firstRace;
     }
 
-    private void change(Place place, Cell cell, Value value, Access access, int packetCall) {
-        checkOrder(cell.lastWrite, "writes", access, "writes", place);
+    private void change(Place place, Cell cell, Value value, Access access, boolean grazes) {
+        // Two writes of one form are compared in that form's own cells.
+        checkOrder(grazes && cell.grazed ? null : cell.lastWrite, "writes", access, "writes", place);
         cell.reads.forEach(read -> checkOrder(read, "reads", access, "writes", place));
         cell.reads.clear();
         cell.value = value;
         cell.lastWrite = access;
-        cell.packetCall = packetCall;
+        cell.packetCall = -1;
+        cell.grazed = grazes;
     }
 
     private void checkOrder(@Nullable Access earlier, String did, Access later, String does, Place place) {

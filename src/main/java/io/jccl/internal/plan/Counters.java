@@ -91,6 +91,19 @@ final class Counters {
         return total;
     }
 
+    /** Finds a counter that each call takes more from than it gives, after a run that has ended. */
+    @Nullable
+    Refusal findDrain() {
+        return states.entrySet().stream()
+                .filter(entry ->
+                        entry.getValue().waits.size() > entry.getValue().signals.size())
+                .findFirst()
+                .map(entry -> Refusal.deadlock(entry.getValue().waits.getLast().site()
+                        + " waits for ever in some later call: each takes more from " + entry.getKey()
+                        + " than it gives"))
+                .orElse(null);
+    }
+
     /** Finds a wait that other blocks' waits could leave with nothing, in another order than this run's. */
     @Nullable
     Refusal findStarvation() {
@@ -120,6 +133,7 @@ final class Counters {
         }
         Moment now = waiter.now();
         List<Moment> known = earlier.stateOf(counter).signals;
+        limits.spend(state.waits.size() + known.size());
         int needed = (int) state.waits.stream()
                         .filter(other -> now.follows(other.moment()))
                         .count()
@@ -130,7 +144,7 @@ final class Counters {
                 .toList();
         if (needed > 0 && needed <= candidates.size()) {
             int strands = candidates.stream().mapToInt(Moment::strands).max().orElseThrow();
-            limits.spend((long) strands * candidates.size() + state.waits.size());
+            limits.spend((long) strands * candidates.size());
             int[] steps = new int[candidates.size()];
             waiter.learn(strands, strand -> {
                 Arrays.setAll(steps, i -> candidates.get(i).stepOf(strand));

@@ -101,6 +101,6 @@ public final class Json {
                 fields.merge(key, field, (_, second) -> second.asRepeated());
             }
         }
-        return new Node(name, line, Map.copyOf(fields));
+        return new Node(name, line, fields.isEmpty() ? Map.of() : fields);
     }
 }

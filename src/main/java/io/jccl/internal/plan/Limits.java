@@ -15,14 +15,22 @@ final class Limits {
     /** For the proof: pieces of memory that it tracks, and elementary steps that it takes. */
     static final int CELLS = 500_000;
 
-    private static final long WORK = 60_000_000;
+    /** One run's work bounds memory, and all runs' work bounds time. */
+    private static final long RUN_WORK = 100_000_000;
+
+    private static final long WORK = 600_000_000;
 
     private long work;
+    private long workBeforeRun;
+
+    void beginRun() {
+        workBeforeRun = work;
+    }
 
     /** Counts work towards the limit. A unit is about a word of memory, or a few nanoseconds. */
     void spend(long units) {
         work += units;
-        if (work > WORK) {
+        if (work > WORK || work - workBeforeRun > RUN_WORK) {
             throw tooLarge();
         }
     }

@@ -1,5 +1,6 @@
 package io.jccl.internal.plan;
 
+import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import java.util.List;
@@ -53,13 +54,13 @@ record PlanFile(
 
     /** The part that one rank plays. */
     Role role(int rank, boolean sharingMemory) {
+        Collective pattern = goal.pattern;
+        if (goal == Goal.NONE && outputChunks == ranks() * inputChunks) {
+            pattern = Collective.ALL_GATHER;
+        } else if (goal == Goal.NONE && inputChunks == ranks() * outputChunks) {
+            pattern = Collective.REDUCE_SCATTER;
+        }
         return new Role(
-                goal.pattern,
-                ranks(),
-                rank,
-                0,
-                Math.max(1, Math.max(inputChunks, outputChunks)),
-                Order.ANY,
-                sharingMemory);
+                pattern, ranks(), rank, 0, Math.max(1, Math.max(inputChunks, outputChunks)), Order.ANY, sharingMemory);
     }
 }

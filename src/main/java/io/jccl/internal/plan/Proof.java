@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param origin the root of a broadcast, or how far behind a sendrecv's source is
  * @param sameBits whether all ranks that get a sum add it up alike
  * @param serial whether every sum is that of the serial loop in rank order
+ * @param uniform whether all bytes of an output chunk are made alike
  */
 record Proof(
         List<List<@Nullable Flow>> outputsByRank,
         List<String> reductions,
         int origin,
         boolean sameBits,
-        boolean serial) {}
+        boolean serial,
+        boolean uniform) {}

@@ -124,6 +124,18 @@ public final class ProvedPlan implements Plan {
         return fingerprint;
     }
 
+    /** Refuses a fragment that is sound, but has no meaning as a call on whole chunks. */
+    public void checkRunnable() {
+        int smaller = Math.min(inputChunks(), outputChunks());
+        boolean oddAliasing =
+                inPlace() && smaller > 0 && smaller != largerChunks() && smaller * ranks() != largerChunks();
+        if (goal() == Goal.NONE && (!proof.uniform() || oddAliasing)) {
+            throw new IllegalArgumentException(this + " computes no known collective, and "
+                    + (oddAliasing ? "its buffers cannot lie one in the other" : "treats parts of a chunk differently")
+                    + "; it can be verified but not run");
+        }
+    }
+
     public Operator operator() {
         if (proof.reductions().size() > 1) {
             throw new IllegalArgumentException(

@@ -36,6 +36,8 @@ final class Results {
     /** The root of a broadcast, or how far behind a sendrecv's source is. The file says neither. */
     private int origin = -1;
 
+    private final Map<List<Integer>, Integer> termOfOutput = new HashMap<>();
+    private boolean uniform = true;
     private boolean serial = true;
     private @Nullable Refusal firstWrong;
 
@@ -65,6 +67,8 @@ final class Results {
             for (int chunk = 0; chunk < plan.outputChunks(); chunk++) {
                 Place place = cells.place(rank, Area.OUTPUT, false, call, chunk, strip);
                 check(rank, chunk, call, cells.get(place));
+                int term = cells.get(place).value.term();
+                uniform &= termOfOutput.computeIfAbsent(List.of(rank, chunk, call), _ -> term) == term;
                 if (call == 0 && strip == 0) {
                     outputsByRank.get(rank).add(cells.get(place).value.flow());
                 }
@@ -112,7 +116,7 @@ final class Results {
     Proof proof() {
         boolean sameBits = plan.goal() != Goal.ALL_REDUCE
                 || termsOfChunk.values().stream().allMatch(distinct -> distinct.size() == 1);
-        return new Proof(outputsByRank, List.copyOf(firstUseOfReduction.keySet()), origin, sameBits, serial);
+        return new Proof(outputsByRank, List.copyOf(firstUseOfReduction.keySet()), origin, sameBits, serial, uniform);
     }
 
     private void check(int rank, int chunk, int call, Cells.Cell cell) {

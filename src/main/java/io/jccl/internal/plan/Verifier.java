@@ -39,6 +39,7 @@ final class Verifier {
         Counters earlier = null;
         long proved = -1;
         while (true) {
+            limits.beginRun();
             Counters counters = new Counters(shared, earlier, limits);
             Simulation run = new Simulation(plan, chunkBytes, calls, counters, limits);
             run.run();
@@ -53,7 +54,8 @@ final class Verifier {
                                 starvation,
                                 run.race(),
                                 deadlock,
-                                run.results().wrong())
+                                run.results().wrong(),
+                                deadlock == null ? counters.findDrain() : null)
                         .filter(Objects::nonNull)
                         .findFirst();
                 if (refusal.isPresent()) {

@@ -8,6 +8,7 @@ public abstract class Operation<T extends Operation<T>> extends Chain.Item<T> im
     private static final long NOT_YET_SEEN = Long.MIN_VALUE;
 
     private final AtomicBoolean done = new AtomicBoolean();
+    private volatile boolean wanted;
     private @Nullable Failure failure;
     private @Nullable Runnable listener;
     private long firstSeenNanos = NOT_YET_SEEN;
@@ -42,6 +43,17 @@ public abstract class Operation<T extends Operation<T>> extends Chain.Item<T> im
                 Thread.startVirtualThread(toTell);
             }
         }
+    }
+
+    /** Says that the program is asking for its outcome. Until then it may only be waiting to be cancelled. */
+    public final void markWanted() {
+        if (!wanted) {
+            wanted = true;
+        }
+    }
+
+    public final boolean isWanted() {
+        return wanted;
     }
 
     /** Only while it is pending. */

@@ -26,6 +26,9 @@ public final class NoticeBoard {
     private final ByteBuffer outgoing = ByteBuffer.allocate(Notice.MOST_BYTES);
     private final List<Posted> inFlight = new ArrayList<>();
     private final Map<Long, Queue<Notice>> inboxes = new ConcurrentHashMap<>();
+    /** A tick that began before the last communicator was freed may still come by. */
+    private volatile boolean closed;
+
     private boolean listening;
     private volatile boolean sending;
 
@@ -70,7 +73,7 @@ public final class NoticeBoard {
         gate.lock();
         try {
             reapSent();
-            while (true) {
+            while (!closed) {
                 if (!listening) {
                     Native.putLong(slot, 0);
                     listener.start(slot, Notice.MOST_BYTES, false);
@@ -102,6 +105,7 @@ public final class NoticeBoard {
     }
 
     public void close() {
+        closed = true;
         pause();
         listener.close();
     }

@@ -43,12 +43,13 @@ final class Stalls {
         Call running = calls.running();
         oldest = running;
         oldestNanos = running == null ? 0 : running.waitedNanos(nowNanos);
-        if (running != null && announcedRun != calls.history().runs() && shouldAnnounce()) {
-            announcedRun = calls.history().runs();
-            peers.tellAll(Notice.Kind.WAITING, "");
-        }
         if (mailbox.isBusy()) {
             findOlderMessage(nowNanos);
+        }
+        // A slow message announces the last collective too: a mismatch in one that only sent may be why it is slow.
+        if (oldest != null && announcedRun != calls.history().runs() && shouldAnnounce()) {
+            announcedRun = calls.history().runs();
+            peers.tellAll(Notice.Kind.WAITING, "");
         }
         Operation<?> slowest = oldest;
         oldest = null;

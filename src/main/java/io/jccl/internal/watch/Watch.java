@@ -212,6 +212,9 @@ public final class Watch {
         }
         List<Failure> failures = new ArrayList<>();
         mailbox.forEachAwaited(message -> {
+            if (Mailbox.isUnmatched(message) && !message.isWanted()) {
+                return;
+            }
             Notice goodbye = peers.goodbyes.get(message.peer());
             if (message.peer() == Communicator.ANY_SOURCE && isEveryoneSpent()) {
                 failures.add(deserted("every other rank has closed or exited, and left nothing for " + message));
