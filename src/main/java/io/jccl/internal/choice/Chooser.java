@@ -95,7 +95,7 @@ public final class Chooser {
         long windows = Math.ceilDiv(problem.bytes(), chunksAlong * chunkBytes);
         return new Choice(
                 algorithm,
-                (int) firstSet(forced.channels(), rule.channels(), windows >= (isBySlots(problem) ? 128 : 4) ? 2 : 1),
+                (int) firstSet(forced.channels(), rule.channels(), windows >= (isBySlots(problem) ? 16 : 4) ? 2 : 1),
                 chunks,
                 chunkBytes);
     }
@@ -111,7 +111,7 @@ public final class Chooser {
         return 1 << 20;
     }
 
-    /** Whether ranks that all run at once trade slots. That has no latency for a second channel to hide. */
+    /** Whether ranks that all run at once trade slots. That has little latency for a second channel to hide. */
     private boolean isBySlots(Problem problem) {
         boolean exchanges =
                 problem.collective() == Collective.ALL_REDUCE || problem.collective() == Collective.REDUCE_SCATTER;

@@ -59,6 +59,7 @@ final class MemoryOutlet implements Outlet {
         if (bytes <= Ring.FIRST_PAYLOAD_BYTES && bytes <= handling.mostInLines() && hasLines(1)) {
             source.copyTo(offsetBytes, line + Header.BYTES, bytes);
             publish(header, Ring.IN_LINES, bytes);
+            claimNextLine();
             return Progress.DONE;
         }
         Path chosen = path == Path.UNCHOSEN ? choose(source, offsetBytes, bytes, handling) : path;
@@ -68,6 +69,7 @@ final class MemoryOutlet implements Outlet {
         if (progress == Progress.DONE) {
             sentBytes = 0;
             announced = false;
+            claimNextLine();
         }
         path = announced || sentBytes > 0 ? chosen : Path.UNCHOSEN;
         return progress;
@@ -181,6 +183,13 @@ final class MemoryOutlet implements Outlet {
         Ring.publish(line, linesSent, kind, bytes);
         line = Ring.next(ring, line);
         slotsSentAfterLine[(int) ++linesSent & 255] = slotsSent;
+    }
+
+    // Taking the next line for writing now, while the reply is on its way, spares the next message that wait.
+    private void claimNextLine() {
+        if (hasLines(1)) {
+            Native.putLong(line, 0);
+        }
     }
 
     // The receiver's count is read only when it must be, so its cache line stays with the receiver.

@@ -49,6 +49,11 @@ public final class Region {
         return segment == null || segment.scope().isAlive();
     }
 
+    /** All of native memory if the region is addressable. Either way, {@link #address} gives offsets into it. */
+    public MemorySegment view() {
+        return addressable ? Native.ALL : requireNonNull(segment);
+    }
+
     /** The address of a byte of an addressable region. */
     public long address(long offsetBytes) {
         return base + offsetBytes;
@@ -79,10 +84,6 @@ public final class Region {
         } catch (IllegalStateException closed) {
             throw new MemoryGoneException(closed);
         }
-    }
-
-    private MemorySegment view() {
-        return addressable ? Native.ALL : requireNonNull(segment);
     }
 
     // No public method tells these scopes apart, but their classes do. A direct buffer's is a kind of global scope.

@@ -16,22 +16,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class Kernels {
     /** The constants of one copy. */
-    record Spec(DataType type, Operator.Kind kind) {}
+    record Spec(DataType type, Operator.Kind kind, int arrays) {}
 
     private static final int KINDS = Operator.Kind.values().length;
     private static final int SPECS = DataType.values().length * KINDS;
     private static final @Nullable Kernel[] SCALAR = new Kernel[SPECS];
-    private static final @Nullable Kernel[] VECTOR = new Kernel[SPECS];
+    private static final @Nullable Kernel[] VECTOR = new Kernel[SPECS * VectorKernel.ARRAY_CHOICES];
 
     private Kernels() {}
 
     static Kernel scalar(DataType type, Operator.Kind kind) {
-        return cached(SCALAR, "ScalarLoop", type, kind);
+        return cached(SCALAR, "ScalarLoop", type, kind, VectorKernel.NO_ARRAYS);
     }
 
     /** Only where {@link Vectors#USABLE}. */
     static Kernel vector(DataType type, Operator.Kind kind) {
-        return cached(VECTOR, "VectorLoop", type, kind);
+        return cached(VECTOR, "VectorLoop", type, kind, VectorKernel.NO_ARRAYS);
+    }
+
+    /** {@code arrays} is a sum of {@link VectorKernel}'s flags. */
+    static VectorKernel vector(DataType type, Operator.Kind kind, int arrays) {
+        return (VectorKernel) cached(VECTOR, "VectorLoop", type, kind, arrays);
     }
 
     /** What a loop's copy reads its constants from. */
@@ -44,11 +49,11 @@ final class Kernels {
     }
 
     // Kernels hold no state, so a race merely makes one twice.
-    private static Kernel cached(@Nullable Kernel[] cache, String loop, DataType type, Operator.Kind kind) {
-        int index = type.ordinal() * KINDS + kind.ordinal();
+    private static Kernel cached(@Nullable Kernel[] cache, String loop, DataType type, Operator.Kind kind, int arrays) {
+        int index = arrays * SPECS + type.ordinal() * KINDS + kind.ordinal();
         Kernel kernel = cache[index];
         if (kernel == null) {
-            kernel = copyOf(loop, new Spec(type, kind));
+            kernel = copyOf(loop, new Spec(type, kind, arrays));
             cache[index] = kernel;
         }
         return kernel;

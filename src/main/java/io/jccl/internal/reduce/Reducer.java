@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Applies an operator to regions of any kind. It belongs to one channel.
  *
- * <p>Kernels see addresses only. Other memory passes through two tiles that stay in the first-level cache.
+ * <p>Kernels see addresses and plain arrays. Other memory passes through two tiles that stay in the first-level cache.
  */
 public final class Reducer {
     private static final int TILE_BYTES = 8 << 10;
@@ -37,7 +37,8 @@ public final class Reducer {
         } else if (left.isAddressable() && right.isAddressable() && target.isAddressable()) {
             runKernel(left.address(leftAt), right.address(rightAt), target.address(targetAt), bytes);
         } else {
-            combineTiles(left, leftAt, right, rightAt, target, targetAt, bytes);
+            long head = combineInArrays(left, leftAt, right, rightAt, target, targetAt, bytes);
+            combineTiles(left, leftAt + head, right, rightAt + head, target, targetAt + head, bytes - head);
         }
     }
 
@@ -59,6 +60,23 @@ public final class Reducer {
     public void close() {
         Staging.giveBack(tiles);
         tiles = null;
+    }
+
+    /** Returns the bytes done: none, unless whatever has no address is an array of the elements' own type. */
+    private long combineInArrays(
+            Region left, long leftAt, Region right, long rightAt, Region target, long targetAt, long bytes) {
+        if (!wantsVectors(bytes) || !suitsVectors(left) || !suitsVectors(right) || !suitsVectors(target)) {
+            return 0;
+        }
+        int arrays = (left.isAddressable() ? 0 : VectorKernel.LEFT_ARRAY)
+                + (right.isAddressable() ? 0 : VectorKernel.RIGHT_ARRAY)
+                + (target.isAddressable() ? 0 : VectorKernel.TARGET_ARRAY);
+        return Kernels.vector(type, operator.kind(), arrays)
+                .combine(left, leftAt, right, rightAt, target, targetAt, bytes);
+    }
+
+    private boolean suitsVectors(Region operand) {
+        return operand.isAddressable() || operand.view().getClass() == Types.arrayClass(type);
     }
 
     private void combineTiles(

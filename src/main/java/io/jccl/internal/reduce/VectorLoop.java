@@ -2,6 +2,8 @@ package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
 import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.Region;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -10,21 +12,37 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The Vector API kernel, bit for bit the same as {@link ScalarLoop}. Only {@link Kernels} loads it, and by name. */
-final class VectorLoop implements Kernel {
+final class VectorLoop implements VectorKernel {
     private static final Kernels.Spec SPEC = Kernels.specOf(MethodHandles.lookup());
     private static final VectorSpecies<Object> SPECIES = species(SPEC.type());
     private static final VectorOperators.Binary OPERATION = operation(SPEC);
     private static final int VECTOR_BYTES = SPECIES.vectorByteSize();
     private static final boolean FLOATING = Types.isFloating(SPEC.type());
+    private static final Class<? extends MemorySegment> ARRAY = Types.arrayClass(SPEC.type());
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
     private static final Vector<Object> CANONICAL_NAN = canonicalNan();
 
     @Override
     public long combine(long left, long right, long target, long bytes) {
+        return combine(Region.ADDRESSES, left, Region.ADDRESSES, right, Region.ADDRESSES, target, bytes);
+    }
+
+    @Override
+    public long combine(
+            Region left, long leftAt, Region right, long rightAt, Region target, long targetAt, long bytes) {
+        MemorySegment leftMemory = memoryOf(left, LEFT_ARRAY);
+        MemorySegment rightMemory = memoryOf(right, RIGHT_ARRAY);
+        MemorySegment targetMemory = memoryOf(target, TARGET_ARRAY);
+        long leftStart = left.address(leftAt);
+        long rightStart = right.address(rightAt);
+        long targetStart = target.address(targetAt);
         int vectors = Math.toIntExact(bytes / VECTOR_BYTES);
         for (int i = 0; i < vectors; i++) {
             long at = (long) i * VECTOR_BYTES;
-            store(load(left + at).lanewise(OPERATION, load(right + at)), target + at);
+            store(
+                    load(leftMemory, leftStart + at).lanewise(OPERATION, load(rightMemory, rightStart + at)),
+                    targetMemory,
+                    targetStart + at);
         }
         return (long) vectors * VECTOR_BYTES;
     }
@@ -35,19 +53,24 @@ final class VectorLoop implements Kernel {
         int vectors = FLOATING && divisor <= 1 << 24 ? Math.toIntExact(bytes / VECTOR_BYTES) : 0;
         for (int i = 0; i < vectors; i++) {
             long at = address + (long) i * VECTOR_BYTES;
-            store(load(at).lanewise(VectorOperators.DIV, divisor), at);
+            store(load(Native.ALL, at).lanewise(VectorOperators.DIV, divisor), Native.ALL, at);
         }
         return (long) vectors * VECTOR_BYTES;
     }
 
-    private static Vector<Object> load(long address) {
-        return SPECIES.fromMemorySegment(Native.ALL, address, ORDER);
+    // A constant, or a cast to a constant class, tells the JIT the kind of segment whatever else the JDK has seen.
+    private static MemorySegment memoryOf(Region operand, int flag) {
+        return (SPEC.arrays() & flag) == 0 ? Native.ALL : ARRAY.cast(operand.view());
     }
 
-    private static void store(Vector<Object> lanes, long address) {
+    private static Vector<Object> load(MemorySegment memory, long offsetBytes) {
+        return SPECIES.fromMemorySegment(memory, offsetBytes, ORDER);
+    }
+
+    private static void store(Vector<Object> lanes, MemorySegment memory, long offsetBytes) {
         Vector<Object> canonical =
                 FLOATING ? lanes.blend(CANONICAL_NAN, lanes.compare(VectorOperators.NE, lanes)) : lanes;
-        canonical.intoMemorySegment(Native.ALL, address, ORDER);
+        canonical.intoMemorySegment(memory, offsetBytes, ORDER);
     }
 
     private static Vector<Object> canonicalNan() {

@@ -66,6 +66,62 @@ class KernelTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(
+            value = DataType.class,
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"FLOAT16", "BFLOAT16"})
+    void anyOperandMayBeASliceOfAnArray(DataType type) {
+        int bytes = 1000;
+        int offsetBytes = 8;
+        Reducer reducer = new Reducer();
+        reducer.use(type, Operator.SUM);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment left = operand(arena, bytes, 1);
+            MemorySegment right = operand(arena, bytes, 2);
+            byte[] expected = Serial.reduce(
+                    type,
+                    ReduceOp.SUM,
+                    List.of(left.toArray(ValueLayout.JAVA_BYTE), right.toArray(ValueLayout.JAVA_BYTE)));
+            for (int arrays = 0; arrays < VectorKernel.ARRAY_CHOICES; arrays++) {
+                MemorySegment[] whole = new MemorySegment[3];
+                Region[] regions = {new Region(), new Region(), new Region()};
+                for (int i = 0; i < whole.length; i++) {
+                    whole[i] = (arrays >> i & 1) == 0 ? arena.allocate(2L * bytes) : inArray(type, 2 * bytes);
+                    MemorySegment slice = whole[i].asSlice(offsetBytes);
+                    if (i < 2) {
+                        slice.asSlice(offsetBytes).copyFrom(i == 0 ? left : right);
+                    }
+                    regions[i].bind(i == 0 ? slice.asReadOnly() : slice, true);
+                }
+                reducer.combine(regions[0], offsetBytes, regions[1], offsetBytes, regions[2], offsetBytes, bytes);
+                byte[] wholeTarget = new byte[2 * bytes];
+                System.arraycopy(expected, 0, wholeTarget, 2 * offsetBytes, bytes);
+                assertThat(whole[2].toArray(ValueLayout.JAVA_BYTE))
+                        .as("arrays %d", arrays)
+                        .isEqualTo(wholeTarget);
+            }
+        } finally {
+            reducer.close();
+        }
+    }
+
+    private static MemorySegment inArray(DataType type, int bytes) {
+        int count = bytes / type.byteSize();
+        return switch (type.byteSize()) {
+            case 1 -> MemorySegment.ofArray(new byte[count]);
+            case 2 -> MemorySegment.ofArray(new short[count]);
+            case 4 ->
+                Serial.isFloating(type)
+                        ? MemorySegment.ofArray(new float[count])
+                        : MemorySegment.ofArray(new int[count]);
+            default ->
+                Serial.isFloating(type)
+                        ? MemorySegment.ofArray(new double[count])
+                        : MemorySegment.ofArray(new long[count]);
+        };
+    }
+
     @Test
     void brainFloatsRoundToNearestEven() {
         SplittableRandom random = new SplittableRandom(3);
