@@ -1,8 +1,10 @@
 package io.jccl.internal.comm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.InputStream;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
@@ -50,8 +52,8 @@ public record Cores(String machine, BitSet allowed, int usable) {
 
     /** Empty on a system that has no such file. */
     private static String read(String file) {
-        try {
-            return Files.readString(Path.of(file)).strip();
+        try (InputStream text = new FileInputStream(file)) {
+            return new String(text.readAllBytes(), UTF_8).strip();
         } catch (IOException absent) {
             return "";
         }

@@ -22,7 +22,7 @@ record Neighbourhood(@Nullable HostMemory memory, boolean everyHostShares) {
         for (int peer = 0; peer < cards.size(); peer++) {
             Card card = cards.get(peer);
             if (card.host().equals(own.host())) {
-                boolean reachable = !card.heap().equals(SharedHeap.Handle.NONE)
+                boolean reachable = card.heap().exists()
                         && card.cores().machine().equals(own.cores().machine());
                 near.put(peer, new HostMemory.Near(near.size(), reachable ? SharedHeap.map(card.heap()) : 0));
             }

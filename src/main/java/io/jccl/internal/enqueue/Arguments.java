@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The checks on a call's arguments. Each failure names the cause and the cure, before anything is sent. */
 public final class Arguments {
-    private static final Thread ANOTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
+    private static final Thread ANOTHER_THREAD = new Thread(null, null, "jccl-never-started", 0, false);
 
     private Arguments() {}
 

@@ -36,8 +36,6 @@ public final class Planner {
 
     private static final int MOST_CACHED_PROGRAMS = 128;
 
-    private record ProgramKey(Algorithm algorithm, Role role) {}
-
     private final Topology topology;
     private final int rank;
     private final Chooser chooser;
@@ -47,7 +45,7 @@ public final class Planner {
 
     // Launches are immutable, so a race here costs no more than planning twice.
     private final @Nullable Launch[] launches = new Launch[CACHED_LAUNCHES];
-    private final Map<ProgramKey, Program> programs = new ConcurrentHashMap<>();
+    private final Map<List<Object>, Program> programs = new ConcurrentHashMap<>();
 
     public Planner(Layout layout, int rank, Settings settings, List<ProvedPlan> plans, Tuning tuning) {
         this.topology = layout.topology();
@@ -91,7 +89,9 @@ public final class Planner {
     }
 
     private Program program(Algorithm algorithm, Role role) {
-        ProgramKey key = new ProgramKey(algorithm, role);
+        // The first use of any record's equals or hashCode would add 50 ms to init.
+        List<Object> key =
+                List.of(algorithm, role.collective(), role.root(), role.chunks(), role.order(), role.inPlace());
         Program program = programs.get(key);
         if (program == null) {
             if (programs.size() >= MOST_CACHED_PROGRAMS) {

@@ -14,7 +14,9 @@ import io.jccl.internal.transport.ffm.FfmTransport;
 import io.jccl.internal.transport.ffm.Launcher;
 import io.jccl.internal.transport.ffm.LibraryFinder;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -59,8 +61,8 @@ public final class Bindings {
     }
 
     static boolean hasProgramLoadedMpiJar() {
-        try {
-            return new String(Files.readAllBytes(Path.of("/proc/self/maps")), UTF_8).contains(JNI_LIBRARY);
+        try (InputStream maps = new FileInputStream("/proc/self/maps")) {
+            return new String(maps.readAllBytes(), UTF_8).contains(JNI_LIBRARY);
         } catch (IOException notLinux) {
             return false;
         }

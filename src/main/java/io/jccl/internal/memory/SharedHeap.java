@@ -23,6 +23,14 @@ public final class SharedHeap {
     /** Where a heap can be found from another process. */
     public record Handle(long pid, int descriptor, String name, long bytes) {
         public static final Handle NONE = new Handle(0, 0, "", 0);
+
+        public boolean exists() {
+            return bytes > 0;
+        }
+
+        private String key() {
+            return pid + name;
+        }
     }
 
     public static final long NO_ROOM = -1;
@@ -36,7 +44,7 @@ public final class SharedHeap {
     private static final int PUNCH_HOLE_KEEPING_SIZE = 3;
     private static final int EINTR = 4;
 
-    private static final Map<Handle, Long> MAPPED = new HashMap<>();
+    private static final Map<String, Long> MAPPED = new HashMap<>();
     private static @Nullable SharedHeap own;
 
     private final Handle handle;
@@ -63,7 +71,7 @@ public final class SharedHeap {
 
     /** Maps a peer's heap, and returns its address here; 0 if it cannot be reached. */
     public static synchronized long map(Handle peer) {
-        Long known = MAPPED.get(peer);
+        Long known = MAPPED.get(peer.key());
         if (known != null) {
             return known;
         }
@@ -170,7 +178,7 @@ public final class SharedHeap {
             return 0;
         }
         C.call(C.function("madvise"), address, heap.bytes(), MADV_DONTDUMP);
-        MAPPED.put(heap, address);
+        MAPPED.put(heap.key(), address);
         return address;
     }
 }

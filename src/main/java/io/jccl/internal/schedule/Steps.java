@@ -80,7 +80,7 @@ public final class Steps {
     }
 
     public void copy(Slice source, Slice target) {
-        if (!source.equals(target)) {
+        if (source.area() != target.area() || source.index() != target.index()) {
             add(Step.Kind.COPY, Step.NO_PEER, source, Slice.NOTHING, target);
         }
     }
