@@ -108,14 +108,20 @@ public final class Chooser {
         if (relays || (collective.reduces() && collective != Collective.EXCLUSIVE_SCAN)) {
             return isBySlots(problem) ? 64 << 10 : 256 << 10;
         }
-        return 1 << 20;
+        boolean swaps = collective == Collective.ALL_TO_ALL || collective == Collective.ALL_GATHER;
+        return swaps && tradesSlots() && !problem.paired() && problem.bytes() <= 128 << 10 ? 64 << 10 : 1 << 20;
     }
 
-    /** Whether ranks that all run at once trade slots. That has little latency for a second channel to hide. */
+    /** Whether a reduction runs by trading slots. That has little latency for a second channel to hide. */
     private boolean isBySlots(Problem problem) {
         boolean exchanges =
                 problem.collective() == Collective.ALL_REDUCE || problem.collective() == Collective.REDUCE_SCATTER;
-        return exchanges && layout.sharesMemory() && topology.hosts() == 1 && layout.ranksPerCore() == 1;
+        return exchanges && tradesSlots();
+    }
+
+    /** Slots come back warm only among ranks that all run at once. */
+    private boolean tradesSlots() {
+        return layout.sharesMemory() && topology.hosts() == 1 && layout.ranksPerCore() == 1;
     }
 
     private static long firstSet(long forcedValue, long tunedValue, long fallback) {

@@ -23,7 +23,7 @@ public record Handling(int unitBytes, int mostInLines, int leastByReference, int
     public enum Traffic {
         /** Slots never come back warm. */
         ONE_WAY(32 << 10),
-        EXCHANGE(128 << 10),
+        EXCHANGE(192 << 10),
         /** MPI would have to stage what is combined straight out of a slot. */
         REDUCING_EXCHANGE(NEVER);
 

@@ -5,32 +5,33 @@ import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.Staging;
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A transfer together with the staging that it may be using, so that neither is let go of too early. */
 public final class Posted {
     private static final long DRAIN_NANOS = 100_000_000;
 
+    private final Supplier<Transfer> transfers;
     private final Transfer transfer;
     private final boolean receives;
     private @Nullable Staging staging;
     private boolean active;
-    private long trainNext;
-    private long trainEnd;
-    private int trainCarBytes;
     private boolean direct;
+    private @Nullable Posted nextCar;
 
-    private Posted(Transfer transfer, boolean receives) {
-        this.transfer = transfer;
+    private Posted(Supplier<Transfer> transfers, boolean receives) {
+        this.transfers = transfers;
+        this.transfer = transfers.get();
         this.receives = receives;
     }
 
     public static Posted sender(Transport transport, int peer, int tag) {
-        return new Posted(transport.sender(peer, tag), false);
+        return new Posted(() -> transport.sender(peer, tag), false);
     }
 
     public static Posted receiver(Transport transport, int peerOrAny, int tag) {
-        return new Posted(transport.receiver(peerOrAny, tag), true);
+        return new Posted(() -> transport.receiver(peerOrAny, tag), true);
     }
 
     /** The address of staging of at least this size, the same as last time if that fits. */
@@ -49,7 +50,6 @@ public final class Posted {
     }
 
     public void start(long address, int bytes, boolean synchronous) {
-        trainEnd = 0;
         if (synchronous) {
             transfer.startSynchronous(address, bytes);
         } else {
@@ -59,31 +59,29 @@ public final class Posted {
         direct = staging == null || staging.address() != address;
     }
 
-    /** Moves the bytes as a train of messages of at most {@code carBytes}, one after another. */
+    /** Moves the bytes as a train of messages of at most {@code carBytes}, all in flight at once. */
     public void startTrain(long address, int bytes, int carBytes) {
         start(address, Math.min(bytes, carBytes), false);
-        trainCarBytes = carBytes;
-        trainNext = address + carBytes;
-        trainEnd = address + bytes;
+        if (bytes > carBytes) {
+            nextCar = nextCar == null ? new Posted(transfers, receives) : nextCar;
+            nextCar.startTrain(address + carBytes, bytes - carBytes, carBytes);
+        }
     }
 
     /** Makes progress, and returns whether nothing is under way. */
     public boolean isFinished() {
-        while (active && transfer.test()) {
-            active = trainNext < trainEnd;
-            if (active) {
-                transfer.start(trainNext, (int) Math.min(trainCarBytes, trainEnd - trainNext));
-                trainNext += trainCarBytes;
-            }
-        }
-        return !active;
+        active = active && !transfer.test();
+        return !active && (nextCar == null || nextCar.isFinished());
     }
 
     /** Cancels a receive, and waits a moment in case it was matched. Returns whether it has ended, either way. */
     public boolean withdraw() {
-        trainEnd = 0;
-        if (active && receives) {
-            transfer.cancel();
+        if (receives) {
+            for (Posted car = this; car != null; car = car.nextCar) {
+                if (car.active) {
+                    car.transfer.cancel();
+                }
+            }
             long start = System.nanoTime();
             while (!isFinished() && System.nanoTime() - start < DRAIN_NANOS) {
                 Thread.onSpinWait();
@@ -97,7 +95,9 @@ public final class Posted {
         boolean ended = false;
         try {
             ended = withdraw();
-            transfer.close();
+            for (Posted car = this; car != null; car = car.nextCar) {
+                car.transfer.close();
+            }
         } catch (JcclException failure) {
             Log.debug("a transfer could not be closed: " + failure.getMessage());
         }
@@ -108,6 +108,7 @@ public final class Posted {
             staging = null;
         }
         active = false;
+        nextCar = null;
         return !ended && direct;
     }
 }

@@ -29,9 +29,18 @@ final class Outgoing {
     }
 
     boolean progress() {
+        Progress progress = sendChunk();
+        if (progress == Progress.DONE) {
+            // Offered late, the next chunk would be copied after the peer's own instead of beside it.
+            sendChunk();
+        }
+        return progress != Progress.IDLE;
+    }
+
+    private Progress sendChunk() {
         Send send = (Send) sends.first();
         if (send == null) {
-            return false;
+            return Progress.IDLE;
         }
         int bytes = (int) Math.min(CHUNK_BYTES, send.bytes - send.streamedBytes);
         Progress progress = send.guarded
@@ -46,7 +55,7 @@ final class Outgoing {
                 send.end(send.outcome);
             }
         }
-        return progress != Progress.IDLE;
+        return progress;
     }
 
     void close(Failure failure) {
