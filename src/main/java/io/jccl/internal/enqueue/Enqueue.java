@@ -259,7 +259,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         call.input.bind(input, inputBlocks, callerWaits);
         call.output.bind(output, outputBlocks, callerWaits);
         call.arm(launch, op);
-        if (Log.isDebugEnabled() && form != Form.INIT) {
+        if (Log.isDebugEnabled() && form != Form.INIT && form != Form.SEQUEL) {
             Log.debug("rank " + rank + ": " + Signature.describe(launch.signature(), launch.count(), ranks) + ": "
                     + launch.choice());
         }
