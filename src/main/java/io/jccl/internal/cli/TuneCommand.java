@@ -33,6 +33,11 @@ import picocli.CommandLine.Spec;
 final class TuneCommand implements Runnable {
     private static final int BAR_WIDTH = 30;
 
+    /** How long each collective may wait for the JIT. What it leaves passes to the next; the first compiles the most. */
+    private static final long WARM_UP_NANOS = 6_000_000_000L;
+
+    private static final int FIRST_WARM_UPS = 4;
+
     @Spec
     private CommandSpec spec = CommandSpec.create();
 
@@ -86,13 +91,16 @@ final class TuneCommand implements Runnable {
         Span send = Span.of(arena.allocate(bytes, 64), DataType.FLOAT32);
         Span recv = Span.of(arena.allocate(bytes, 64), DataType.FLOAT32);
         StringBuilder gains = new StringBuilder();
+        long startNanos = System.nanoTime();
+        long warmUpNanos = (long) (WARM_UP_NANOS * Root.layoutOf(world).ranksPerCore());
         for (int done = 0; done < collectives.size(); done++) {
             Collective collective = collectives.get(done);
             List<Long> sizes =
                     Tuner.SIZES_BYTES.subList(0, collective == Collective.BARRIER ? 1 : Tuner.SIZES_BYTES.size());
+            long warmUpDeadlineNanos = startNanos + (FIRST_WARM_UPS + done) * warmUpNanos;
             // The first pass only lets the JIT see every path.
             for (int pass = 0; pass < 2; pass++) {
-                try (Tuner tuner = new Tuner(world, collective, send, recv)) {
+                try (Tuner tuner = new Tuner(world, collective, send, recv, warmUpDeadlineNanos)) {
                     for (int size = 0; size < sizes.size() && (pass == 1 || sizes.get(size) < 1 << 20); size++) {
                         showProgress(
                                 world,

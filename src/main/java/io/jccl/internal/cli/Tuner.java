@@ -7,6 +7,7 @@ import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.algorithm.Catalog;
+import io.jccl.internal.bench.Jit;
 import io.jccl.internal.choice.Chooser;
 import io.jccl.internal.choice.Problem;
 import io.jccl.internal.choice.Tuning;
@@ -19,7 +20,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Measures the candidates for one collective on the job's own ranks. All ranks come to the same rules. */
 final class Tuner implements AutoCloseable {
@@ -36,6 +39,7 @@ final class Tuner implements AutoCloseable {
 
     private static final long BATCH_NANOS = 3_000_000;
     private static final int BATCHES = 7;
+    private static final int QUIET_ROUNDS = 3;
     private static final long LEAST_PIPELINED_BYTES = 1 << 20;
 
     /** A candidate must beat the usual one by more than noise. */
@@ -45,15 +49,18 @@ final class Tuner implements AutoCloseable {
     private final Collective collective;
     private final Span send;
     private final Span recv;
+    private final long warmUpDeadlineNanos;
     private final Map<Tuning.Rule, Communicator> communicators = new LinkedHashMap<>();
     private final List<Tuning.Rule> rules = new ArrayList<>();
     private final List<Double> untunedOverBest = new ArrayList<>();
 
-    Tuner(Communicator world, Collective collective, Span send, Span recv) {
+    /** Past the deadline, by {@link System#nanoTime}, it stops waiting for the JIT. */
+    Tuner(Communicator world, Collective collective, Span send, Span recv, long warmUpDeadlineNanos) {
         this.world = world;
         this.collective = collective;
         this.send = send;
         this.recv = recv;
+        this.warmUpDeadlineNanos = warmUpDeadlineNanos;
     }
 
     /** Sizes come in increasing order. Each stands for those up to half way to the next. */
@@ -121,18 +128,36 @@ final class Tuner implements AutoCloseable {
                 .map(rule -> call(communicators.computeIfAbsent(rule, Tuner::open), count))
                 .toList();
         long[] repeats = new long[calls.size()];
-        double[][] nanos = new double[calls.size()][BATCHES];
         Arrays.fill(repeats, 1);
-        for (int batch = -3; batch < BATCHES; batch++) {
-            for (int i = 0; i < calls.size(); i++) {
-                double each = time(calls.get(i), repeats[i]);
-                nanos[i][Math.max(0, batch)] = each;
-                repeats[i] = Math.clamp((long) (BATCH_NANOS / each), 1, 30 * repeats[i]);
-            }
+        for (int quietRounds = 0; quietRounds < QUIET_ROUNDS; ) {
+            round(calls, repeats);
+            quietRounds = awaitJit() ? 0 : quietRounds + 1;
         }
-        return Arrays.stream(nanos)
-                .mapToDouble(batches -> Arrays.stream(batches).sorted().toArray()[BATCHES / 2])
+        List<double[]> rounds =
+                Stream.generate(() -> round(calls, repeats)).limit(BATCHES).toList();
+        return IntStream.range(0, calls.size())
+                .mapToDouble(i -> rounds.stream().mapToDouble(nanos -> nanos[i]).sorted().toArray()[BATCHES / 2])
                 .toArray();
+    }
+
+    /** Times one batch of each call, and sizes the next. */
+    private double[] round(List<Runnable> calls, long[] repeats) {
+        double[] nanos = new double[calls.size()];
+        for (int i = 0; i < nanos.length; i++) {
+            nanos[i] = time(calls.get(i), repeats[i]);
+            repeats[i] = Math.clamp((long) (BATCH_NANOS / nanos[i]), 1, 30 * repeats[i]);
+        }
+        return nanos;
+    }
+
+    /** Leaves the cores to the compilers while any has work, and returns whether one had. */
+    private boolean awaitJit() {
+        boolean waited = false;
+        while (world.allReduce(System.nanoTime() - warmUpDeadlineNanos < 0 && Jit.isCompiling(), ReduceOp.OR)) {
+            LockSupport.parkNanos(BATCH_NANOS * 5);
+            waited = true;
+        }
+        return waited;
     }
 
     private double time(Runnable call, long repeats) {

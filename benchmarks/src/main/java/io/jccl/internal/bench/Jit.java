@@ -8,11 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** What this JVM's compilers are doing. */
-final class Jit {
+public final class Jit {
     private Jit() {}
 
     /** Time spent on compilations that have finished. */
-    static long totalMillis() {
+    public static long totalMillis() {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         return compiler != null && compiler.isCompilationTimeMonitoringSupported()
                 ? compiler.getTotalCompilationTime()
@@ -20,7 +20,7 @@ final class Jit {
     }
 
     /** Whether one is under way: on a core shared with a spinning rank, it can outlast a quiet-looking window. */
-    static boolean isCompiling() {
+    public static boolean isCompiling() {
         try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
             for (Path thread : threads) {
                 // Linux cuts "C2 CompilerThread0" to 15 characters; R is the state of one that wants a core.
