@@ -64,6 +64,14 @@ class ClusterTest {
                 .containsPattern("choice: (hierarchical|bruck)");
     }
 
+    @ParameterizedTest
+    @CsvSource({"4, 1, doubling", "4, 2, ring", "64, 2, doubling"})
+    void aShortScanIsAChainOnlyWhereFewRanksShareCores(int ranks, double ranksPerCore, String expected) {
+        Layout layout = new Layout(Topology.oneHost(ranks), true, ranksPerCore);
+        Choice choice = new Chooser(layout, Settings.defaults(), Tuning.NONE).choose(Problem.of(Collective.SCAN, 8));
+        assertThat(choice.algorithm().name()).isEqualTo(expected);
+    }
+
     @Test
     void aTuningFileSteersOnlyItsOwnLayout() throws IOException {
         Tuning tuning = TuningFile.read(file(TUNING));

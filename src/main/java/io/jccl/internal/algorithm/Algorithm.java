@@ -36,6 +36,11 @@ public interface Algorithm {
         return false;
     }
 
+    /** Whether ranks work one after another at this size, and so lose nothing by sharing cores. */
+    default boolean takesTurns(long bytes) {
+        return false;
+    }
+
     default Schedule schedule(Role role, Topology topology) {
         Steps steps = new Steps(role);
         write(steps, role, topology);

@@ -27,7 +27,7 @@ public record Cost(
     static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0, 0);
 
     /** What a pipeline stage is taken to hold when the time to fill the pipeline is estimated. */
-    private static final double STAGE_BYTES = 64 << 10;
+    static final double STAGE_BYTES = 64 << 10;
 
     private Cost(
             double localSteps,

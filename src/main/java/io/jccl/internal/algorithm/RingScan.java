@@ -48,4 +48,9 @@ final class RingScan implements Algorithm {
     public Cost cost(Topology topology, long bytes, Order order) {
         return Cost.chainInRankOrder(topology, (double) bytes).reducing((double) bytes);
     }
+
+    @Override
+    public boolean takesTurns(long bytes) {
+        return bytes <= Cost.STAGE_BYTES;
+    }
 }

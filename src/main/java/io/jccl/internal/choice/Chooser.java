@@ -62,7 +62,8 @@ public final class Chooser {
         for (Algorithm algorithm : Catalog.of(problem.collective())) {
             if (algorithm.keeps(problem.order()) && (problem.mayPad() || !algorithm.packs())) {
                 Cost cost = algorithm.cost(topology, problem.bytes(), problem.order());
-                candidates.add(new Candidate(algorithm, cost, CostModel.nanos(cost, layout)));
+                double crowding = algorithm.takesTurns(problem.bytes()) ? 1 : layout.ranksPerCore();
+                candidates.add(new Candidate(algorithm, cost, crowding * CostModel.nanos(cost, layout)));
             }
         }
         return candidates;

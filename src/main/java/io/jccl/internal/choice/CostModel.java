@@ -27,6 +27,7 @@ public final class CostModel {
 
     private CostModel() {}
 
+    /** The time on a core, which is stretched where ranks need one core at once. */
     public static double nanos(Cost cost, Layout layout) {
         Medium local = layout.sharesMemory() ? MEMORY : LOCAL_MPI;
         double stepFactor = layout.ranksPerCore() > 1 ? CROWDED_STEP_FACTOR : 1;
@@ -34,7 +35,6 @@ public final class CostModel {
         double betweenHosts = NETWORK.nanos(cost.remoteSteps(), cost.remoteMessages(), cost.remoteBytes(), 1);
         // Combining straight out of a slot takes no longer than copying out of it would.
         double combinedBytes = Math.max(0, cost.reducedBytes() - (layout.sharesMemory() ? cost.localBytes() : 0));
-        return layout.ranksPerCore()
-                * (withinHosts + betweenHosts + (combinedBytes + cost.packedBytes()) / WORKED_BYTES_PER_NANO);
+        return withinHosts + betweenHosts + (combinedBytes + cost.packedBytes()) / WORKED_BYTES_PER_NANO;
     }
 }

@@ -136,7 +136,8 @@ final class Tuner implements AutoCloseable {
         List<double[]> rounds =
                 Stream.generate(() -> round(calls, repeats)).limit(BATCHES).toList();
         return IntStream.range(0, calls.size())
-                .mapToDouble(i -> rounds.stream().mapToDouble(nanos -> nanos[i]).sorted().toArray()[BATCHES / 2])
+                .mapToDouble(i ->
+                        rounds.stream().mapToDouble(nanos -> nanos[i]).sorted().toArray()[BATCHES / 2])
                 .toArray();
     }
 
