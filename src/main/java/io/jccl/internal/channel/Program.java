@@ -36,8 +36,11 @@ public final class Program {
         for (int i = 0; i < moves.length; i++) {
             Step step = steps.get(i);
             Integer previous = null;
-            if (step.sends() || step.receives()) {
-                previous = (step.sends() ? lastSend : lastReceive).put(step.peer(), i);
+            // Not a ternary, for the reason in Schedule.overwrites.
+            if (step.sends()) {
+                previous = lastSend.put(step.peer(), i);
+            } else if (step.receives()) {
+                previous = lastReceive.put(step.peer(), i);
             }
             moves[i] = new Move(step, previous == null ? Move.FIRST_ON_LINK : previous, conflicts[i], overwrites[i]);
         }

@@ -16,7 +16,12 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
         BitSet sent = new BitSet();
         BitSet written = new BitSet();
         for (Step step : round) {
-            mark(step.sends() ? step.left() : step.target(), step.sends() ? sent : written);
+            // No ternary picks the set: JDK 25's C2 (ReduceAllocationMerges) then lost one of the two.
+            if (step.sends()) {
+                mark(step.left(), sent);
+            } else {
+                mark(step.target(), written);
+            }
         }
         boolean[] overwrites = new boolean[round.size()];
         for (int i = 0; i < overwrites.length; i++) {

@@ -7,14 +7,17 @@ import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Schedule;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Proves algorithms with the symbolic checker. As a program, it proves them all for the rank count that it is given. */
-final class Proof {
+public final class Proof {
     private Proof() {}
 
     public static void main(String[] arguments) {
         int ranks = Integer.parseInt(arguments[0]);
-        for (Collective collective : Collective.values()) {
+        List<Collective> named =
+                Stream.of(arguments).skip(1).map(Collective::valueOf).toList();
+        for (Collective collective : named.isEmpty() ? List.of(Collective.values()) : named) {
             proveAtScale(collective, ranks);
             System.out.println(collective.method() + ": proved for " + ranks + " ranks");
         }
