@@ -3,8 +3,8 @@ package io.jccl;
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
 import io.jccl.api.RankBody;
-import io.jccl.internal.job.MpiJob;
-import io.jccl.internal.job.ThreadJob;
+import io.jccl.internal.bootstrap.MpiJob;
+import io.jccl.internal.bootstrap.ThreadJob;
 import io.jccl.internal.settings.Settings;
 
 /**

@@ -2,7 +2,7 @@ package io.jccl;
 
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
-import io.jccl.internal.job.MpiJob;
+import io.jccl.internal.bootstrap.MpiJob;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.mpijar.MpiJarBinding;
 import io.jccl.internal.transport.mpijar.MpiJarTransport;

@@ -1,10 +1,15 @@
 package io.jccl;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -13,23 +18,25 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
             "cli",
             "bench",
-            "job",
+            "bootstrap",
             "comm",
             "enqueue",
+            "tuning",
             "plan",
-            "choice",
             "engine",
-            "watch",
-            "message",
+            "watchdog",
+            "p2p",
             "channel",
             "trace",
             "proxy",
-            "link",
+            "operation",
+            "connection",
             "transport",
             "algorithm",
             "schedule",
             "reduce",
             "memory",
+            "concurrent",
             "settings",
             "log");
 
@@ -82,5 +89,48 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage("mpi")
                 .check(LIBRARY);
+    }
+
+    @Test
+    void subpackagesHaveNoCircles() {
+        SlicesRuleDefinition.slices()
+                .matching("io.jccl.internal.connection.(*)")
+                .should()
+                .beFreeOfCycles()
+                .check(LIBRARY);
+        SlicesRuleDefinition.slices()
+                .matching("io.jccl.internal.plan.(*)")
+                .should()
+                .beFreeOfCycles()
+                .check(LIBRARY);
+    }
+
+    /** These two have static methods, whose internal classes must implement the interface. Neither has a constant. */
+    @Test
+    void theApiHasOnlyItsKnownCirclesWithTheInside() {
+        assertThat(LIBRARY.stream()
+                        .filter(type -> type.getPackageName().equals("io.jccl.api"))
+                        .filter(ArchitectureTest::isUsedByWhatItUses)
+                        .map(JavaClass::getSimpleName))
+                .containsExactlyInAnyOrder("Plan", "Request");
+    }
+
+    @Test
+    void everyPackageSaysWhatItIsFor() {
+        assertThat(LIBRARY.stream().map(JavaClass::getPackageName).distinct())
+                .allSatisfy(name -> assertThat(Path.of(
+                                name.contains(".bench") ? "benchmarks" : "",
+                                "src/main/java",
+                                name.replace('.', '/'),
+                                "package-info.java"))
+                        .exists());
+    }
+
+    private static boolean isUsedByWhatItUses(JavaClass type) {
+        return type.getDirectDependenciesFromSelf().stream()
+                .map(Dependency::getTargetClass)
+                .filter(used -> used.getPackageName().startsWith("io.jccl.internal"))
+                .flatMap(used -> used.getTransitiveDependenciesFromSelf().stream())
+                .anyMatch(back -> back.getTargetClass().equals(type));
     }
 }

@@ -11,15 +11,15 @@ import io.jccl.api.JcclException;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.internal.algorithm.Topology;
-import io.jccl.internal.choice.Choice;
-import io.jccl.internal.choice.Chooser;
-import io.jccl.internal.choice.Layout;
-import io.jccl.internal.choice.Problem;
-import io.jccl.internal.choice.Tuning;
 import io.jccl.internal.cli.Main;
-import io.jccl.internal.comm.TuningFile;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.tuning.AlgorithmSelector;
+import io.jccl.internal.tuning.CallShape;
+import io.jccl.internal.tuning.Choice;
+import io.jccl.internal.tuning.Layout;
+import io.jccl.internal.tuning.Tuning;
+import io.jccl.internal.tuning.TuningFile;
 import io.jccl.support.Jobs;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -68,7 +68,8 @@ class ClusterTest {
     @CsvSource({"4, 1, doubling", "4, 2, ring", "64, 2, doubling"})
     void aShortScanIsAChainOnlyWhereFewRanksShareCores(int ranks, double ranksPerCore, String expected) {
         Layout layout = new Layout(Topology.oneHost(ranks), true, ranksPerCore);
-        Choice choice = new Chooser(layout, Settings.defaults(), Tuning.NONE).choose(Problem.of(Collective.SCAN, 8));
+        Choice choice = new AlgorithmSelector(layout, Settings.defaults(), Tuning.NONE)
+                .choose(CallShape.of(Collective.SCAN, 8));
         assertThat(choice.algorithm().name()).isEqualTo(expected);
     }
 
@@ -76,17 +77,18 @@ class ClusterTest {
     void aTuningFileSteersOnlyItsOwnLayout() throws IOException {
         Tuning tuning = TuningFile.read(file(TUNING));
         assertThat(TuningFile.read(file(TuningFile.format(tuning)))).isEqualTo(tuning);
-        Chooser tuned = new Chooser(PAIR, Settings.defaults(), tuning);
-        Choice large = tuned.choose(Problem.of(Collective.ALL_REDUCE, 1028));
+        AlgorithmSelector tuned = new AlgorithmSelector(PAIR, Settings.defaults(), tuning);
+        Choice large = tuned.choose(CallShape.of(Collective.ALL_REDUCE, 1028));
         assertThat(List.of(large.algorithm().name(), large.channels(), large.chunkBytes()))
                 .isEqualTo(List.of("ring", 3, 16384L));
-        assertThat(tuned.choose(Problem.of(Collective.ALL_REDUCE, 1024))
+        assertThat(tuned.choose(CallShape.of(Collective.ALL_REDUCE, 1024))
                         .algorithm()
                         .name())
                 .isEqualTo("tree");
-        Chooser elsewhere = new Chooser(new Layout(Topology.oneHost(4), true, 1), Settings.defaults(), tuning);
+        AlgorithmSelector elsewhere =
+                new AlgorithmSelector(new Layout(Topology.oneHost(4), true, 1), Settings.defaults(), tuning);
         assertThat(elsewhere
-                        .choose(Problem.of(Collective.ALL_REDUCE, 8))
+                        .choose(CallShape.of(Collective.ALL_REDUCE, 8))
                         .algorithm()
                         .name())
                 .isEqualTo("doubling");

@@ -6,7 +6,7 @@ import io.jccl.api.Communicator;
 import io.jccl.api.Config;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
-import io.jccl.internal.job.ThreadJob;
+import io.jccl.internal.bootstrap.ThreadJob;
 import io.jccl.internal.memory.Staging;
 import io.jccl.internal.settings.Settings;
 import io.jccl.launched.Footprint;

@@ -10,17 +10,17 @@ import io.jccl.api.PlanException;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.internal.algorithm.Topology;
-import io.jccl.internal.channel.Form;
+import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.Signature;
-import io.jccl.internal.choice.Layout;
-import io.jccl.internal.choice.Tuning;
 import io.jccl.internal.cli.Main;
-import io.jccl.internal.enqueue.Planner;
-import io.jccl.internal.plan.Goal;
+import io.jccl.internal.enqueue.CallCompiler;
 import io.jccl.internal.plan.ProvedPlan;
+import io.jccl.internal.plan.parse.Goal;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.tuning.Layout;
+import io.jccl.internal.tuning.Tuning;
 import io.jccl.support.Case;
 import io.jccl.support.Jobs;
 import io.jccl.support.Plans;
@@ -279,14 +279,14 @@ class PlanTest {
 
     @Test
     void ordinaryCallsUseThePlansThatFitThem() {
-        Planner planner = new Planner(
+        CallCompiler compiler = new CallCompiler(
                 new Layout(Topology.oneHost(2), true, 1),
                 0,
                 Settings.defaults(),
                 ProvedPlan.loadAll(Plans.OWN),
                 Tuning.NONE);
-        BiFunction<Operator, Integer, String> chosen = (op, count) -> planner.launch(
-                        Signature.of(Collective.ALL_REDUCE, Form.PLAIN, false, DataType.INT32, op, 0),
+        BiFunction<Operator, Integer, String> chosen = (op, count) -> compiler.compile(
+                        Signature.of(Collective.ALL_REDUCE, CallOrigin.PLAIN, false, DataType.INT32, op, 0),
                         count,
                         false,
                         op,

@@ -9,7 +9,7 @@ import io.jccl.internal.settings.Overrides;
 public interface Config {
     /** {@return the configuration that overrides nothing} */
     static Config defaults() {
-        return Overrides.NONE;
+        return new Configuration(Overrides.NONE);
     }
 
     /**

@@ -10,35 +10,35 @@ import io.jccl.internal.reduce.Operator;
  */
 public interface ReduceOp {
     /** The sum. */
-    ReduceOp SUM = Operator.SUM;
+    ReduceOp SUM = new Reduction(Operator.SUM);
 
     /** The product. */
-    ReduceOp PROD = Operator.PROD;
+    ReduceOp PROD = new Reduction(Operator.PROD);
 
     /** The least, as {@link Math#min}: NaN wins, and -0.0 is below 0.0. */
-    ReduceOp MIN = Operator.MIN;
+    ReduceOp MIN = new Reduction(Operator.MIN);
 
     /** The greatest, as {@link Math#max}: NaN wins, and -0.0 is below 0.0. */
-    ReduceOp MAX = Operator.MAX;
+    ReduceOp MAX = new Reduction(Operator.MAX);
 
     /** The finished sum divided once by the number of ranks in it; integers round toward zero. */
-    ReduceOp AVG = Operator.AVG;
+    ReduceOp AVG = new Reduction(Operator.AVG);
 
     /** Bitwise and, for integers. */
-    ReduceOp AND = Operator.AND;
+    ReduceOp AND = new Reduction(Operator.AND);
 
     /** Bitwise or, for integers. */
-    ReduceOp OR = Operator.OR;
+    ReduceOp OR = new Reduction(Operator.OR);
 
     /** Bitwise exclusive or, for integers. */
-    ReduceOp XOR = Operator.XOR;
+    ReduceOp XOR = new Reduction(Operator.XOR);
 
     /**
      * {@return an op that applies {@code combiner}, in rank order, to records of {@code recordLength} elements} A
      * record is never cut, and may take up to 16 MiB.
      */
     static ReduceOp of(DataType type, int recordLength, Combiner combiner) {
-        return Operator.custom(type, recordLength, combiner);
+        return new Reduction(Operator.custom(type, recordLength, combiner));
     }
 
     /** {@return this op, free to combine the ranks in any order} That admits more algorithms. */

@@ -2,8 +2,8 @@ package io.jccl.launched;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jccl.internal.comm.TuningFile;
 import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.tuning.TuningFile;
 import io.jccl.support.Mpirun;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

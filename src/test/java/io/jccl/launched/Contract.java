@@ -3,7 +3,7 @@ package io.jccl.launched;
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
-import io.jccl.internal.job.Bindings;
+import io.jccl.internal.bootstrap.Bindings;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.Binding;
 import io.jccl.internal.transport.ThreadLevel;

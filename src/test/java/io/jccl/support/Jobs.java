@@ -5,7 +5,7 @@ import io.jccl.api.Config;
 import io.jccl.api.RankBody;
 import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.algorithm.Catalog;
-import io.jccl.internal.job.ThreadJob;
+import io.jccl.internal.bootstrap.ThreadJob;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.threads.ThreadTransport;

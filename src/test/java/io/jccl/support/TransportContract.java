@@ -2,7 +2,7 @@ package io.jccl.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
 import java.lang.foreign.Arena;
@@ -83,7 +83,7 @@ public final class TransportContract {
         ready.start(untouched, Long.BYTES);
         received(next, 6, ready);
         Transfer send = sent(5, 7);
-        assertThat(List.of(received(previous, 5, send, ready), Native.getLong(untouched)))
+        assertThat(List.of(received(previous, 5, send, ready), RawMemory.getLong(untouched)))
                 .containsExactly(7L, -1L);
         finish(send, ready);
     }
@@ -104,7 +104,7 @@ public final class TransportContract {
             assertThat(System.nanoTime() - start).isLessThan(60_000_000_000L);
         }
         receive.close();
-        return Native.getLong(address);
+        return RawMemory.getLong(address);
     }
 
     private static void finish(Transfer... transfers) {

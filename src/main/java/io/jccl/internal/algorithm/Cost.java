@@ -68,8 +68,8 @@ public record Cost(
 
     /** One step in which {@code senders} ranks of a host each exchange {@code bytes} with every other rank. */
     static Cost fan(Topology topology, int senders, double bytes) {
-        int local = topology.mostPerHost() - 1;
-        double remote = (double) senders * (topology.ranks() - topology.mostPerHost());
+        int local = topology.maxPerHost() - 1;
+        double remote = (double) senders * (topology.ranks() - topology.maxPerHost());
         return new Cost(remote == 0 ? 1 : 0, remote == 0 ? 0 : 1, local, remote, local * bytes, remote * bytes, 0);
     }
 
@@ -77,7 +77,7 @@ public record Cost(
     static Cost lap(Topology topology, double bytes) {
         int steps = topology.ranks() - 1;
         int remote = topology.hosts() == 1 ? 0 : steps;
-        int local = topology.mostPerHost() == 1 ? 0 : steps;
+        int local = topology.maxPerHost() == 1 ? 0 : steps;
         int boundaries = Math.min(remote, topology.hosts());
         return new Cost(steps - boundaries, boundaries, local, remote, local * bytes, remote * bytes, 0);
     }

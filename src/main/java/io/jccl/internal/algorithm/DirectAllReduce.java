@@ -28,7 +28,7 @@ final class DirectAllReduce implements Algorithm {
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
         double block = (double) bytes / topology.ranks();
-        return Cost.fan(topology, topology.mostPerHost(), block).times(2).reducing(bytes - block);
+        return Cost.fan(topology, topology.maxPerHost(), block).times(2).reducing(bytes - block);
     }
 
     @Override

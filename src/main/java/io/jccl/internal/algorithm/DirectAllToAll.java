@@ -44,7 +44,7 @@ final class DirectAllToAll implements Algorithm {
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return Cost.fan(topology, topology.mostPerHost(), (double) bytes);
+        return Cost.fan(topology, topology.maxPerHost(), (double) bytes);
     }
 
     @Override

@@ -48,7 +48,7 @@ final class DirectReduceScatter implements Algorithm {
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return Cost.fan(topology, topology.mostPerHost(), (double) bytes).reducing((topology.ranks() - 1.0) * bytes);
+        return Cost.fan(topology, topology.maxPerHost(), (double) bytes).reducing((topology.ranks() - 1.0) * bytes);
     }
 
     @Override

@@ -83,7 +83,7 @@ record DoubleTree(int parent, List<Integer> children, int depth) {
     }
 
     private static int localHops(Topology topology) {
-        return topology.hosts() == 1 ? Cost.log2Ceiling(topology.ranks()) : topology.mostPerHost() - 1;
+        return topology.hosts() == 1 ? Cost.log2Ceiling(topology.ranks()) : topology.maxPerHost() - 1;
     }
 
     // Labels from 1 form a search tree whose leaves are the odd ones. The second tree shifts the labels by one.

@@ -39,7 +39,7 @@ final class HierarchicalAllGather implements Algorithm {
     public Cost cost(Topology topology, long bytes, Order order) {
         double all = (double) bytes * topology.ranks();
         return Hierarchy.withFollowers(topology, (double) bytes)
-                .plus(Hierarchy.amongLeaders(topology, (double) bytes * topology.mostPerHost()))
+                .plus(Hierarchy.amongLeaders(topology, (double) bytes * topology.maxPerHost()))
                 .plus(Hierarchy.withinHost(topology, all))
                 .packing(all);
     }

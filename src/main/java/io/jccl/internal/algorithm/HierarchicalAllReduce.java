@@ -60,6 +60,6 @@ final class HierarchicalAllReduce implements Algorithm {
 
     @Override
     public int footprint(Topology topology) {
-        return (topology.hosts() > 2 ? topology.hosts() : 2) * (2 + Cost.log2Ceiling(topology.mostPerHost()));
+        return (topology.hosts() > 2 ? topology.hosts() : 2) * (2 + Cost.log2Ceiling(topology.maxPerHost()));
     }
 }

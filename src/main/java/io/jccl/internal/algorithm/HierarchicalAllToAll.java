@@ -72,7 +72,7 @@ final class HierarchicalAllToAll implements Algorithm {
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        int members = topology.mostPerHost();
+        int members = topology.maxPerHost();
         double ofRank = (double) bytes * topology.ranks();
         return Hierarchy.withFollowers(topology, ofRank)
                 .times(2)
@@ -82,7 +82,7 @@ final class HierarchicalAllToAll implements Algorithm {
 
     @Override
     public int footprint(Topology topology) {
-        return (2 + 3 * topology.mostPerHost()) * topology.ranks();
+        return (2 + 3 * topology.maxPerHost()) * topology.ranks();
     }
 
     @Override

@@ -39,7 +39,7 @@ final class HierarchicalReduceScatter implements Algorithm {
         double all = (double) bytes * topology.ranks();
         return new HierarchicalAllGather()
                 .cost(topology, bytes, order)
-                .reducing(all * (1 + Cost.log2Ceiling(topology.mostPerHost())));
+                .reducing(all * (1 + Cost.log2Ceiling(topology.maxPerHost())));
     }
 
     @Override

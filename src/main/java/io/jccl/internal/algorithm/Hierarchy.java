@@ -68,7 +68,7 @@ record Hierarchy(Topology topology, Team host, Team leaders, Team line) {
 
     /** The cost of a binomial tree within a host. */
     static Cost withinHost(Topology topology, double bytes) {
-        return Cost.step(0, bytes).times(Cost.log2Ceiling(topology.mostPerHost()));
+        return Cost.step(0, bytes).times(Cost.log2Ceiling(topology.maxPerHost()));
     }
 
     /** The cost of logarithmically many steps between leaders. */
@@ -78,7 +78,7 @@ record Hierarchy(Topology topology, Team host, Team leaders, Team line) {
 
     /** The cost of a message between a leader and each of its followers. */
     static Cost withFollowers(Topology topology, double bytes) {
-        return Cost.step(0, bytes).atOnce(topology.mostPerHost() - 1);
+        return Cost.step(0, bytes).atOnce(topology.maxPerHost() - 1);
     }
 
     /** The cost of a message from each leader to each other. */

@@ -29,7 +29,7 @@ final class PairwiseAllToAll implements Algorithm {
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return Cost.fan(topology, topology.mostPerHost(), (double) bytes).inSteps(topology.ranks() - 1);
+        return Cost.fan(topology, topology.maxPerHost(), (double) bytes).inSteps(topology.ranks() - 1);
     }
 
     @Override

@@ -18,7 +18,7 @@ public final class Topology {
     private final int[][] ranksOfHost;
     private final int[] ringOrder;
     private final int[] ranksBeforeHost;
-    private final int mostPerHost;
+    private final int maxPerHost;
     private final Map<Integer, Integer> crossingsByDistance = new ConcurrentHashMap<>();
 
     private Topology(int[] hostOfRank, int[][] ranksOfHost) {
@@ -27,14 +27,14 @@ public final class Topology {
         this.ringOrder = new int[hostOfRank.length];
         this.ranksBeforeHost = new int[ranksOfHost.length];
         int placed = 0;
-        int most = 0;
+        int max = 0;
         for (int[] ranks : ranksOfHost) {
             ranksBeforeHost[hostOfRank[ranks[0]]] = placed;
             System.arraycopy(ranks, 0, ringOrder, placed, ranks.length);
             placed += ranks.length;
-            most = Math.max(most, ranks.length);
+            max = Math.max(max, ranks.length);
         }
-        this.mostPerHost = most;
+        this.maxPerHost = max;
     }
 
     /** From each rank's host, by any name. */
@@ -78,8 +78,8 @@ public final class Topology {
         return ranksOfHost[host].length;
     }
 
-    public int mostPerHost() {
-        return mostPerHost;
+    public int maxPerHost() {
+        return maxPerHost;
     }
 
     /** Where a host starts in {@link #ring}. */
@@ -122,15 +122,15 @@ public final class Topology {
     int crossings(int distance) {
         return hosts() == 1
                 ? 0
-                : crossingsByDistance.computeIfAbsent(distance, _ -> mostLeaving(rank -> rank + distance));
+                : crossingsByDistance.computeIfAbsent(distance, _ -> maxLeaving(rank -> rank + distance));
     }
 
     /** The same, where a rank's peer is the one that differs from it in this bit. */
     int swapCrossings(int bit) {
-        return hosts() == 1 ? 0 : crossingsByDistance.computeIfAbsent(-bit, _ -> mostLeaving(rank -> rank ^ bit));
+        return hosts() == 1 ? 0 : crossingsByDistance.computeIfAbsent(-bit, _ -> maxLeaving(rank -> rank ^ bit));
     }
 
-    private int mostLeaving(IntUnaryOperator peerOf) {
+    private int maxLeaving(IntUnaryOperator peerOf) {
         int[] leaving = new int[hosts()];
         for (int rank = 0; rank < ranks(); rank++) {
             leaving[hostOf(rank)] += hostOf(rank) == hostOf(peerOf.applyAsInt(rank) % ranks()) ? 0 : 1;

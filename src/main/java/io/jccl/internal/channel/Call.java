@@ -1,7 +1,7 @@
 package io.jccl.internal.channel;
 
 import io.jccl.api.Blocks;
-import io.jccl.internal.proxy.Operation;
+import io.jccl.internal.operation.Operation;
 import io.jccl.internal.reduce.Operator;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,7 @@ public final class Call extends Operation<Call> {
     public final Operand input = new Operand();
     public final Operand output = new Operand();
 
-    private Launch launch;
+    private CompiledCall compiled;
     private Operator operator = Operator.SUM;
     private long detail;
 
@@ -20,14 +20,14 @@ public final class Call extends Operation<Call> {
     /** The elements that the windows must cover. */
     long extentCount;
 
-    public Call(Launch launch) {
-        this.launch = launch;
+    public Call(CompiledCall compiled) {
+        this.compiled = compiled;
     }
 
     /** Makes it ready to submit, once its operands are bound. */
-    public void arm(Launch chosen, Operator op) {
+    public void arm(CompiledCall chosen, Operator op) {
         rearm();
-        launch = chosen;
+        compiled = chosen;
         operator = op;
         extentCount = chosen.paired() ? Math.max(input.longestBlock(), output.longestBlock()) : chosen.extentCount();
         Blocks shared = sharedBlocks();
@@ -40,13 +40,13 @@ public final class Call extends Operation<Call> {
         output.unbind();
     }
 
-    public Launch launch() {
-        return launch;
+    public CompiledCall compiled() {
+        return compiled;
     }
 
     /** The blocks of a {@code V} form whose counts all ranks know, and must agree on. */
     public @Nullable Blocks sharedBlocks() {
-        return launch.paired() ? null : input.blocks != null ? input.blocks : output.blocks;
+        return compiled.paired() ? null : input.blocks != null ? input.blocks : output.blocks;
     }
 
     @Override
@@ -66,7 +66,7 @@ public final class Call extends Operation<Call> {
     private static long fingerprint(Blocks blocks) {
         long hash = 0;
         for (int rank = 0; rank < blocks.ranks(); rank++) {
-            hash = History.mix(hash + blocks.count(rank) + 1);
+            hash = CallLog.mix(hash + blocks.count(rank) + 1);
         }
         return hash;
     }

@@ -1,10 +1,12 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.link.Links;
-import io.jccl.internal.link.Progress;
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.internal.concurrent.IntrusiveList;
+import io.jccl.internal.concurrent.Progress;
+import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.memory.Staging;
-import io.jccl.internal.proxy.Chain;
-import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.operation.Failure;
 import io.jccl.internal.proxy.Workers;
 import io.jccl.internal.trace.Tracer;
 import java.util.Arrays;
@@ -16,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * hold no staging.
  */
 public final class CallQueue {
-    private final Links links;
+    private final Connections connections;
     private final @Nullable Workers workers;
     private final int workerCount;
     private final Tracer.@Nullable Rows trace;
     private final Runnable beforeLargeCallEnds;
-    private final Chain<Call> waiting = new Chain<>();
-    private final History history = new History();
+    private final IntrusiveList<Call> waiting = new IntrusiveList<>();
+    private final CallLog log = new CallLog();
     private ChannelJob[] jobs = {};
     private @Nullable Call running;
     private int unfinishedChannels;
@@ -31,13 +33,13 @@ public final class CallQueue {
 
     /** {@code workerCount} includes the thread that drives this queue. */
     public CallQueue(
-            Links links,
+            Connections connections,
             @Nullable Workers workers,
             int workerCount,
             Tracer.@Nullable Rows trace,
             Runnable beforeLargeCallEnds) {
         this.trace = trace;
-        this.links = links;
+        this.connections = connections;
         this.workers = workers;
         this.workerCount = workers == null ? 1 : workerCount;
         this.beforeLargeCallEnds = beforeLargeCallEnds;
@@ -80,8 +82,20 @@ public final class CallQueue {
         return running;
     }
 
-    public History history() {
-        return history;
+    public CallLog log() {
+        return log;
+    }
+
+    /** The place in call order of the running call, or else of the last one. */
+    public long currentRun() {
+        return log.runs();
+    }
+
+    /** The running call, such as {@code collective 3, barrier()}. */
+    public String describeCurrent() {
+        CallLog.Entry call = requireNonNull(log.entry(currentRun()));
+        return "collective " + call.number() + ", "
+                + Signature.describe(call.signature(), call.count(), connections.ranks());
     }
 
     public long finishedRuns() {
@@ -116,16 +130,16 @@ public final class CallQueue {
     }
 
     private void begin(Call call) {
-        Launch launch = call.launch();
+        CompiledCall compiled = call.compiled();
         running = call;
         if (trace != null) {
             tracedStartNanos = System.nanoTime();
         }
-        call.stamp = history.begin(launch.signature(), launch.count(), call.detail());
-        if (jobs.length < launch.channels()) {
-            addChannels(launch.channels());
+        call.stamp = log.begin(compiled.signature(), compiled.count(), call.detail());
+        if (jobs.length < compiled.channels()) {
+            addChannels(compiled.channels());
         }
-        for (int lane = 0; lane < launch.channels() && jobs[lane].begin(call); lane++) {
+        for (int lane = 0; lane < compiled.channels() && jobs[lane].begin(call); lane++) {
             unfinishedChannels |= 1 << lane;
             if (lane > 0 && workers != null && lane % workerCount != 0) {
                 jobs[lane].lend(workers, workerCount - 1);
@@ -134,12 +148,12 @@ public final class CallQueue {
     }
 
     private void finish(Call call) {
-        if (call.extentCount > Links.MOST_COPIED_COUNT) {
+        if (call.extentCount > Connections.MAX_COPIED_COUNT) {
             beforeLargeCallEnds.run();
         }
         running = null;
         if (trace != null) {
-            ChannelTrace.record(trace, tracedStartNanos, call, history.number(), links.ranks());
+            ChannelTrace.record(trace, tracedStartNanos, call, log.number(), connections.ranks());
         }
         finishedRuns++;
         call.unbind();
@@ -155,7 +169,8 @@ public final class CallQueue {
         int known = jobs.length;
         jobs = Arrays.copyOf(jobs, channels);
         for (int lane = known; lane < channels; lane++) {
-            jobs[lane] = new ChannelJob(new Channel(links, lane), trace == null ? null : new ChannelTrace(trace, lane));
+            jobs[lane] = new ChannelJob(
+                    new Channel(connections, lane), trace == null ? null : new ChannelTrace(trace, lane));
         }
     }
 }

@@ -1,9 +1,9 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.link.Header;
-import io.jccl.internal.link.Inlet;
-import io.jccl.internal.link.Links;
-import io.jccl.internal.link.Progress;
+import io.jccl.internal.concurrent.Progress;
+import io.jccl.internal.connection.Header;
+import io.jccl.internal.connection.RecvConnection;
+import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.reduce.Reducer;
 import io.jccl.internal.schedule.Area;
@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * so it makes no difference to the result whether they take turns or run side by side.
  */
 final class Channel {
-    private final Links links;
+    private final Connections connections;
     private final int lane;
-    private final @Nullable Neighbour[] neighbours;
+    private final @Nullable PeerConnection[] peerConnections;
     private final Window window = new Window();
     private final Reducer reducer = new Reducer();
     private final Header header = new Header();
@@ -31,24 +31,24 @@ final class Channel {
     private boolean[] done = {};
     private int firstUndone;
 
-    Channel(Links links, int lane) {
-        this.links = links;
+    Channel(Connections connections, int lane) {
+        this.connections = connections;
         this.lane = lane;
-        this.neighbours = new Neighbour[links.ranks()];
+        this.peerConnections = new PeerConnection[connections.ranks()];
     }
 
     /** Returns false if the call is too short to have a window for this channel. */
     boolean begin(Call next) {
-        Launch launch = next.launch();
-        firstElement = lane * launch.windowCount();
+        CompiledCall compiled = next.compiled();
+        firstElement = lane * compiled.windowCount();
         if (lane > 0 && firstElement >= next.extentCount) {
             return false;
         }
         call = next;
 
-        reducer.use(launch.workingType(), next.operator());
-        if (done.length < launch.program().widestRound) {
-            done = new boolean[launch.program().widestRound];
+        reducer.use(compiled.workingType(), next.operator());
+        if (done.length < compiled.program().widestRound) {
+            done = new boolean[compiled.program().widestRound];
         }
         round = -1;
         return true;
@@ -64,8 +64,8 @@ final class Channel {
         if (current == null) {
             return Progress.DONE;
         }
-        Launch launch = current.launch();
-        Move[][] rounds = launch.program().rounds;
+        CompiledCall compiled = current.compiled();
+        Instruction[][] rounds = compiled.program().rounds;
         Progress progress = Progress.IDLE;
         if (round < 0) {
             window.open(current, firstElement);
@@ -79,7 +79,7 @@ final class Channel {
             progress = Progress.MOVED;
         }
         window.close(current, reducer);
-        firstElement += launch.channels() * launch.windowCount();
+        firstElement += compiled.channels() * compiled.windowCount();
         if (firstElement < current.extentCount) {
             round = -1;
             return Progress.MOVED;
@@ -92,7 +92,8 @@ final class Channel {
     /** Adds the peers that the current round is waiting for. */
     void addAwaitedPeers(BitSet peers) {
         Call current = call;
-        Move[][] rounds = current == null ? new Move[0][] : current.launch().program().rounds;
+        Instruction[][] rounds =
+                current == null ? new Instruction[0][] : current.compiled().program().rounds;
         int at = round;
         for (int i = 0; at >= 0 && at < rounds.length && i < rounds[at].length; i++) {
             if (!done[i] && rounds[at][i].peer >= 0) {
@@ -104,8 +105,8 @@ final class Channel {
     /** Ends the channel for good, and returns whether MPI may still touch the call's memory. */
     boolean close() {
         boolean inUse = false;
-        for (Neighbour neighbour : neighbours) {
-            inUse |= neighbour != null && neighbour.close();
+        for (PeerConnection peerConnection : peerConnections) {
+            inUse |= peerConnection != null && peerConnection.close();
         }
         if (inUse) {
             window.abandon();
@@ -116,15 +117,15 @@ final class Channel {
         return inUse;
     }
 
-    private Progress runRound(Call current, Move[] moves, int spins) {
+    private Progress runRound(Call current, Instruction[] moves, int spins) {
         Progress progress = Progress.IDLE;
         boolean behind = false;
         boolean sourceInUse = false;
         for (int i = firstUndone; i < moves.length; i++) {
-            Move move = moves[i];
+            Instruction move = moves[i];
             if (!done[i]) {
                 Progress ofMove = Progress.IDLE;
-                if (move.previousOnLink == Move.FIRST_ON_LINK || done[move.previousOnLink]) {
+                if (move.previousOnLink == Instruction.FIRST_ON_LINK || done[move.previousOnLink]) {
                     boolean held = (behind && move.inOrder) || (sourceInUse && move.overwrites);
                     boolean isLast = i == firstUndone && i == moves.length - 1;
                     ofMove = move.sends
@@ -149,57 +150,58 @@ final class Channel {
         return Progress.DONE;
     }
 
-    private Progress send(Call current, Move move) {
+    private Progress send(Call current, Instruction move) {
         int bytes = window.bytes(move);
-        Neighbour to = neighbour(move.peer);
-        boolean greets = to.greetedStamp != current.stamp;
-        if (isSkipped(bytes, greets)) {
+        PeerConnection to = peerConnection(move.peer);
+        boolean carriesHeader = to.headerSentStamp != current.stamp;
+        if (isSkipped(bytes, carriesHeader)) {
             return Progress.DONE;
         }
-        Launch launch = current.launch();
-        Progress progress = to.outlet()
+        CompiledCall compiled = current.compiled();
+        Progress progress = to.sendConnection()
                 .send(
-                        greets ? headerOf(current, move) : null,
+                        carriesHeader ? headerOf(current, move) : null,
                         window.region(move.leftArea),
                         window.offsetBytes(move.leftArea, move.leftChunk),
                         bytes,
-                        move.overwrites ? launch.handlingIfOverwritten() : launch.handling());
+                        move.overwrites ? compiled.thresholdsIfOverwritten() : compiled.thresholds());
         if (progress == Progress.DONE) {
-            to.greetedStamp = current.stamp;
+            to.headerSentStamp = current.stamp;
         }
         return progress;
     }
 
     /** A step that is {@code held} may get its message under way, but not take effect. */
-    private Progress receive(Call current, Move move, boolean held, int spins) {
+    private Progress receive(Call current, Instruction move, boolean held, int spins) {
         int bytes = window.bytes(move);
-        Neighbour from = neighbour(move.peer);
-        boolean greets = from.heardStamp != current.stamp;
-        if (isSkipped(bytes, greets)) {
+        PeerConnection from = peerConnection(move.peer);
+        boolean carriesHeader = from.headerReceivedStamp != current.stamp;
+        if (isSkipped(bytes, carriesHeader)) {
             return Progress.DONE;
         }
-        Inlet inlet = from.inlet();
+        RecvConnection recvConnection = from.recvConnection();
         Region target = window.region(move.targetArea);
         long offsetBytes = window.offsetBytes(move.targetArea, move.targetChunk);
-        long direct = !move.reduces && !held && target.isAddressable() ? target.address(offsetBytes) : Inlet.NOWHERE;
-        if (greets) {
+        long direct =
+                !move.reduces && !held && target.isAddressable() ? target.address(offsetBytes) : RecvConnection.NOWHERE;
+        if (carriesHeader) {
             Header expected = headerOf(current, move);
-            Header theirs = inlet.header(spins);
+            Header theirs = recvConnection.header(spins);
             if (theirs == null) {
                 return Progress.IDLE;
             } else if (!theirs.matches(expected)) {
-                throw new Disagreement(move.peer, theirs, expected);
+                throw new HeaderMismatch(move.peer, theirs, expected);
             }
         }
         Progress progress = Progress.IDLE;
-        while (inlet.poll(bytes, direct) && !held) {
+        while (recvConnection.poll(bytes, direct) && !held) {
             if (move.reduces) {
-                combine(move, inlet.pieceAddress(), inlet.pieceOffset(), inlet.pieceBytes());
+                combine(move, recvConnection.pieceAddress(), recvConnection.pieceOffset(), recvConnection.pieceBytes());
             } else {
-                inlet.copyPiece(target, offsetBytes);
+                recvConnection.copyPiece(target, offsetBytes);
             }
-            if (inlet.release()) {
-                from.heardStamp = current.stamp;
+            if (recvConnection.release()) {
+                from.headerReceivedStamp = current.stamp;
                 return Progress.DONE;
             }
             progress = Progress.MOVED;
@@ -207,7 +209,7 @@ final class Channel {
         return progress;
     }
 
-    private Progress compute(Move move, boolean held) {
+    private Progress compute(Instruction move, boolean held) {
         if (held) {
             return Progress.IDLE;
         } else if (move.reduces) {
@@ -223,7 +225,7 @@ final class Channel {
         return Progress.DONE;
     }
 
-    private void combine(Move move, long incoming, int at, int bytes) {
+    private void combine(Instruction move, long incoming, int at, int bytes) {
         boolean leftComes = move.leftArea == Area.INCOMING;
         boolean rightComes = move.rightArea == Area.INCOMING;
         reducer.combine(
@@ -237,25 +239,25 @@ final class Channel {
     }
 
     // An empty message is worth sending only for its header, and the call's first window has sent those.
-    private boolean isSkipped(int bytes, boolean greets) {
-        return bytes == 0 && !(greets && firstElement == 0);
+    private boolean isSkipped(int bytes, boolean carriesHeader) {
+        return bytes == 0 && !(carriesHeader && firstElement == 0);
     }
 
-    private Header headerOf(Call current, Move move) {
-        Launch launch = current.launch();
-        long count = launch.count();
-        if (launch.paired()) {
+    private Header headerOf(Call current, Instruction move) {
+        CompiledCall compiled = current.compiled();
+        long count = compiled.count();
+        if (compiled.paired()) {
             count = (move.extentArea == Area.INPUT ? current.input : current.output).countOfBlock(move.extentChunk);
         }
-        return header.set(current.stamp, launch.signature(), count, current.detail());
+        return header.set(current.stamp, compiled.signature(), count, current.detail());
     }
 
-    private Neighbour neighbour(int peer) {
-        Neighbour neighbour = neighbours[peer];
-        if (neighbour == null) {
-            neighbour = new Neighbour(links, peer, lane);
-            neighbours[peer] = neighbour;
+    private PeerConnection peerConnection(int peer) {
+        PeerConnection peerConnection = peerConnections[peer];
+        if (peerConnection == null) {
+            peerConnection = new PeerConnection(connections, peer, lane);
+            peerConnections[peer] = peerConnection;
         }
-        return neighbour;
+        return peerConnection;
     }
 }

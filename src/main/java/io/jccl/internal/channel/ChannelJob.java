@@ -1,7 +1,7 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.link.Progress;
-import io.jccl.internal.proxy.Gate;
+import io.jccl.internal.concurrent.Progress;
+import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.proxy.Workers;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,7 @@ final class ChannelJob implements Workers.Job {
     final Channel channel;
 
     private final @Nullable ChannelTrace trace;
-    private final Gate gate = new Gate();
+    private final SpinLock lock = new SpinLock();
     private volatile boolean lent;
     private @Nullable Throwable thrown;
 
@@ -22,7 +22,7 @@ final class ChannelJob implements Workers.Job {
     /** Returns false if the call is too short to have a window for this channel. */
     boolean begin(Call call) {
         if (trace != null) {
-            trace.begin(call.launch());
+            trace.begin(call.compiled());
         }
         return channel.begin(call);
     }
@@ -46,7 +46,7 @@ final class ChannelJob implements Workers.Job {
 
     @Override
     public Progress runSome() {
-        if (!gate.tryLock()) {
+        if (!lock.tryLock()) {
             return Progress.IDLE;
         }
         try {
@@ -60,15 +60,15 @@ final class ChannelJob implements Workers.Job {
             lent = false;
             return Progress.DONE;
         } finally {
-            gate.unlock();
+            lock.unlock();
         }
     }
 
     /** Takes the channel back from its worker, if it has one. */
     void recall() {
-        gate.lock();
+        lock.lock();
         lent = false;
-        gate.unlock();
+        lock.unlock();
     }
 
     private Progress run(int spins) {

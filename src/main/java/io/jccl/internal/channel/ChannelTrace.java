@@ -1,6 +1,6 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.link.Progress;
+import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.trace.Tracer;
 import java.util.BitSet;
 import java.util.Map;
@@ -12,7 +12,7 @@ final class ChannelTrace {
 
     private final Tracer.Rows rows;
     private final int lane;
-    private @Nullable Launch launch;
+    private @Nullable CompiledCall compiled;
     private long startNanos;
     private long waitStartNanos;
     private int awaitedPeer = -1;
@@ -22,8 +22,8 @@ final class ChannelTrace {
         this.lane = lane;
     }
 
-    void begin(Launch next) {
-        launch = next;
+    void begin(CompiledCall next) {
+        compiled = next;
         startNanos = System.nanoTime();
     }
 
@@ -39,23 +39,23 @@ final class ChannelTrace {
             awaitedPeer = peers.nextSetBit(0);
             waitStartNanos = System.nanoTime();
         }
-        if (progress == Progress.DONE && launch != null) {
-            rows.span(lane, startNanos, launch.algorithm(), Map::of);
-            launch = null;
+        if (progress == Progress.DONE && compiled != null) {
+            rows.span(lane, startNanos, compiled.algorithm(), Map::of);
+            compiled = null;
         }
         return progress;
     }
 
     /** Records a whole call, with what was chosen for it. */
     static void record(Tracer.Rows rows, long startNanos, Call call, long number, int ranks) {
-        Launch launch = call.launch();
-        long signature = launch.signature();
-        long count = launch.count();
+        CompiledCall compiled = call.compiled();
+        long signature = compiled.signature();
+        long count = compiled.count();
         long bytes =
-                Math.max(call.input.count, call.output.count) * launch.type().byteSize();
-        String algorithm = launch.algorithm();
-        int channels = launch.channels();
-        String name = Signature.form(signature) == Form.EXECUTE
+                Math.max(call.input.count, call.output.count) * compiled.type().byteSize();
+        String algorithm = compiled.algorithm();
+        int channels = compiled.channels();
+        String name = Signature.origin(signature) == CallOrigin.EXECUTE
                 ? "execute"
                 : Signature.collective(signature).method();
         rows.span(

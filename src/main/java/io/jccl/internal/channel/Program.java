@@ -8,14 +8,14 @@ import java.util.Map;
 
 /** A schedule in the form that the executor walks, with everything that does not depend on sizes worked out. */
 public final class Program {
-    final Move[][] rounds;
+    final Instruction[][] rounds;
     final int widestRound;
     final int scratchChunks;
     final int inputChunks;
     final int outputChunks;
 
     public Program(Schedule schedule) {
-        rounds = new Move[schedule.rounds().size()][];
+        rounds = new Instruction[schedule.rounds().size()][];
         int widest = 0;
         for (int round = 0; round < rounds.length; round++) {
             rounds[round] = compile(schedule, schedule.rounds().get(round));
@@ -27,12 +27,12 @@ public final class Program {
         outputChunks = schedule.role().outputChunks();
     }
 
-    private static Move[] compile(Schedule schedule, List<Step> steps) {
+    private static Instruction[] compile(Schedule schedule, List<Step> steps) {
         boolean[] conflicts = schedule.conflicts(steps);
         boolean[] overwrites = schedule.overwrites(steps);
         Map<Integer, Integer> lastSend = new HashMap<>();
         Map<Integer, Integer> lastReceive = new HashMap<>();
-        Move[] moves = new Move[steps.size()];
+        Instruction[] moves = new Instruction[steps.size()];
         for (int i = 0; i < moves.length; i++) {
             Step step = steps.get(i);
             Integer previous = null;
@@ -42,7 +42,8 @@ public final class Program {
             } else if (step.receives()) {
                 previous = lastReceive.put(step.peer(), i);
             }
-            moves[i] = new Move(step, previous == null ? Move.FIRST_ON_LINK : previous, conflicts[i], overwrites[i]);
+            moves[i] = new Instruction(
+                    step, previous == null ? Instruction.FIRST_ON_LINK : previous, conflicts[i], overwrites[i]);
         }
         return moves;
     }

@@ -6,7 +6,7 @@ import io.jccl.internal.schedule.Collective;
 
 /** What ranks must agree on about a call, the count aside, packed exactly into one word of its header. */
 public final class Signature {
-    private static final int FORM_SHIFT = 4;
+    private static final int ORIGIN_SHIFT = 4;
     private static final int VARIES_SHIFT = 8;
     private static final int TYPE_SHIFT = 9;
     private static final int OP_SHIFT = 13;
@@ -16,16 +16,17 @@ public final class Signature {
     private static final int NIBBLE = 15;
 
     private static final Collective[] COLLECTIVES = Collective.values();
-    private static final Form[] FORMS = Form.values();
+    private static final CallOrigin[] ORIGINS = CallOrigin.values();
     private static final DataType[] TYPES = DataType.values();
     private static final Operator.Kind[] OPS = Operator.Kind.values();
 
     private Signature() {}
 
     /** A collective with no op passes {@code SUM}, and one with no root, 0. {@code varies} marks a {@code V} form. */
-    public static long of(Collective collective, Form form, boolean varies, DataType type, Operator op, int root) {
+    public static long of(
+            Collective collective, CallOrigin origin, boolean varies, DataType type, Operator op, int root) {
         return collective.ordinal()
-                | (long) form.ordinal() << FORM_SHIFT
+                | (long) origin.ordinal() << ORIGIN_SHIFT
                 | (varies ? 1L : 0L) << VARIES_SHIFT
                 | (long) type.ordinal() << TYPE_SHIFT
                 | (long) op.kind().ordinal() << OP_SHIFT
@@ -37,8 +38,8 @@ public final class Signature {
         return COLLECTIVES[(int) signature & NIBBLE];
     }
 
-    public static Form form(long signature) {
-        return FORMS[(int) (signature >>> FORM_SHIFT) & NIBBLE];
+    public static CallOrigin origin(long signature) {
+        return ORIGINS[(int) (signature >>> ORIGIN_SHIFT) & NIBBLE];
     }
 
     public static boolean varies(long signature) {
@@ -63,7 +64,7 @@ public final class Signature {
     public static String describe(long signature, long count, int ranks) {
         Collective collective = collective(signature);
         String root = collective.hasRoot() ? "root " + root(signature) : "";
-        return switch (form(signature)) {
+        return switch (origin(signature)) {
             case PLAIN ->
                 collective.method() + (varies(signature) ? "V(" : "(") + arguments(signature, count, ranks)
                         + (root.isEmpty() ? "" : ", " + root) + ")";

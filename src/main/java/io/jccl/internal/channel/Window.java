@@ -35,7 +35,7 @@ final class Window {
     private final Place scratch = new Place();
     private @Nullable Staging staging;
     private @Nullable Call placedCall;
-    private @Nullable Launch placedLaunch;
+    private @Nullable CompiledCall placedCompiled;
     private long start;
     private long chunkCount;
 
@@ -47,49 +47,49 @@ final class Window {
     @SuppressWarnings("ReferenceEquality")
     void open(Call call, long firstElement) {
         // A loop of short calls reuses its Call, and opens the same window every time.
-        if (call != placedCall || call.launch() != placedLaunch || firstElement != start) {
+        if (call != placedCall || call.compiled() != placedCompiled || firstElement != start) {
             place(call, firstElement);
         }
     }
 
     private void place(Call call, long firstElement) {
-        Launch launch = call.launch();
-        Program program = launch.program();
-        long count = Math.min(launch.windowCount(), call.extentCount - firstElement);
+        CompiledCall compiled = call.compiled();
+        Program program = compiled.program();
+        long count = Math.min(compiled.windowCount(), call.extentCount - firstElement);
         start = firstElement;
-        elementBytes = launch.workingType().byteSize();
-        chunkCount = launch.hasBlocks() || program.inputChunks == 1
+        elementBytes = compiled.workingType().byteSize();
+        chunkCount = compiled.hasBlocks() || program.inputChunks == 1
                 ? count
                 : evenShare(count, program.inputChunks, call.operator().recordLength());
-        advanceCount = launch.hasBlocks() ? 0 : chunkCount;
-        place(input, call.input, launch, count);
-        place(output, call.output, launch, count);
-        boolean staged = program.scratchChunks > 0 || launch.widens();
+        advanceCount = compiled.hasBlocks() ? 0 : chunkCount;
+        place(input, call.input, compiled, count);
+        place(output, call.output, compiled, count);
+        boolean staged = program.scratchChunks > 0 || compiled.widens();
         if (staged) {
             stage(call);
         }
         placedCall = call;
-        placedLaunch = staged || Signature.varies(launch.signature()) ? null : launch;
+        placedCompiled = staged || Signature.varies(compiled.signature()) ? null : compiled;
     }
 
     /** Turns the window's sums into the user's results. */
     void close(Call call, Reducer reducer) {
-        Launch launch = call.launch();
-        if (!launch.writesOutput() || (launch.divisor() == 1 && !launch.widens())) {
+        CompiledCall compiled = call.compiled();
+        if (!compiled.writesOutput() || (compiled.divisor() == 1 && !compiled.widens())) {
             return;
         }
-        int chunks = launch.program().outputChunks;
-        int width = launch.hasBlocks() ? 1 : chunks;
+        int chunks = compiled.program().outputChunks;
+        int width = compiled.hasBlocks() ? 1 : chunks;
         for (int chunk = 0; chunk < chunks; chunk += width) {
             long offsetBytes = offsetBytes(output, chunk);
             long bytes = bytes(output, chunk, width);
-            if (launch.divisor() > 1) {
-                reducer.divide(output.region, offsetBytes, bytes, launch.divisor());
+            if (compiled.divisor() > 1) {
+                reducer.divide(output.region, offsetBytes, bytes, compiled.divisor());
             }
-            if (launch.widens()) {
-                long element = start + chunk * launch.extentCount();
+            if (compiled.widens()) {
+                long element = start + chunk * compiled.extentCount();
                 Halves.narrow(
-                        launch.type(), offsetBytes, call.output.region, element * Short.BYTES, bytes / Float.BYTES);
+                        compiled.type(), offsetBytes, call.output.region, element * Short.BYTES, bytes / Float.BYTES);
             }
         }
     }
@@ -102,7 +102,7 @@ final class Window {
         return offsetBytes(placeOf(area), chunk);
     }
 
-    int bytes(Move move) {
+    int bytes(Instruction move) {
         return move.extentArea == Area.SCRATCH
                 ? Math.toIntExact(move.width * chunkCount * elementBytes)
                 : bytes(placeOf(move.extentArea), move.extentChunk, move.width);
@@ -140,28 +140,28 @@ final class Window {
         return area == Area.INPUT ? input : area == Area.OUTPUT ? output : scratch;
     }
 
-    private void place(Place place, Operand operand, Launch launch, long count) {
+    private void place(Place place, Operand operand, CompiledCall compiled, long count) {
         place.region = operand.region;
         place.startBytes = start * elementBytes;
         place.offsets = operand.blocks;
         place.counts = operand.blocks;
-        place.pitchBytes = (launch.hasBlocks() ? launch.extentCount() : chunkCount) * elementBytes;
-        place.limitCount = launch.hasBlocks() ? Math.min(count, operand.count - start) : count;
+        place.pitchBytes = (compiled.hasBlocks() ? compiled.extentCount() : chunkCount) * elementBytes;
+        place.limitCount = compiled.hasBlocks() ? Math.min(count, operand.count - start) : count;
     }
 
     private void stage(Call call) {
-        Launch launch = call.launch();
-        Program program = launch.program();
+        CompiledCall compiled = call.compiled();
+        Program program = compiled.program();
         long chunkBytes = chunkCount * elementBytes;
-        int widened = launch.widens() ? program.inputChunks + program.outputChunks : 0;
+        int widened = compiled.widens() ? program.inputChunks + program.outputChunks : 0;
         staging = Staging.atLeast(staging, (program.scratchChunks + widened) * chunkBytes);
         moveTo(scratch, staging.address(), chunkBytes);
-        if (launch.widens()) {
+        if (compiled.widens()) {
             long wideInput = staging.address() + program.scratchChunks * chunkBytes;
             for (int chunk = 0; chunk < program.inputChunks; chunk++) {
                 long halfOffsetBytes = offsetBytes(input, chunk) / 2;
                 Halves.widen(
-                        launch.type(),
+                        compiled.type(),
                         input.region,
                         halfOffsetBytes,
                         wideInput + chunk * chunkBytes,

@@ -7,11 +7,10 @@ import io.jccl.api.Communicator;
 import io.jccl.api.Config;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
-import io.jccl.internal.choice.Layout;
-import io.jccl.internal.comm.Cores;
-import io.jccl.internal.comm.Root;
-import io.jccl.internal.job.Bindings;
-import io.jccl.internal.memory.SharedHeap;
+import io.jccl.internal.bootstrap.Bindings;
+import io.jccl.internal.bootstrap.Bootstrap;
+import io.jccl.internal.bootstrap.Cores;
+import io.jccl.internal.connection.shm.SharedHeap;
 import io.jccl.internal.reduce.Vectors;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
@@ -20,6 +19,7 @@ import io.jccl.internal.transport.ThreadLevel;
 import io.jccl.internal.transport.ffm.FfmBinding;
 import io.jccl.internal.transport.ffm.LibraryFinder;
 import io.jccl.internal.transport.ffm.MpiLibrary;
+import io.jccl.internal.tuning.Layout;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -88,7 +88,7 @@ final class DoctorCommand implements Callable<Integer> {
     }
 
     private void examineHost(Communicator world, Settings settings) {
-        Layout layout = Root.layoutOf(world);
+        Layout layout = Bootstrap.layoutOf(world);
         boolean fellBack = settings.isOn(Setting.SHM) && !layout.sharesMemory();
         note(
                 "/dev/shm",

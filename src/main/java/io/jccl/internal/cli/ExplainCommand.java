@@ -3,16 +3,16 @@ package io.jccl.internal.cli;
 import io.jccl.api.Config;
 import io.jccl.internal.algorithm.Cost;
 import io.jccl.internal.algorithm.Topology;
-import io.jccl.internal.choice.Choice;
-import io.jccl.internal.choice.Chooser;
-import io.jccl.internal.choice.Layout;
-import io.jccl.internal.choice.Problem;
-import io.jccl.internal.choice.Tuning;
-import io.jccl.internal.comm.TuningFile;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.tuning.AlgorithmSelector;
+import io.jccl.internal.tuning.CallShape;
+import io.jccl.internal.tuning.Choice;
+import io.jccl.internal.tuning.Layout;
+import io.jccl.internal.tuning.Tuning;
+import io.jccl.internal.tuning.TuningFile;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         description = "Predict each algorithm's cost on a cluster, and show the choice. No MPI is needed.")
 final class ExplainCommand implements Runnable {
-    private static final int MOST_RANKS = 1 << 16;
+    private static final int MAX_RANKS = 1 << 16;
 
     @Spec
     private CommandSpec spec = CommandSpec.create();
@@ -60,10 +60,10 @@ final class ExplainCommand implements Runnable {
         if (collective == null) {
             throw new ParameterException(
                     spec.commandLine(), "there is no collective '" + name + "'; valid: " + Collective.words());
-        } else if (ranks < 1 || ranks > MOST_RANKS || hosts < 1 || hosts > ranks) {
+        } else if (ranks < 1 || ranks > MAX_RANKS || hosts < 1 || hosts > ranks) {
             throw new ParameterException(
                     spec.commandLine(),
-                    "give --ranks from 1 to " + MOST_RANKS + ", and --hosts from 1 to the number of ranks");
+                    "give --ranks from 1 to " + MAX_RANKS + ", and --hosts from 1 to the number of ranks");
         }
         Settings settings = Settings.resolve(Config.defaults());
         Topology topology = Topology.of(IntStream.range(0, ranks)
@@ -72,20 +72,21 @@ final class ExplainCommand implements Runnable {
         Tuning tuning = settings.isDefault(Setting.TUNING)
                 ? Tuning.NONE
                 : TuningFile.read(Path.of(settings.text(Setting.TUNING)));
-        Chooser chooser = new Chooser(new Layout(topology, settings.isOn(Setting.SHM), 1), settings, tuning);
-        long problemBytes =
+        AlgorithmSelector selector =
+                new AlgorithmSelector(new Layout(topology, settings.isOn(Setting.SHM), 1), settings, tuning);
+        long shapeBytes =
                 collective == Collective.BARRIER ? 0 : collective.hasBlocks() ? Math.ceilDiv(bytes, ranks) : bytes;
         Order order =
                 collective.reduces() && ranks > 2 && settings.isOn(Setting.REPRODUCIBLE) ? Order.SERIAL : Order.ANY;
-        print(chooser, new Problem(collective, problemBytes, Float.BYTES, order, false, true, false));
+        print(selector, new CallShape(collective, shapeBytes, Float.BYTES, order, false, true, false));
     }
 
-    private void print(Chooser chooser, Problem problem) {
+    private void print(AlgorithmSelector selector, CallShape shape) {
         PrintWriter out = spec.commandLine().getOut();
         out.printf(
                 Locale.ROOT,
                 "%s of %d bytes: %d ranks on %d %s%n",
-                problem.collective().word(),
+                shape.collective().word(),
                 bytes,
                 ranks,
                 hosts,
@@ -100,7 +101,7 @@ final class ExplainCommand implements Runnable {
                 "bytes within hosts",
                 "bytes between hosts",
                 "predicted time (us)");
-        for (Chooser.Candidate candidate : chooser.candidates(problem)) {
+        for (AlgorithmSelector.Candidate candidate : selector.candidates(shape)) {
             Cost cost = candidate.cost();
             out.printf(
                     Locale.ROOT,
@@ -111,7 +112,7 @@ final class ExplainCommand implements Runnable {
                     cost.remoteBytes(),
                     candidate.predictedNanos() / 1000);
         }
-        Choice choice = chooser.choose(problem);
+        Choice choice = selector.choose(shape);
         out.printf(
                 Locale.ROOT,
                 "%nchoice: %s, channels %d, chunk %d bytes%n",

@@ -3,7 +3,7 @@ package io.jccl.internal.cli;
 import io.jccl.api.PlanException;
 import io.jccl.internal.plan.PlanViews;
 import io.jccl.internal.plan.ProvedPlan;
-import io.jccl.internal.plan.Refusal;
+import io.jccl.internal.plan.parse.Refusal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

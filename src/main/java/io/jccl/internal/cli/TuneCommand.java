@@ -6,10 +6,10 @@ import io.jccl.api.DataType;
 import io.jccl.api.JcclException;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
-import io.jccl.internal.choice.Tuning;
-import io.jccl.internal.comm.Root;
-import io.jccl.internal.comm.TuningFile;
+import io.jccl.internal.bootstrap.Bootstrap;
 import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.tuning.Tuning;
+import io.jccl.internal.tuning.TuningFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
@@ -73,7 +73,7 @@ final class TuneCommand implements Runnable {
             Map<Collective, List<Tuning.Rule>> rules = new EnumMap<>(Collective.class);
             String gains = tune(world, arena, collectives, rules);
             if (world.rank() == 0) {
-                Tuning tuning = Tuning.of(Root.layoutOf(world), rules);
+                Tuning tuning = Tuning.of(Bootstrap.layoutOf(world), rules);
                 write(TuningFile.format(tuning));
                 spec.commandLine()
                         .getOut()
@@ -92,7 +92,7 @@ final class TuneCommand implements Runnable {
         Span recv = Span.of(arena.allocate(bytes, 64), DataType.FLOAT32);
         StringBuilder gains = new StringBuilder();
         long startNanos = System.nanoTime();
-        long warmUpNanos = (long) (WARM_UP_NANOS * Root.layoutOf(world).ranksPerCore());
+        long warmUpNanos = (long) (WARM_UP_NANOS * Bootstrap.layoutOf(world).ranksPerCore());
         for (int done = 0; done < collectives.size(); done++) {
             Collective collective = collectives.get(done);
             List<Long> sizes =

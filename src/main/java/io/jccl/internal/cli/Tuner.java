@@ -8,12 +8,12 @@ import io.jccl.api.Span;
 import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.algorithm.Catalog;
 import io.jccl.internal.bench.Jit;
-import io.jccl.internal.choice.Chooser;
-import io.jccl.internal.choice.Problem;
-import io.jccl.internal.choice.Tuning;
-import io.jccl.internal.comm.Root;
+import io.jccl.internal.bootstrap.Bootstrap;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.tuning.AlgorithmSelector;
+import io.jccl.internal.tuning.CallShape;
+import io.jccl.internal.tuning.Tuning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -40,7 +40,7 @@ final class Tuner implements AutoCloseable {
     private static final long BATCH_NANOS = 3_000_000;
     private static final int BATCHES = 7;
     private static final int QUIET_ROUNDS = 3;
-    private static final long LEAST_PIPELINED_BYTES = 1 << 20;
+    private static final long MIN_PIPELINED_BYTES = 1 << 20;
 
     /** A candidate must beat the usual one by more than noise. */
     private static final double CLEAR_WIN = 0.95;
@@ -66,8 +66,8 @@ final class Tuner implements AutoCloseable {
     /** Sizes come in increasing order. Each stands for those up to half way to the next. */
     void tune(long bytes) {
         long blockBytes = Math.max(Float.BYTES, collective.hasBlocks() ? bytes / world.size() : bytes);
-        String usual = new Chooser(Root.layoutOf(world), Settings.resolve(UNSTEERED), Tuning.NONE)
-                .choose(Problem.of(collective, blockBytes))
+        String usual = new AlgorithmSelector(Bootstrap.layoutOf(world), Settings.resolve(UNSTEERED), Tuning.NONE)
+                .choose(CallShape.of(collective, blockBytes))
                 .algorithm()
                 .name();
         List<Tuning.Rule> algorithms = Catalog.of(collective).stream()
@@ -78,7 +78,7 @@ final class Tuner implements AutoCloseable {
         double[] nanos = race(algorithms, blockBytes / Float.BYTES);
         untunedOverBest.add(nanos[0] / Arrays.stream(nanos).min().orElseThrow());
         Tuning.Rule best = winner(algorithms, nanos);
-        if (bytes >= LEAST_PIPELINED_BYTES) {
+        if (bytes >= MIN_PIPELINED_BYTES) {
             List<Tuning.Rule> shapes = new ArrayList<>(List.of(best));
             for (int chunkBytes : List.of(64 << 10, 256 << 10, 1 << 20)) {
                 shapes.addAll(List.of(

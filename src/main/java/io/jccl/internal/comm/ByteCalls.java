@@ -13,9 +13,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The short forms for byte arrays: an exchange of lengths, and then the payloads. */
-record ByteCalls(Member member, Blocking lengths, Blocking payloads) {
+public record ByteCalls(CommState state, Blocking lengths, Blocking payloads) {
     byte[] broadcast(byte @Nullable [] data, int root) {
-        boolean isRoot = member.rank() == root;
+        boolean isRoot = state.rank() == root;
         int[] length = {isRoot ? Arguments.present(data, "data").length : 0};
         lengths.broadcast(Span.of(length), root);
         byte[] result = isRoot ? requireNonNull(data) : new byte[length[0]];
@@ -23,8 +23,8 @@ record ByteCalls(Member member, Blocking lengths, Blocking payloads) {
         return result;
     }
 
-    byte[][] allGather(byte[] data) {
-        long[] counts = new long[member.size()];
+    public byte[][] allGather(byte[] data) {
+        long[] counts = new long[state.size()];
         lengths.allGather(lengthOf(data), Span.of(counts));
         Blocks blocks = Blocks.packed(counts);
         Span all = roomFor(blocks);
@@ -33,20 +33,20 @@ record ByteCalls(Member member, Blocking lengths, Blocking payloads) {
     }
 
     byte @Nullable [][] gather(byte[] data, int root) {
-        long[] counts = new long[member.size()];
+        long[] counts = new long[state.size()];
         lengths.gather(lengthOf(data), Span.of(counts), root);
         Blocks blocks = Blocks.packed(counts);
         Span all = roomFor(blocks);
         payloads.gatherV(Span.of(data), all, blocks, root);
-        return member.rank() == root ? unpack(all, blocks) : null;
+        return state.rank() == root ? unpack(all, blocks) : null;
     }
 
     byte[][] allToAll(byte[][] data) {
-        if (Arguments.present(data, "data").length != member.size()) {
+        if (Arguments.present(data, "data").length != state.size()) {
             throw new IllegalArgumentException(
-                    "data has " + data.length + " arrays; give one for each of the " + member.size() + " ranks");
+                    "data has " + data.length + " arrays; give one for each of the " + state.size() + " ranks");
         }
-        long[] counts = new long[member.size()];
+        long[] counts = new long[state.size()];
         Arrays.setAll(counts, rank -> Arguments.present(data[rank], "data[" + rank + "]").length);
         Blocks sent = Blocks.packed(counts);
         Span outgoing = roomFor(sent);

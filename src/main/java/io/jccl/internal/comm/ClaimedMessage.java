@@ -6,7 +6,7 @@ import io.jccl.api.Span;
 import io.jccl.api.Status;
 import io.jccl.internal.enqueue.Async;
 import io.jccl.internal.enqueue.Blocking;
-import io.jccl.internal.message.Receive;
+import io.jccl.internal.p2p.Receive;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 

@@ -14,13 +14,13 @@ import io.jccl.api.Request;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.api.Status;
-import io.jccl.internal.channel.Form;
+import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.enqueue.Async;
 import io.jccl.internal.enqueue.Blocking;
 import io.jccl.internal.enqueue.Group;
 import io.jccl.internal.enqueue.Preparer;
-import io.jccl.internal.message.Receive;
-import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.operation.Failure;
+import io.jccl.internal.p2p.Receive;
 import java.lang.foreign.Arena;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -28,30 +28,34 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Communicator}. It only passes each call on. */
-final class JcclCommunicator extends ShortForms {
-    private final Member member;
+public final class JcclCommunicator implements Communicator {
+    private final CommState state;
     private final Blocking blocking;
     private final Async async;
     private final Preparer preparer;
+    private final ShortForms shortForms;
+    private final ByteCalls bytes;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    JcclCommunicator(Member member) {
-        super(member);
-        this.member = member;
-        this.blocking = member.blocking(Form.PLAIN);
-        this.async = new Async(member.engine(), member.planner());
-        this.preparer = new Preparer(member.engine(), member.planner());
-        member.family().owner().count(1);
+    public JcclCommunicator(CommState state) {
+
+        this.state = state;
+        this.blocking = state.blocking(CallOrigin.PLAIN);
+        this.async = new Async(state.engine(), state.cache());
+        this.preparer = new Preparer(state.engine(), state.cache());
+        this.shortForms = new ShortForms(blocking, state.size());
+        this.bytes = new ByteCalls(state, state.blocking(CallOrigin.BYTES), state.blocking(CallOrigin.SEQUEL));
+        state.shared().openCommunicators().count(1);
     }
 
     @Override
     public int rank() {
-        return member.rank();
+        return state.rank();
     }
 
     @Override
     public int size() {
-        return member.size();
+        return state.size();
     }
 
     @Override
@@ -62,31 +66,31 @@ final class JcclCommunicator extends ShortForms {
 
     @Override
     public Communicator duplicate() {
-        return requireNonNull(child(Form.DUPLICATE, 0, 0));
+        return requireNonNull(child(CallOrigin.DUPLICATE, 0, 0));
     }
 
     @Override
     public @Nullable Communicator split(int color, int key) {
-        return child(Form.SPLIT, color, key);
+        return child(CallOrigin.SPLIT, color, key);
     }
 
     @Override
     public Communicator splitByHost() {
-        return requireNonNull(child(Form.SPLIT_BY_HOST, member.host(), 0));
+        return requireNonNull(child(CallOrigin.SPLIT_BY_HOST, state.host(), 0));
     }
 
     @Override
     public void abort(String reason) {
-        member.engine()
+        state.engine()
                 .abort(new Failure(
                         Failure.Kind.ABORTED, "rank " + rank() + " aborted the communicator: " + reason, null));
     }
 
     @Override
     public void close() {
-        Failure unseen = member.engine().close("closed the communicator");
+        Failure unseen = state.engine().close("closed the communicator");
         if (!closed.getAndSet(true)) {
-            member.family().owner().count(-1);
+            state.shared().openCommunicators().count(-1);
         }
         if (unseen != null) {
             throw unseen.toException();
@@ -179,6 +183,51 @@ final class JcclCommunicator extends ShortForms {
     }
 
     @Override
+    public long allReduce(long value, ReduceOp op) {
+        return shortForms.allReduce(value, op);
+    }
+
+    @Override
+    public double allReduce(double value, ReduceOp op) {
+        return shortForms.allReduce(value, op);
+    }
+
+    @Override
+    public boolean allReduce(boolean value, ReduceOp op) {
+        return shortForms.allReduce(value, op);
+    }
+
+    @Override
+    public long[] allGather(long value) {
+        return shortForms.allGather(value);
+    }
+
+    @Override
+    public long[] allToAll(long[] values) {
+        return shortForms.allToAll(values);
+    }
+
+    @Override
+    public byte[] broadcastBytes(byte @Nullable [] data, int root) {
+        return bytes.broadcast(data, root);
+    }
+
+    @Override
+    public byte[][] allGatherBytes(byte[] data) {
+        return bytes.allGather(data);
+    }
+
+    @Override
+    public byte @Nullable [][] gatherBytes(byte[] data, int root) {
+        return bytes.gather(data, root);
+    }
+
+    @Override
+    public byte[][] allToAllBytes(byte[][] data) {
+        return bytes.allToAll(data);
+    }
+
+    @Override
     public void send(Span data, int peer, int tag) {
         blocking.send(data, peer, tag);
     }
@@ -225,7 +274,7 @@ final class JcclCommunicator extends ShortForms {
 
     @Override
     public Span allocate(Arena arena, DataType type, long count) {
-        return member.allocate(arena, type, count);
+        return state.allocate(arena, type, count);
     }
 
     @Override
@@ -240,7 +289,7 @@ final class JcclCommunicator extends ShortForms {
 
     @Override
     public void group(Consumer<Operations<Request>> body) {
-        Group.run(member.engine(), member.planner(), body);
+        Group.run(state.engine(), state.cache(), body);
     }
 
     @Override
@@ -248,12 +297,12 @@ final class JcclCommunicator extends ShortForms {
         return "Communicator[rank " + rank() + " of " + size() + "]";
     }
 
-    Member member() {
-        return member;
+    public CommState state() {
+        return state;
     }
 
-    private @Nullable Communicator child(Form form, int color, int key) {
-        Member child = member.split(form, color, key, member.family());
+    private @Nullable Communicator child(CallOrigin origin, int color, int key) {
+        CommState child = state.split(origin, color, key, state.shared());
         return child == null ? null : new JcclCommunicator(child);
     }
 

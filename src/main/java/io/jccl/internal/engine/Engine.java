@@ -5,23 +5,20 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.api.JcclException;
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallQueue;
-import io.jccl.internal.channel.Disagreement;
-import io.jccl.internal.link.Links;
-import io.jccl.internal.link.Withdrawn;
-import io.jccl.internal.log.Log;
-import io.jccl.internal.memory.MemoryGoneException;
-import io.jccl.internal.message.Mailbox;
-import io.jccl.internal.message.Receive;
-import io.jccl.internal.message.Send;
+import io.jccl.internal.channel.HeaderMismatch;
+import io.jccl.internal.concurrent.SpinLock;
+import io.jccl.internal.connection.Withdrawn;
+import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.operation.Awaited;
+import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Operation;
+import io.jccl.internal.p2p.Mailbox;
+import io.jccl.internal.p2p.Receive;
+import io.jccl.internal.p2p.Send;
 import io.jccl.internal.proxy.Agent;
-import io.jccl.internal.proxy.Awaited;
-import io.jccl.internal.proxy.Failure;
-import io.jccl.internal.proxy.Gate;
-import io.jccl.internal.proxy.Operation;
 import io.jccl.internal.proxy.Proxy;
-import io.jccl.internal.reduce.CombinerException;
 import io.jccl.internal.trace.Tracer;
-import io.jccl.internal.watch.Watch;
+import io.jccl.internal.watchdog.Watchdog;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,36 +27,34 @@ import org.jspecify.annotations.Nullable;
  * Callers and the proxy take turns to drive it.
  */
 public final class Engine implements Agent {
-    private static final Failure CLOSED =
-            Failure.of("the communicator was closed while this operation was pending; await requests before close()");
 
     private final Network network;
     private final Proxy proxy;
-    private final Links links;
-    private final Gate gate = new Gate();
+    private final Connections connections;
+    private final SpinLock lock = new SpinLock();
     private final CallQueue calls;
     private final Mailbox mailbox;
     private final Tracer.@Nullable Rows trace;
-    private final Watch watch;
+    private final Watchdog watchdog;
 
+    private final LifeCycle lifeCycle;
     private volatile boolean busy;
-    private volatile @Nullable Failure abortRequest;
-    private volatile @Nullable Farewell farewell;
-    private @Nullable Failure failure;
 
-    private Engine(Network network, Links links, int workers, long timeoutNanos, Tracer.@Nullable Rows trace) {
+    private Engine(
+            Network network, Connections connections, int workers, long timeoutNanos, Tracer.@Nullable Rows trace) {
         this.network = network;
         this.proxy = network.proxy();
-        this.links = links;
-        this.calls = new CallQueue(links, proxy.workers(), workers, trace, this::checkPeersStayed);
+        this.connections = connections;
+        this.calls = new CallQueue(connections, proxy.workers(), workers, trace, this::checkPeersStayed);
         this.trace = trace;
-        this.mailbox = new Mailbox(links);
-        this.watch = new Watch(links, network.board(), calls, mailbox, timeoutNanos);
+        this.mailbox = new Mailbox(connections);
+        this.watchdog = new Watchdog(connections, network.controlPlane(), calls, mailbox, timeoutNanos);
+        this.lifeCycle = new LifeCycle(calls, mailbox, watchdog);
     }
 
     public static Engine open(
-            Network network, Links links, int workers, long timeoutNanos, Tracer.@Nullable Rows trace) {
-        Engine engine = new Engine(network, links, workers, timeoutNanos, trace);
+            Network network, Connections connections, int workers, long timeoutNanos, Tracer.@Nullable Rows trace) {
+        Engine engine = new Engine(network, connections, workers, timeoutNanos, trace);
         network.add(engine);
         return engine;
     }
@@ -74,7 +69,7 @@ public final class Engine implements Agent {
     }
 
     public boolean isClosed() {
-        return farewell != null;
+        return lifeCycle.closeProtocol() != null;
     }
 
     public void checkOpen() {
@@ -86,18 +81,18 @@ public final class Engine implements Agent {
     /** Takes the lock for a new operation, or throws if the communicator can take none. */
     public void enter() {
         proxy.checkCurrentThread();
-        gate.lock();
-        if (farewell != null || failure != null || abortRequest != null) {
+        lock.lock();
+        if (!lifeCycle.isRunning()) {
             refuse();
         }
     }
 
     /** Starts an operation, between {@link #enter} and leaving. It never blocks. */
     public void submit(Operation<?> operation) {
-        watch.stir();
+        watchdog.noteProgress();
         try {
-            if (failure != null) {
-                operation.finish(failure);
+            if (lifeCycle.failure() != null) {
+                operation.finish(lifeCycle.failure());
             } else if (operation instanceof Call call) {
                 calls.submit(call);
             } else if (operation instanceof Send send) {
@@ -106,8 +101,8 @@ public final class Engine implements Agent {
                 mailbox.submit((Receive) operation);
             }
         } catch (RuntimeException | Error thrown) {
-            failLocally(thrown);
-            operation.finish(failure);
+            lifeCycle.failLocally(thrown);
+            operation.finish(lifeCycle.failure());
         }
     }
 
@@ -157,7 +152,7 @@ public final class Engine implements Agent {
 
     /** Runs {@code action} while no operation can change. */
     public boolean locked(BooleanSupplier action) {
-        gate.lock();
+        lock.lock();
         try {
             return action.getAsBoolean();
         } finally {
@@ -171,9 +166,7 @@ public final class Engine implements Agent {
 
     /** Never waits: if another thread is inside, that one finds the request. */
     public void abort(Failure reason) {
-        if (abortRequest == null && !isClosed()) {
-            reason.markSeen();
-            abortRequest = reason;
+        if (lifeCycle.requestAbort(reason)) {
             if (proxy.admitsCurrentThread()) {
                 progress();
             }
@@ -188,24 +181,18 @@ public final class Engine implements Agent {
      */
     public @Nullable Failure close(String reason) {
         proxy.checkCurrentThread();
-        gate.lock();
+        lock.lock();
         try {
-            if (farewell != null) {
+            if (isClosed()) {
                 return null;
             }
             work();
-            Failure unseen = failure == null ? watch.unseenFailure() : null;
-            if (unseen != null) {
-                fail(unseen);
-            }
-            boolean interrupted = calls.isBusy();
-            calls.close(CLOSED);
-            farewell = new Farewell(mailbox, watch, reason, CLOSED, failure == null && !interrupted);
+            lifeCycle.close(reason);
             work();
             if (trace != null) {
                 trace.close();
             }
-            return failure == null || failure.isSeen() ? null : failure;
+            return lifeCycle.unseenFailure();
         } finally {
             unlock();
             wakeIfPending();
@@ -216,7 +203,7 @@ public final class Engine implements Agent {
     public void discard(Failure reason) {
         abort(reason);
         close("gave up");
-        network.release(links.address(links.rank()), false);
+        network.release(connections.address(connections.rank()), false);
         network.remove(this);
     }
 
@@ -227,12 +214,12 @@ public final class Engine implements Agent {
 
     @Override
     public boolean isBusy() {
-        return busy || (abortRequest != null && failure == null && farewell == null);
+        return busy || lifeCycle.hasUnservedAbort();
     }
 
     @Override
     public boolean progress() {
-        if (!gate.tryLock()) {
+        if (!lock.tryLock()) {
             return false;
         }
         try {
@@ -245,27 +232,27 @@ public final class Engine implements Agent {
 
     @Override
     public boolean tick(long nowNanos) {
-        if (!gate.tryLock()) {
+        if (!lock.tryLock()) {
             return false;
         }
         try {
-            watch.listen();
-            Farewell leaving = farewell;
-            if (leaving != null) {
-                return tickClosed(leaving);
+            watchdog.listen();
+            CloseProtocol closing = lifeCycle.closeProtocol();
+            if (closing != null) {
+                return tickClosed(closing);
             }
-            boolean moved = failure == null && collect();
+            boolean moved = lifeCycle.failure() == null && collect();
             moved |= work();
-            if (failure == null) {
+            if (lifeCycle.failure() == null) {
                 mailbox.failOrphans();
-                Failure found = watch.check(nowNanos);
+                Failure found = watchdog.check(nowNanos);
                 if (found != null) {
-                    fail(found);
+                    lifeCycle.fail(found);
                 }
             }
             return moved;
         } catch (JcclException fromMpi) {
-            failLocally(fromMpi);
+            lifeCycle.failLocally(fromMpi);
             return true;
         } finally {
             unlock();
@@ -280,11 +267,11 @@ public final class Engine implements Agent {
         }
     }
 
-    private boolean tickClosed(Farewell leaving) {
+    private boolean tickClosed(CloseProtocol leaving) {
         boolean moved = leaving.tick();
         if (leaving.takeRelease()) {
-            network.release(links.address(links.rank()), leaving.isClean());
-            links.free();
+            network.release(connections.address(connections.rank()), leaving.isClean());
+            connections.free();
             network.remove(this);
         }
         return moved;
@@ -296,56 +283,28 @@ public final class Engine implements Agent {
 
     private boolean work(int spins) {
         try {
-            Farewell leaving = farewell;
-            Failure aborted = abortRequest;
-            if (leaving != null) {
-                return leaving.progress();
-            } else if (aborted != null) {
-                fail(aborted);
-                return false;
+            if (!lifeCycle.isRunning()) {
+                return lifeCycle.windDown();
             }
-            boolean moved = !watch.isInquiring() && calls.progress(spins);
+            boolean moved = !watchdog.isInquiring() && calls.progress(spins);
             moved |= mailbox.isBusy() && mailbox.progress();
             if (moved) {
-                watch.stir();
+                watchdog.noteProgress();
             }
             return moved;
-        } catch (Disagreement disagreement) {
-            watch.disagree(disagreement);
+        } catch (HeaderMismatch mismatch) {
+            watchdog.onMismatch(mismatch);
         } catch (Withdrawn withdrawn) {
             return false;
         } catch (RuntimeException | Error thrown) {
-            failLocally(thrown);
+            lifeCycle.failLocally(thrown);
         }
         return true;
     }
 
     private void checkPeersStayed() {
-        if (watch.isRunningCallAbandoned()) {
+        if (watchdog.isRunningCallAbandoned()) {
             throw new Withdrawn();
-        }
-    }
-
-    private void failLocally(Throwable thrown) {
-        boolean explained = thrown instanceof CombinerException || thrown instanceof MemoryGoneException;
-        String where = calls.isBusy() ? watch.describeRunning() + ": " : "";
-        fail(new Failure(
-                Failure.Kind.OTHER,
-                where + (explained ? thrown.getMessage() : thrown.toString()),
-                explained ? thrown.getCause() : thrown));
-    }
-
-    // Peers hear first: they must not trust this rank's memory once its caller has it back.
-    private void fail(Failure reason) {
-        if (failure == null) {
-            failure = reason;
-            try {
-                watch.report(reason);
-            } catch (JcclException unsent) {
-                Log.warn("peers could not be told of a failure: " + unsent.getMessage());
-            }
-            calls.close(reason);
-            mailbox.close(reason);
         }
     }
 
@@ -353,7 +312,7 @@ public final class Engine implements Agent {
         try {
             checkOpen();
             work();
-            throw requireNonNull(failure).forLaterCall().toException();
+            throw requireNonNull(lifeCycle.failure()).forLaterCall().toException();
         } finally {
             unlock();
             wakeIfPending();
@@ -371,6 +330,6 @@ public final class Engine implements Agent {
         if (busy != pending) {
             busy = pending;
         }
-        gate.unlock();
+        lock.unlock();
     }
 }

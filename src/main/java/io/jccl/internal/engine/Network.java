@@ -1,12 +1,12 @@
 package io.jccl.internal.engine;
 
 import io.jccl.api.JcclException;
-import io.jccl.internal.link.Address;
-import io.jccl.internal.link.Links;
+import io.jccl.internal.connection.mesh.Address;
+import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.transport.Transport;
-import io.jccl.internal.watch.NoticeBoard;
+import io.jccl.internal.watchdog.ControlPlane;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -17,7 +17,7 @@ import java.util.Set;
 public final class Network implements Agent {
     private final Transport transport;
     private final Proxy proxy;
-    private final NoticeBoard board;
+    private final ControlPlane controlPlane;
     private final BitSet takenSlots = new BitSet();
     private final Set<Engine> engines = new LinkedHashSet<>();
     private long serials;
@@ -26,7 +26,7 @@ public final class Network implements Agent {
     public Network(Transport transport, Proxy proxy) {
         this.transport = transport;
         this.proxy = proxy;
-        this.board = new NoticeBoard(transport);
+        this.controlPlane = new ControlPlane(transport);
         proxy.add(this);
     }
 
@@ -38,8 +38,8 @@ public final class Network implements Agent {
         return proxy;
     }
 
-    NoticeBoard board() {
-        return board;
+    ControlPlane controlPlane() {
+        return controlPlane;
     }
 
     /** The addresses of the first communicator, which every rank knows without asking. */
@@ -55,22 +55,22 @@ public final class Network implements Agent {
     /** This rank's address in a communicator that is about to be made. */
     public synchronized Address reserve() {
         int slot = takenSlots.nextClearBit(0);
-        long firstTag = NoticeBoard.TAG + 1 + (long) slot * Links.LANES;
-        if (firstTag + Links.LANES - 1 > transport.maxTag()) {
+        long firstTag = ControlPlane.TAG + 1 + (long) slot * Connections.LANES;
+        if (firstTag + Connections.LANES - 1 > transport.maxTag()) {
             throw new JcclException(
                     "this MPI's tags allow " + slot + " communicators at once, and all are in use; close "
                             + "those that are done with, on every rank. One that broke keeps its tags");
         }
         takenSlots.set(slot);
-        board.openInbox(++serials);
+        controlPlane.openInbox(++serials);
         return new Address(transport.rank(), serials, (int) firstTag);
     }
 
     /** Tags on which a message may still come are never used again. */
     public synchronized void release(Address own, boolean tagsAreClean) {
-        board.closeInbox(own.serial());
+        controlPlane.closeInbox(own.serial());
         if (tagsAreClean) {
-            takenSlots.clear((own.firstTag() - NoticeBoard.TAG - 1) / Links.LANES);
+            takenSlots.clear((own.firstTag() - ControlPlane.TAG - 1) / Connections.LANES);
         }
     }
 
@@ -87,13 +87,13 @@ public final class Network implements Agent {
     /** Whether a notice has yet to leave. */
     @Override
     public boolean isBusy() {
-        return board.isSending();
+        return controlPlane.isSending();
     }
 
     @Override
     public boolean progress() {
-        if (board.isSending()) {
-            board.poll();
+        if (controlPlane.isSending()) {
+            controlPlane.poll();
         }
         return false;
     }
@@ -111,10 +111,10 @@ public final class Network implements Agent {
         if (!closed && takenSlots.isEmpty()) {
             closed = true;
             proxy.remove(this);
-            board.close();
+            controlPlane.close();
             transport.close();
         } else if (!closed) {
-            board.pause();
+            controlPlane.pause();
         }
         return closed;
     }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Request;
 import io.jccl.api.Status;
-import io.jccl.internal.message.Receive;
-import io.jccl.internal.proxy.Failure;
-import io.jccl.internal.proxy.Operation;
+import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Operation;
+import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.proxy.Proxy;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
 import io.jccl.api.Request;
-import io.jccl.internal.proxy.Failure;
+import io.jccl.internal.operation.Failure;
 import io.jccl.internal.proxy.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;

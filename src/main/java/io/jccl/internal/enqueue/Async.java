@@ -4,14 +4,14 @@ import io.jccl.api.Request;
 import io.jccl.api.Span;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.PendingRequest;
-import io.jccl.internal.message.Receive;
-import io.jccl.internal.proxy.Operation;
+import io.jccl.internal.operation.Operation;
+import io.jccl.internal.p2p.Receive;
 import java.util.function.Supplier;
 
 /** Calls that start at once. */
 public final class Async extends Deferred<Request> {
-    public Async(Engine engine, Planner planner) {
-        super(engine, planner, false);
+    public Async(Engine engine, CallCache cache) {
+        super(engine, cache, false);
     }
 
     /** Starts to receive the message that {@code probe} claimed. */

@@ -7,13 +7,13 @@ import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.api.Status;
 import io.jccl.internal.channel.Call;
-import io.jccl.internal.channel.Form;
-import io.jccl.internal.channel.Launch;
+import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.channel.CompiledCall;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Groups;
-import io.jccl.internal.message.Receive;
-import io.jccl.internal.message.Send;
-import io.jccl.internal.proxy.Awaited;
+import io.jccl.internal.operation.Awaited;
+import io.jccl.internal.p2p.Receive;
+import io.jccl.internal.p2p.Send;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.trace.Tracer;
 import java.util.Map;
@@ -33,8 +33,8 @@ public final class Blocking extends Enqueue<@Nullable Status> {
     private final Spare<Call> spareCall = new Spare<>();
     private final Spare<Exchange> spareExchange = new Spare<>();
 
-    public Blocking(Engine engine, Planner planner, Form form) {
-        super(engine, planner, form, true);
+    public Blocking(Engine engine, CallCache cache, CallOrigin origin) {
+        super(engine, cache, origin, true);
     }
 
     public Status sendRecv(Span send, int to, Span recv, int from, int tag) {
@@ -76,7 +76,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
     @Override
     @Nullable
     Status accept(
-            Launch launch,
+            CompiledCall compiled,
             Operator op,
             @Nullable Span input,
             @Nullable Blocks inputBlocks,
@@ -84,7 +84,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
             @Nullable Blocks outputBlocks) {
         enter();
         Call call = spareCall.take();
-        call = arm(call == null ? new Call(launch) : call, launch, op, input, inputBlocks, output, outputBlocks);
+        call = arm(call == null ? new Call(compiled) : call, compiled, op, input, inputBlocks, output, outputBlocks);
         engine.submit(call);
         engine.leaveAndAwait(call);
         call.throwIfFailed();

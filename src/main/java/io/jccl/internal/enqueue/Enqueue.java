@@ -8,14 +8,14 @@ import io.jccl.api.ReduceOp;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.internal.channel.Call;
-import io.jccl.internal.channel.Form;
-import io.jccl.internal.channel.Launch;
+import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.channel.CompiledCall;
 import io.jccl.internal.channel.Operand;
 import io.jccl.internal.channel.Signature;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.log.Log;
-import io.jccl.internal.message.Receive;
-import io.jccl.internal.message.Send;
+import io.jccl.internal.p2p.Receive;
+import io.jccl.internal.p2p.Send;
 import io.jccl.internal.plan.ProvedPlan;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
@@ -28,24 +28,24 @@ import org.jspecify.annotations.Nullable;
 public abstract class Enqueue<R extends @Nullable Object> implements Operations<R> {
     final Engine engine;
 
-    private final Planner planner;
-    private final Form form;
+    private final CallCache cache;
+    private final CallOrigin origin;
     private final boolean callerWaits;
     private final int rank;
     private final int ranks;
 
-    Enqueue(Engine engine, Planner planner, Form form, boolean callerWaits) {
+    Enqueue(Engine engine, CallCache cache, CallOrigin origin, boolean callerWaits) {
         this.engine = engine;
-        this.planner = planner;
-        this.form = form;
+        this.cache = cache;
+        this.origin = origin;
         this.callerWaits = callerWaits;
-        this.rank = planner.rank();
-        this.ranks = planner.ranks();
+        this.rank = cache.rank();
+        this.ranks = cache.ranks();
     }
 
     /** An operand is null where this rank has none, and its blocks where they are all alike. */
     abstract R accept(
-            Launch launch,
+            CompiledCall compiled,
             Operator op,
             @Nullable Span input,
             @Nullable Blocks inputBlocks,
@@ -59,7 +59,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     @Override
     public final R barrier() {
         return accept(
-                launch(Collective.BARRIER, false, DataType.INT8, Operator.SUM, 0, 0, false),
+                compiled(Collective.BARRIER, false, DataType.INT8, Operator.SUM, 0, 0, false),
                 Operator.SUM,
                 null,
                 null,
@@ -70,8 +70,9 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     @Override
     public final R broadcast(Span data, int root) {
         Span span = isRoot(root) ? readable(data, "data") : writable(data, "data");
-        Launch launch = launch(Collective.BROADCAST, false, span.type(), Operator.SUM, root, span.count(), false);
-        return accept(launch, Operator.SUM, span, null, span, null);
+        CompiledCall compiled =
+                compiled(Collective.BROADCAST, false, span.type(), Operator.SUM, root, span.count(), false);
+        return accept(compiled, Operator.SUM, span, null, span, null);
     }
 
     @Override
@@ -177,7 +178,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
                     + " ranks cannot share equally; use a multiple of " + ranks + ", or allToAllV");
         }
         return accept(
-                launch(Collective.ALL_TO_ALL, false, send.type(), Operator.SUM, 0, blockCount, inPlace),
+                compiled(Collective.ALL_TO_ALL, false, send.type(), Operator.SUM, 0, blockCount, inPlace),
                 Operator.SUM,
                 send,
                 null,
@@ -199,7 +200,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
                     "in place, sendBlocks and recvBlocks must be equal; otherwise pass separate memory");
         }
         return accept(
-                launch(Collective.ALL_TO_ALL, true, send.type(), Operator.SUM, 0, 0, inPlace),
+                compiled(Collective.ALL_TO_ALL, true, send.type(), Operator.SUM, 0, 0, inPlace),
                 Operator.SUM,
                 send,
                 sendBlocks,
@@ -212,8 +213,8 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         ProvedPlan proved = PlanCall.proved(plan, ranks);
         long chunkCount = PlanCall.chunkCount(proved, readable(send, "send"), writable(recv, "recv"), rank);
         Operator op = proved.operator();
-        long signature = Signature.of(proved.pattern(), Form.EXECUTE, false, send.type(), op, 0);
-        return accept(planner.launch(signature, chunkCount, proved.inPlace(), op, proved), op, send, null, recv, null);
+        long signature = Signature.of(proved.pattern(), CallOrigin.EXECUTE, false, send.type(), op, 0);
+        return accept(cache.compiled(signature, chunkCount, proved.inPlace(), op, proved), op, send, null, recv, null);
     }
 
     @Override
@@ -250,7 +251,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     /** Binds a call to its memory. This is the start of every collective, so it is where they are logged. */
     final Call arm(
             Call call,
-            Launch launch,
+            CompiledCall compiled,
             Operator op,
             @Nullable Span input,
             @Nullable Blocks inputBlocks,
@@ -258,10 +259,10 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
             @Nullable Blocks outputBlocks) {
         call.input.bind(input, inputBlocks, callerWaits);
         call.output.bind(output, outputBlocks, callerWaits);
-        call.arm(launch, op);
-        if (Log.isDebugEnabled() && form != Form.INIT && form != Form.SEQUEL) {
-            Log.debug("rank " + rank + ": " + Signature.describe(launch.signature(), launch.count(), ranks) + ": "
-                    + launch.choice());
+        call.arm(compiled, op);
+        if (Log.isDebugEnabled() && origin != CallOrigin.INIT && origin != CallOrigin.SEQUEL) {
+            Log.debug("rank " + rank + ": " + Signature.describe(compiled.signature(), compiled.count(), ranks) + ": "
+                    + compiled.choice());
         }
         return call;
     }
@@ -281,7 +282,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         Arguments.wholeRecords(send.count(), op);
         boolean inPlace = recv != null && areTwins(send, recv);
         return accept(
-                launch(collective, false, send.type(), op, root, send.count(), inPlace), op, send, null, recv, null);
+                compiled(collective, false, send.type(), op, root, send.count(), inPlace), op, send, null, recv, null);
     }
 
     /** A call whose input, where this rank has one, holds a block for each rank. */
@@ -307,7 +308,8 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
             Overlap.checkDisjoint(blocks);
         }
         long count = commonCount(collective, recv, blocks, varies);
-        return accept(launch(collective, varies, recv.type(), op, root, count, inPlace), op, send, blocks, recv, null);
+        return accept(
+                compiled(collective, varies, recv.type(), op, root, count, inPlace), op, send, blocks, recv, null);
     }
 
     /** A call whose output, where this rank has one, holds a block for each rank. */
@@ -330,7 +332,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         }
         long count = commonCount(collective, send, blocks, varies);
         return accept(
-                launch(collective, varies, send.type(), Operator.SUM, root, count, inPlace),
+                compiled(collective, varies, send.type(), Operator.SUM, root, count, inPlace),
                 Operator.SUM,
                 send,
                 null,
@@ -364,9 +366,9 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         return Overlap.isInPlace(whole, blocks == null ? rank * part.count() : blocks.offset(rank), part);
     }
 
-    private Launch launch(
+    private CompiledCall compiled(
             Collective collective, boolean varies, DataType type, Operator op, int root, long count, boolean inPlace) {
-        return planner.launch(Signature.of(collective, form, varies, type, op, root), count, inPlace, op, null);
+        return cache.compiled(Signature.of(collective, origin, varies, type, op, root), count, inPlace, op, null);
     }
 
     private boolean isRoot(int root) {

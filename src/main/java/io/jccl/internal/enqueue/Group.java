@@ -6,8 +6,8 @@ import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Groups;
 import io.jccl.internal.engine.PendingRequest;
 import io.jccl.internal.engine.Requests;
-import io.jccl.internal.proxy.Failure;
-import io.jccl.internal.proxy.Operation;
+import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,15 +18,15 @@ public final class Group extends Deferred<Request> {
     private final List<PendingRequest> requests = new ArrayList<>();
     private boolean sealed;
 
-    private Group(Engine engine, Planner planner) {
-        super(engine, planner, true);
+    private Group(Engine engine, CallCache cache) {
+        super(engine, cache, true);
     }
 
-    public static void run(Engine engine, Planner planner, Consumer<Operations<Request>> body) {
+    public static void run(Engine engine, CallCache cache, Consumer<Operations<Request>> body) {
         Arguments.present(body, "body");
         Groups.checkMayWait();
         engine.checkOpen();
-        Group group = new Group(engine, planner);
+        Group group = new Group(engine, cache);
         try {
             Groups.runBody(() -> body.accept(group));
             group.seal();

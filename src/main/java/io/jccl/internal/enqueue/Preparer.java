@@ -4,14 +4,14 @@ import io.jccl.api.Prepared;
 import io.jccl.api.Request;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.PendingRequest;
-import io.jccl.internal.proxy.Operation;
+import io.jccl.internal.operation.Operation;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Calls that are checked and planned now, and started any number of times later. */
 public final class Preparer extends Deferred<Prepared> {
-    public Preparer(Engine engine, Planner planner) {
-        super(engine, planner, false);
+    public Preparer(Engine engine, CallCache cache) {
+        super(engine, cache, false);
     }
 
     @Override

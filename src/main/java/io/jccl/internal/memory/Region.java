@@ -51,7 +51,7 @@ public final class Region {
 
     /** All of native memory if the region is addressable. Either way, {@link #address} gives offsets into it. */
     public MemorySegment view() {
-        return addressable ? Native.ALL : requireNonNull(segment);
+        return addressable ? RawMemory.ALL : requireNonNull(segment);
     }
 
     /** The address of a byte of an addressable region. */
@@ -64,7 +64,7 @@ public final class Region {
             return;
         }
         if (from.addressable && to.addressable) {
-            Native.copy(from.base + fromOffset, to.base + toOffset, bytes);
+            RawMemory.copy(from.base + fromOffset, to.base + toOffset, bytes);
         } else {
             checkedCopy(from, fromOffset, to, toOffset, bytes);
         }

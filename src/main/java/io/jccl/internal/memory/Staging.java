@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A block of the library's own native memory, on loan from a process-wide pool. Sizes that the pool keeps are powers of two. */
 public final class Staging {
     private static final int SMALLEST_BYTES = 256;
-    private static final long MOST_POOLED_BYTES = 16 << 20;
+    private static final long MAX_POOLED_BYTES = 16 << 20;
 
     private static final @Nullable Staging[] FREE_BY_SIZE = new Staging[Long.SIZE];
     private static final List<Object> ABANDONED = new ArrayList<>();
@@ -23,17 +23,17 @@ public final class Staging {
     private @Nullable Staging nextFree;
 
     private Staging(long bytes) {
-        this.segment = arena.allocate(bytes, Native.CACHE_LINE_BYTES);
+        this.segment = arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES);
         this.address = segment.address();
         this.bytes = bytes;
     }
 
-    /** Lends a block of at least {@code leastBytes}, aligned to a cache line, with whatever it last held. */
-    public static synchronized Staging borrow(long leastBytes) {
-        int sizeClass = sizeClass(leastBytes);
+    /** Lends a block of at least {@code minBytes}, aligned to a cache line, with whatever it last held. */
+    public static synchronized Staging borrow(long minBytes) {
+        int sizeClass = sizeClass(minBytes);
         Staging block = FREE_BY_SIZE[sizeClass];
         if (block == null) {
-            block = new Staging(leastBytes > MOST_POOLED_BYTES ? leastBytes : 1L << sizeClass);
+            block = new Staging(minBytes > MAX_POOLED_BYTES ? minBytes : 1L << sizeClass);
             heldBytes += block.bytes;
         } else {
             FREE_BY_SIZE[sizeClass] = block.nextFree;
@@ -43,11 +43,11 @@ public final class Staging {
     }
 
     /** Returns {@code block} if it is large enough, and otherwise trades it for one that is. */
-    public static Staging atLeast(@Nullable Staging block, long leastBytes) {
-        if (block != null && block.bytes >= leastBytes) {
+    public static Staging atLeast(@Nullable Staging block, long minBytes) {
+        if (block != null && block.bytes >= minBytes) {
             return block;
         }
-        Staging larger = borrow(leastBytes);
+        Staging larger = borrow(minBytes);
         giveBack(block);
         return larger;
     }
@@ -84,11 +84,11 @@ public final class Staging {
 
     // The newest block is the likeliest to be wanted again, so older ones of other sizes make room for it.
     private static synchronized void pool(Staging block) {
-        if (block.bytes > MOST_POOLED_BYTES) {
+        if (block.bytes > MAX_POOLED_BYTES) {
             block.free();
             return;
         }
-        for (int size = FREE_BY_SIZE.length - 1; size >= 0 && pooledBytes + block.bytes > MOST_POOLED_BYTES; ) {
+        for (int size = FREE_BY_SIZE.length - 1; size >= 0 && pooledBytes + block.bytes > MAX_POOLED_BYTES; ) {
             Staging evicted = FREE_BY_SIZE[size];
             if (evicted == null) {
                 size--;

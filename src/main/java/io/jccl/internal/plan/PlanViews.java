@@ -1,6 +1,10 @@
 package io.jccl.internal.plan;
 
 import io.jccl.api.DataType;
+import io.jccl.internal.plan.parse.Goal;
+import io.jccl.internal.plan.parse.PlanFile;
+import io.jccl.internal.plan.parse.Refusal;
+import io.jccl.internal.plan.verify.Flow;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,8 +44,8 @@ public final class PlanViews {
         line.accept("chunks", plan.inputChunks() + " in, " + plan.outputChunks() + " out");
         line.accept(
                 "sizes",
-                "multiples of " + (long) file.sizedChunks() * file.alignmentBytes() + " bytes, from "
-                        + file.leastBytes() + (file.mostBytes() == Long.MAX_VALUE ? "" : " to " + file.mostBytes()));
+                "multiples of " + (long) file.sizedChunks() * file.alignmentBytes() + " bytes, from " + file.minBytes()
+                        + (file.maxBytes() == Long.MAX_VALUE ? "" : " to " + file.maxBytes()));
         line.accept(
                 "steps",
                 plan.flows().stream().mapToInt(flow -> flow.level).max().orElse(0));

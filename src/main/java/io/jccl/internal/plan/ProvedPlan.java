@@ -6,6 +6,15 @@ import io.jccl.api.DataType;
 import io.jccl.api.Plan;
 import io.jccl.api.PlanException;
 import io.jccl.internal.algorithm.Algorithm;
+import io.jccl.internal.plan.lower.Lowering;
+import io.jccl.internal.plan.parse.Goal;
+import io.jccl.internal.plan.parse.Json;
+import io.jccl.internal.plan.parse.PlanFile;
+import io.jccl.internal.plan.parse.PlanReader;
+import io.jccl.internal.plan.parse.Refusal;
+import io.jccl.internal.plan.verify.Flow;
+import io.jccl.internal.plan.verify.Proof;
+import io.jccl.internal.plan.verify.Verifier;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.schedule.Order;
@@ -162,8 +171,8 @@ public final class ProvedPlan implements Plan {
         long chunkBytes = count / largerChunks() * type.byteSize();
         boolean fits = count % largerChunks() == 0
                 && chunkBytes % file.alignmentBytes() == 0
-                && chunkBytes >= file.leastChunkBytes()
-                && chunkBytes <= file.mostChunkBytes();
+                && chunkBytes >= file.minChunkBytes()
+                && chunkBytes <= file.maxChunkBytes();
         return fits ? count / largerChunks() : -1;
     }
 
@@ -175,8 +184,8 @@ public final class ProvedPlan implements Plan {
                         .longValue()
                 * type.byteSize();
         long stepCount = stepBytes / type.byteSize() * largerChunks();
-        long least = Math.max(1, Math.ceilDiv(file.leastChunkBytes(), stepBytes));
-        long most = file.mostChunkBytes() / stepBytes;
+        long least = Math.max(1, Math.ceilDiv(file.minChunkBytes(), stepBytes));
+        long most = file.maxChunkBytes() / stepBytes;
         return least > most
                 ? List.of()
                 : LongStream.of(count / stepCount, Math.ceilDiv(count, stepCount))
@@ -216,8 +225,8 @@ public final class ProvedPlan implements Plan {
                             file.ranks(),
                             file.inPlace(),
                             file.alignmentBytes(),
-                            file.leastBytes(),
-                            file.mostBytes(),
+                            file.minBytes(),
+                            file.maxBytes(),
                             file.inputChunks(),
                             file.outputChunks())
                     .toString()

@@ -1,5 +1,7 @@
 package io.jccl.internal.proxy;
 
+import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.transport.ThreadLevel;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,5 +1,7 @@
 package io.jccl.internal.proxy;
 
+import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.concurrent.Threads;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 

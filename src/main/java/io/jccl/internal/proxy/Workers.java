@@ -1,6 +1,8 @@
 package io.jccl.internal.proxy;
 
-import io.jccl.internal.link.Progress;
+import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.concurrent.Progress;
+import io.jccl.internal.concurrent.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Region;
 
 /** Conversions between the 16-bit float types and {@code float}, by way of staging that holds the wide form. */
@@ -15,8 +15,8 @@ public final class Halves {
         source.copyTo(offsetBytes, halves, count * Short.BYTES);
 
         for (long i = 0; i < count; i++) {
-            float wide = toFloat(type, Native.getShort(halves + i * Short.BYTES));
-            Native.putInt(staging + i * Float.BYTES, Float.floatToRawIntBits(wide));
+            float wide = toFloat(type, RawMemory.getShort(halves + i * Short.BYTES));
+            RawMemory.putInt(staging + i * Float.BYTES, Float.floatToRawIntBits(wide));
         }
     }
 
@@ -24,8 +24,8 @@ public final class Halves {
     public static void narrow(DataType type, long staging, Region target, long offsetBytes, long count) {
 
         for (long i = 0; i < count; i++) {
-            float wide = Float.intBitsToFloat(Native.getInt(staging + i * Float.BYTES));
-            Native.putShort(staging + i * Short.BYTES, toHalf(type, wide));
+            float wide = Float.intBitsToFloat(RawMemory.getInt(staging + i * Float.BYTES));
+            RawMemory.putShort(staging + i * Short.BYTES, toHalf(type, wide));
         }
         target.copyFrom(staging, offsetBytes, count * Short.BYTES);
     }

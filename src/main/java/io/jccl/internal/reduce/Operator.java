@@ -2,11 +2,14 @@ package io.jccl.internal.reduce;
 
 import io.jccl.api.Combiner;
 import io.jccl.api.DataType;
-import io.jccl.api.ReduceOp;
 import org.jspecify.annotations.Nullable;
 
-/** The one implementation of {@link ReduceOp}: a built-in operation or a user's {@link Combiner}. */
-public final class Operator implements ReduceOp {
+/** What a reduction does: a built-in operation or a user's {@link Combiner}. */
+public final class Operator {
+    /** A {@code ReduceOp} that the library made. */
+    public interface Source {
+        Operator operator();
+    }
     /** A record is staged whole, several times over, so its size bounds the library's memory. */
     public static final int MAX_RECORD_BYTES = 16 << 20;
 
@@ -57,10 +60,11 @@ public final class Operator implements ReduceOp {
     }
 
     /** Returns {@code op} as an operator, refusing one that does not apply to {@code type}. */
-    public static Operator forType(@Nullable ReduceOp op, DataType type) {
-        if (!(op instanceof Operator operator)) {
+    public static Operator forType(@Nullable Object op, DataType type) {
+        if (!(op instanceof Source source)) {
             throw new IllegalArgumentException("the op is " + op + "; use one of ReduceOp's constants, or ReduceOp.of");
         }
+        Operator operator = source.operator();
         if (operator.custom != null && operator.custom.type() != type) {
             throw new IllegalArgumentException("the op was made for " + operator.custom.type() + " but the span holds "
                     + type + "; use Span.as, or make the op for " + type);
@@ -72,9 +76,9 @@ public final class Operator implements ReduceOp {
         return operator;
     }
 
-    @Override
-    public ReduceOp asCommutative() {
-        return kind == Kind.CUSTOM ? new Operator(Kind.CUSTOM_COMMUTATIVE, custom) : this;
+    /** Only for a user's operator. */
+    public Operator asCommutative() {
+        return new Operator(Kind.CUSTOM_COMMUTATIVE, custom);
     }
 
     public Kind kind() {

@@ -17,7 +17,7 @@ public final class Reducer {
     private static final int CUSTOM_TILE_BYTES = 64 << 10;
 
     /** Below this a vector kernel gains nothing, and is not worth loading. */
-    private static final int LEAST_VECTOR_BYTES = 64;
+    private static final int MIN_VECTOR_BYTES = 64;
 
     private DataType type = DataType.INT8;
     private Operator operator = Operator.SUM;
@@ -132,7 +132,7 @@ public final class Reducer {
 
     // Halves get here only from plans, which round after every step.
     private boolean wantsVectors(long bytes) {
-        return bytes >= LEAST_VECTOR_BYTES && !Types.isHalf(type) && Vectors.USABLE;
+        return bytes >= MIN_VECTOR_BYTES && !Types.isHalf(type) && Vectors.USABLE;
     }
 
     /** The address of these bytes, or of a copy of them in {@code tile}. */

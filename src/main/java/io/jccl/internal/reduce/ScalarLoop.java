@@ -1,6 +1,6 @@
 package io.jccl.internal.reduce;
 
-import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.RawMemory;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 
@@ -82,22 +82,22 @@ final class ScalarLoop implements Kernel {
 
     private static long load(long address) {
         if (BYTES == Long.BYTES) {
-            return Native.getLong(address);
+            return RawMemory.getLong(address);
         } else if (BYTES == Integer.BYTES) {
-            return Native.getInt(address);
+            return RawMemory.getInt(address);
         }
-        return BYTES == Short.BYTES ? Native.getShort(address) : Native.ALL.get(ValueLayout.JAVA_BYTE, address);
+        return BYTES == Short.BYTES ? RawMemory.getShort(address) : RawMemory.ALL.get(ValueLayout.JAVA_BYTE, address);
     }
 
     private static void store(long address, long value) {
         if (BYTES == Long.BYTES) {
-            Native.putLong(address, value);
+            RawMemory.putLong(address, value);
         } else if (BYTES == Integer.BYTES) {
-            Native.putInt(address, (int) value);
+            RawMemory.putInt(address, (int) value);
         } else if (BYTES == Short.BYTES) {
-            Native.putShort(address, (short) value);
+            RawMemory.putShort(address, (short) value);
         } else {
-            Native.ALL.set(ValueLayout.JAVA_BYTE, address, (byte) value);
+            RawMemory.ALL.set(ValueLayout.JAVA_BYTE, address, (byte) value);
         }
     }
 }

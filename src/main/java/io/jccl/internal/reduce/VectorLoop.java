@@ -1,7 +1,7 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Region;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -53,14 +53,14 @@ final class VectorLoop implements VectorKernel {
         int vectors = FLOATING && divisor <= 1 << 24 ? Math.toIntExact(bytes / VECTOR_BYTES) : 0;
         for (int i = 0; i < vectors; i++) {
             long at = address + (long) i * VECTOR_BYTES;
-            store(load(Native.ALL, at).lanewise(VectorOperators.DIV, divisor), Native.ALL, at);
+            store(load(RawMemory.ALL, at).lanewise(VectorOperators.DIV, divisor), RawMemory.ALL, at);
         }
         return (long) vectors * VECTOR_BYTES;
     }
 
     // A constant, or a cast to a constant class, tells the JIT the kind of segment whatever else the JDK has seen.
     private static MemorySegment memoryOf(Region operand, int flag) {
-        return (SPEC.arrays() & flag) == 0 ? Native.ALL : ARRAY.cast(operand.view());
+        return (SPEC.arrays() & flag) == 0 ? RawMemory.ALL : ARRAY.cast(operand.view());
     }
 
     private static Vector<Object> load(MemorySegment memory, long offsetBytes) {

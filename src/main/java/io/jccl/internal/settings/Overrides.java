@@ -1,16 +1,19 @@
 package io.jccl.internal.settings;
 
-import io.jccl.api.Config;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The one implementation of {@link Config}: the values that a program set, already in canonical form. */
-public record Overrides(Map<Setting, String> values) implements Config {
+/** The values that a program set, already in canonical form. */
+public record Overrides(Map<Setting, String> values) {
+    /** A {@code Config} that the library made. */
+    public interface Source {
+        Overrides overrides();
+    }
+
     public static final Overrides NONE = new Overrides(Map.of());
 
-    @Override
-    public Config with(String key, String value) {
+    public Overrides with(String key, String value) {
         if (key == null || value == null) {
             throw new IllegalArgumentException("a setting needs a key and a value, not " + key + " and " + value);
         }

@@ -1,6 +1,5 @@
 package io.jccl.internal.settings;
 
-import io.jccl.api.Config;
 import io.jccl.internal.log.Log;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -29,7 +28,7 @@ public final class Settings {
     }
 
     /** Resolves {@code config} against this process's system properties and environment. */
-    public static Settings resolve(@Nullable Config config) {
+    public static Settings resolve(@Nullable Object config) {
         Map<String, String> properties = new HashMap<>();
         for (String name : System.getProperties().stringPropertyNames()) {
             properties.put(name, System.getProperty(name, ""));
@@ -38,12 +37,12 @@ public final class Settings {
     }
 
     public static Settings resolve(
-            @Nullable Config config, Map<String, String> properties, Map<String, String> environment) {
-        if (!(config instanceof Overrides overrides)) {
+            @Nullable Object config, Map<String, String> properties, Map<String, String> environment) {
+        if (!(config instanceof Overrides.Source source)) {
             throw new IllegalArgumentException("the config is " + config + "; start from Config.defaults()");
         }
         Map<Setting, String> values = new EnumMap<>(Setting.class);
-        values.putAll(overrides.values());
+        values.putAll(source.overrides().values());
         for (Map.Entry<String, String> property : new TreeMap<>(properties).entrySet()) {
             String problem = read(property, PROPERTY_PREFIX, "-D" + property.getKey(), values);
             if (problem != null) {

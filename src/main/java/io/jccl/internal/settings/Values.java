@@ -52,17 +52,17 @@ public final class Values {
         };
     }
 
-    static UnaryOperator<String> countUpTo(int most) {
-        return text -> autoOrUpTo(
-                text, text.matches("\\d{1,9}") ? Long.parseLong(text) : -1, most, "a count from 1 to " + most);
+    static UnaryOperator<String> countUpTo(int max) {
+        return text ->
+                autoOrUpTo(text, text.matches("\\d{1,9}") ? Long.parseLong(text) : -1, max, "a count from 1 to " + max);
     }
 
-    static UnaryOperator<String> sizeUpTo(int mostBytes) {
+    static UnaryOperator<String> sizeUpTo(int maxBytes) {
         return text -> autoOrUpTo(
                 text,
                 bytes(text),
-                mostBytes,
-                "a size from 1 to " + (mostBytes >> 20) + "M, such as 65536, 64K, 64KB or 64KiB");
+                maxBytes,
+                "a size from 1 to " + (maxBytes >> 20) + "M, such as 65536, 64K, 64KB or 64KiB");
     }
 
     /** Returns the bytes in a size such as {@code 1.5M}, or -1 if it is none. Units are powers of 1024. */
@@ -115,11 +115,11 @@ public final class Values {
         return whole.bitLength() < Long.SIZE ? whole.longValue() : -1;
     }
 
-    private static String autoOrUpTo(String text, long value, long most, String expected) {
+    private static String autoOrUpTo(String text, long value, long max, String expected) {
         if (lower(text).equals(AUTO)) {
             return AUTO;
         }
-        if (value < 1 || value > most) {
+        if (value < 1 || value > max) {
             throw new IllegalArgumentException("use auto or " + expected);
         }
         return Long.toString(value);

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  * them closes. Its memory is bounded: once it is full, further events are only counted.
  */
 public final class Tracer {
-    static final int MOST_EVENTS = 100_000;
+    static final int MAX_EVENTS = 100_000;
 
     /**
      * A stretch of time on one row.
@@ -50,7 +50,7 @@ public final class Tracer {
     }
 
     private synchronized void add(Event event) {
-        if (events.size() < MOST_EVENTS) {
+        if (events.size() < MAX_EVENTS) {
             events.add(event);
         } else {
             dropped++;

@@ -1,6 +1,6 @@
 package io.jccl.internal.transport;
 
-import io.jccl.internal.memory.C;
+import io.jccl.internal.memory.Downcalls;
 import java.lang.foreign.Arena;
 
 /**
@@ -20,8 +20,8 @@ public final class Signals {
     private static void setIfUnset(String name, String value) {
         if (System.getenv(name) == null) {
             try (Arena arena = Arena.ofConfined()) {
-                C.call(
-                        C.function("setenv"),
+                Downcalls.call(
+                        Downcalls.function("setenv"),
                         arena.allocateFrom(name).address(),
                         arena.allocateFrom(value).address(),
                         0);

@@ -46,7 +46,7 @@ class KernelTest {
             for (ReduceOp op : Serial.opsFor(type)) {
                 byte[] expected = Serial.reduce(
                         type, op, List.of(left.toArray(ValueLayout.JAVA_BYTE), right.toArray(ValueLayout.JAVA_BYTE)));
-                Operator.Kind kind = ((Operator) op).kind();
+                Operator.Kind kind = Operator.forType(op, type).kind();
                 for (Kernel kernel : List.of(Kernels.scalar(type, kind), Kernels.vector(type, kind))) {
                     MemorySegment result = arena.allocate(bytes + 1).asSlice(1);
                     // Often enough for the JIT to compile it, as compiled code may treat NaN differently.

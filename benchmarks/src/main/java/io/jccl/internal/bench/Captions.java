@@ -1,7 +1,7 @@
 package io.jccl.internal.bench;
 
 import io.jccl.internal.bench.Report.Environment;
-import io.jccl.internal.plan.Refusal;
+import io.jccl.internal.plan.parse.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 

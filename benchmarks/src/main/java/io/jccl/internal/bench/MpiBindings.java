@@ -3,7 +3,7 @@ package io.jccl.internal.bench;
 import io.jccl.api.Config;
 import io.jccl.api.JcclException;
 import io.jccl.internal.bench.ffm.FfmSide;
-import io.jccl.internal.job.Bindings;
+import io.jccl.internal.bootstrap.Bindings;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.Binding;

@@ -5,7 +5,7 @@ import io.jccl.api.Communicator;
 import io.jccl.api.Span;
 import io.jccl.internal.bench.Collective.Call;
 import io.jccl.internal.plan.ProvedPlan;
-import io.jccl.internal.plan.Refusal;
+import io.jccl.internal.plan.parse.Refusal;
 import io.jccl.internal.reduce.Operator;
 import java.nio.file.Path;
 import java.util.Comparator;

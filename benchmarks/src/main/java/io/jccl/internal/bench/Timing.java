@@ -1,6 +1,7 @@
 package io.jccl.internal.bench;
 
 import io.jccl.internal.bench.Rig.Entry;
+import io.jccl.internal.bench.reproduce.Summary;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

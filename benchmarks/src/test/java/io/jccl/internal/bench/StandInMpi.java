@@ -2,6 +2,7 @@ package io.jccl.internal.bench;
 
 import io.jccl.api.Communicator;
 import io.jccl.api.Span;
+import io.jccl.internal.transport.ThreadLevel;
 import java.util.List;
 import java.util.Optional;
 

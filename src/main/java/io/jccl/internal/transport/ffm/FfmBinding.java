@@ -1,6 +1,6 @@
 package io.jccl.internal.transport.ffm;
 
-import io.jccl.internal.memory.C;
+import io.jccl.internal.memory.Downcalls;
 import io.jccl.internal.transport.Binding;
 import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.transport.ThreadLevel;
@@ -44,13 +44,13 @@ public record FfmBinding(MpiLibrary library) implements Binding {
     @Override
     public MpiTransport duplicateWorld() {
         long comm = library.query("MPI_Comm_dup", library.handle(Abi.Handle.COMM_WORLD));
-        library.check(
-                C.call(library.function("MPI_Comm_set_errhandler"), comm, library.handle(Abi.Handle.ERRORS_RETURN)));
+        library.check(Downcalls.call(
+                library.function("MPI_Comm_set_errhandler"), comm, library.handle(Abi.Handle.ERRORS_RETURN)));
         return new FfmTransport(library, comm);
     }
 
     @Override
     public void finish() {
-        library.check(C.call(library.function("MPI_Finalize"), 0));
+        library.check(Downcalls.call(library.function("MPI_Finalize"), 0));
     }
 }

@@ -1,7 +1,7 @@
 package io.jccl.internal.transport.ffm;
 
-import io.jccl.internal.memory.C;
-import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.Downcalls;
+import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Staging;
 import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.transport.Transfer;
@@ -36,7 +36,7 @@ public final class FfmTransport implements MpiTransport {
             long pointer = arena.allocate(ValueLayout.JAVA_LONG).address();
             long found = library.query(
                     "MPI_Comm_get_attr", library.handle(Abi.Handle.COMM_WORLD), library.abi().tagLimitKey, pointer);
-            this.maxTag = found == 0 ? Short.MAX_VALUE : Native.getInt(Native.getLong(pointer));
+            this.maxTag = found == 0 ? Short.MAX_VALUE : RawMemory.getInt(RawMemory.getLong(pointer));
         }
     }
 
@@ -73,7 +73,7 @@ public final class FfmTransport implements MpiTransport {
     @Override
     public void close() {
         try (Arena arena = Arena.ofConfined()) {
-            library.check(C.call(
+            library.check(Downcalls.call(
                     library.function("MPI_Comm_free"),
                     arena.allocateFrom(ValueLayout.JAVA_LONG, comm).address()));
         }
@@ -112,8 +112,8 @@ public final class FfmTransport implements MpiTransport {
         public boolean test() {
             if (active) {
                 active = false;
-                library.check(C.call(test, request, request + Long.BYTES, Abi.STATUS_IGNORE));
-                active = Native.getInt(request + Long.BYTES) == 0;
+                library.check(Downcalls.call(test, request, request + Long.BYTES, Abi.STATUS_IGNORE));
+                active = RawMemory.getInt(request + Long.BYTES) == 0;
             }
             return !active;
         }
@@ -121,7 +121,7 @@ public final class FfmTransport implements MpiTransport {
         @Override
         public void cancel() {
             if (active) {
-                library.check(C.call(library.function("MPI_Cancel"), request));
+                library.check(Downcalls.call(library.function("MPI_Cancel"), request));
             }
         }
 
@@ -129,7 +129,7 @@ public final class FfmTransport implements MpiTransport {
         public void close() {
             if (active) {
                 active = false;
-                library.check(C.call(library.function("MPI_Request_free"), request));
+                library.check(Downcalls.call(library.function("MPI_Request_free"), request));
             }
             if (!closed) {
                 closed = true;
@@ -138,7 +138,7 @@ public final class FfmTransport implements MpiTransport {
         }
 
         private void start(MemorySegment function, long address, int bytes) {
-            library.check(C.call(function, address, bytes, byteType, peer, tag, comm, request));
+            library.check(Downcalls.call(function, address, bytes, byteType, peer, tag, comm, request));
             active = true;
         }
     }

@@ -1,7 +1,7 @@
 package io.jccl.internal.transport.ffm;
 
 import io.jccl.api.JcclException;
-import io.jccl.internal.memory.C;
+import io.jccl.internal.memory.Downcalls;
 import io.jccl.internal.transport.Signals;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A loaded libmpi whose ABI is known. It stays loaded. */
 public final class MpiLibrary {
-    private static final int MOST_TEXT_BYTES = 8192;
+    private static final int MAX_TEXT_BYTES = 8192;
     private static final Map<String, MpiLibrary> LOADED = new HashMap<>();
 
     private final String location;
@@ -30,8 +30,8 @@ public final class MpiLibrary {
                     location + " is not an MPI library; point the library setting at libmpi.so.40 or libmpi_abi.so.1");
         }
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment text = arena.allocate(MOST_TEXT_BYTES + 1);
-            C.call(
+            MemorySegment text = arena.allocate(MAX_TEXT_BYTES + 1);
+            Downcalls.call(
                     function("MPI_Get_library_version"),
                     text.address(),
                     arena.allocate(ValueLayout.JAVA_INT).address());
@@ -92,15 +92,15 @@ public final class MpiLibrary {
             MemorySegment answer = arena.allocate(ValueLayout.JAVA_LONG);
             long[] all = Arrays.copyOf(arguments, 4);
             all[arguments.length] = answer.address();
-            check(C.call(function(name), all[0], all[1], all[2], all[3], 0, 0, 0));
+            check(Downcalls.call(function(name), all[0], all[1], all[2], all[3], 0, 0, 0));
             return answer.get(ValueLayout.JAVA_LONG, 0);
         }
     }
 
     private JcclException failure(int code) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment text = arena.allocate(MOST_TEXT_BYTES + 1);
-            C.call(
+            MemorySegment text = arena.allocate(MAX_TEXT_BYTES + 1);
+            Downcalls.call(
                     function("MPI_Error_string"),
                     code,
                     text.address(),
@@ -125,7 +125,8 @@ public final class MpiLibrary {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment numbers = arena.allocate(ValueLayout.JAVA_INT, 2);
             symbols.find(name)
-                    .ifPresent(function -> C.call(function, numbers.address(), numbers.address() + Integer.BYTES));
+                    .ifPresent(
+                            function -> Downcalls.call(function, numbers.address(), numbers.address() + Integer.BYTES));
             return numbers.get(ValueLayout.JAVA_INT, 0);
         }
     }

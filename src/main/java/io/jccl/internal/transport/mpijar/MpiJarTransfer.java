@@ -1,6 +1,6 @@
 package io.jccl.internal.transport.mpijar;
 
-import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.transport.Transfer;
 import java.nio.ByteBuffer;
 import mpi.Intracomm;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MpiJarTransfer implements Transfer {
     /** Open MPI sends a short message inside {@code Isend}, but never inside {@code Start}. */
-    private static final int LEAST_PERSISTENT_SEND_BYTES = 512;
+    private static final int MIN_PERSISTENT_SEND_BYTES = 512;
 
     private final Intracomm comm;
     private final boolean sends;
@@ -38,7 +38,7 @@ final class MpiJarTransfer implements Transfer {
     @Override
     public void start(long address, int bytes) {
         try {
-            if (!pointAt(address, bytes) || (sends && bytes < LEAST_PERSISTENT_SEND_BYTES)) {
+            if (!pointAt(address, bytes) || (sends && bytes < MIN_PERSISTENT_SEND_BYTES)) {
                 active = sends
                         ? comm.iSend(view, bytes, MPI.BYTE, peer, tag)
                         : comm.iRecv(view, bytes, MPI.BYTE, peer, tag);
@@ -111,7 +111,7 @@ final class MpiJarTransfer implements Transfer {
             return true;
         }
         dropPersistent();
-        view = Native.ALL.asSlice(address, bytes).asByteBuffer();
+        view = RawMemory.ALL.asSlice(address, bytes).asByteBuffer();
         viewAddress = address;
         return false;
     }

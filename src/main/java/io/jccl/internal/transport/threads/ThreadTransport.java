@@ -1,6 +1,6 @@
 package io.jccl.internal.transport.threads;
 
-import io.jccl.internal.memory.Native;
+import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Ranks as threads of one JVM. Like MPI, it buffers short messages and makes long ones wait for their receive. */
 public final class ThreadTransport implements Transport {
-    private static final int MOST_BUFFERED_BYTES = 64 << 10;
+    private static final int MAX_BUFFERED_BYTES = 64 << 10;
 
     private final List<Desk> desks;
     private final int rank;
@@ -122,7 +122,7 @@ public final class ThreadTransport implements Transport {
 
         @Override
         public void start(long address, int bytes) {
-            post(address, bytes, sends && bytes <= MOST_BUFFERED_BYTES);
+            post(address, bytes, sends && bytes <= MAX_BUFFERED_BYTES);
         }
 
         @Override
@@ -149,7 +149,7 @@ public final class ThreadTransport implements Transport {
         }
 
         private void post(long address, int bytes, boolean mayBuffer) {
-            posted = new Half(sends, source, Native.ALL.asSlice(address, bytes));
+            posted = new Half(sends, source, RawMemory.ALL.asSlice(address, bytes));
             desk.post(tag, posted, mayBuffer);
         }
     }

@@ -1,6 +1,6 @@
 package io.jccl.internal.bench.ffm;
 
-import io.jccl.internal.memory.C;
+import io.jccl.internal.memory.Downcalls;
 import io.jccl.internal.transport.ffm.MpiLibrary;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -28,7 +28,8 @@ final class NativeCall {
         MemorySegment function = library.function(name);
         long[] all = Arrays.copyOf(arguments, WIDE_ARITY);
         if (arguments.length <= NARROW_ARITY) {
-            return () -> library.check(C.call(function, all[0], all[1], all[2], all[3], all[4], all[5], all[6]));
+            return () ->
+                    library.check(Downcalls.call(function, all[0], all[1], all[2], all[3], all[4], all[5], all[6]));
         }
         return () -> library.check(callWide(function, all));
     }

@@ -7,6 +7,7 @@ import io.jccl.internal.bench.Deferred;
 import io.jccl.internal.bench.Mpi;
 import io.jccl.internal.bench.Op;
 import io.jccl.internal.bench.Operands;
+import io.jccl.internal.transport.ThreadLevel;
 import java.util.List;
 import java.util.Optional;
 import mpi.MPI;

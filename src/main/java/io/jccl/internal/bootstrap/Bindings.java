@@ -1,0 +1,130 @@
+package io.jccl.internal.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jccl.api.JcclException;
+import io.jccl.internal.settings.Setting;
+import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.Binding;
+import io.jccl.internal.transport.MpiTransport;
+import io.jccl.internal.transport.Signals;
+import io.jccl.internal.transport.Transport;
+import io.jccl.internal.transport.ffm.FfmBinding;
+import io.jccl.internal.transport.ffm.FfmTransport;
+import io.jccl.internal.transport.ffm.Launcher;
+import io.jccl.internal.transport.ffm.LibraryFinder;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the way to MPI. Wherever mpi.jar is usable it starts and ends MPI, under either binding, because it refuses to
+ * work with an MPI that was started behind its back. The {@code binding} setting then says only who moves the data.
+ */
+public final class Bindings {
+    private static final String MPI_JAR_BINDING = "io.jccl.internal.transport.mpijar.MpiJarBinding";
+    private static final String JNI_LIBRARY = "libmpi_java.so";
+
+    private Bindings() {}
+
+    /** The binding that starts and ends MPI. */
+    public static Binding find(Settings settings) {
+        LibraryFinder finder = new LibraryFinder(settings.text(Setting.LIBRARY));
+        String obstacle = obstacleToMpiJar(finder);
+        if (obstacle == null) {
+            try {
+                Signals.protect();
+                return Class.forName(MPI_JAR_BINDING)
+                        .asSubclass(Binding.class)
+                        .getConstructor()
+                        .newInstance();
+            } catch (ReflectiveOperationException | LinkageError broken) {
+                obstacle = "it does not load: " + Objects.requireNonNullElse(broken.getCause(), broken);
+            }
+        }
+        if (asksFor("mpijar", settings)) {
+            throw mpiJarUnusable(obstacle);
+        }
+        return new FfmBinding(finder.load());
+    }
+
+    /** Whether there is any MPI to speak of: a launcher, a setting that asks for one, or one that the program loaded. */
+    static boolean isMpiWanted(Settings settings) {
+        return Launcher.ofThisProcess() != Launcher.NONE
+                || !settings.isDefault(Setting.BINDING)
+                || !settings.isDefault(Setting.LIBRARY);
+    }
+
+    static boolean hasProgramLoadedMpiJar() {
+        try (InputStream maps = new FileInputStream("/proc/self/maps")) {
+            return new String(maps.readAllBytes(), UTF_8).contains(JNI_LIBRARY);
+        } catch (IOException notLinux) {
+            return false;
+        }
+    }
+
+    /** The transport that the settings ask for, over the same MPI communicator as {@code base}. */
+    public static Transport forData(Transport base, Settings settings) {
+        if (base instanceof FfmTransport && asksFor("mpijar", settings)) {
+            throw mpiJarUnusable("MPI has been started without it");
+        } else if (base instanceof MpiTransport mpi && !(base instanceof FfmTransport) && asksFor("ffm", settings)) {
+            return new FfmTransport(new LibraryFinder(settings.text(Setting.LIBRARY)).load(), mpi.communicatorHandle());
+        }
+        return base;
+    }
+
+    /** Catches a library from another MPI than the launcher, which starts each process as a job of its own. */
+    static <T extends Transport> T checkedWorld(T world) {
+        if (world.size() == 1 && Launcher.announcedRanks() > 1) {
+            throw new JcclException(
+                    "the launcher started " + Launcher.announcedRanks()
+                            + " ranks but the MPI library sees only this one, "
+                            + "so they belong to different MPIs; use the library's own mpirun, or set JCCL_LIBRARY to the launcher's library");
+        }
+        return world;
+    }
+
+    /** Null if there is none. It loads nothing: the wrong libmpi would then stand in for the right one of that name. */
+    public static @Nullable String obstacleToMpiJar(LibraryFinder finder) {
+        if (Bindings.class.getResource("/mpi/MPI.class") == null) {
+            return "it is not on the class path";
+        } else if (hasProgramLoadedMpiJar()) {
+            return null;
+        } else if (Launcher.ofThisProcess() == Launcher.PMI
+                && String.valueOf(finder.file()).contains("libmpi_abi")) {
+            return "the launcher is not Open MPI's";
+        }
+        Path library = finder.file();
+        for (String folder : System.getProperty("java.library.path", "").split(File.pathSeparator, -1)) {
+            Path jni = Path.of(folder, JNI_LIBRARY);
+            if (Files.exists(jni)) {
+                return library == null || areSiblings(jni, library) ? null : jni + " does not belong to " + library;
+            }
+        }
+        return JNI_LIBRARY + " is not on java.library.path";
+    }
+
+    private static boolean areSiblings(Path jni, Path library) {
+        try {
+            Path real = library.toRealPath();
+            return String.valueOf(real.getFileName()).startsWith("libmpi.so.40")
+                    && Objects.equals(jni.toRealPath().getParent(), real.getParent());
+        } catch (IOException missing) {
+            return false;
+        }
+    }
+
+    private static boolean asksFor(String binding, Settings settings) {
+        return settings.text(Setting.BINDING).equals(binding);
+    }
+
+    private static JcclException mpiJarUnusable(String obstacle) {
+        return new JcclException("binding=mpijar needs mpi.jar, but " + obstacle
+                + "; start the program with jccl run, or use binding=auto");
+    }
+}

@@ -1,0 +1,138 @@
+package io.jccl.internal.bootstrap;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.api.Communicator;
+import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.comm.ByteCalls;
+import io.jccl.internal.comm.CommState;
+import io.jccl.internal.comm.JcclCommunicator;
+import io.jccl.internal.comm.OpenCommunicators;
+import io.jccl.internal.comm.SharedResources;
+import io.jccl.internal.engine.Network;
+import io.jccl.internal.enqueue.Blocking;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.settings.Setting;
+import io.jccl.internal.settings.Settings;
+import io.jccl.internal.trace.TraceFile;
+import io.jccl.internal.trace.Tracer;
+import io.jccl.internal.transport.Transport;
+import io.jccl.internal.tuning.Layout;
+import io.jccl.internal.tuning.Tuning;
+import io.jccl.internal.tuning.TuningInputs;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The library's own communicator over all ranks of a transport. It needs no set-up, so every init can use it to learn
+ * the job's layout and make the program's communicator.
+ */
+public final class Bootstrap {
+    private static final int MAX_AUTO_WORKERS = 4;
+
+    private final long startMicros = TraceFile.nowMicros();
+    private final CommState state;
+
+    public Bootstrap(Network network, OpenCommunicators openCommunicators) {
+        List<String> oneHost = Collections.nCopies(network.transport().size(), "");
+        state = new SharedResources(
+                        network,
+                        network.transport(),
+                        openCommunicators,
+                        Settings.defaults(),
+                        TuningInputs.NONE,
+                        null,
+                        oneHost,
+                        null,
+                        false,
+                        1,
+                        1)
+                .join(network.firstAddresses());
+    }
+
+    /** Collective. {@code transport} is the network's own, or another binding to it. */
+    public synchronized Communicator open(Settings settings, Transport transport) {
+        if (!settings.isDefault(Setting.TRACE)) {
+            TraceFile.checkWritable(Path.of(settings.text(Setting.TRACE)));
+        }
+        TuningInputs tuningInputs = TuningInputs.load(settings);
+        Blocking calls = state.blocking(CallOrigin.INIT);
+        List<PeerInfo> infos = new ArrayList<>();
+        for (byte[] info : new ByteCalls(state, calls, calls)
+                .allGather(PeerInfo.ofThisRank(settings, tuningInputs, state.size(), startMicros)
+                        .toBytes())) {
+            infos.add(PeerInfo.fromBytes(info));
+        }
+        PeerInfo.checkAgreement(infos);
+        LocalPeers localPeers =
+                settings.isOn(Setting.SHM) ? LocalPeers.meet(infos, state.rank(), calls) : LocalPeers.NONE;
+
+        List<String> hosts = new ArrayList<>();
+        Map<String, List<Cores>> coresByMachine = new HashMap<>();
+        for (PeerInfo info : infos) {
+            hosts.add(info.host());
+            coresByMachine
+                    .computeIfAbsent(info.cores().machine(), _ -> new ArrayList<>())
+                    .add(info.cores());
+        }
+        double worstRanksPerCore = 1;
+        for (List<Cores> machine : coresByMachine.values()) {
+            for (Cores cores : machine) {
+                worstRanksPerCore = Math.max(worstRanksPerCore, cores.ranksPerCore(machine));
+            }
+        }
+        Cores own = infos.get(state.rank()).cores();
+        double ranksPerCore = own.ranksPerCore(requireNonNull(coresByMachine.get(own.machine())));
+        int workers = settings.isDefault(Setting.WORKERS)
+                ? Math.clamp((long) (1 / ranksPerCore), 1, MAX_AUTO_WORKERS)
+                : settings.number(Setting.WORKERS);
+
+        Network network = state.shared().network();
+        network.proxy().setCrowded(ranksPerCore > 1);
+        SharedResources shared = new SharedResources(
+                network,
+                transport,
+                state.shared().openCommunicators(),
+                settings,
+                tuningInputs,
+                tracer(settings, infos),
+                hosts,
+                localPeers.memory(),
+                localPeers.everyHostShares(),
+                worstRanksPerCore,
+                workers);
+        CommState world = requireNonNull(state.split(CallOrigin.INIT, 0, 0, shared));
+        if (world.rank() == 0
+                && !tuningInputs.tuning().rules().isEmpty()
+                && !tuningInputs.tuning().fits(world.layout())) {
+            Log.warn("the tuning file " + settings.text(Setting.TUNING) + " was tuned for another layout, "
+                    + tuningInputs.tuning().describeLayout() + "; this job has "
+                    + Tuning.of(world.layout(), Map.of()).describeLayout()
+                    + ". Only communicators of that layout use it; run jccl tune on this one");
+        }
+        return new JcclCommunicator(world);
+    }
+
+    /** For the library's own tools. */
+    public static Layout layoutOf(Communicator communicator) {
+        return ((JcclCommunicator) communicator).state().layout();
+    }
+
+    public void close() {
+        state.engine().close("exited");
+    }
+
+    private @Nullable Tracer tracer(Settings settings, List<PeerInfo> infos) {
+        if (settings.isDefault(Setting.TRACE)) {
+            return null;
+        }
+        TraceFile file = new TraceFile(
+                Path.of(settings.text(Setting.TRACE)), infos.getFirst().startMicros());
+        return new Tracer(file, state.rank(), infos.get(state.rank()).host());
+    }
+}

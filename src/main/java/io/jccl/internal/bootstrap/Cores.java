@@ -1,0 +1,61 @@
+package io.jccl.internal.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * The cores that a rank may run on.
+ *
+ * @param machine tells physical machines apart, whatever their hosts are called
+ * @param usable how many the JVM may use at once, which a container's quota can lower
+ */
+public record Cores(String machine, BitSet allowed, int usable) {
+    public static Cores ofThisProcess() {
+        int usable = Runtime.getRuntime().availableProcessors();
+        BitSet allowed = new BitSet();
+        for (String line : read("/proc/self/status").split("\n", -1)) {
+            if (line.startsWith("Cpus_allowed_list:")) {
+                for (String range :
+                        line.substring(line.indexOf(':') + 1).strip().split(",", -1)) {
+                    int dash = range.indexOf('-');
+                    allowed.set(
+                            Integer.parseInt(dash < 0 ? range : range.substring(0, dash)),
+                            Integer.parseInt(range.substring(dash + 1)) + 1);
+                }
+            }
+        }
+        if (allowed.isEmpty()) {
+            allowed.set(0, usable);
+        }
+        return new Cores(read("/proc/sys/kernel/random/boot_id"), allowed, usable);
+    }
+
+    public static String hostName() {
+        String name = read("/proc/sys/kernel/hostname");
+        return name.isEmpty() ? "localhost" : name.toLowerCase(Locale.ROOT);
+    }
+
+    /** How many of {@code all} ranks, this one included, compete for each of its cores. Below 1, it has cores to spare. */
+    double ranksPerCore(List<Cores> all) {
+        int rivals = 0;
+        for (Cores other : all) {
+            rivals += other.machine.equals(machine) && other.allowed.intersects(allowed) ? 1 : 0;
+        }
+        return (double) rivals / Math.min(usable, allowed.cardinality());
+    }
+
+    /** Empty on a system that has no such file. */
+    private static String read(String file) {
+        try (InputStream text = new FileInputStream(file)) {
+            return new String(text.readAllBytes(), UTF_8).strip();
+        } catch (IOException absent) {
+            return "";
+        }
+    }
+}

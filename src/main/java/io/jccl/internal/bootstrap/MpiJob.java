@@ -1,0 +1,81 @@
+package io.jccl.internal.bootstrap;
+
+import io.jccl.api.Communicator;
+import io.jccl.internal.connection.shm.SharedHeap;
+import io.jccl.internal.proxy.Proxy;
+import io.jccl.internal.settings.Setting;
+import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.Binding;
+import io.jccl.internal.transport.SerializedTransport;
+import io.jccl.internal.transport.ThreadLevel;
+import io.jccl.internal.transport.Transport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** This process's part in a job of MPI ranks. MPI starts and ends once, so its state is the process's. */
+public final class MpiJob {
+    private static @Nullable ManagedMpi own;
+    private static @Nullable ExternalMpi programs;
+
+    private MpiJob() {}
+
+    /** A new communicator of all ranks. */
+    public static Communicator world(Settings settings) {
+        return prepare(settings).get();
+    }
+
+    /** A new communicator over a transport that the program's own MPI communicator gives. */
+    public static Communicator wrap(Binding binding, Supplier<Transport> duplicate, Settings settings) {
+        if (!binding.isStarted()) {
+            throw new IllegalStateException("MPI has not been started; call MPI.Init first, or use Jccl.init");
+        }
+        return programs(binding).open(duplicate, settings);
+    }
+
+    static Transport guarded(Transport transport, ThreadLevel level) {
+        return level == ThreadLevel.SERIALIZED ? new SerializedTransport(transport) : transport;
+    }
+
+    /** Starts MPI if need be. The rest waits for other ranks, and so runs outside the lock. */
+    private static synchronized Supplier<Communicator> prepare(Settings settings) {
+        if (own == null) {
+            boolean wanted = Bindings.isMpiWanted(settings);
+            Binding binding = wanted || Bindings.hasProgramLoadedMpiJar() ? Bindings.find(settings) : null;
+            if (binding != null && binding.isStarted()) {
+                ExternalMpi started = programs(binding);
+                return () -> started.open(() -> Bindings.checkedWorld(binding.duplicateWorld()), settings);
+            } else if (binding == null || !wanted) {
+                return () -> ThreadJob.alone(settings);
+            }
+            own = new ManagedMpi(binding, () -> rehearse(settings));
+        }
+        CrashHandler.install();
+        ManagedMpi mpi = own;
+        return () -> mpi.open(settings);
+    }
+
+    /** Loads and links most of what init needs. In a cold JVM that takes about as long as starting MPI does. */
+    private static void rehearse(Settings settings) {
+        ThreadJob.alone(Settings.defaults()).close();
+        // This comes last because it looks up symbols, which must wait while MPI is loading a library.
+        if (settings.isOn(Setting.SHM)) {
+            SharedHeap.ofThisProcess();
+        }
+    }
+
+    private static synchronized ExternalMpi programs(Binding binding) {
+        if (binding.isFinished()) {
+            throw new IllegalStateException(
+                    "MPI has ended, and cannot start again; call MPI.Finalize after the last use of jccl");
+        }
+        if (programs == null) {
+            ThreadLevel level = binding.threadLevel();
+            if (level == ThreadLevel.ONE_THREAD && !binding.isMainThread()) {
+                throw Proxy.wrongThread();
+            }
+            programs = new ExternalMpi(level);
+        }
+        CrashHandler.install();
+        return programs;
+    }
+}

@@ -1,0 +1,23 @@
+package io.jccl.internal.channel;
+
+import io.jccl.internal.connection.Header;
+
+/** A peer's header was not the one expected. Nothing of its message has been used. */
+public final class HeaderMismatch extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public final int peer;
+    public final transient Header theirs = new Header();
+    public final long expectedCount;
+
+    /** Whether it is the right call in all but the count. */
+    public final boolean onlyCountDiffers;
+
+    HeaderMismatch(int peer, Header theirs, Header expected) {
+        super(null, null, false, false);
+        this.peer = peer;
+        this.theirs.set(theirs.stamp(), theirs.what(), theirs.count(), theirs.detail());
+        this.expectedCount = expected.count();
+        this.onlyCountDiffers = theirs.stamp() == expected.stamp() && theirs.what() == expected.what();
+    }
+}

@@ -1,0 +1,2 @@
+/** The part of the {@code jccl} command that is written in Java. */
+package io.jccl.internal.cli;

@@ -1,0 +1,129 @@
+package io.jccl.internal.comm;
+
+import io.jccl.api.DataType;
+import io.jccl.api.JcclException;
+import io.jccl.api.Span;
+import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.connection.mesh.Address;
+import io.jccl.internal.connection.shm.HostMemory;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.enqueue.Arguments;
+import io.jccl.internal.enqueue.Blocking;
+import io.jccl.internal.enqueue.CallCache;
+import io.jccl.internal.memory.RawMemory;
+import io.jccl.internal.operation.Failure;
+import io.jccl.internal.tuning.Layout;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's end of one communicator. */
+public record CommState(SharedResources shared, Engine engine, CallCache cache, Layout layout, int rank) {
+    public int size() {
+        return layout.topology().ranks();
+    }
+
+    int host() {
+        return layout.topology().hostOf(rank);
+    }
+
+    public Blocking blocking(CallOrigin origin) {
+        return new Blocking(engine, cache, origin);
+    }
+
+    /**
+     * Makes a communicator of the ranks that give the same color, by an allgather of our own: MPI's split would block,
+     * and could not time out. Returns null for a negative color.
+     */
+    @Nullable
+    public CommState split(CallOrigin origin, int color, int key, SharedResources childShared) {
+
+        engine.checkOpen();
+        engine.proxy().checkCurrentThread();
+        // This frees the tags of communicators that every rank has closed.
+        engine.proxy().tick();
+        Address own = childShared.reserve();
+        ByteBuffer all = ByteBuffer.allocate(size() * Applicant.BYTES);
+        new Applicant(color, key, own).writeTo(all.position(rank * Applicant.BYTES));
+        try {
+            Span span = Span.of(all.array());
+            blocking(origin).allGather(span.slice((long) rank * Applicant.BYTES, Applicant.BYTES), span);
+        } catch (RuntimeException failure) {
+            childShared.release(own, !(failure instanceof JcclException));
+            throw failure;
+        }
+        if (color < 0) {
+            childShared.release(own, true);
+            confirm(null);
+            return null;
+        }
+        List<Applicant> applicants = new ArrayList<>();
+        for (all.clear(); all.hasRemaining(); ) {
+            Applicant applicant = new Applicant(all.getInt(), all.getInt(), Address.readFrom(all));
+            if (applicant.color() == color) {
+                applicants.add(applicant);
+            }
+        }
+        applicants.sort(Comparator.comparingInt(Applicant::key));
+        CommState child =
+                childShared.join(applicants.stream().map(Applicant::address).toList());
+        confirm(child);
+        return child;
+    }
+
+    /** Collective, so that a rank that forgets the call is told; the memory itself needs no agreement. */
+    Span allocate(Arena arena, DataType type, long count) {
+        Arguments.present(type, "type");
+        if (count < 0 || count > Long.MAX_VALUE / 2 / type.byteSize()) {
+            throw new IllegalArgumentException(
+                    "cannot allocate " + count + " elements; give a count from 0 to what fits in memory");
+        }
+        try {
+            Arguments.present(arena, "arena").allocate(0);
+        } catch (IllegalStateException | WrongThreadException unusable) {
+            throw new IllegalArgumentException(
+                    "the arena is closed, or confined to another thread; pass one that this thread can use", unusable);
+        }
+        blocking(CallOrigin.ALLOCATE).barrier();
+        long bytes = count * type.byteSize();
+        HostMemory host = shared.memory();
+        MemorySegment shared = host == null ? null : host.allocate(arena, bytes);
+        return Span.of(
+                shared == null
+                        ? arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES).fill((byte) 0)
+                        : shared,
+                type);
+    }
+
+    /**
+     * The allgather can fail on some ranks only, and those never make their end of the child. Past this barrier every
+     * rank has, so each can be counted on to say goodbye to it.
+     */
+    private void confirm(@Nullable CommState child) {
+        try {
+            blocking(CallOrigin.SEQUEL).barrier();
+        } catch (RuntimeException failure) {
+            if (child != null) {
+                child.engine()
+                        .discard(new Failure(
+                                Failure.Kind.ABORTED,
+                                "rank " + child.rank() + " failed while the communicator was being made: "
+                                        + failure.getMessage(),
+                                null));
+            }
+            throw failure;
+        }
+    }
+
+    private record Applicant(int color, int key, Address address) {
+        static final int BYTES = 2 * Integer.BYTES + Address.BYTES;
+
+        void writeTo(ByteBuffer bytes) {
+            address.writeTo(bytes.putInt(color).putInt(key));
+        }
+    }
+}

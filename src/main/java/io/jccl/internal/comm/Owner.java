@@ -1,7 +1,0 @@
-package io.jccl.internal.comm;
-
-/** Whatever must know whether the program has communicators open. */
-public interface Owner {
-    /** One has been opened (1) or closed (-1). */
-    void count(int change);
-}

@@ -1,0 +1,47 @@
+package io.jccl.internal.concurrent;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A lock for short, non-blocking work. Uncontended it costs one atomic operation, and it never allocates. */
+public final class SpinLock {
+    private static final long FREE = 0;
+
+    private final AtomicLong ownerId = new AtomicLong();
+    private final AtomicInteger queued = new AtomicInteger();
+
+    /** For polling threads, which let a thread that must enter go first. */
+    public boolean tryLock() {
+        return queued.get() == 0 && acquire();
+    }
+
+    public void lock() {
+        if (!acquire()) {
+            lockSlowly();
+        }
+    }
+
+    public void unlock() {
+        ownerId.setRelease(FREE);
+    }
+
+    private boolean acquire() {
+        return ownerId.compareAndSet(FREE, Thread.currentThread().threadId());
+    }
+
+    private void lockSlowly() {
+        if (ownerId.get() == Thread.currentThread().threadId()) {
+            throw new IllegalStateException("a Combiner may not call its own communicator; let it only combine");
+        }
+        queued.incrementAndGet();
+        long start = System.nanoTime();
+        boolean interrupted = false;
+        while (!acquire()) {
+            interrupted |= Backoff.giveWay(System.nanoTime() - start);
+        }
+        queued.decrementAndGet();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

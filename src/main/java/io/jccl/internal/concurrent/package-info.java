@@ -1,0 +1,2 @@
+/** Locks, lists and waits that allocate nothing. */
+package io.jccl.internal.concurrent;

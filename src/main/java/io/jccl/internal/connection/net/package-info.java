@@ -1,0 +1,2 @@
+/** Connections over a transport's send and receive. */
+package io.jccl.internal.connection.net;

@@ -1,0 +1,78 @@
+package io.jccl.internal.connection.shm;
+
+/**
+ * The idle slots of one lane of one rank, for the {@code simple} protocol.
+ *
+ * <p>A slot changes hands with its message: the receiver keeps it for its own next send, and gives the sender its
+ * longest-idle one in return. A core that has just read a slot owns its cache lines, so writing there is local, where
+ * writing a slot that another core last read must first take every line back. Exchanges run 2 to 4 times faster so.
+ *
+ * <p>Each outlet adds as many slots as it may have in flight, so none can starve another.
+ */
+final class SlotPool {
+    static final int SLOT_BYTES = 32 << 10;
+    static final int MAX_IN_FLIGHT = 16;
+
+    private static final int OWNER_SHIFT = 40;
+
+    private final HostMemory host;
+
+    /** A ring of slots, from the longest idle to the one read last. */
+    private long[] idle = new long[MAX_IN_FLIGHT];
+
+    private int coldest;
+    private int count;
+    private int total;
+
+    SlotPool(HostMemory host) {
+        this.host = host;
+    }
+
+    /** A name for a place in this rank's heap, which every rank of the host understands. */
+    long nameOf(long offset) {
+        return (long) host.ownIndex() << OWNER_SHIFT | offset;
+    }
+
+    long address(long name) {
+        return host.base((int) (name >>> OWNER_SHIFT)) + (name & ((1L << OWNER_SHIFT) - 1));
+    }
+
+    void add(long firstOffset, int slots) {
+        total += slots;
+        long[] larger = new long[2 * Integer.highestOneBit(total + 1)];
+        for (int i = 0; i < count; i++) {
+            larger[i] = idle[wrap(coldest + i)];
+        }
+        idle = larger;
+        coldest = 0;
+        for (int i = 0; i < slots; i++) {
+            putCold(nameOf(firstOffset + (long) i * SLOT_BYTES));
+        }
+    }
+
+    long warmest() {
+        return idle[wrap(coldest + count - 1)];
+    }
+
+    void takeWarmest() {
+        count--;
+    }
+
+    void putCold(long name) {
+        coldest = wrap(coldest - 1);
+        idle[coldest] = name;
+        count++;
+    }
+
+    /** Keeps a slot that has just been read, and returns the one to give back. */
+    long trade(long justRead) {
+        idle[wrap(coldest + count)] = justRead;
+        long given = idle[coldest];
+        coldest = wrap(coldest + 1);
+        return given;
+    }
+
+    private int wrap(int index) {
+        return index & (idle.length - 1);
+    }
+}

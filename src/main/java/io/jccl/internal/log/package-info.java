@@ -1,0 +1,2 @@
+/** Warnings and debug lines. */
+package io.jccl.internal.log;

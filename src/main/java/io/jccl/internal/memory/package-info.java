@@ -1,0 +1,2 @@
+/** Reaching memory, the user's and the library's own, and calling C. */
+package io.jccl.internal.memory;

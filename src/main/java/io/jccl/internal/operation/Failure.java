@@ -1,0 +1,81 @@
+package io.jccl.internal.operation;
+
+import io.jccl.api.AbortedException;
+import io.jccl.api.JcclException;
+import io.jccl.api.MismatchException;
+import io.jccl.api.StallException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why an operation failed. It becomes an exception only in the thread that sees it, so the stack trace is that
+ * thread's and not the proxy's.
+ */
+public final class Failure {
+    /** Which exception it becomes. */
+    public enum Kind {
+        OTHER,
+        MISMATCH,
+        STALL,
+        ABORTED
+    }
+
+    private final Kind kind;
+    private final String message;
+    private final @Nullable Throwable cause;
+    private final AtomicBoolean seen;
+
+    public Failure(Kind kind, String message, @Nullable Throwable cause) {
+        this(kind, message, cause, new AtomicBoolean());
+    }
+
+    private Failure(Kind kind, String message, @Nullable Throwable cause, AtomicBoolean seen) {
+        this.kind = kind;
+        this.message = message;
+        this.cause = cause;
+        this.seen = seen;
+    }
+
+    public static Failure of(String message) {
+        return new Failure(Kind.OTHER, message, null);
+    }
+
+    /** The same failure, for an operation whose memory MPI has not let go of. */
+    public Failure withBufferInUse() {
+        String warning = ". MPI could not take back a transfer and may still read or write this call's buffers: "
+                + "do not free or reuse them";
+        return new Failure(kind, message + warning, cause, seen);
+    }
+
+    /** The same failure, for a call made after it. */
+    public Failure forLaterCall() {
+        return isSeen() ? new Failure(kind, "this communicator is broken; close it. " + message, cause, seen) : this;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public String message() {
+        return message;
+    }
+
+    /** Whether the program has been told. */
+    public boolean isSeen() {
+        return seen.get();
+    }
+
+    public void markSeen() {
+        seen.set(true);
+    }
+
+    public JcclException toException() {
+        markSeen();
+        return switch (kind) {
+            case OTHER -> new JcclException(message, cause);
+            case MISMATCH -> new MismatchException(message);
+            case STALL -> new StallException(message);
+            case ABORTED -> new AbortedException(message);
+        };
+    }
+}

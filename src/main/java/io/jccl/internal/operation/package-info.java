@@ -1,0 +1,2 @@
+/** What collectives and messages have in common: being pending, and how they end. */
+package io.jccl.internal.operation;

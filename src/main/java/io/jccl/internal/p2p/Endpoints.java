@@ -1,0 +1,59 @@
+package io.jccl.internal.p2p;
+
+import io.jccl.internal.concurrent.IntrusiveList;
+import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.operation.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** This rank's {@link Endpoint} for each peer, made on first use, and the list of those that have work. */
+final class Endpoints {
+    final IntrusiveList<Endpoint> active = new IntrusiveList<>();
+    private final Connections connections;
+    private final @Nullable Endpoint[] byPeer;
+
+    Endpoints(Connections connections) {
+        this.connections = connections;
+        this.byPeer = new Endpoint[connections.ranks()];
+    }
+
+    /** Null if there has been no traffic with the peer. */
+    @Nullable
+    Endpoint find(int peer) {
+        return byPeer[peer];
+    }
+
+    Endpoint of(int peer) {
+        Endpoint endpoint = byPeer[peer];
+        if (endpoint == null) {
+            endpoint = new Endpoint(connections, peer);
+            byPeer[peer] = endpoint;
+        }
+        return endpoint;
+    }
+
+    /** Queues a send's envelope, or a matched receive's go-ahead. */
+    void post(Message message) {
+        Endpoint endpoint = of(message.peer);
+        endpoint.post(message);
+        if (!endpoint.active) {
+            endpoint.active = true;
+            active.add(endpoint);
+        }
+    }
+
+    void deactivate(Endpoint endpoint) {
+        endpoint.active = false;
+        active.remove(endpoint);
+    }
+
+    void close(Failure failure) {
+        for (Endpoint endpoint : byPeer) {
+            if (endpoint != null) {
+                if (endpoint.active) {
+                    deactivate(endpoint);
+                }
+                endpoint.close(failure);
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.jccl.internal.p2p;
+
+import io.jccl.internal.concurrent.IntrusiveList;
+import io.jccl.internal.concurrent.Progress;
+import io.jccl.internal.connection.Header;
+import io.jccl.internal.connection.ProtocolThresholds;
+import io.jccl.internal.connection.SendConnection;
+import io.jccl.internal.memory.MemoryGoneException;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.Staging;
+import io.jccl.internal.operation.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** The payloads that one peer has accepted, streamed in the order of its acceptances. */
+final class RendezvousSender {
+    static final int CHUNK_BYTES = 1 << 20;
+
+    /** What the header of a guarded chunk counts if the sender's memory has vanished. */
+    static final long VANISHED = -1;
+
+    final IntrusiveList<Message> sends = new IntrusiveList<>();
+
+    private final SendConnection sendConnection;
+    private final Header header = new Header();
+    private @Nullable Staging guardedChunk;
+
+    RendezvousSender(SendConnection sendConnection) {
+        this.sendConnection = sendConnection;
+    }
+
+    boolean progress() {
+        Progress progress = sendChunk();
+        if (progress == Progress.DONE) {
+            // Offered late, the next chunk would be copied after the peer's own instead of beside it.
+            sendChunk();
+        }
+        return progress != Progress.IDLE;
+    }
+
+    private Progress sendChunk() {
+        Send send = (Send) sends.first();
+        if (send == null) {
+            return Progress.IDLE;
+        }
+        int bytes = (int) Math.min(CHUNK_BYTES, send.bytes - send.streamedBytes);
+        Progress progress = send.guarded
+                ? sendGuarded(send, bytes)
+                : sendConnection.send(null, send.region, send.streamedBytes, bytes, ProtocolThresholds.PAYLOAD);
+        if (progress == Progress.DONE) {
+            Staging.giveBack(guardedChunk);
+            guardedChunk = null;
+            send.streamedBytes += bytes;
+            if (send.streamedBytes == send.bytes || send.outcome != null) {
+                sends.remove(send);
+                send.end(send.outcome);
+            }
+        }
+        return progress;
+    }
+
+    void close(Failure failure) {
+        Send current = (Send) sends.first();
+        if (sendConnection.close() && current != null) {
+            Staging.keepForever(guardedChunk == null ? current : guardedChunk);
+            if (guardedChunk == null) {
+                sends.remove(current);
+                current.finish(failure.withBufferInUse());
+            }
+        } else {
+            Staging.giveBack(guardedChunk);
+        }
+        guardedChunk = null;
+        sends.drain(send -> ((Send) send).end(failure));
+    }
+
+    // A chunk is copied whole before it is announced, so the receiver never gets half of one.
+    private Progress sendGuarded(Send send, int bytes) {
+        if (guardedChunk == null) {
+            guardedChunk = Staging.borrow(bytes);
+            try {
+                send.region.copyTo(send.streamedBytes, guardedChunk.address(), bytes);
+            } catch (MemoryGoneException gone) {
+                send.noteMemoryGone(gone);
+            }
+        }
+        boolean good = send.outcome == null;
+        header.set(0, 0, good ? bytes : VANISHED, send.id);
+        return sendConnection.send(
+                header, Region.ADDRESSES, guardedChunk.address(), good ? bytes : 0, ProtocolThresholds.PAYLOAD);
+    }
+}

@@ -1,0 +1,39 @@
+package io.jccl.internal.p2p;
+
+import io.jccl.internal.concurrent.IntrusiveList;
+import io.jccl.internal.memory.Region;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A message that came before its receive: its envelope, and its payload if that came too. */
+final class UnexpectedMessage extends IntrusiveList.Item<UnexpectedMessage> {
+    final Region payload = new Region();
+    int source;
+    int tag;
+    long bytes;
+    long id;
+    Envelope kind = Envelope.EAGER;
+
+    /** Set if this rank is the sender, and waits for the receive. */
+    @Nullable
+    Send ownSend;
+
+    private int capacityBytes = -1;
+
+    void describe(Envelope newKind, int newSource, int newTag, long newBytes, long newId) {
+        kind = newKind;
+        source = newSource;
+        tag = newTag;
+        bytes = newBytes;
+        id = newId;
+        ownSend = null;
+    }
+
+    void keepPayload(Region from, long offsetBytes) {
+        if (bytes > capacityBytes) {
+            capacityBytes = (int) bytes;
+            payload.bind(MemorySegment.ofArray(new byte[capacityBytes]), true);
+        }
+        Region.copy(from, offsetBytes, payload, 0, bytes);
+    }
+}

@@ -1,0 +1,51 @@
+package io.jccl.internal.plan.parse;
+
+import io.jccl.internal.schedule.Collective;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The result that a plan's {@code collective} promises. */
+public enum Goal {
+    ALL_REDUCE(Collective.ALL_REDUCE),
+    ALL_GATHER(Collective.ALL_GATHER),
+    REDUCE_SCATTER(Collective.REDUCE_SCATTER),
+    ALL_TO_ALL(Collective.ALL_TO_ALL),
+    BROADCAST(Collective.BROADCAST),
+    SEND_RECV(Collective.ALL_TO_ALL),
+    /** A {@code test} fragment, or any other word: there is no result to check. */
+    NONE(Collective.ALL_TO_ALL);
+
+    /** A built-in collective whose buffers have the same shape. */
+    public final Collective pattern;
+
+    Goal(Collective pattern) {
+        this.pattern = pattern;
+    }
+
+    static Goal named(String word) {
+        String letters = word.replaceAll("[-_\\s]", "");
+        return Stream.of(values())
+                .filter(goal -> goal.name().replace("_", "").equalsIgnoreCase(letters))
+                .findFirst()
+                .orElse(NONE);
+    }
+
+    /** What is amiss with these chunk counts; null if nothing is. */
+    @Nullable
+    String objectionTo(int inputChunks, int outputChunks, int ranks) {
+        if (this == NONE) {
+            return null;
+        } else if (inputChunks == 0) {
+            return "input_chunks of at least 1";
+        }
+        return switch (this) {
+            case ALL_GATHER -> outputChunks == ranks * inputChunks ? null : "output_chunks = ranks × input_chunks";
+            case REDUCE_SCATTER -> inputChunks == ranks * outputChunks ? null : "input_chunks = ranks × output_chunks";
+            case ALL_TO_ALL ->
+                inputChunks == outputChunks && inputChunks % ranks == 0
+                        ? null
+                        : "equal chunk counts, a multiple of the ranks";
+            default -> inputChunks == outputChunks ? null : "output_chunks = input_chunks";
+        };
+    }
+}

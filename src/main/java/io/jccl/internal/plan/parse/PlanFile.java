@@ -1,0 +1,66 @@
+package io.jccl.internal.plan.parse;
+
+import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.schedule.Order;
+import io.jccl.internal.schedule.Role;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A plan as its file gives it, checked for form but not yet proved.
+ *
+ * @param collective the file's word
+ * @param inputChunks the most that any rank declares; likewise {@code outputChunks}
+ */
+public record PlanFile(
+        String name,
+        String collective,
+        Goal goal,
+        boolean inPlace,
+        int alignmentBytes,
+        long minBytes,
+        long maxBytes,
+        boolean doubleScratch,
+        int inputChunks,
+        int outputChunks,
+        List<List<List<PlanOp>>> blocksByRank) {
+    public int ranks() {
+        return blocksByRank.size();
+    }
+
+    /** The chunks of the buffer that the size limits speak of. */
+    public int sizedChunks() {
+        return Math.max(1, goal == Goal.ALL_GATHER || inputChunks == 0 ? outputChunks : inputChunks);
+    }
+
+    /** The smallest chunk that the plan allows, and the largest. Both are multiples of the alignment. */
+    public long minChunkBytes() {
+        return Math.ceilDiv(minBytes, (long) sizedChunks() * alignmentBytes) * alignmentBytes;
+    }
+
+    public long maxChunkBytes() {
+        return maxBytes / ((long) sizedChunks() * alignmentBytes) * alignmentBytes;
+    }
+
+    /** Every instruction, those inside pipelines too. */
+    public Stream<PlanOp> instructions() {
+        return blocksByRank.stream()
+                .flatMap(List::stream)
+                .flatMap(List::stream)
+                .flatMap(each -> each instanceof PlanOp.Pipeline loop
+                        ? Stream.concat(Stream.of(each), loop.body().stream())
+                        : Stream.of(each));
+    }
+
+    /** The part that one rank plays. */
+    public Role role(int rank, boolean sharingMemory) {
+        Collective pattern = goal.pattern;
+        if (goal == Goal.NONE && outputChunks == ranks() * inputChunks) {
+            pattern = Collective.ALL_GATHER;
+        } else if (goal == Goal.NONE && inputChunks == ranks() * outputChunks) {
+            pattern = Collective.REDUCE_SCATTER;
+        }
+        return new Role(
+                pattern, ranks(), rank, 0, Math.max(1, Math.max(inputChunks, outputChunks)), Order.ANY, sharingMemory);
+    }
+}

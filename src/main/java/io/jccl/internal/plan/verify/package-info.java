@@ -1,0 +1,2 @@
+/** Proves a plan free of deadlock and races, and right. */
+package io.jccl.internal.plan.verify;

@@ -1,6 +1,0 @@
-package io.jccl.internal.proxy;
-
-/** What a thread waits for. */
-public interface Awaited {
-    boolean isDone();
-}

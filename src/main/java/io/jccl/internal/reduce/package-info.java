@@ -1,0 +1,2 @@
+/** Reduction operators, and the kernels that apply them. */
+package io.jccl.internal.reduce;

@@ -1,0 +1,2 @@
+/** The vocabulary of steps in which algorithms are written. */
+package io.jccl.internal.schedule;

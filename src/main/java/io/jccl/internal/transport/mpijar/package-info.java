@@ -1,0 +1,2 @@
+/** The transport over Open MPI's mpi.jar. */
+package io.jccl.internal.transport.mpijar;

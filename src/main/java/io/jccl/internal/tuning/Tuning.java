@@ -1,0 +1,53 @@
+package io.jccl.internal.tuning;
+
+import io.jccl.internal.algorithm.Topology;
+import io.jccl.internal.schedule.Collective;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Choices that were measured on one layout, and take the cost model's place on communicators that have it.
+ *
+ * @param ranksOnHosts how many ranks each host had
+ * @param rules for each collective, by increasing size
+ */
+public record Tuning(List<Integer> ranksOnHosts, boolean sharesMemory, Map<Collective, List<Rule>> rules) {
+    public static final Tuning NONE = new Tuning(List.of(), false, Map.of());
+
+    /**
+     * How to run calls whose larger buffer has up to so many bytes.
+     *
+     * @param channels {@link Settings#AUTO} leaves it to the library; likewise {@code chunkBytes}
+     */
+    public record Rule(long upToBytes, String algorithm, int channels, int chunkBytes) {}
+
+    public static Tuning of(Layout layout, Map<Collective, List<Rule>> rules) {
+        Topology topology = layout.topology();
+        return new Tuning(
+                IntStream.range(0, topology.hosts()).mapToObj(topology::ranksOn).toList(),
+                layout.sharesMemory(),
+                rules);
+    }
+
+    public boolean fits(Layout layout) {
+        return !rules.isEmpty() && of(layout, rules).equals(this);
+    }
+
+    public String describeLayout() {
+        String hosts = ranksOnHosts.size() == 1 ? "1 host" : ranksOnHosts.size() + " hosts " + ranksOnHosts;
+        return ranksOnHosts.stream().mapToInt(Integer::intValue).sum() + " ranks on " + hosts + " with shm="
+                + (sharesMemory ? "on" : "off");
+    }
+
+    @Nullable
+    Rule ruleFor(Collective collective, long bytes) {
+        for (Rule rule : rules.getOrDefault(collective, List.of())) {
+            if (bytes <= rule.upToBytes()) {
+                return rule;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,91 @@
+package io.jccl.internal.watchdog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jccl.internal.channel.CallLog;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a rank tells its peers when something is wrong, slow or over. Notices travel apart from the data.
+ *
+ * @param from the sender's rank in the communicator
+ * @param finishedRuns how many collectives it has completed
+ * @param disputedRun for a mismatch, the latest collective that the disagreement can be in
+ * @param envelopes for a goodbye, how many point-to-point envelopes it has sent the recipient in all
+ * @param abandoned for a goodbye, whether it walked out of a transfer with the recipient
+ * @param calls its latest collectives, oldest first
+ */
+public record ControlMessage(
+        Kind kind,
+        int from,
+        long finishedRuns,
+        long disputedRun,
+        long envelopes,
+        boolean abandoned,
+        List<CallLog.Entry> calls,
+        String text) {
+    /** Small enough that MPI sends it without waiting for the receiver. */
+    static final int MAX_BYTES = 3968;
+
+    static final int MAX_CALLS = 32;
+    private static final int MAX_TEXT_BYTES = 2400;
+
+    /** Why it was sent. */
+    public enum Kind {
+        /** It has waited a while in its last call. */
+        WAITING,
+        MISMATCH,
+        STALLED,
+        FAILED,
+        /** It has closed, but is still delivering buffered messages. */
+        CLOSING,
+        /** It has closed, and will touch nothing of the communicator again. */
+        GONE
+    }
+
+    CallLog.@Nullable Entry lastCall() {
+        return calls.isEmpty() ? null : calls.getLast();
+    }
+
+    void writeTo(ByteBuffer bytes) {
+        bytes.putInt(kind.ordinal())
+                .putInt(from)
+                .putLong(finishedRuns)
+                .putLong(disputedRun)
+                .putLong(envelopes);
+        bytes.putInt(abandoned ? 1 : 0).putInt(calls.size());
+        for (CallLog.Entry call : calls) {
+            bytes.putLong(call.run()).putLong(call.number()).putLong(call.signature());
+            bytes.putLong(call.count()).putLong(call.detail()).putInt(call.digest());
+        }
+        byte[] utf8 = text.getBytes(UTF_8);
+        int length = Math.min(utf8.length, MAX_TEXT_BYTES);
+        bytes.putInt(length).put(utf8, 0, length);
+    }
+
+    static ControlMessage readFrom(ByteBuffer bytes) {
+        Kind kind = Kind.values()[bytes.getInt()];
+        int from = bytes.getInt();
+        long finishedRuns = bytes.getLong();
+        long disputedRun = bytes.getLong();
+        long envelopes = bytes.getLong();
+        boolean abandoned = bytes.getInt() != 0;
+        List<CallLog.Entry> calls = new ArrayList<>();
+        for (int left = bytes.getInt(); left > 0; left--) {
+            calls.add(new CallLog.Entry(
+                    bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getInt()));
+        }
+        byte[] utf8 = new byte[bytes.getInt()];
+        bytes.get(utf8);
+        return new ControlMessage(
+                kind, from, finishedRuns, disputedRun, envelopes, abandoned, calls, new String(utf8, UTF_8));
+    }
+}

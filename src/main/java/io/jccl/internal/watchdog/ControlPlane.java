@@ -1,0 +1,135 @@
+package io.jccl.internal.watchdog;
+
+import io.jccl.internal.concurrent.SpinLock;
+import io.jccl.internal.connection.mesh.Address;
+import io.jccl.internal.connection.net.StagedTransfer;
+import io.jccl.internal.memory.RawMemory;
+import io.jccl.internal.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Carries the notices of all communicators on one transport, on a tag of their own. Any thread may use it. */
+public final class ControlPlane {
+    public static final int TAG = 0;
+
+    private final Transport transport;
+    private final SpinLock lock = new SpinLock();
+    private final StagedTransfer listener;
+    private final long slot;
+    private final ByteBuffer outgoing = ByteBuffer.allocate(ControlMessage.MAX_BYTES);
+    private final List<StagedTransfer> inFlight = new ArrayList<>();
+    private final Map<Long, Queue<ControlMessage>> inboxes = new ConcurrentHashMap<>();
+    /** A tick that began before the last communicator was freed may still come by. */
+    private volatile boolean closed;
+
+    private boolean listening;
+    private volatile boolean sending;
+
+    public ControlPlane(Transport transport) {
+        this.transport = transport;
+        this.listener = StagedTransfer.receiver(transport, Transport.ANY_PEER, TAG);
+        this.slot = listener.stage(ControlMessage.MAX_BYTES);
+    }
+
+    /** Opens the inbox of a communicator that may not exist yet: a faster peer can have closed it already. */
+    public Queue<ControlMessage> openInbox(long serial) {
+        return inboxes.computeIfAbsent(serial, _ -> new ConcurrentLinkedQueue<>());
+    }
+
+    public void closeInbox(long serial) {
+        inboxes.remove(serial);
+    }
+
+    /** Whether a notice has yet to leave. */
+    public boolean isSending() {
+        return sending;
+    }
+
+    void send(Address to, ControlMessage message) {
+        lock.lock();
+        try {
+            // Zero marks an empty slot, so the serial goes as its complement.
+            message.writeTo(outgoing.clear().putLong(~to.serial()));
+            StagedTransfer sender = StagedTransfer.sender(transport, to.rank(), TAG);
+            long address = sender.stage(outgoing.position());
+            MemorySegment.copy(outgoing.array(), 0, RawMemory.ALL, ValueLayout.JAVA_BYTE, address, outgoing.position());
+            sender.start(address, outgoing.position(), false);
+            inFlight.add(sender);
+            reapSent();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Moves the notices that have come to their inboxes, and pushes on those that are leaving. */
+    public void poll() {
+        lock.lock();
+        try {
+            reapSent();
+            while (!closed) {
+                if (!listening) {
+                    RawMemory.putLong(slot, 0);
+                    listener.start(slot, ControlMessage.MAX_BYTES, false);
+                    listening = true;
+                }
+                if (!listener.isFinished()) {
+                    return;
+                }
+                deliver();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Leaves MPI with no request of ours, so that it may be ended. A later {@link #poll} listens again. */
+    public void pause() {
+        lock.lock();
+        try {
+            inFlight.forEach(StagedTransfer::close);
+            inFlight.clear();
+            sending = false;
+            if (listening && listener.withdraw()) {
+                deliver();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public void close() {
+        closed = true;
+        pause();
+        listener.close();
+    }
+
+    private void deliver() {
+        listening = false;
+        if (RawMemory.getLong(slot) != 0) {
+            ByteBuffer bytes =
+                    RawMemory.ALL.asSlice(slot, ControlMessage.MAX_BYTES).asByteBuffer();
+            Queue<ControlMessage> inbox = inboxes.get(~bytes.getLong());
+            if (inbox != null) {
+                inbox.add(ControlMessage.readFrom(bytes));
+            }
+        }
+    }
+
+    private void reapSent() {
+        for (int i = inFlight.size() - 1; i >= 0; i--) {
+            if (inFlight.get(i).isFinished()) {
+                inFlight.remove(i).close();
+            }
+        }
+        if (sending == inFlight.isEmpty()) {
+            sending = !inFlight.isEmpty();
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.jccl.internal.watchdog;
+
+import io.jccl.api.Communicator;
+import io.jccl.internal.channel.CallQueue;
+import io.jccl.internal.operation.Failure;
+import io.jccl.internal.p2p.Mailbox;
+import io.jccl.internal.p2p.Message;
+import io.jccl.internal.p2p.Send;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Goodbyes, sent and received, and the work that a peer's leaving makes hopeless. */
+public final class Departures {
+    private final PeerReports peers;
+    private final CallQueue calls;
+    private final Mailbox mailbox;
+
+    Departures(PeerReports peers, CallQueue calls, Mailbox mailbox) {
+        this.peers = peers;
+        this.calls = calls;
+        this.mailbox = mailbox;
+    }
+
+    /** {@code reason} completes "rank 3 …". */
+    public void sayGoodbye(boolean gone, String reason, BitSet abandonedPeers) {
+        ControlMessage.Kind kind = gone ? ControlMessage.Kind.GONE : ControlMessage.Kind.CLOSING;
+        peers.tellAll(peer -> peers.compose(
+                kind, Long.MAX_VALUE, mailbox.envelopesQueuedFor(peer), abandonedPeers.get(peer), reason));
+    }
+
+    /** Drops buffered messages to peers that have closed without them. */
+    public void giveUpOnClosedPeers(Failure failure) {
+        for (ControlMessage goodbye : peers.goodbyes.values()) {
+            mailbox.giveUpOn(goodbye.from(), failure);
+        }
+    }
+
+    public boolean hasPeerFailed() {
+        return peers.failure != null || !peers.mismatches.isEmpty();
+    }
+
+    public boolean arePeersGone() {
+        return peers.allGone();
+    }
+
+    /** Whether every message to this rank has been taken, so that its tags can serve again. Once all are gone. */
+    public boolean isClean() {
+        for (ControlMessage goodbye : peers.goodbyes.values()) {
+            if (goodbye.abandoned()
+                    || goodbye.finishedRuns() != calls.finishedRuns()
+                    || goodbye.envelopes() != mailbox.envelopesReceivedFrom(goodbye.from())) {
+                return false;
+            }
+        }
+        return !hasPeerFailed() && peers.disputedRun() == 0;
+    }
+
+    /** The failure of pending work that needs a peer that has left, if there is any. */
+    @Nullable
+    Failure findAbandonedWork(boolean graceOver) {
+        if (!peers.mismatches.isEmpty()) {
+            return null;
+        }
+        for (ControlMessage goodbye : peers.goodbyes.values()) {
+            if (calls.isBusy() && goodbye.finishedRuns() < calls.currentRun()) {
+                return abandoned("rank " + goodbye.from() + " " + goodbye.text() + " without finishing "
+                        + calls.describeCurrent());
+            }
+        }
+        List<Failure> failures = new ArrayList<>();
+        mailbox.forEachAwaited(message -> {
+            if (Mailbox.isUnmatched(message) && !message.isWanted()) {
+                return;
+            }
+            ControlMessage goodbye = peers.goodbyes.get(message.peer());
+            if (message.peer() == Communicator.ANY_SOURCE && areAllPeersDrained()) {
+                failures.add(abandoned("every other rank has closed or exited, and left nothing for " + message));
+            } else if (goodbye != null && isHopeless(message, goodbye, graceOver)) {
+                failures.add(abandoned(
+                        "rank " + goodbye.from() + " " + goodbye.text() + " without finishing its side of " + message));
+            }
+        });
+        return failures.isEmpty() ? null : failures.getFirst();
+    }
+
+    private boolean isHopeless(Message message, ControlMessage goodbye, boolean graceOver) {
+        if (Mailbox.isUnmatched(message)) {
+            return isDrained(goodbye);
+        }
+        // A matched receive's payload is still to come from a peer that is delivering, or is already on its way.
+        return graceOver && (message instanceof Send ? isDrained(goodbye) : goodbye.abandoned());
+    }
+
+    private boolean areAllPeersDrained() {
+        return peers.goodbyes.size() == peers.ranks() - 1
+                && peers.goodbyes.values().stream().allMatch(this::isDrained);
+    }
+
+    /** Whether every envelope from a peer that has closed has come. */
+    private boolean isDrained(ControlMessage goodbye) {
+        return mailbox.envelopesReceivedFrom(goodbye.from()) >= goodbye.envelopes();
+    }
+
+    private static Failure abandoned(String message) {
+        return new Failure(Failure.Kind.ABORTED, message, null);
+    }
+}

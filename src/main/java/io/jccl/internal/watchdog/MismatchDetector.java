@@ -1,0 +1,77 @@
+package io.jccl.internal.watchdog;
+
+import io.jccl.api.Blocks;
+import io.jccl.internal.channel.Call;
+import io.jccl.internal.channel.CallLog;
+import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.channel.CallQueue;
+import io.jccl.internal.channel.HeaderMismatch;
+import io.jccl.internal.channel.Signature;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a {@link MismatchInquiry} once a header or a peer's report shows that ranks disagree on a collective. */
+final class MismatchDetector {
+    private static final int MAX_COUNTS_SHOWN = 32;
+
+    private final PeerReports peers;
+    private final CallQueue calls;
+    private @Nullable MismatchInquiry inquiry;
+
+    MismatchDetector(PeerReports peers, CallQueue calls) {
+        this.peers = peers;
+        this.calls = calls;
+    }
+
+    /** Null while ranks are not known to disagree. */
+    @Nullable
+    MismatchInquiry inquiry() {
+        return inquiry;
+    }
+
+    void onHeader(HeaderMismatch found) {
+        long theirRun = calls.log().runOf(found.theirs.stamp());
+        String note = ownNote();
+        Map<Integer, CallLog.Entry> readInHeaders = new HashMap<>();
+        if (found.onlyCountDiffers && Signature.isPaired(found.theirs.what())) {
+            note = "rank " + found.peer + " sends " + found.theirs.count() + " elements to rank " + peers.rank()
+                    + ", which expects " + found.expectedCount;
+        } else {
+            long count = Signature.isPaired(found.theirs.what()) ? 0 : found.theirs.count();
+            readInHeaders.put(
+                    found.peer, new CallLog.Entry(theirRun, 0, found.theirs.what(), count, found.theirs.detail(), 0));
+        }
+        inquiry = new MismatchInquiry(peers, Math.min(theirRun, calls.currentRun()), note, readInHeaders);
+    }
+
+    /**
+     * Looks at what peers have reported. A rank that has not yet reached the disputed call goes on towards it, and so
+     * can say what it calls there, unless it {@code cannotGoOn}.
+     */
+    void checkReports(boolean cannotGoOn) {
+        long disputed = inquiry == null && !peers.latest.isEmpty() ? peers.disputedRun() : 0;
+        if (disputed != 0 && (calls.currentRun() >= disputed || cannotGoOn)) {
+            inquiry = new MismatchInquiry(peers, disputed, calls.currentRun() == disputed ? ownNote() : "", Map.of());
+        }
+    }
+
+    private String ownNote() {
+        Call running = calls.running();
+        if (running != null && Signature.origin(running.compiled().signature()) == CallOrigin.EXECUTE) {
+            return "rank " + peers.rank() + " runs the " + running.compiled().algorithm() + " with digest "
+                    + Long.toHexString(running.compiled().detail());
+        }
+        Blocks blocks = running == null ? null : running.sharedBlocks();
+        return blocks == null
+                ? ""
+                : IntStream.range(0, Math.min(blocks.ranks(), MAX_COUNTS_SHOWN))
+                        .mapToObj(rank -> Long.toString(blocks.count(rank)))
+                        .collect(Collectors.joining(
+                                ", ",
+                                "rank " + peers.rank() + " has the counts ",
+                                blocks.ranks() > MAX_COUNTS_SHOWN ? ", …" : ""));
+    }
+}

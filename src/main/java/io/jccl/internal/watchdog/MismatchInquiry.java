@@ -1,0 +1,93 @@
+package io.jccl.internal.watchdog;
+
+import io.jccl.internal.channel.CallLog;
+import io.jccl.internal.channel.Signature;
+import io.jccl.internal.operation.Failure;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Once ranks are known to disagree, gathers what each of them called, so that all can give the whole picture. */
+final class MismatchInquiry {
+    /** Ranks that are inside the library answer within milliseconds. The others are named as not heard from. */
+    private static final long PATIENCE_NANOS = 700_000_000;
+
+    private static final int MAX_NOTES = 4;
+
+    private final PeerReports peers;
+    private final long disputedRun;
+    private final long startNanos = System.nanoTime();
+    private final ControlMessage ownReport;
+    private final Map<Integer, CallLog.Entry> readInHeaders;
+
+    /** {@code note} is what only this rank knows, such as the counts of a {@code V} form. */
+    MismatchInquiry(PeerReports peers, long disputedRun, String note, Map<Integer, CallLog.Entry> readInHeaders) {
+        this.peers = peers;
+        this.disputedRun = disputedRun;
+        this.ownReport = peers.compose(ControlMessage.Kind.MISMATCH, disputedRun, 0, false, note);
+        this.readInHeaders = readInHeaders;
+        peers.tellAll(peer -> ownReport);
+    }
+
+    boolean isOver(long nowNanos) {
+        Set<Integer> answered = new HashSet<>(peers.mismatches.keySet());
+        answered.addAll(peers.goodbyes.keySet());
+        return answered.size() == peers.ranks() - 1 || nowNanos - startNanos > PATIENCE_NANOS;
+    }
+
+    Failure verdict() {
+        NavigableMap<Long, SortedMap<Integer, CallLog.Entry>> callsByRun = new TreeMap<>();
+        BiConsumer<Integer, CallLog.Entry> add = (rank, call) ->
+                callsByRun.computeIfAbsent(call.run(), run -> new TreeMap<>()).put(rank, call);
+        readInHeaders.forEach(add);
+        Set<String> notes = new LinkedHashSet<>();
+        Stream.of(List.of(ownReport), peers.latest.values(), peers.mismatches.values())
+                .flatMap(Collection::stream)
+                .forEach(message -> {
+                    message.calls().forEach(call -> add.accept(message.from(), call));
+                    if (message.kind() == ControlMessage.Kind.MISMATCH
+                            && !message.text().isEmpty()
+                            && notes.size() < MAX_NOTES) {
+                        notes.add(message.text());
+                    }
+                });
+        SortedMap<Integer, CallLog.Entry> disputed = callsByRun.headMap(disputedRun, true).values().stream()
+                .filter(MismatchInquiry::differ)
+                .findFirst()
+                .orElse(callsByRun.getOrDefault(disputedRun, new TreeMap<>()));
+        return new Failure(Failure.Kind.MISMATCH, describe(disputed, notes), null);
+    }
+
+    private String describe(SortedMap<Integer, CallLog.Entry> calls, Set<String> notes) {
+        SortedMap<Integer, String> said = new TreeMap<>();
+        for (int rank = 0; rank < peers.ranks(); rank++) {
+            CallLog.Entry call = calls.get(rank);
+            said.put(
+                    rank,
+                    call == null
+                            ? "not heard from"
+                            : "called " + Signature.describe(call.signature(), call.count(), peers.ranks()));
+        }
+        long number =
+                calls.values().stream().mapToLong(CallLog.Entry::number).max().orElse(disputedRun);
+        boolean located = differ(calls) || !notes.isEmpty();
+        return "ranks disagree on collective " + number + (located ? "" : " or an earlier one") + ": "
+                + Ranks.group(said)
+                + notes.stream().map(note -> "; " + note).collect(Collectors.joining())
+                + ". Every rank must make the same collective calls in the same order";
+    }
+
+    private static boolean differ(SortedMap<Integer, CallLog.Entry> calls) {
+        return calls.values().stream()
+                .anyMatch(call -> !call.isSameCall(calls.firstEntry().getValue()));
+    }
+}

@@ -1,0 +1,58 @@
+package io.jccl.internal.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jccl.api.Config;
+import io.jccl.api.Request;
+import io.jccl.internal.engine.Network;
+import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.ThreadLevel;
+import io.jccl.internal.transport.Transport;
+import io.jccl.internal.transport.threads.ThreadTransport;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+
+class SlowCallTest {
+    /** The clock is an argument of the watch, so a minute need not really pass. */
+    @Test
+    void oneWarningNamesTheCallAndTheRanksNotHeardFrom() {
+        List<Transport> transports = ThreadTransport.connect(2);
+        Settings settings = Settings.resolve(Config.defaults());
+        CountDownLatch warned = new CountDownLatch(1);
+        CompletableFuture<Void> late =
+                CompletableFuture.runAsync(() -> ThreadJob.run(transports.subList(1, 2), _ -> settings, world -> {
+                    warned.await();
+                    world.barrier();
+                }));
+        Network network = new Network(transports.getFirst(), new io.jccl.internal.proxy.Proxy(ThreadLevel.ONE_THREAD));
+        Request barrier = new Bootstrap(network, _ -> {})
+                .open(settings, transports.getFirst())
+                .async()
+                .barrier();
+
+        PrintStream standardError = System.err;
+        ByteArrayOutputStream captured = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(captured, true, UTF_8));
+        try {
+            long start = System.nanoTime();
+            for (long seconds : List.of(0L, 59L, 61L, 7200L)) {
+                network.engines().forEach(engine -> engine.tick(start + seconds * 1_000_000_000));
+            }
+        } finally {
+            System.setErr(standardError);
+            warned.countDown();
+        }
+        barrier.await();
+        Shutdown.leave(List.of(network), "returned");
+        late.join();
+        assertThat(captured.toString(UTF_8).lines())
+                .singleElement()
+                .asString()
+                .contains("61.0 s in collective 1, barrier(); not heard from: rank 1");
+    }
+}
