@@ -168,6 +168,30 @@
         </configuration>
       </plugin>
 
+      <!-- See io.jccl.internal.jit.OutOfLine. It must stand before the jar plugin, which runs in the same phase. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>pad-out-of-line</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>${project.basedir}/src/build/PadOutOfLine.java</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
       <!-- Tests launch mpirun-scripts/jccl, so the jars and their dependencies are laid out before the tests run. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

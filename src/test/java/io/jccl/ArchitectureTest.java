@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -38,7 +39,8 @@ class ArchitectureTest {
             "memory",
             "concurrent",
             "settings",
-            "log");
+            "log",
+            "jit");
 
     private static final JavaClasses LIBRARY = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -132,5 +134,19 @@ class ArchitectureTest {
                 .filter(used -> used.getPackageName().startsWith("io.jccl.internal"))
                 .flatMap(used -> used.getTransitiveDependenciesFromSelf().stream())
                 .anyMatch(back -> back.getTargetClass().equals(type));
+    }
+
+    /** The build's padding is all that keeps the JIT from inlining them. */
+    @Test
+    void methodsThatAreToStayOutOfLineArePadded() throws IOException {
+        java.lang.classfile.ClassModel executor = java.lang.classfile.ClassFile.of()
+                .parse(Path.of("target/classes/io/jccl/internal/channel/Executor.class"));
+        assertThat(executor.methods())
+                .filteredOn(method -> method.methodName().equalsString("compute"))
+                .singleElement()
+                .satisfies(method -> assertThat(method.findAttribute(java.lang.classfile.Attributes.code())
+                                .orElseThrow()
+                                .codeLength())
+                        .isGreaterThan(325));
     }
 }

@@ -19,6 +19,7 @@ import io.jccl.api.StallException;
 import io.jccl.support.Jobs;
 import io.jccl.support.Serial;
 import java.lang.foreign.Arena;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -74,7 +75,14 @@ class MistakesTest {
     @MethodSource("mismatches")
     void aMismatchNamesTheCallAndBothSides(
             String expected, Consumer<Communicator> first, Consumer<Communicator> others) {
-        Jccl.runInThreads(4, Config.defaults().with("shm", expected.length() % 2 == 0 ? "on" : "off"), world -> {
+        for (String shm : List.of("on", "off")) {
+            assertMismatch(shm, expected, first, others);
+        }
+    }
+
+    private static void assertMismatch(
+            String shm, String expected, Consumer<Communicator> first, Consumer<Communicator> others) {
+        Jccl.runInThreads(4, Config.defaults().with("shm", shm), world -> {
             try (Communicator bystander = world.duplicate()) {
                 world.broadcastBytes(new byte[1], 0);
                 assertThatThrownBy(() -> {

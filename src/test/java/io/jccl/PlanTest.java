@@ -291,7 +291,7 @@ class PlanTest {
                         false,
                         op,
                         null)
-                .algorithm();
+                .algorithm;
         assertThat(List.of(
                         chosen.apply(Operator.SUM, 64), chosen.apply(Operator.SUM, 65), chosen.apply(Operator.MAX, 64)))
                 .containsExactly("plan \"halves\"", "doubling", "doubling");

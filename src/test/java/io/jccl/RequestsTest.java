@@ -47,6 +47,8 @@ class RequestsTest {
         Jobs.run(2, world -> {
             float[] data = new float[1 << 20];
             Arrays.fill(data, 1);
+            // Rank 0 is late, so rank 1's request cannot be over by the time that it has been started.
+            Thread.sleep(world.rank() == 0 ? 100 : 0);
             // The callback blocks in the library, which it could not do inside the proxy.
             CompletableFuture<Long> next = world.async()
                     .allReduce(Span.of(data), ReduceOp.SUM)
@@ -59,11 +61,11 @@ class RequestsTest {
                     .map(Thread::getState)
                     .distinct()
                     .toList();
-            for (int tries = 0; tries < 6000 && !List.of(Thread.State.WAITING).containsAll(proxies.get()); tries++) {
+            for (int tries = 0; tries < 6000 && !proxies.get().equals(List.of(Thread.State.WAITING)); tries++) {
                 Thread.sleep(10);
             }
-            assertThat(proxies.get()).isSubsetOf(Thread.State.WAITING);
-            world.allReduce(0, ReduceOp.SUM);
+            assertThat(proxies.get()).containsExactly(Thread.State.WAITING);
+            world.barrier();
         });
     }
 

@@ -183,7 +183,7 @@ public interface Communicator extends AutoCloseable {
     /** {@return the operations, each of which starts at once and never blocks} Confined memory is refused. */
     Operations<Request> async();
 
-    /** {@return the operations, each checked and planned locally, to start later} Confined memory is refused. */
+    /** {@return the operations, each checked and compiled locally, to start later} Confined memory is refused. */
     Operations<Prepared> prepare();
 
     /**

@@ -1,6 +1,6 @@
 package io.jccl.api;
 
-/** An operation that is checked, planned and bound to its memory, and can be started any number of times. */
+/** An operation that is checked, compiled and bound to its memory, and can be started any number of times. */
 public interface Prepared extends AutoCloseable {
     /**
      * Starts the operation on what its memory holds now, and returns the request. It takes its place in call order.

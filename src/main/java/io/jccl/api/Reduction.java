@@ -3,25 +3,20 @@ package io.jccl.api;
 import io.jccl.internal.reduce.Operator;
 
 /** The one implementation of {@link ReduceOp}. It has no constants, so the order of class initialisation cannot matter. */
-final class Reduction implements ReduceOp, Operator.Source {
-    private final Operator operator;
-
+final class Reduction extends Operator.Source implements ReduceOp {
     Reduction(Operator operator) {
-        this.operator = operator;
-    }
-
-    @Override
-    public Operator operator() {
-        return operator;
+        super(operator);
     }
 
     @Override
     public ReduceOp asCommutative() {
-        return operator.kind() == Operator.Kind.CUSTOM ? new Reduction(operator.asCommutative()) : this;
+        return operator().kind() == Operator.Kind.CUSTOM
+                ? new Reduction(operator().asCommutative())
+                : this;
     }
 
     @Override
     public String toString() {
-        return operator.toString();
+        return operator().toString();
     }
 }

@@ -1,5 +1,7 @@
 package io.jccl.api;
 
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.SpanAccess;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -18,63 +20,60 @@ import org.jspecify.annotations.Nullable;
  * <p>A span never copies: what a call receives into it shows in the array, buffer or segment that it views.
  */
 public final class Span {
-    private final MemorySegment segment;
+    static {
+        SpanAccess.install(new SpanAccess() {
+            @Override
+            protected Region region(Object span) {
+                return ((Span) span).region;
+            }
+        });
+    }
+
+    private final Region region;
     private final DataType type;
     private final long count;
     private final boolean nativeOrder;
 
-    private Span(MemorySegment segment, DataType type, boolean nativeOrder) {
-        if (type == null) {
-            throw new IllegalArgumentException("the type is null; pass a DataType");
-        }
-        if (!nativeOrder && type.byteSize() > 1) {
-            throw new IllegalArgumentException(
-                    "the buffer is not in native byte order, so its bytes would be misread as " + type
-                            + "; call order(ByteOrder.nativeOrder()) on the ByteBuffer before filling it");
-        }
-        if (segment.byteSize() % type.byteSize() != 0) {
-            throw new IllegalArgumentException(segment.byteSize() + " bytes are not a whole number of " + type
-                    + " elements; slice to a multiple of " + type.byteSize() + " bytes");
-        }
-        this.segment = segment;
+    private Span(Region region, DataType type, long count, boolean nativeOrder) {
+        this.region = region;
         this.type = type;
-        this.count = segment.byteSize() / type.byteSize();
+        this.count = count;
         this.nativeOrder = nativeOrder;
     }
 
     /** {@return the whole array, as {@link DataType#INT8}} */
     public static Span of(byte[] array) {
-        return of(MemorySegment.ofArray(present(array)), DataType.INT8);
+        return ofArray(array, MemorySegment.ofArray(present(array)), array.length, DataType.INT8);
     }
 
     /** {@return the whole array, as {@link DataType#INT16}} */
     public static Span of(short[] array) {
-        return of(MemorySegment.ofArray(present(array)), DataType.INT16);
+        return ofArray(array, MemorySegment.ofArray(present(array)), array.length, DataType.INT16);
     }
 
     /** {@return the whole array, as {@link DataType#UINT16}} */
     public static Span of(char[] array) {
-        return of(MemorySegment.ofArray(present(array)), DataType.UINT16);
+        return ofArray(array, MemorySegment.ofArray(present(array)), array.length, DataType.UINT16);
     }
 
     /** {@return the whole array, as {@link DataType#INT32}} */
     public static Span of(int[] array) {
-        return of(MemorySegment.ofArray(present(array)), DataType.INT32);
+        return ofArray(array, MemorySegment.ofArray(present(array)), array.length, DataType.INT32);
     }
 
     /** {@return the whole array, as {@link DataType#INT64}} */
     public static Span of(long[] array) {
-        return of(MemorySegment.ofArray(present(array)), DataType.INT64);
+        return ofArray(array, MemorySegment.ofArray(present(array)), array.length, DataType.INT64);
     }
 
     /** {@return the whole array, as {@link DataType#FLOAT32}} */
     public static Span of(float[] array) {
-        return of(MemorySegment.ofArray(present(array)), DataType.FLOAT32);
+        return ofArray(array, MemorySegment.ofArray(present(array)), array.length, DataType.FLOAT32);
     }
 
     /** {@return the whole array, as {@link DataType#FLOAT64}} */
     public static Span of(double[] array) {
-        return of(MemorySegment.ofArray(present(array)), DataType.FLOAT64);
+        return ofArray(array, MemorySegment.ofArray(present(array)), array.length, DataType.FLOAT64);
     }
 
     /**
@@ -96,7 +95,7 @@ public final class Span {
 
     /** {@return the whole segment, which may exceed 2 GiB and 2<sup>31</sup> elements} */
     public static Span of(MemorySegment segment, DataType type) {
-        return new Span(present(segment), type, true);
+        return typed(Region.of(present(segment)), type, true);
     }
 
     /** {@return {@code count} elements, starting {@code offset} elements into this span} */
@@ -105,7 +104,7 @@ public final class Span {
             throw new IllegalArgumentException(
                     "a slice of " + count + " elements at offset " + offset + " does not lie within " + this);
         }
-        return new Span(segment.asSlice(offset * type.byteSize(), count * type.byteSize()), type, nativeOrder);
+        return new Span(region.slice(offset * type.byteSize(), count * type.byteSize()), type, count, nativeOrder);
     }
 
     /** {@return the part that {@code blocks} gives to {@code rank}} */
@@ -116,7 +115,7 @@ public final class Span {
 
     /** {@return the same bytes as elements of another type} Nothing is converted. */
     public Span as(DataType type) {
-        return new Span(segment, type, nativeOrder);
+        return typed(region, type, nativeOrder);
     }
 
     /** {@return the number of elements} */
@@ -131,7 +130,7 @@ public final class Span {
 
     /** {@return exactly the bytes that this span views} */
     public MemorySegment segment() {
-        return segment;
+        return region.segment();
     }
 
     /** {@return the count and type, such as {@code Span[8 FLOAT32]}} */
@@ -148,7 +147,28 @@ public final class Span {
             throw new IllegalArgumentException(
                     "the buffer has no array or native memory behind it; copy it to an array", noMemory);
         }
-        return new Span(segment, type, order.equals(ByteOrder.nativeOrder()));
+        return typed(Region.of(segment), type, order.equals(ByteOrder.nativeOrder()));
+    }
+
+    private static Span ofArray(Object array, MemorySegment segment, int count, DataType type) {
+        return new Span(Region.ofArray(array, segment), type, count, true);
+    }
+
+    private static Span typed(Region region, DataType type, boolean nativeOrder) {
+        if (type == null) {
+            throw new IllegalArgumentException("the type is null; pass a DataType");
+        }
+        if (!nativeOrder && type.byteSize() > 1) {
+            throw new IllegalArgumentException(
+                    "the buffer is not in native byte order, so its bytes would be misread as " + type
+                            + "; call order(ByteOrder.nativeOrder()) on the ByteBuffer before filling it");
+        }
+        long count = region.bytes() >> Integer.numberOfTrailingZeros(type.byteSize());
+        if (count * type.byteSize() != region.bytes()) {
+            throw new IllegalArgumentException(region.bytes() + " bytes are not a whole number of " + type
+                    + " elements; slice to a multiple of " + type.byteSize() + " bytes");
+        }
+        return new Span(region, type, count, nativeOrder);
     }
 
     private static <T> T present(@Nullable T argument) {

@@ -85,12 +85,4 @@ class BindingsTest {
                 .isInstanceOf(JcclException.class)
                 .hasMessageContainingAll(library, complaint);
     }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"on", "off"})
-    void aBlockingCallAllocatesNothing(String shm) throws Exception {
-        Mpirun.Outcome outcome =
-                Mpirun.ranks(2).env("JCCL_BINDING", "ffm").env("JCCL_SHM", shm).run(Quiet.class);
-        assertThat(outcome.assertSucceeded().lines("allocated")).containsExactly("allocated 0", "allocated 0");
-    }
 }

@@ -14,26 +14,37 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CollectivesTest {
     @ParameterizedTest
     @CsvSource({
-        "1,SHARED_MEMORY,on,auto",
-        "2,SHARED_MEMORY,on,ffm",
-        "3,SHARED_MEMORY,off,mpijar",
-        "8,SHARED_MEMORY,on,auto",
-        "5,TCP,off,mpijar",
-        "2,TCP,off,ffm",
-        "3,UCX,off,mpijar",
-        "2,UCX,on,ffm"
+        "1,SHARED_MEMORY,on,auto,false",
+        "2,SHARED_MEMORY,on,ffm,true",
+        "3,SHARED_MEMORY,off,mpijar,false",
+        "8,SHARED_MEMORY,on,auto,false",
+        "5,TCP,off,mpijar,false",
+        "2,TCP,off,ffm,true",
+        "3,UCX,off,mpijar,true",
+        "2,UCX,on,ffm,false"
     })
-    void everyAlgorithmMatchesTheSerialReference(int ranks, Mpirun.Fabric fabric, String shm, String binding)
-            throws Exception {
+    void everyAlgorithmMatchesTheSerialReference(
+            int ranks, Mpirun.Fabric fabric, String shm, String binding, boolean talks) throws Exception {
         Mpirun.Outcome outcome = Mpirun.ranks(ranks)
                 .over(fabric)
                 .env("JCCL_SHM", shm)
                 .env("JCCL_BINDING", binding)
                 .quickStart()
-                .run(Sweep.class)
+                .run(Sweep.class, Boolean.toString(talks))
                 .assertSucceeded();
         assertThat(outcome.lines("passed")).hasSize(ranks);
         assertThat(outcome.output()).doesNotContain("jccl:", "SLF4J");
+    }
+
+    /** Over mpi.jar each send would allocate its request. */
+    @Test
+    void optimisedCodeIsRightAndAllocatesNothing() throws Exception {
+        assertThat(Mpirun.ranks(2)
+                        .env("JCCL_BINDING", "ffm")
+                        .run(HotSweep.class)
+                        .assertSucceeded()
+                        .lines("passed"))
+                .hasSize(2);
     }
 
     @Test

@@ -55,7 +55,8 @@ class InstallTest {
         linkAllBut("jccl", cache.resolve("io"), repository.resolve("io"));
 
         Path clone = Files.createDirectory(folder.resolve("clone"));
-        String parts = "pom.xml .mvn src/main src/assembly benchmarks/src/main docs mpirun-scripts native-config/lib";
+        String parts =
+                "pom.xml .mvn src/main src/build src/assembly benchmarks/src/main docs mpirun-scripts native-config/lib";
         for (String part : parts.split(" ", -1)) {
             Path copy = clone.resolve(part);
             Files.createDirectories(copy.getParent());

@@ -51,6 +51,11 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
     }
 
     public void check(Communicator world, Memory memory, Style style, boolean wantsInPlace) {
+        check(world, memory, style, wantsInPlace, 1);
+    }
+
+    /** Out of place, the call may be made several {@code times} over, to get the JIT's attention. */
+    public void check(Communicator world, Memory memory, Style style, boolean wantsInPlace, int times) {
         int rank = world.rank();
         int ranks = world.size();
         Blocks sent = layout(collective.scatters(), ranks, peer -> pairCount(rank, peer), rank);
@@ -86,7 +91,9 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
                         Span.of(expected).as(type).block(received, peer).segment());
             }
 
-            style.run(world, calls -> call(calls, usesSend ? send : null, sent, usesRecv ? recv : null, received));
+            for (int time = 0; time < times; time++) {
+                style.run(world, calls -> call(calls, usesSend ? send : null, sent, usesRecv ? recv : null, received));
+            }
 
             String label = this + " on rank " + rank + " of " + ranks + ", " + memory + ", " + style
                     + (inPlace ? ", in place" : "");

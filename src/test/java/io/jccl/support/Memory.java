@@ -13,7 +13,9 @@ import java.nio.ByteOrder;
 
 /** The kinds of memory that a span can view. Each is cut from something larger, at an odd place where it can be. */
 public enum Memory {
+    /** An array of the elements' own type. */
     ARRAY,
+    ARRAY_OF_LONGS,
     HEAP_BUFFER,
     DIRECT_BUFFER,
     SHARED_ARENA,
@@ -51,9 +53,11 @@ public enum Memory {
 
     public Guarded holding(byte[] content, DataType type, Arena arena) {
         int bytes = content.length + 2 * MARGIN_BYTES;
-        int offset = this == ARRAY ? MARGIN_BYTES : MARGIN_BYTES - 3;
+        int offset = this == ARRAY || this == ARRAY_OF_LONGS ? MARGIN_BYTES : MARGIN_BYTES - 3;
         Span whole = switch (this) {
-            case ARRAY -> Span.of(new long[Math.ceilDiv(bytes, Long.BYTES)]).as(DataType.INT8);
+            case ARRAY -> arrayOf(type, Math.ceilDiv(bytes, type.byteSize())).as(DataType.INT8);
+            case ARRAY_OF_LONGS ->
+                Span.of(new long[Math.ceilDiv(bytes, Long.BYTES)]).as(DataType.INT8);
             case HEAP_BUFFER -> Span.of(ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder()));
             case DIRECT_BUFFER -> Span.of(ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder()));
             case ALLOCATED -> Span.of(fromPool(bytes, arena), DataType.INT8);
@@ -73,5 +77,14 @@ public enum Memory {
         }
         SECOND_HALF.set(!SECOND_HALF.get());
         return pool.asSlice(SECOND_HALF.get() ? pool.byteSize() / 2 : 0, bytes);
+    }
+
+    private static Span arrayOf(DataType type, int count) {
+        return switch (type.byteSize()) {
+            case 1 -> Span.of(new byte[count]);
+            case 2 -> Span.of(new short[count]);
+            case 4 -> type == DataType.FLOAT32 ? Span.of(new float[count]) : Span.of(new int[count]);
+            default -> type == DataType.FLOAT64 ? Span.of(new double[count]) : Span.of(new long[count]);
+        };
     }
 }

@@ -146,7 +146,8 @@ public final class Serial {
         };
     }
 
-    private static void putReal(ByteBuffer bytes, DataType type, double value) {
+    private static void putReal(ByteBuffer bytes, DataType type, double real) {
+        double value = Double.isNaN(real) ? Double.NaN : real;
         switch (type) {
             case FLOAT16 -> bytes.putShort(Float.floatToFloat16((float) value));
             case BFLOAT16 -> bytes.putShort(toBrainFloat((float) value));

@@ -36,6 +36,14 @@ public interface Algorithm {
         return false;
     }
 
+    /**
+     * Whether no partial sum travels: a rank that needs a result gets it finished, or makes it from inputs alone. Halves
+     * can then stay 16 bits wide on their way, and still be rounded once.
+     */
+    default boolean sumsAtOwner(Topology topology) {
+        return topology.ranks() == 2;
+    }
+
     /** Whether ranks work one after another at this size, and so lose nothing by sharing cores. */
     default boolean takesTurns(long bytes) {
         return false;

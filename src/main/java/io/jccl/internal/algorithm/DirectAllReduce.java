@@ -40,4 +40,9 @@ final class DirectAllReduce implements Algorithm {
     public int footprint(Topology topology) {
         return 2 * topology.ranks();
     }
+
+    @Override
+    public boolean sumsAtOwner(Topology topology) {
+        return true;
+    }
 }

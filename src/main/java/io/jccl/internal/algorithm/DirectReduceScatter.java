@@ -55,4 +55,9 @@ final class DirectReduceScatter implements Algorithm {
     public int footprint(Topology topology) {
         return 2 * topology.ranks();
     }
+
+    @Override
+    public boolean sumsAtOwner(Topology topology) {
+        return true;
+    }
 }

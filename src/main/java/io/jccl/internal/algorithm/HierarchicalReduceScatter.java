@@ -56,4 +56,9 @@ final class HierarchicalReduceScatter implements Algorithm {
     public boolean packs() {
         return true;
     }
+
+    @Override
+    public boolean sumsAtOwner(Topology topology) {
+        return false;
+    }
 }

@@ -74,6 +74,11 @@ public final class Topology {
         return hostOfRank[rank];
     }
 
+    /** Each rank's host. The array is not to be changed. */
+    public int[] hostsByRank() {
+        return hostOfRank;
+    }
+
     public int ranksOn(int host) {
         return ranksOfHost[host].length;
     }

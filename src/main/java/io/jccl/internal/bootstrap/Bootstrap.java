@@ -47,11 +47,7 @@ public final class Bootstrap {
                         Settings.defaults(),
                         TuningInputs.NONE,
                         null,
-                        oneHost,
-                        null,
-                        false,
-                        1,
-                        1)
+                        new SharedResources.Placement(oneHost, null, false, 1, 1))
                 .join(network.firstAddresses());
     }
 
@@ -69,8 +65,9 @@ public final class Bootstrap {
             infos.add(PeerInfo.fromBytes(info));
         }
         PeerInfo.checkAgreement(infos);
-        LocalPeers localPeers =
-                settings.isOn(Setting.SHM) ? LocalPeers.meet(infos, state.rank(), calls) : LocalPeers.NONE;
+        LocalPeers localPeers = settings.isOn(Setting.SHM)
+                ? LocalPeers.meet(infos, state.rank(), calls, settings.text(Setting.PROTOCOL))
+                : LocalPeers.NONE;
 
         List<String> hosts = new ArrayList<>();
         Map<String, List<Cores>> coresByMachine = new HashMap<>();
@@ -101,11 +98,8 @@ public final class Bootstrap {
                 settings,
                 tuningInputs,
                 tracer(settings, infos),
-                hosts,
-                localPeers.memory(),
-                localPeers.everyHostShares(),
-                worstRanksPerCore,
-                workers);
+                new SharedResources.Placement(
+                        hosts, localPeers.memory(), localPeers.everyHostShares(), worstRanksPerCore, workers));
         CommState world = requireNonNull(state.split(CallOrigin.INIT, 0, 0, shared));
         if (world.rank() == 0
                 && !tuningInputs.tuning().rules().isEmpty()

@@ -3,9 +3,11 @@ package io.jccl.internal.bootstrap;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Span;
+import io.jccl.internal.connection.shm.HeapMapping;
 import io.jccl.internal.connection.shm.HostMemory;
 import io.jccl.internal.connection.shm.SharedHeap;
 import io.jccl.internal.enqueue.Blocking;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,43 +18,42 @@ public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
     static final LocalPeers NONE = new LocalPeers(null, false);
 
     /** Collective. A host shares memory only if each of its ranks could map all the others. */
-    static LocalPeers meet(List<PeerInfo> infos, int rank, Blocking calls) {
+    static LocalPeers meet(List<PeerInfo> infos, int rank, Blocking calls, String protocol) {
         PeerInfo own = infos.get(rank);
         Map<Integer, HostMemory.Near> near = new HashMap<>();
+        BitSet onThisHost = new BitSet();
         for (int peer = 0; peer < infos.size(); peer++) {
             PeerInfo info = infos.get(peer);
             if (info.host().equals(own.host())) {
                 boolean reachable = info.heap().exists()
                         && info.cores().machine().equals(own.cores().machine());
-                near.put(peer, new HostMemory.Near(near.size(), reachable ? SharedHeap.map(info.heap()) : 0));
+                HeapMapping heap = reachable ? SharedHeap.map(info.heap()) : null;
+                onThisHost.set(peer);
+                if (heap != null) {
+                    near.put(peer, new HostMemory.Near(near.size(), heap));
+                }
             }
         }
         byte[] able = new byte[infos.size()];
-        able[rank] = (byte) (near.size() == 1 || (HostMemory.hasRoomFor(near.size()) && mappedAll(near)) ? 1 : 0);
+        int localRanks = onThisHost.cardinality();
+        able[rank] =
+                (byte) (localRanks == 1 || (near.size() == localRanks && HostMemory.hasRoomFor(localRanks)) ? 1 : 0);
         calls.allGather(Span.of(able).slice(rank, 1), Span.of(able));
 
         boolean everyHost = true;
         boolean thisHost = true;
         for (int peer = 0; peer < able.length; peer++) {
             everyHost &= able[peer] == 1;
-            thisHost &= able[peer] == 1 || !near.containsKey(peer);
+            thisHost &= able[peer] == 1 || !onThisHost.get(peer);
         }
-        if (!thisHost && requireNonNull(near.get(rank)).index() == 0) {
+        if (!thisHost && onThisHost.nextSetBit(0) == rank) {
             HostMemory.warnOfFallback(
                     "on " + own.host() + ", /dev/shm is missing, too small (" + (SharedHeap.freeBytes() >> 20)
-                            + " MiB free for " + near.size() + " ranks) or not common to the ranks");
+                            + " MiB free for " + localRanks + " ranks) or not common to the ranks");
         }
-        boolean shares = thisHost && near.size() > 1;
+        boolean shares = thisHost && localRanks > 1;
         return new LocalPeers(
-                shares ? new HostMemory(requireNonNull(SharedHeap.ofThisProcess()), near, rank) : null, everyHost);
-    }
-
-    private static boolean mappedAll(Map<Integer, HostMemory.Near> near) {
-        for (HostMemory.Near peer : near.values()) {
-            if (peer.base() == 0) {
-                return false;
-            }
-        }
-        return true;
+                shares ? new HostMemory(requireNonNull(SharedHeap.ofThisProcess()), near, rank, protocol) : null,
+                everyHost);
     }
 }

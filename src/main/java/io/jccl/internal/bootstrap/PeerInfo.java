@@ -67,7 +67,7 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
             out.writeLong(heap.pid());
             out.writeInt(heap.descriptor());
             out.writeUTF(heap.name());
-            out.writeLong(heap.bytes());
+
             out.writeLong(startMicros);
             for (String value : agreed) {
                 out.writeUTF(value);
@@ -82,7 +82,7 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             String host = in.readUTF();
             Cores cores = new Cores(in.readUTF(), BitSet.valueOf(HexFormat.of().parseHex(in.readUTF())), in.readInt());
-            SharedHeap.Handle heap = new SharedHeap.Handle(in.readLong(), in.readInt(), in.readUTF(), in.readLong());
+            SharedHeap.Handle heap = new SharedHeap.Handle(in.readLong(), in.readInt(), in.readUTF());
             long startMicros = in.readLong();
             List<String> agreed = new ArrayList<>();
             while (agreed.size() < agreedSettings().size()) {

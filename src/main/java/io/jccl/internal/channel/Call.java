@@ -1,69 +1,147 @@
 package io.jccl.internal.channel;
 
 import io.jccl.api.Blocks;
+import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.schedule.Area;
 import org.jspecify.annotations.Nullable;
 
-/** One collective on one rank: a launch, bound to memory. */
+/** One collective on one rank: a compiled call, bound to its count and its memory. */
 public final class Call extends Operation<Call> {
-    public final Operand input = new Operand();
-    public final Operand output = new Operand();
+    CompiledCall compiled;
+    Operator operator = Operator.SUM;
 
-    private CompiledCall compiled;
-    private Operator operator = Operator.SUM;
-    private long detail;
-
-    /** Its place in the order of its communicator's collectives, and a digest of those before it. */
-    long stamp;
+    /** The elements in the vector, in each block, or in the longest block; 0 if only pairs know. */
+    long count;
 
     /** The elements that the windows must cover. */
     long extentCount;
 
-    public Call(CompiledCall compiled) {
+    /** Whatever else the ranks must agree on, hashed. */
+    long detail;
+
+    Region input = Region.NONE;
+    Region output = Region.NONE;
+
+    /** Where each rank's block lies, if they differ. */
+    @Nullable
+    Blocks inputBlocks;
+
+    @Nullable
+    Blocks outputBlocks;
+
+    /** Its place in the order of its communicator's collectives, and the same with a digest of those before it. */
+    long run;
+
+    long stamp;
+
+    /** How many channels have a window of it. */
+    int channels;
+
+    /** Whether it read memory that a peer may have taken back unnoticed. */
+    boolean readUnguarded;
+
+    private final boolean repeats;
+
+    /** One that {@code repeats} keeps its memory for its next start. */
+    public Call(CompiledCall compiled, boolean repeats) {
         this.compiled = compiled;
+        this.repeats = repeats;
     }
 
-    /** Makes it ready to submit, once its operands are bound. */
-    public void arm(CompiledCall chosen, Operator op) {
-        rearm();
+    /** An operand that this rank does not have is {@link Region#NONE}. */
+    public void bind(CompiledCall chosen, Operator op, long elements, Region in, Region out) {
         compiled = chosen;
         operator = op;
-        extentCount = chosen.paired() ? Math.max(input.longestBlock(), output.longestBlock()) : chosen.extentCount();
-        Blocks shared = sharedBlocks();
-        detail = shared == null ? chosen.detail() : fingerprint(shared);
+        count = elements;
+        extentCount = chosen.planChunkCount == CompiledCall.NOT_A_PLAN ? elements : chosen.planChunkCount;
+        detail = chosen.planDigest;
+        input = in;
+        output = out;
     }
 
-    /** Lets go of the user's memory. */
-    void unbind() {
-        input.unbind();
-        output.unbind();
+    /** Completes the binding of a {@code V} form. */
+    public void bindBlocks(@Nullable Blocks in, @Nullable Blocks out) {
+        inputBlocks = in;
+        outputBlocks = out;
+        Blocks shared = sharedBlocks();
+        if (shared != null) {
+            detail = digest(shared);
+        } else {
+            extentCount =
+                    Math.max(in == null ? countOf(input) : longest(in), out == null ? countOf(output) : longest(out));
+        }
     }
 
     public CompiledCall compiled() {
         return compiled;
     }
 
+    /** The call as a user would know it. */
+    public String describe(int ranks) {
+        return Signature.describe(compiled.signature, count, ranks);
+    }
+
     /** The blocks of a {@code V} form whose counts all ranks know, and must agree on. */
     public @Nullable Blocks sharedBlocks() {
-        return compiled.paired() ? null : input.blocks != null ? input.blocks : output.blocks;
+        return compiled.paired ? null : inputBlocks != null ? inputBlocks : outputBlocks;
     }
 
     @Override
     public boolean isMemoryAlive() {
-        return input.region.isAlive() && output.region.isAlive();
+        return input.isAlive() && output.isAlive();
     }
 
-    Operator operator() {
-        return operator;
+    @Override
+    public long payloadBytes() {
+        return Math.max(input.bytes(), output.bytes());
     }
 
-    /** Whatever else the ranks must agree on, hashed. */
-    long detail() {
-        return detail;
+    public static long longest(Blocks blocks) {
+        long longest = 0;
+        for (int rank = 0; rank < blocks.ranks(); rank++) {
+            longest = Math.max(longest, blocks.count(rank));
+        }
+        return longest;
     }
 
-    private static long fingerprint(Blocks blocks) {
+    /** All that it may write. In place, that is anywhere in a reduce-scatter's input. */
+    Region written() {
+        return compiled.inPlace && input.bytes() > output.bytes() ? input : output;
+    }
+
+    /** Whether running the two side by side could give other results than running them in turn. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean conflictsWith(Call other) {
+        Region own = written();
+        Region theirs = other.written();
+        return own.overlaps(theirs)
+                || (other.input != theirs && own.overlaps(other.input))
+                || (input != own && input.overlaps(theirs));
+    }
+
+    long countOf(Region operand) {
+        return operand.bytes() >> Integer.numberOfTrailingZeros(compiled.type.byteSize());
+    }
+
+    /** The count that a peer of a {@code V} form must agree on. */
+    long countOfBlock(Area area, int index) {
+        Blocks blocks = area == Area.INPUT ? inputBlocks : outputBlocks;
+        return blocks == null ? countOf(area == Area.INPUT ? input : output) : blocks.count(index);
+    }
+
+    /** Lets go of the user's memory. */
+    void unbind() {
+        if (!repeats) {
+            input = Region.NONE;
+            output = Region.NONE;
+            inputBlocks = null;
+            outputBlocks = null;
+        }
+    }
+
+    private static long digest(Blocks blocks) {
         long hash = 0;
         for (int rank = 0; rank < blocks.ranks(); rank++) {
             hash = CallLog.mix(hash + blocks.count(rank) + 1);

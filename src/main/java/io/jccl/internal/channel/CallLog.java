@@ -35,11 +35,6 @@ public final class CallLog {
         return runs;
     }
 
-    /** What messages call the latest. */
-    long number() {
-        return number;
-    }
-
     /** Null if it has not begun, or is forgotten. */
     public @Nullable Entry entry(long run) {
         if (run < 1 || run > runs || run <= runs - KEPT) {

@@ -2,9 +2,9 @@ package io.jccl.internal.channel;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jccl.internal.concurrent.IntrusiveList;
-import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.Hull;
 import io.jccl.internal.memory.Staging;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.proxy.Workers;
@@ -14,163 +14,256 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A communicator's collectives in call order. One runs at a time, spread over its channels; the rest wait here, and
- * hold no staging.
+ * A communicator's collectives in call order. Several are in flight at once, unless their memory overlaps, and they
+ * finish in order. The rest wait here, and hold no staging.
  */
 public final class CallQueue {
-    private final Connections connections;
-    private final @Nullable Workers workers;
-    private final int workerCount;
-    private final Tracer.@Nullable Rows trace;
-    private final Runnable beforeLargeCallEnds;
-    private final IntrusiveList<Call> waiting = new IntrusiveList<>();
-    private final CallLog log = new CallLog();
-    private ChannelJob[] jobs = {};
-    private @Nullable Call running;
-    private int unfinishedChannels;
-    private long tracedStartNanos;
-    private long finishedRuns;
+    /** A power of two. */
+    static final int MAX_IN_FLIGHT = 32;
 
-    /** {@code workerCount} includes the thread that drives this queue. */
+    /** Longer calls gain little by overlapping, and each has staging of its own. */
+    private static final long MAX_BYTES_IN_FLIGHT = 1 << 20;
+
+    private static final int KEPT_PLACES = 1024;
+
+    private final int ranks;
+    private final Channels channels;
+    private final @Nullable CallTrace trace;
+    private final Runnable afterUnguardedReads;
+    private final CallLog log = new CallLog();
+
+    /** What the calls that have joined since none was in flight read, and write. */
+    private final Hull read = new Hull();
+
+    private final Hull written = new Hull();
+
+    /** A ring of the calls that have not finished, by run. The log counts those that have begun. */
+    private @Nullable Call[] calls = new Call[2];
+
+    private long submittedRuns;
+    private long finishedRuns;
+    private long bytesInFlight;
+
+    /** The call in flight that the first waiting one must follow, so that it is not compared with all of them again. */
+    private long blockingRun;
+
+    private boolean halted;
+
+    /**
+     * @param workerCount includes the thread that drives this queue
+     * @param afterUnguardedReads may throw to keep such a call from finishing
+     */
     public CallQueue(
             Connections connections,
             @Nullable Workers workers,
             int workerCount,
             Tracer.@Nullable Rows trace,
-            Runnable beforeLargeCallEnds) {
-        this.trace = trace;
-        this.connections = connections;
-        this.workers = workers;
-        this.workerCount = workers == null ? 1 : workerCount;
-        this.beforeLargeCallEnds = beforeLargeCallEnds;
+            Runnable afterUnguardedReads) {
+        this.ranks = connections.ranks();
+        this.channels = new Channels(connections, workers, workerCount, trace);
+        this.trace = trace == null ? null : new CallTrace(trace, ranks);
+        this.afterUnguardedReads = afterUnguardedReads;
+    }
+
+    /**
+     * Submits a call whose caller will wait. If nothing is ahead of it, it runs at once, and is queued only if it does
+     * not get to its end. Returns whether it did; it is then over, and its completion is not used.
+     *
+     * @param spins as for {@link #progress}
+     */
+    public boolean runOrSubmit(Call call, int spins) {
+        if (isBusy() || halted || trace != null || call.compiled.channels > 1) {
+            submit(call);
+            return false;
+        }
+        call.run = ++submittedRuns;
+        stamp(call);
+        boolean over = false;
+        try {
+            over = channels.first.runOrAdd(call, spins);
+            return over;
+        } finally {
+            if (over) {
+                finishedRuns++;
+                call.unbind();
+            } else {
+                // Also after a failure, so that closing finds the call.
+                calls[placeOf(call.run)] = call;
+                call.channels = 1;
+                claimMemory(call, true);
+            }
+        }
     }
 
     public void submit(Call call) {
-        if (running == null) {
+        if (submittedRuns - finishedRuns == calls.length) {
+            resize(2 * calls.length);
+        }
+        boolean alone = !isBusy();
+        call.run = ++submittedRuns;
+        calls[placeOf(call.run)] = call;
+        if (alone) {
             begin(call);
-        } else {
-            waiting.add(call);
         }
     }
 
     public boolean isBusy() {
-        return running != null;
+        return finishedRuns != submittedRuns;
     }
 
-    /** Returns whether anything moved. What it throws is the running call's failure. */
+    /**
+     * Returns whether anything moved. What it throws is the failure of the oldest call.
+     *
+     * @param spins how often a call that is alone may look for a message before giving up for now
+     */
+    @OutOfLine
     public boolean progress(int spins) {
-        Call call = running;
-        if (call == null) {
+        if (halted) {
             return false;
         }
-        boolean moved = false;
-        for (int rest = unfinishedChannels; rest != 0; rest &= rest - 1) {
-            int lane = Integer.numberOfTrailingZeros(rest);
-            Progress progress = jobs[lane].progress(unfinishedChannels == 1 ? spins : 0);
-            moved |= progress != Progress.IDLE;
-            if (progress == Progress.DONE) {
-                unfinishedChannels &= ~(1 << lane);
-            }
+        while (log.runs() != submittedRuns && mayJoin(callAt(log.runs() + 1))) {
+            begin(callAt(log.runs() + 1));
         }
-        if (unfinishedChannels == 0) {
-            finish(call);
+        boolean moved = channels.progress(spins);
+        while (finishedRuns != log.runs() && channels.haveFinished(callAt(finishedRuns + 1))) {
+            finish(callAt(finishedRuns + 1));
+            moved = true;
+        }
+        if (isBusy() && finishedRuns == log.runs()) {
+            begin(callAt(finishedRuns + 1));
+        } else if (calls.length > KEPT_PLACES && !isBusy()) {
+            resize(KEPT_PLACES);
         }
         return moved;
     }
 
-    public @Nullable Call running() {
-        return running;
+    /** Moves no more data, because ranks disagree. */
+    public void halt() {
+        halted = true;
+    }
+
+    /** The oldest call that has not finished. */
+    public @Nullable Call current() {
+        return isBusy() ? callAt(finishedRuns + 1) : null;
+    }
+
+    /** The place in call order of the current call, or else of the last one. Reports go by it, whatever is further ahead. */
+    public long currentRun() {
+        return Math.min(finishedRuns + 1, log.runs());
+    }
+
+    /** The current call, such as {@code collective 3, barrier()}. */
+    public String describeCurrent() {
+        CallLog.Entry call = requireNonNull(log.entry(currentRun()));
+        return "collective " + call.number() + ", " + Signature.describe(call.signature(), call.count(), ranks);
     }
 
     public CallLog log() {
         return log;
     }
 
-    /** The place in call order of the running call, or else of the last one. */
-    public long currentRun() {
-        return log.runs();
-    }
-
-    /** The running call, such as {@code collective 3, barrier()}. */
-    public String describeCurrent() {
-        CallLog.Entry call = requireNonNull(log.entry(currentRun()));
-        return "collective " + call.number() + ", "
-                + Signature.describe(call.signature(), call.count(), connections.ranks());
-    }
-
     public long finishedRuns() {
         return finishedRuns;
     }
 
-    /** The peers that the running call is waiting for, as far as can be told while workers run. */
+    /** The peers that the current call is waiting for. */
     public BitSet awaitedPeers() {
-        BitSet peers = new BitSet();
-        for (ChannelJob job : jobs) {
-            job.channel.addAwaitedPeers(peers);
-        }
-        return peers;
+        return channels.awaitedPeers();
     }
 
     /** Fails whatever is pending, and ends the channels for good. */
+    @OutOfLine
     public void close(Failure failure) {
-        boolean inUse = false;
-        for (ChannelJob job : jobs) {
-            job.recall();
-            inUse |= job.channel.close();
-        }
-        jobs = new ChannelJob[0];
-        if (running != null) {
-            if (inUse) {
-                Staging.keepForever(running);
+        boolean inUse = channels.close();
+        for (long run = finishedRuns + 1; run <= submittedRuns; run++) {
+            Call call = callAt(run);
+            boolean mayBeTouched = inUse && run <= log.runs();
+            if (mayBeTouched) {
+                Staging.keepForever(call);
             }
-            running.finish(inUse ? failure.withBufferInUse() : failure);
-            running = null;
+            call.finish(mayBeTouched ? failure.withBufferInUse() : failure);
         }
-        waiting.drain(call -> call.finish(failure));
+        submittedRuns = finishedRuns;
+        Arrays.fill(calls, null);
     }
 
-    private void begin(Call call) {
-        CompiledCall compiled = call.compiled();
-        running = call;
-        if (trace != null) {
-            tracedStartNanos = System.nanoTime();
+    private boolean mayJoin(Call call) {
+        if (finishedRuns < blockingRun
+                || log.runs() - finishedRuns == MAX_IN_FLIGHT
+                || bytesInFlight + call.payloadBytes() > MAX_BYTES_IN_FLIGHT
+                || !channels.areReady()) {
+            return false;
+        } else if (!written.mayOverlap(call.input)
+                && !written.mayOverlap(call.written())
+                && !read.mayOverlap(call.written())) {
+            return true;
         }
-        call.stamp = log.begin(compiled.signature(), compiled.count(), call.detail());
-        if (jobs.length < compiled.channels()) {
-            addChannels(compiled.channels());
-        }
-        for (int lane = 0; lane < compiled.channels() && jobs[lane].begin(call); lane++) {
-            unfinishedChannels |= 1 << lane;
-            if (lane > 0 && workers != null && lane % workerCount != 0) {
-                jobs[lane].lend(workers, workerCount - 1);
+        for (long run = log.runs(); run > finishedRuns; run--) {
+            if (call.conflictsWith(callAt(run))) {
+                blockingRun = run;
+                return false;
             }
         }
+        return true;
+    }
+
+    @OutOfLine
+    private void begin(Call call) {
+        boolean alone = finishedRuns == log.runs();
+        if (trace != null && alone) {
+            trace.begin();
+        }
+        stamp(call);
+        claimMemory(call, alone);
+        channels.deal(call, alone);
+    }
+
+    private void stamp(Call call) {
+        call.stamp = log.begin(call.compiled.signature, call.count, call.detail);
+        call.readUnguarded = false;
+    }
+
+    private void claimMemory(Call call, boolean alone) {
+        if (alone) {
+            read.clear();
+            written.clear();
+        }
+        read.add(call.input);
+        written.add(call.written());
+        bytesInFlight += call.payloadBytes();
     }
 
     private void finish(Call call) {
-        if (call.extentCount > Connections.MAX_COPIED_COUNT) {
-            beforeLargeCallEnds.run();
+        if (call.readUnguarded) {
+            afterUnguardedReads.run();
         }
-        running = null;
         if (trace != null) {
-            ChannelTrace.record(trace, tracedStartNanos, call, log.number(), connections.ranks());
+            trace.finished(call, requireNonNull(log.entry(call.run)).number());
         }
-        finishedRuns++;
+        calls[placeOf(call.run)] = null;
+        bytesInFlight -= call.payloadBytes();
+        if (++finishedRuns == submittedRuns) {
+            // A hull holds on to its array.
+            read.clear();
+            written.clear();
+        }
         call.unbind();
         call.finish(null);
-        Call next = waiting.first();
-        if (next != null) {
-            waiting.remove(next);
-            begin(next);
-        }
     }
 
-    private void addChannels(int channels) {
-        int known = jobs.length;
-        jobs = Arrays.copyOf(jobs, channels);
-        for (int lane = known; lane < channels; lane++) {
-            jobs[lane] = new ChannelJob(
-                    new Channel(connections, lane), trace == null ? null : new ChannelTrace(trace, lane));
+    private Call callAt(long run) {
+        return requireNonNull(calls[placeOf(run)]);
+    }
+
+    private int placeOf(long run) {
+        return (int) run & (calls.length - 1);
+    }
+
+    private void resize(int places) {
+        @Nullable Call[] resized = new Call[places];
+        for (long run = finishedRuns + 1; run <= submittedRuns; run++) {
+            resized[(int) run & (places - 1)] = callAt(run);
         }
+        calls = resized;
     }
 }

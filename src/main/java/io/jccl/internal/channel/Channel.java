@@ -1,263 +1,212 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.concurrent.Progress;
-import io.jccl.internal.connection.Header;
-import io.jccl.internal.connection.RecvConnection;
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.mesh.Connections;
-import io.jccl.internal.memory.Region;
-import io.jccl.internal.reduce.Reducer;
-import io.jccl.internal.schedule.Area;
+import io.jccl.internal.jit.OutOfLine;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one executor. It walks a call's program over its share of the windows, and never blocks.
+ * A FIFO of work, with connections and staging of its own. All of the work in it is under way at once, and ends in
+ * order.
  *
- * <p>Of n channels, channel k takes windows k, k + n and so on. Each has its own streams, staging and kernels' tiles,
- * so it makes no difference to the result whether they take turns or run side by side.
+ * <p>Of a call's n channels, channel k takes windows k, k + n and so on. Channels share nothing, so it makes no
+ * difference to the result whether they take turns or run side by side.
  */
 final class Channel {
-    private final Connections connections;
+    private static final long NO_FAULT = Long.MAX_VALUE;
+
     private final int lane;
-    private final @Nullable PeerConnection[] peerConnections;
-    private final Window window = new Window();
-    private final Reducer reducer = new Reducer();
-    private final Header header = new Header();
+    private final PeerTable peers;
+    private final Executor executor;
+    private final @Nullable ChannelTrace trace;
 
-    private @Nullable Call call;
-    private long firstElement;
+    /** A ring. It starts again whenever it is empty, so one call at a time keeps using the same work. */
+    private final @Nullable Work[] fifo = new Work[CallQueue.MAX_IN_FLIGHT];
 
-    private int round;
-    private boolean[] done = {};
-    private int firstUndone;
+    private final Work firstWork = new Work();
 
-    Channel(Connections connections, int lane) {
-        this.connections = connections;
+    private int head;
+    private int tail;
+    private long finishedRun;
+
+    /** What some work threw. That work and all after it stand still, while the calls before it finish. */
+    private @Nullable Throwable fault;
+
+    private long faultRun = NO_FAULT;
+
+    Channel(Connections connections, int lane, @Nullable ChannelTrace trace) {
         this.lane = lane;
-        this.peerConnections = new PeerConnection[connections.ranks()];
+        this.peers = new PeerTable(connections, lane);
+        this.executor = new Executor(peers);
+        this.trace = trace;
+        fifo[0] = firstWork;
     }
 
-    /** Returns false if the call is too short to have a window for this channel. */
-    boolean begin(Call next) {
-        CompiledCall compiled = next.compiled();
-        firstElement = lane * compiled.windowCount();
-        if (lane > 0 && firstElement >= next.extentCount) {
-            return false;
-        }
-        call = next;
-
-        reducer.use(compiled.workingType(), next.operator());
-        if (done.length < compiled.program().widestRound) {
-            done = new boolean[compiled.program().widestRound];
-        }
-        round = -1;
-        return true;
+    boolean isEmpty() {
+        return head == tail;
     }
 
-    /**
-     * Goes as far as it can, but no further than the end of a window, so that others get their turn.
-     *
-     * @param spins how often to look for a header that is all that a round still needs, before giving up for now
-     */
-    Progress progress(int spins) {
-        Call current = call;
-        if (current == null) {
-            return Progress.DONE;
+    /** The run of the last call of which it has finished its share. */
+    long finishedRun() {
+        return finishedRun;
+    }
+
+    /** For an empty channel. Returns whether the call got to its end; otherwise it goes on in the FIFO. */
+    boolean runOrAdd(Call call, int spins) {
+        Work work = firstWork;
+        work.begin(call, 0);
+        executor.connectionsInUse = 0;
+        executor.followed = false;
+        executor.spins = spins;
+        advance(work, call);
+        if (work.executed && !call.readUnguarded && flush(call.run) == SendConnection.ALL_SENT) {
+            work.window.rest();
+            return true;
         }
-        CompiledCall compiled = current.compiled();
-        Instruction[][] rounds = compiled.program().rounds;
-        Progress progress = Progress.IDLE;
-        if (round < 0) {
-            window.open(current, firstElement);
-            round = 0;
+        work.call = call;
+        tail = 1;
+        return false;
+    }
+
+    void add(Call call) {
+        Work work = fifo[tail & (fifo.length - 1)];
+        if (work == null) {
+            work = new Work();
+            fifo[tail & (fifo.length - 1)] = work;
         }
-        for (; round < rounds.length; round++) {
-            Progress ofRound = runRound(current, rounds[round], spins);
-            if (ofRound != Progress.DONE) {
-                return ofRound == Progress.MOVED ? ofRound : progress;
+        work.begin(call, lane);
+        work.call = call;
+        if (trace != null && isEmpty()) {
+            trace.begin();
+        }
+        tail++;
+    }
+
+    /** Returns whether anything moved. {@code spins} is as for {@link Executor#spins}. */
+    boolean progress(int spins) {
+        if (trace == null) {
+            return advanceAll(spins);
+        }
+        long startNanos = System.nanoTime();
+        boolean moved = advanceAll(0);
+        trace.afterProgress(startNanos, moved, awaitedPeers());
+        return moved;
+    }
+
+    /** Throws what the work of this run threw, if it did. */
+    void throwFaultOf(long run) {
+        if (faultRun == run) {
+            if (fault instanceof Error error) {
+                throw error;
             }
-            progress = Progress.MOVED;
+            throw (RuntimeException) requireNonNull(fault);
         }
-        window.close(current, reducer);
-        firstElement += compiled.channels() * compiled.windowCount();
-        if (firstElement < current.extentCount) {
-            round = -1;
-            return Progress.MOVED;
-        }
-        window.rest();
-        call = null;
-        return Progress.DONE;
     }
 
-    /** Adds the peers that the current round is waiting for. */
-    void addAwaitedPeers(BitSet peers) {
-        Call current = call;
-        Instruction[][] rounds =
-                current == null ? new Instruction[0][] : current.compiled().program().rounds;
-        int at = round;
-        for (int i = 0; at >= 0 && at < rounds.length && i < rounds[at].length; i++) {
-            if (!done[i] && rounds[at][i].peer >= 0) {
-                peers.set(rounds[at][i].peer);
+    boolean hasFault() {
+        return faultRun != NO_FAULT;
+    }
+
+    /** The peers that its oldest work is waiting for. */
+    BitSet awaitedPeers() {
+        BitSet awaited = new BitSet();
+        Work work = fifo[head & (fifo.length - 1)];
+        Call call = work == null ? null : work.call;
+        if (work != null && call != null) {
+            Instruction[] program = call.compiled.instructions;
+            int counter = work.programCounter;
+            for (int at = counter; at < program.length && at < program[counter].roundEnd; at++) {
+                if (!work.doneAhead.get(at) && program[at].peer >= 0) {
+                    awaited.set(program[at].peer);
+                }
+            }
+            if (awaited.isEmpty()) {
+                peers.addHolding(awaited);
             }
         }
+        return awaited;
     }
 
-    /** Ends the channel for good, and returns whether MPI may still touch the call's memory. */
+    /** Ends the channel for good, and returns whether MPI may still touch a call's memory. */
     boolean close() {
-        boolean inUse = false;
-        for (PeerConnection peerConnection : peerConnections) {
-            inUse |= peerConnection != null && peerConnection.close();
+        boolean inUse = peers.close();
+        for (Work work : fifo) {
+            if (work != null) {
+                if (inUse) {
+                    work.window.abandon();
+                }
+                work.window.release();
+            }
         }
-        if (inUse) {
-            window.abandon();
-        }
-        window.release();
-        reducer.close();
-        call = null;
+        executor.close();
         return inUse;
     }
 
-    private Progress runRound(Call current, Instruction[] moves, int spins) {
-        Progress progress = Progress.IDLE;
-        boolean behind = false;
-        boolean sourceInUse = false;
-        for (int i = firstUndone; i < moves.length; i++) {
-            Instruction move = moves[i];
-            if (!done[i]) {
-                Progress ofMove = Progress.IDLE;
-                if (move.previousOnLink == Instruction.FIRST_ON_LINK || done[move.previousOnLink]) {
-                    boolean held = (behind && move.inOrder) || (sourceInUse && move.overwrites);
-                    boolean isLast = i == firstUndone && i == moves.length - 1;
-                    ofMove = move.sends
-                            ? send(current, move)
-                            : move.receives ? receive(current, move, held, isLast ? spins : 0) : compute(move, held);
-                }
-                done[i] = ofMove == Progress.DONE;
-                behind |= ofMove != Progress.DONE && !move.sends;
-                sourceInUse |= ofMove != Progress.DONE && move.sends && move.overwrites;
-                progress = ofMove == Progress.IDLE ? progress : Progress.MOVED;
-            }
-            if (i == firstUndone && done[i]) {
-                firstUndone++;
+    @OutOfLine
+    private boolean advanceAll(int spins) {
+        boolean moved = false;
+        executor.connectionsInUse = 0;
+        executor.spins = head + 1 == tail ? spins : 0;
+        for (int place = head; place != tail; place++) {
+            Work work = workAt(place);
+            Call call = requireNonNull(work.call);
+            if (!work.executed && call.run < faultRun) {
+                executor.followed = place + 1 != tail;
+                moved |= work.mayGoOn(call, executor.connectionsInUse) && advance(work, call);
+                executor.connectionsInUse |= work.connectionsNeeded(call);
             }
         }
-        if (firstUndone < moves.length) {
-            return progress;
+        long oldestUnsent = head == tail ? SendConnection.ALL_SENT : flush(requireNonNull(workAt(head).call).run);
+        while (head != tail && finishOldest(oldestUnsent)) {
+            moved = true;
         }
-        while (firstUndone > 0) {
-            done[--firstUndone] = false;
-        }
-        return Progress.DONE;
+        return moved;
     }
 
-    private Progress send(Call current, Instruction move) {
-        int bytes = window.bytes(move);
-        PeerConnection to = peerConnection(move.peer);
-        boolean carriesHeader = to.headerSentStamp != current.stamp;
-        if (isSkipped(bytes, carriesHeader)) {
-            return Progress.DONE;
+    private boolean advance(Work work, Call call) {
+        try {
+            return executor.advance(work, call);
+        } catch (RuntimeException | Error thrown) {
+            fault = thrown;
+            faultRun = call.run;
+            return false;
         }
-        CompiledCall compiled = current.compiled();
-        Progress progress = to.sendConnection()
-                .send(
-                        carriesHeader ? headerOf(current, move) : null,
-                        window.region(move.leftArea),
-                        window.offsetBytes(move.leftArea, move.leftChunk),
-                        bytes,
-                        move.overwrites ? compiled.thresholdsIfOverwritten() : compiled.thresholds());
-        if (progress == Progress.DONE) {
-            to.headerSentStamp = current.stamp;
-        }
-        return progress;
     }
 
-    /** A step that is {@code held} may get its message under way, but not take effect. */
-    private Progress receive(Call current, Instruction move, boolean held, int spins) {
-        int bytes = window.bytes(move);
-        PeerConnection from = peerConnection(move.peer);
-        boolean carriesHeader = from.headerReceivedStamp != current.stamp;
-        if (isSkipped(bytes, carriesHeader)) {
-            return Progress.DONE;
+    /** As {@link PeerTable#flush}. A failure of MPI's is the oldest call's. */
+    private long flush(long oldestRun) {
+        try {
+            return peers.holdsMessages() ? peers.flush() : SendConnection.ALL_SENT;
+        } catch (RuntimeException | Error thrown) {
+            fault = thrown;
+            faultRun = oldestRun;
+            return oldestRun;
         }
-        RecvConnection recvConnection = from.recvConnection();
-        Region target = window.region(move.targetArea);
-        long offsetBytes = window.offsetBytes(move.targetArea, move.targetChunk);
-        long direct =
-                !move.reduces && !held && target.isAddressable() ? target.address(offsetBytes) : RecvConnection.NOWHERE;
-        if (carriesHeader) {
-            Header expected = headerOf(current, move);
-            Header theirs = recvConnection.header(spins);
-            if (theirs == null) {
-                return Progress.IDLE;
-            } else if (!theirs.matches(expected)) {
-                throw new HeaderMismatch(move.peer, theirs, expected);
-            }
-        }
-        Progress progress = Progress.IDLE;
-        while (recvConnection.poll(bytes, direct) && !held) {
-            if (move.reduces) {
-                combine(move, recvConnection.pieceAddress(), recvConnection.pieceOffset(), recvConnection.pieceBytes());
-            } else {
-                recvConnection.copyPiece(target, offsetBytes);
-            }
-            if (recvConnection.release()) {
-                from.headerReceivedStamp = current.stamp;
-                return Progress.DONE;
-            }
-            progress = Progress.MOVED;
-        }
-        return progress;
     }
 
-    private Progress compute(Instruction move, boolean held) {
-        if (held) {
-            return Progress.IDLE;
-        } else if (move.reduces) {
-            combine(move, 0, 0, window.bytes(move));
-        } else {
-            Region.copy(
-                    window.region(move.leftArea),
-                    window.offsetBytes(move.leftArea, move.leftChunk),
-                    window.region(move.targetArea),
-                    window.offsetBytes(move.targetArea, move.targetChunk),
-                    window.bytes(move));
+    private boolean finishOldest(long oldestUnsent) {
+        Work work = workAt(head);
+        Call call = requireNonNull(work.call);
+        if (!work.executed || call.run >= oldestUnsent) {
+            return false;
         }
-        return Progress.DONE;
-    }
-
-    private void combine(Instruction move, long incoming, int at, int bytes) {
-        boolean leftComes = move.leftArea == Area.INCOMING;
-        boolean rightComes = move.rightArea == Area.INCOMING;
-        reducer.combine(
-                leftComes ? Region.ADDRESSES : window.region(move.leftArea),
-                leftComes ? incoming : window.offsetBytes(move.leftArea, move.leftChunk) + at,
-                rightComes ? Region.ADDRESSES : window.region(move.rightArea),
-                rightComes ? incoming : window.offsetBytes(move.rightArea, move.rightChunk) + at,
-                window.region(move.targetArea),
-                window.offsetBytes(move.targetArea, move.targetChunk) + at,
-                bytes);
-    }
-
-    // An empty message is worth sending only for its header, and the call's first window has sent those.
-    private boolean isSkipped(int bytes, boolean carriesHeader) {
-        return bytes == 0 && !(carriesHeader && firstElement == 0);
-    }
-
-    private Header headerOf(Call current, Instruction move) {
-        CompiledCall compiled = current.compiled();
-        long count = compiled.count();
-        if (compiled.paired()) {
-            count = (move.extentArea == Area.INPUT ? current.input : current.output).countOfBlock(move.extentChunk);
+        if (trace != null) {
+            trace.finished(call);
         }
-        return header.set(current.stamp, compiled.signature(), count, current.detail());
+        finishedRun = call.run;
+        work.window.rest();
+        work.call = null;
+        if (++head == tail) {
+            head = 0;
+            tail = 0;
+        }
+        return true;
     }
 
-    private PeerConnection peerConnection(int peer) {
-        PeerConnection peerConnection = peerConnections[peer];
-        if (peerConnection == null) {
-            peerConnection = new PeerConnection(connections, peer, lane);
-            peerConnections[peer] = peerConnection;
-        }
-        return peerConnection;
+    private Work workAt(int place) {
+        return requireNonNull(fifo[place & (fifo.length - 1)]);
     }
 }

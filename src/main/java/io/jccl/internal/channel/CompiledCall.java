@@ -2,45 +2,113 @@ package io.jccl.internal.channel;
 
 import io.jccl.api.DataType;
 import io.jccl.internal.connection.ProtocolThresholds;
+import io.jccl.internal.reduce.Kernel;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All that was decided about a call before its memory is known. It is the same on every rank, but for the program.
- *
- * @param count the elements in the vector, in each block, or in the longest block; 0 if only pairs know
- * @param detail the fingerprint of the plan that the user named; otherwise 0
- * @param extentCount what the windows cover: the count, or the length of one of a plan's chunks
- * @param windowCount the elements of the vector, or of each block, that one pass of the program covers
- * @param widens whether halves are widened to floats for the program to work on
- * @param divisor what the finished sum is divided by; 1 for anything but an average
- * @param writesOutput whether this rank gets a result of a reduction
+ * All that is decided about a call before its memory and its exact count are known. It serves every count of a size
+ * class, and is the same on every rank, but for the program.
  */
-public record CompiledCall(
-        long signature,
-        long count,
-        long detail,
-        boolean inPlace,
-        String algorithm,
-        Program program,
-        int channels,
-        long extentCount,
-        long chunkCount,
-        long windowCount,
-        ProtocolThresholds thresholds,
-        ProtocolThresholds thresholdsIfOverwritten,
-        boolean hasBlocks,
-        boolean paired,
-        DataType type,
-        boolean widens,
-        int divisor,
-        boolean writesOutput) {
-    /** The type of the elements that the program moves. */
-    DataType workingType() {
-        return widens ? DataType.FLOAT32 : type;
+public final class CompiledCall {
+    public static final long NOT_A_PLAN = -1;
+
+    /**
+     * The calls that it serves.
+     *
+     * @param countKey their counts, as the cache names them
+     * @param planDigest that of the plan that the user named; otherwise 0
+     */
+    public record Key(long signature, long countKey, boolean inPlace, long planDigest) {}
+
+    /**
+     * How a call is cut into windows.
+     *
+     * @param chunkCount the most elements in a chunk
+     * @param planChunkCount the elements in one of a plan's chunks, or {@link #NOT_A_PLAN}
+     */
+    public record Cut(int channels, long chunkCount, long planChunkCount) {}
+
+    /**
+     * How it reduces.
+     *
+     * @param kernel null unless it reduces by a built-in operation
+     * @param stepDivisor what an average is divided by in the steps that make its results; otherwise 1
+     * @param windowDivisor the same, where that is left to a pass over each window
+     * @param getsResult whether this rank has any result
+     */
+    public record Arithmetic(@Nullable Kernel kernel, int stepDivisor, int windowDivisor, boolean getsResult) {}
+
+    // All is flat, so that a call follows no pointers.
+    public final long signature;
+    public final long countKey;
+    public final boolean inPlace;
+    public final long planDigest;
+    public final String algorithm;
+    final Program program;
+    final Instruction[] instructions;
+    final int channels;
+    final long planChunkCount;
+
+    /** The elements of the vector, or of each block, that one pass of the program covers. */
+    final long windowCount;
+
+    /** Whether chunk k is a piece of block k. Otherwise the chunks are consecutive pieces of a vector. */
+    final boolean hasBlocks;
+
+    /** Whether it is a {@code V} form, and whether only the two ranks of a pair know their count. */
+    final boolean varies;
+
+    final boolean paired;
+    final DataType type;
+
+    /** The type of the elements that the program moves, and their size. */
+    final DataType workingType;
+
+    final int elementBytes;
+    final boolean widens;
+    final @Nullable Kernel kernel;
+    final int stepDivisor;
+    final int windowDivisor;
+
+    /** Whether each window ends with a pass to divide or to round. */
+    final boolean finishesSums;
+
+    final ProtocolThresholds thresholds;
+    final ProtocolThresholds thresholdsIfOverwritten;
+    private final long chunkCount;
+
+    public CompiledCall(
+            Key key, String algorithm, Program program, Cut cut, Arithmetic arithmetic, ProtocolThresholds thresholds) {
+        this.signature = key.signature();
+        this.countKey = key.countKey();
+        this.inPlace = key.inPlace();
+        this.planDigest = key.planDigest();
+        this.algorithm = algorithm;
+        this.program = program;
+        this.instructions = program.instructions;
+        this.channels = cut.channels();
+        this.chunkCount = cut.chunkCount();
+        this.planChunkCount = cut.planChunkCount();
+        // A plan's chunks are fixed stretches of its buffers, so its windows are cut as those of blocks are.
+        this.hasBlocks = Signature.collective(signature).hasBlocks() || planChunkCount != NOT_A_PLAN;
+        this.windowCount = hasBlocks ? chunkCount : chunkCount * program.inputChunks;
+        this.varies = Signature.varies(signature);
+        this.paired = Signature.isPaired(signature);
+        this.type = Signature.type(signature);
+        this.widens = program.precision == Precision.WIDENED;
+        this.workingType = widens ? DataType.FLOAT32 : type;
+        this.elementBytes = workingType.byteSize();
+        this.kernel = arithmetic.kernel();
+        this.stepDivisor = arithmetic.stepDivisor();
+        this.windowDivisor = arithmetic.windowDivisor();
+        this.finishesSums = arithmetic.getsResult() && (widens || windowDivisor > 1);
+        this.thresholds = thresholds;
+        this.thresholdsIfOverwritten = thresholds.forHeldReceiver();
     }
 
     /** The choice, for logs. */
     public String choice() {
         return algorithm + ", " + channels + (channels == 1 ? " channel" : " channels") + ", chunks of "
-                + chunkCount * workingType().byteSize() + " bytes";
+                + chunkCount * elementBytes + " bytes";
     }
 }

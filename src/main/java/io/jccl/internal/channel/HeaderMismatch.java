@@ -7,7 +7,7 @@ public final class HeaderMismatch extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public final int peer;
-    public final transient Header theirs = new Header();
+    public final transient Header theirs;
     public final long expectedCount;
 
     /** Whether it is the right call in all but the count. */
@@ -16,7 +16,7 @@ public final class HeaderMismatch extends RuntimeException {
     HeaderMismatch(int peer, Header theirs, Header expected) {
         super(null, null, false, false);
         this.peer = peer;
-        this.theirs.set(theirs.stamp(), theirs.what(), theirs.count(), theirs.detail());
+        this.theirs = theirs;
         this.expectedCount = expected.count();
         this.onlyCountDiffers = theirs.stamp() == expected.stamp() && theirs.what() == expected.what();
     }

@@ -1,18 +1,18 @@
 package io.jccl.internal.channel;
 
+import io.jccl.internal.reduce.Kernel;
 import io.jccl.internal.schedule.Area;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Step;
 
-/** A step, flattened so that the executor follows no pointers, and how it depends on the others of its round. */
+/** A step, flattened so that the executor follows no pointers, and how it depends on the others of its program. */
 final class Instruction {
-    static final int FIRST_ON_LINK = -1;
+    static final int NONE = -1;
 
     final boolean sends;
     final boolean receives;
     final boolean reduces;
     final int peer;
-
     final Area leftArea;
     final int leftChunk;
     final Area rightArea;
@@ -26,16 +26,33 @@ final class Instruction {
     final int extentChunk;
     final int width;
 
-    /** The step that must be done before this one may use its link. */
-    final int previousOnLink;
+    /** Stands for its connection among a channel's. Two that share a bit only make each other wait. */
+    final long connectionBit;
 
-    /** Whether it must take effect after the earlier steps, having memory in common with one. */
+    /** The index of the first instruction of the next round. */
+    final int roundEnd;
+
+    /** Whether it must take effect after the earlier ones of its round, having memory in common with one. */
     final boolean inOrder;
 
     /** Whether it is a send of what its round overwrites, or a step that overwrites it. */
     final boolean overwrites;
 
-    Instruction(Step step, int previousOnLink, boolean inOrder, boolean overwrites) {
+    /** Whether it makes a finished sum, which an average divides. */
+    final boolean makesResult;
+
+    /** The flags of the {@link Kernel} for those of its operands that are in wide scratch. */
+    final int wideOperands;
+
+    // The program sets the rest as it links its instructions.
+
+    /** The bits of the connections that it and the rest of its program use. */
+    long connectionsFromHere;
+
+    /** The instruction that must be done before this one may use its connection. */
+    int previousOnConnection = NONE;
+
+    Instruction(Step step, Slice extent, int roundEnd, boolean inOrder, boolean overwrites, boolean makesResult) {
         this.sends = step.sends();
         this.receives = step.receives();
         this.reduces = step.reduces();
@@ -46,12 +63,20 @@ final class Instruction {
         this.rightChunk = step.right().index();
         this.targetArea = step.target().area();
         this.targetChunk = step.target().index();
-        Slice extent = step.extent();
         this.extentArea = extent.area();
         this.extentChunk = extent.index();
         this.width = extent.width();
-        this.previousOnLink = previousOnLink;
+        this.connectionBit = sends || receives ? 1L << connection() : 0;
+        this.roundEnd = roundEnd;
         this.inOrder = inOrder;
         this.overwrites = overwrites;
+        this.makesResult = makesResult;
+        this.wideOperands = (leftArea == Area.WIDE_SCRATCH ? Kernel.WIDE_LEFT : 0)
+                | (rightArea == Area.WIDE_SCRATCH ? Kernel.WIDE_RIGHT : 0)
+                | (targetArea == Area.WIDE_SCRATCH ? Kernel.WIDE_TARGET : 0);
+    }
+
+    int connection() {
+        return 2 * peer + (sends ? 1 : 0);
     }
 }

@@ -1,24 +1,28 @@
 package io.jccl.internal.channel;
 
+import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.mesh.Connections;
 import org.jspecify.annotations.Nullable;
 
-/** A channel's two streams to one peer, and how far the current call has come on them. */
-final class PeerConnection {
-    static final long NO_CALL = -1;
+/** A channel's two connections with one peer. */
+final class PeerConnection extends IntrusiveList.Item<PeerConnection> {
+    private static final long NO_CALL = -1;
+
+    /** The stamps of the last calls whose header has gone ahead of a long message, and has come ahead of one. */
+    long headerSentStamp = NO_CALL;
+
+    long headerReceivedStamp = NO_CALL;
+
+    /** Whether it is listed among those with messages that have not left. */
+    boolean holdsMessages;
 
     private final Connections connections;
     private final int peer;
     private final int lane;
-    private @Nullable SendConnection sendConnection;
-    private @Nullable RecvConnection recvConnection;
-
-    /** The stamps of the last calls whose header has gone, and come. */
-    long headerSentStamp = NO_CALL;
-
-    long headerReceivedStamp = NO_CALL;
+    private @Nullable SendConnection send;
+    private @Nullable RecvConnection recv;
 
     PeerConnection(Connections connections, int peer, int lane) {
         this.connections = connections;
@@ -26,24 +30,30 @@ final class PeerConnection {
         this.lane = lane;
     }
 
-    SendConnection sendConnection() {
-        if (sendConnection == null) {
-            sendConnection = connections.sendConnection(peer, lane);
-        }
-        return sendConnection;
+    int peer() {
+        return peer;
     }
 
-    RecvConnection recvConnection() {
-        if (recvConnection == null) {
-            recvConnection = connections.recvConnection(peer, lane);
+    SendConnection send() {
+        if (send == null) {
+            send = connections.connectTo(peer, lane);
         }
-        return recvConnection;
+        return send;
     }
 
-    /** Returns whether the call's memory may still be touched. */
+    /** Null until the peer has connected. */
+    @Nullable
+    RecvConnection recv() {
+        if (recv == null) {
+            recv = connections.acceptFrom(peer, lane);
+        }
+        return recv;
+    }
+
+    /** Returns whether a call's memory may still be touched. */
     boolean close() {
-        boolean mayRead = sendConnection != null && sendConnection.close();
-        boolean mayWrite = recvConnection != null && recvConnection.close();
+        boolean mayRead = send != null && send.close();
+        boolean mayWrite = recv != null && recv.close();
         return mayRead || mayWrite;
     }
 }

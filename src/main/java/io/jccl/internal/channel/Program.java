@@ -1,50 +1,75 @@
 package io.jccl.internal.channel;
 
+import io.jccl.internal.schedule.Area;
 import io.jccl.internal.schedule.Schedule;
+import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Step;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A schedule in the form that the executor walks, with everything that does not depend on sizes worked out. */
+/** A schedule as one flat array of instructions, with everything that does not depend on sizes worked out. */
 public final class Program {
-    final Instruction[][] rounds;
-    final int widestRound;
-    final int scratchChunks;
+    final Instruction[] instructions;
+
+    final Precision precision;
     final int inputChunks;
     final int outputChunks;
 
-    public Program(Schedule schedule) {
-        rounds = new Instruction[schedule.rounds().size()][];
-        int widest = 0;
-        for (int round = 0; round < rounds.length; round++) {
-            rounds[round] = compile(schedule, schedule.rounds().get(round));
-            widest = Math.max(widest, rounds[round].length);
-        }
-        widestRound = widest;
-        scratchChunks = schedule.scratchChunks();
+    /** The schedule's own scratch. What the precision needs comes after it. */
+    final int scratchChunks;
+
+    final int stagedChunks;
+
+    public Program(Schedule schedule, Precision precision) {
+        this.precision = precision;
         inputChunks = schedule.role().inputChunks();
         outputChunks = schedule.role().outputChunks();
+        scratchChunks = schedule.scratchChunks();
+        boolean[] makesResult = schedule.makesResult();
+        WideSums wideSums = new WideSums(schedule.role(), scratchChunks);
+        instructions = new Instruction[makesResult.length];
+        int at = 0;
+        for (List<Step> round : schedule.rounds()) {
+            boolean[] conflicts = schedule.conflicts(round);
+            boolean[] overwrites = schedule.overwrites(round);
+            int roundEnd = at + round.size();
+            for (int i = 0; i < round.size(); i++, at++) {
+                Step step = round.get(i);
+                Step placed = step;
+                if (precision == Precision.WIDENED) {
+                    placed = new Step(
+                            step.kind(), step.peer(), staged(step.left()), staged(step.right()), staged(step.target()));
+                } else if (precision == Precision.WIDE_SUMS && step.reduces()) {
+                    placed = wideSums.place(step, makesResult[at]);
+                }
+                instructions[at] =
+                        new Instruction(placed, step.extent(), roundEnd, conflicts[i], overwrites[i], makesResult[at]);
+            }
+        }
+        stagedChunks =
+                precision == Precision.WIDENED ? scratchChunks + inputChunks + outputChunks : wideSums.endChunk();
+        link(instructions);
     }
 
-    private static Instruction[] compile(Schedule schedule, List<Step> steps) {
-        boolean[] conflicts = schedule.conflicts(steps);
-        boolean[] overwrites = schedule.overwrites(steps);
-        Map<Integer, Integer> lastSend = new HashMap<>();
-        Map<Integer, Integer> lastReceive = new HashMap<>();
-        Instruction[] moves = new Instruction[steps.size()];
-        for (int i = 0; i < moves.length; i++) {
-            Step step = steps.get(i);
-            Integer previous = null;
-            // Not a ternary, for the reason in Schedule.overwrites.
-            if (step.sends()) {
-                previous = lastSend.put(step.peer(), i);
-            } else if (step.receives()) {
-                previous = lastReceive.put(step.peer(), i);
-            }
-            moves[i] = new Instruction(
-                    step, previous == null ? Instruction.FIRST_ON_LINK : previous, conflicts[i], overwrites[i]);
+    private Slice staged(Slice slice) {
+        if (slice.area() == Area.INPUT) {
+            return Slice.scratch(scratchChunks + slice.index(), slice);
         }
-        return moves;
+        return slice.area() == Area.OUTPUT ? Slice.scratch(scratchChunks + inputChunks + slice.index(), slice) : slice;
+    }
+
+    private static void link(Instruction[] instructions) {
+        Map<Integer, Integer> nextOnConnection = new HashMap<>();
+        long connections = 0;
+        for (int i = instructions.length - 1; i >= 0; i--) {
+            Instruction instruction = instructions[i];
+            connections |= instruction.connectionBit;
+            instruction.connectionsFromHere = connections;
+            Integer next = instruction.connectionBit == 0 ? null : nextOnConnection.put(instruction.connection(), i);
+            if (next != null) {
+                instructions[next].previousOnConnection = i;
+            }
+        }
     }
 }

@@ -3,8 +3,6 @@ package io.jccl.internal.channel;
 import io.jccl.api.Blocks;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
-import io.jccl.internal.reduce.Halves;
-import io.jccl.internal.reduce.Reducer;
 import io.jccl.internal.schedule.Area;
 import org.jspecify.annotations.Nullable;
 
@@ -12,100 +10,82 @@ import org.jspecify.annotations.Nullable;
  * The bounded part of a call that a channel is working on, and where its chunks lie.
  *
  * <p>A window of a vector is a stretch of it, cut into chunks. Where there are blocks it is the same stretch of each
- * block. Halves are widened into staging as a window opens, and rounded once as it closes.
+ * block. Bytes here are those of the type that the program moves.
  */
 final class Window {
-    private static final int KEPT_STAGING_BYTES = 64 << 10;
+    private static final int KEPT_STAGING_BYTES = 16 << 10;
 
-    /** Where one area's chunks lie. */
-    static final class Place {
-        Region region = Region.ADDRESSES;
-        private long startBytes;
-        private long pitchBytes;
-        private @Nullable Blocks offsets;
-
-        /** The elements left in chunk 0 and beyond. */
-        private long limitCount;
-
-        private @Nullable Blocks counts;
-    }
-
-    private final Place input = new Place();
-    private final Place output = new Place();
-    private final Place scratch = new Place();
-    private @Nullable Staging staging;
-    private @Nullable Call placedCall;
-    private @Nullable CompiledCall placedCompiled;
-    private long start;
-    private long chunkCount;
-
-    /** How much nearer to the limit each chunk starts than the one before: nothing, if they are in separate blocks. */
-    private long advanceCount;
+    /** Where it starts, in the vector or in each block. */
+    long startBytes;
 
     private int elementBytes;
+    private long windowBytes;
+    private long chunkBytes;
 
-    @SuppressWarnings("ReferenceEquality")
+    /** From the start of one of the user's chunks to that of the next. */
+    private long pitchBytes;
+
+    /** Whether chunks differ in length: at the end of a vector, or in a {@code V} form. */
+    private boolean ragged;
+
+    private boolean varies;
+    private @Nullable Staging staging;
+    private long scratchAddress;
+
     void open(Call call, long firstElement) {
-        // A loop of short calls reuses its Call, and opens the same window every time.
-        if (call != placedCall || call.compiled() != placedCompiled || firstElement != start) {
-            place(call, firstElement);
+        CompiledCall compiled = call.compiled;
+        Program program = compiled.program;
+        long count = Math.min(compiled.windowCount, call.extentCount - firstElement);
+        elementBytes = compiled.elementBytes;
+        varies = compiled.varies;
+        startBytes = firstElement * elementBytes;
+        windowBytes = count * elementBytes;
+        if (compiled.hasBlocks || program.inputChunks == 1) {
+            chunkBytes = windowBytes;
+            pitchBytes = call.extentCount * elementBytes;
+            ragged = varies;
+        } else {
+            int recordLength = call.operator.recordLength();
+            chunkBytes = Math.ceilDiv(count, (long) program.inputChunks * recordLength) * recordLength * elementBytes;
+            pitchBytes = chunkBytes;
+            ragged = true;
+        }
+        if (program.stagedChunks > 0) {
+            staging = Staging.atLeast(staging, program.stagedChunks * chunkBytes);
+            scratchAddress = staging.address();
         }
     }
 
-    private void place(Call call, long firstElement) {
-        CompiledCall compiled = call.compiled();
-        Program program = compiled.program();
-        long count = Math.min(compiled.windowCount(), call.extentCount - firstElement);
-        start = firstElement;
-        elementBytes = compiled.workingType().byteSize();
-        chunkCount = compiled.hasBlocks() || program.inputChunks == 1
-                ? count
-                : evenShare(count, program.inputChunks, call.operator().recordLength());
-        advanceCount = compiled.hasBlocks() ? 0 : chunkCount;
-        place(input, call.input, compiled, count);
-        place(output, call.output, compiled, count);
-        boolean staged = program.scratchChunks > 0 || compiled.widens();
-        if (staged) {
-            stage(call);
+    static Region region(Call call, Area area) {
+        return area == Area.INPUT ? call.input : area == Area.OUTPUT ? call.output : Region.ADDRESSES;
+    }
+
+    /** Where a chunk lies in its {@link #region}. */
+    long offsetBytes(Call call, Area area, int chunk) {
+        if (area != Area.INPUT && area != Area.OUTPUT) {
+            return scratchAddress + chunk * chunkBytes;
         }
-        placedCall = call;
-        placedCompiled = staged || Signature.varies(compiled.signature()) ? null : compiled;
+        return startBytes + (varies ? blockOffsetBytes(call, area, chunk) : chunk * pitchBytes);
     }
 
-    /** Turns the window's sums into the user's results. */
-    void close(Call call, Reducer reducer) {
-        CompiledCall compiled = call.compiled();
-        if (!compiled.writesOutput() || (compiled.divisor() == 1 && !compiled.widens())) {
-            return;
+    /** The same for the element that lies {@code at} so many bytes into a message. */
+    long offsetBytes(Call call, Area area, int chunk, int at) {
+        return offsetBytes(call, area, chunk) + (area == Area.WIDE_SCRATCH ? 2L * at : at);
+    }
+
+    /** The length of what an instruction moves. */
+    int bytes(Call call, Instruction instruction) {
+        return bytes(call, instruction.extentArea, instruction.extentChunk, instruction.width);
+    }
+
+    int bytes(Call call, Area area, int chunk, int width) {
+        long whole = width * chunkBytes;
+        if (!ragged || area == Area.SCRATCH) {
+            return (int) whole;
         }
-        int chunks = compiled.program().outputChunks;
-        int width = compiled.hasBlocks() ? 1 : chunks;
-        for (int chunk = 0; chunk < chunks; chunk += width) {
-            long offsetBytes = offsetBytes(output, chunk);
-            long bytes = bytes(output, chunk, width);
-            if (compiled.divisor() > 1) {
-                reducer.divide(output.region, offsetBytes, bytes, compiled.divisor());
-            }
-            if (compiled.widens()) {
-                long element = start + chunk * compiled.extentCount();
-                Halves.narrow(
-                        compiled.type(), offsetBytes, call.output.region, element * Short.BYTES, bytes / Float.BYTES);
-            }
-        }
-    }
-
-    Region region(Area area) {
-        return placeOf(area).region;
-    }
-
-    long offsetBytes(Area area, int chunk) {
-        return offsetBytes(placeOf(area), chunk);
-    }
-
-    int bytes(Instruction move) {
-        return move.extentArea == Area.SCRATCH
-                ? Math.toIntExact(move.width * chunkCount * elementBytes)
-                : bytes(placeOf(move.extentArea), move.extentChunk, move.width);
+        long left =
+                varies ? call.countOfBlock(area, chunk) * elementBytes - startBytes : windowBytes - chunk * chunkBytes;
+        return (int) Math.max(0, Math.min(whole, left));
     }
 
     /** Gives back staging that is too large to hold between calls. */
@@ -126,60 +106,8 @@ final class Window {
         staging = null;
     }
 
-    private long offsetBytes(Place place, int chunk) {
-        return place.startBytes
-                + (place.offsets == null ? chunk * place.pitchBytes : place.offsets.offset(chunk) * elementBytes);
-    }
-
-    private int bytes(Place place, int chunk, int width) {
-        long left = place.counts == null ? place.limitCount - chunk * advanceCount : place.counts.count(chunk) - start;
-        return Math.toIntExact(Math.max(0, Math.min(width * chunkCount, left)) * elementBytes);
-    }
-
-    private Place placeOf(Area area) {
-        return area == Area.INPUT ? input : area == Area.OUTPUT ? output : scratch;
-    }
-
-    private void place(Place place, Operand operand, CompiledCall compiled, long count) {
-        place.region = operand.region;
-        place.startBytes = start * elementBytes;
-        place.offsets = operand.blocks;
-        place.counts = operand.blocks;
-        place.pitchBytes = (compiled.hasBlocks() ? compiled.extentCount() : chunkCount) * elementBytes;
-        place.limitCount = compiled.hasBlocks() ? Math.min(count, operand.count - start) : count;
-    }
-
-    private void stage(Call call) {
-        CompiledCall compiled = call.compiled();
-        Program program = compiled.program();
-        long chunkBytes = chunkCount * elementBytes;
-        int widened = compiled.widens() ? program.inputChunks + program.outputChunks : 0;
-        staging = Staging.atLeast(staging, (program.scratchChunks + widened) * chunkBytes);
-        moveTo(scratch, staging.address(), chunkBytes);
-        if (compiled.widens()) {
-            long wideInput = staging.address() + program.scratchChunks * chunkBytes;
-            for (int chunk = 0; chunk < program.inputChunks; chunk++) {
-                long halfOffsetBytes = offsetBytes(input, chunk) / 2;
-                Halves.widen(
-                        compiled.type(),
-                        input.region,
-                        halfOffsetBytes,
-                        wideInput + chunk * chunkBytes,
-                        bytes(input, chunk, 1) / Float.BYTES);
-            }
-            moveTo(input, wideInput, chunkBytes);
-            moveTo(output, wideInput + program.inputChunks * chunkBytes, chunkBytes);
-        }
-    }
-
-    private static void moveTo(Place place, long address, long pitchBytes) {
-        place.region = Region.ADDRESSES;
-        place.startBytes = address;
-        place.pitchBytes = pitchBytes;
-        place.offsets = null;
-    }
-
-    private static long evenShare(long count, int chunks, int recordLength) {
-        return Math.ceilDiv(count, (long) chunks * recordLength) * recordLength;
+    private long blockOffsetBytes(Call call, Area area, int chunk) {
+        Blocks blocks = area == Area.INPUT ? call.inputBlocks : call.outputBlocks;
+        return blocks == null ? 0 : blocks.offset(chunk) * elementBytes;
     }
 }

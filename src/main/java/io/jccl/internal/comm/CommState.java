@@ -17,7 +17,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -68,9 +68,12 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
                 applicants.add(applicant);
             }
         }
-        applicants.sort(Comparator.comparingInt(Applicant::key));
-        CommState child =
-                childShared.join(applicants.stream().map(Applicant::address).toList());
+        Collections.sort(applicants);
+        List<Address> addresses = new ArrayList<>();
+        for (Applicant applicant : applicants) {
+            addresses.add(applicant.address());
+        }
+        CommState child = childShared.join(addresses);
         confirm(child);
         return child;
     }
@@ -91,11 +94,11 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
         blocking(CallOrigin.ALLOCATE).barrier();
         long bytes = count * type.byteSize();
         HostMemory host = shared.memory();
-        MemorySegment shared = host == null ? null : host.allocate(arena, bytes);
+        MemorySegment inHeap = host == null ? null : host.allocate(arena, bytes);
         return Span.of(
-                shared == null
+                inHeap == null
                         ? arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES).fill((byte) 0)
-                        : shared,
+                        : inHeap,
                 type);
     }
 
@@ -119,8 +122,13 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
         }
     }
 
-    private record Applicant(int color, int key, Address address) {
+    private record Applicant(int color, int key, Address address) implements Comparable<Applicant> {
         static final int BYTES = 2 * Integer.BYTES + Address.BYTES;
+
+        @Override
+        public int compareTo(Applicant other) {
+            return Integer.compare(key, other.key);
+        }
 
         void writeTo(ByteBuffer bytes) {
             address.writeTo(bytes.putInt(color).putInt(key));

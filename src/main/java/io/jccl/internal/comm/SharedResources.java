@@ -8,71 +8,139 @@ import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.enqueue.CallCache;
 import io.jccl.internal.enqueue.CallCompiler;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.trace.Tracer;
 import io.jccl.internal.transport.Transport;
 import io.jccl.internal.tuning.Layout;
 import io.jccl.internal.tuning.TuningInputs;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the communicators that descend from one init share.
- *
- * @param transport what carries their data: the network's own, or another binding to it
- * @param hosts each rank's host, by its rank on the transport
- * @param workers how many threads may run this rank's channels, the caller's included
- */
-public record SharedResources(
-        Network network,
-        Transport transport,
-        OpenCommunicators openCommunicators,
-        Settings settings,
-        TuningInputs tuningInputs,
-        @Nullable Tracer tracer,
-        List<String> hosts,
-        @Nullable HostMemory memory,
-        boolean everyHostShares,
-        double ranksPerCore,
-        int workers) {
+/** What the communicators that descend from one init share. */
+public final class SharedResources {
+    private static final int MAX_CACHED_SHAPES = 64;
+
+    /** What communicators of the same ranks, in the same order, have in common. */
+    private record Shape(int rank, Layout layout, CallCache cache) {}
+
+    /**
+     * Where the job's ranks are.
+     *
+     * @param hosts each rank's host, by its rank on the transport
+     * @param memory null unless this host's ranks share memory
+     * @param workers how many threads may run this rank's channels, the caller's included
+     */
+    public record Placement(
+            List<String> hosts,
+            @Nullable HostMemory memory,
+            boolean everyHostShares,
+            double ranksPerCore,
+            int workers) {}
+
+    private final Network network;
+    private final Transport transport;
+    private final OpenCommunicators openCommunicators;
+    private final Settings settings;
+    private final TuningInputs tuningInputs;
+    private final @Nullable Tracer tracer;
+    private final Placement placement;
+    private final Map<List<Integer>, Shape> shapesByRanks = new HashMap<>();
+
+    /** {@code transport} carries their data: the network's own, or another binding to it. */
+    public SharedResources(
+            Network network,
+            Transport transport,
+            OpenCommunicators openCommunicators,
+            Settings settings,
+            TuningInputs tuningInputs,
+            @Nullable Tracer tracer,
+            Placement placement) {
+        this.network = network;
+        this.transport = transport;
+        this.openCommunicators = openCommunicators;
+        this.settings = settings;
+        this.tuningInputs = tuningInputs;
+        this.tracer = tracer;
+        this.placement = placement;
+    }
+
+    public Network network() {
+        return network;
+    }
+
+    public OpenCommunicators openCommunicators() {
+        return openCommunicators;
+    }
+
+    /** Makes this rank's end of the communicator whose ranks have these addresses. */
+    @OutOfLine
+    public CommState join(List<Address> addresses) {
+        Shape shape = shapeOf(addresses);
+        Connections connections = new Connections(
+                transport,
+                memory(),
+                addresses,
+                shape.rank(),
+                shape.layout().topology().hostsByRank());
+        Tracer.Rows trace = tracer == null
+                ? null
+                : tracer.open(
+                        addresses.get(shape.rank()).firstTag() / Connections.TAGS,
+                        peer -> addresses.get(peer).rank());
+        Engine engine = Engine.open(network, connections, placement.workers(), settings.timeoutNanos(), trace);
+        return new CommState(this, engine, shape.cache(), shape.layout(), shape.rank());
+    }
+
+    @Nullable
+    HostMemory memory() {
+        return placement.memory();
+    }
+
     /** This rank's address in a communicator that is about to be made. */
     Address reserve() {
-
+        HostMemory memory = memory();
         Address address = network.reserve();
-        return memory == null ? address : address.withDirectory(memory.allocate(memory.directoryBytes()));
+        return memory == null
+                ? address
+                : address.withDirectory(memory.borrow(Connections.directoryBytes(memory), true));
     }
 
     /** Gives back an address that no communicator got. One that peers may have learnt is not used again. */
     void release(Address own, boolean isSecret) {
+        HostMemory memory = memory();
         network.release(own, isSecret);
-
         if (isSecret && memory != null && own.hasDirectory()) {
-            memory.heap().free(own.directory(), memory.directoryBytes());
+            memory.giveBack(own.directory(), Connections.directoryBytes(memory));
         }
     }
 
-    /** Makes this rank's end of the communicator whose ranks have these addresses. */
-    public CommState join(List<Address> addresses) {
-        int rank = 0;
-        List<String> rankHosts = new ArrayList<>();
+    private synchronized Shape shapeOf(List<Address> addresses) {
+        List<Integer> ranks = new ArrayList<>();
         for (Address address : addresses) {
-            rank = address.rank() == transport.rank() ? rankHosts.size() : rank;
-            rankHosts.add(hosts.get(address.rank()));
+            ranks.add(address.rank());
         }
-        Topology topology = Topology.of(rankHosts);
-        int ownHost = topology.hostOf(rank);
-        Connections connections =
-                new Connections(transport, memory, addresses, rank, peer -> topology.hostOf(peer) == ownHost);
-        Layout layout = new Layout(topology, everyHostShares, ranksPerCore);
-        CallCache cache =
-                new CallCache(new CallCompiler(layout, rank, settings, tuningInputs.plans(), tuningInputs.tuning()));
-        Tracer.Rows trace = tracer == null
-                ? null
-                : tracer.open(
-                        addresses.get(rank).firstTag() / Connections.LANES,
-                        peer -> addresses.get(peer).rank());
-        return new CommState(
-                this, Engine.open(network, connections, workers, settings.timeoutNanos(), trace), cache, layout, rank);
+        Shape shape = shapesByRanks.get(ranks);
+        if (shape == null) {
+            List<String> hosts = new ArrayList<>();
+            for (int rank : ranks) {
+                hosts.add(placement.hosts().get(rank));
+            }
+            int rank = ranks.indexOf(transport.rank());
+            Layout layout = new Layout(Topology.of(hosts), placement.everyHostShares(), placement.ranksPerCore());
+            shape = new Shape(
+                    rank,
+                    layout,
+                    new CallCache(
+                            new CallCompiler(layout, rank, settings, tuningInputs.plans(), tuningInputs.tuning())));
+            if (shapesByRanks.size() == MAX_CACHED_SHAPES) {
+                shapesByRanks.clear();
+            }
+            shapesByRanks.put(ranks, shape);
+        }
+        return shape;
     }
 }

@@ -1,35 +1,30 @@
 package io.jccl.internal.comm;
 
+import io.jccl.api.DataType;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.enqueue.Blocking;
 import io.jccl.internal.reduce.Operator;
 
-/** The calls on single values, in terms of those on spans. */
+/** The calls on single values. */
 record ShortForms(Blocking calls, int ranks) {
     long allReduce(long value, ReduceOp op) {
         if (ReduceOp.AVG.equals(op)) {
             throw new IllegalArgumentException("the average of longs would be cut to a whole number; pass a double");
         }
-        long[] data = {value};
-        calls.allReduce(Span.of(data), op);
-        return data[0];
+        return calls.allReduce(value, DataType.INT64, op);
     }
 
     double allReduce(double value, ReduceOp op) {
-        double[] data = {value};
-        calls.allReduce(Span.of(data), op);
-        return data[0];
+        return Double.longBitsToDouble(calls.allReduce(Double.doubleToRawLongBits(value), DataType.FLOAT64, op));
     }
 
     boolean allReduce(boolean value, ReduceOp op) {
         if (!(op instanceof Operator.Source source && source.operator().isBitwise())) {
             throw new IllegalArgumentException(op + " does not apply to booleans; use AND, OR or XOR");
         }
-        byte[] data = {(byte) (value ? 1 : 0)};
-        calls.allReduce(Span.of(data), op);
-        return data[0] != 0;
+        return calls.allReduce(value ? 1 : 0, DataType.INT8, op) != 0;
     }
 
     long[] allGather(long value) {

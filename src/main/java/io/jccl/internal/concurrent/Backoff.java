@@ -9,6 +9,12 @@ public final class Backoff {
     /** A few microseconds: more than a message takes between two running ranks. */
     public static final int SPINS = 200;
 
+    /** A yield may hand the core to a compiler thread for milliseconds, so a rank with a core of its own puts that off. */
+    private static final long OWN_CORE_SPIN_NANOS = 100_000;
+
+    /** It also polls for as long as ranks commonly drift apart. After that, waking late costs a fiftieth of the wait. */
+    private static final long OWN_CORE_YIELD_NANOS = 50_000_000;
+
     private static final long YIELD_NANOS = 2_000_000;
     private static final long SHORTEST_PARK_NANOS = 10_000;
 
@@ -25,6 +31,15 @@ public final class Backoff {
             return false;
         }
         return park(idleNanos);
+    }
+
+    /** The same for a rank that needs to share its core with no other. */
+    public static boolean giveWayOnOwnCore(long idleNanos) {
+        if (idleNanos < OWN_CORE_SPIN_NANOS) {
+            Thread.onSpinWait();
+            return false;
+        }
+        return giveWay(idleNanos < OWN_CORE_YIELD_NANOS ? 0 : idleNanos);
     }
 
     /** Parks for a fraction of the time already spent idle, which bounds the delay that parking adds. */

@@ -3,9 +3,9 @@ package io.jccl.internal.concurrent;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A queue whose items carry their own links, so that it never allocates. An item is in one chain at a time. */
+/** A queue whose items carry their own links, so that it never allocates. An item is in one list at a time. */
 public final class IntrusiveList<T extends IntrusiveList.Item<T>> {
-    /** What can be in a chain. */
+    /** What can be in a list. */
     public abstract static class Item<T extends Item<T>> {
         @Nullable
         T previous;
@@ -60,14 +60,6 @@ public final class IntrusiveList<T extends IntrusiveList.Item<T>> {
             T following = item.next;
             visitor.accept(item);
             item = following;
-        }
-    }
-
-    /** Removes every item, and then gives it to {@code taker}. */
-    public void drain(Consumer<? super T> taker) {
-        for (T item = first; item != null; item = first) {
-            remove(item);
-            taker.accept(item);
         }
     }
 }

@@ -1,10 +1,14 @@
 package io.jccl.internal.connection;
 
-import io.jccl.internal.memory.RawMemory;
+import java.nio.LongBuffer;
 
-/** Four words that go ahead of a message. What they mean is between its sender and receiver. */
+/** Four words that go ahead of a message. What they mean is between its sender and receiver. The second is never negative. */
 public final class Header {
-    public static final int BYTES = 4 * Long.BYTES;
+    public static final int WORDS = 4;
+    public static final int BYTES = WORDS * Long.BYTES;
+
+    /** Set in the second word if the fourth is used. Mostly it is zero, and is then neither written nor read. */
+    private static final long HAS_DETAIL = Long.MIN_VALUE;
 
     private long stamp;
     private long what;
@@ -13,10 +17,14 @@ public final class Header {
 
     public Header set(long stamp, long what, long count, long detail) {
         this.stamp = stamp;
-        this.what = what;
+        this.what = detail == 0 ? what : what | HAS_DETAIL;
         this.count = count;
         this.detail = detail;
         return this;
+    }
+
+    public void setCount(long count) {
+        this.count = count;
     }
 
     public long stamp() {
@@ -24,7 +32,7 @@ public final class Header {
     }
 
     public long what() {
-        return what;
+        return what & ~HAS_DETAIL;
     }
 
     public long count() {
@@ -35,22 +43,24 @@ public final class Header {
         return detail;
     }
 
-    public boolean matches(Header other) {
-        return stamp == other.stamp && what == other.what && count == other.count && detail == other.detail;
+    public void writeTo(LongBuffer words, int index) {
+        words.put(index, stamp);
+        words.put(index + 1, what);
+        words.put(index + 2, count);
+        if (detail != 0) {
+            words.put(index + 3, detail);
+        }
     }
 
-    public void writeTo(long address) {
-        RawMemory.putLong(address, stamp);
-        RawMemory.putLong(address + 8, what);
-        RawMemory.putLong(address + 16, count);
-        RawMemory.putLong(address + 24, detail);
+    public Header readFrom(LongBuffer words, int index) {
+        long second = words.get(index + 1);
+        return set(words.get(index), second & ~HAS_DETAIL, words.get(index + 2), second < 0 ? words.get(index + 3) : 0);
     }
 
-    public void readFrom(long address) {
-        set(
-                RawMemory.getLong(address),
-                RawMemory.getLong(address + 8),
-                RawMemory.getLong(address + 16),
-                RawMemory.getLong(address + 24));
+    public boolean isAt(LongBuffer words, int index) {
+        return stamp == words.get(index)
+                && what == words.get(index + 1)
+                && count == words.get(index + 2)
+                && (detail == 0 || detail == words.get(index + 3));
     }
 }

@@ -1,24 +1,22 @@
 package io.jccl.internal.connection;
 
-import io.jccl.internal.connection.shm.ShmFifo;
-
 /**
- * How a memory channel should carry a message. Only the sender decides; each piece tells the receiver what it is.
+ * How shared memory should carry a message. Only the sender decides; each piece tells the receiver what it is.
  *
  * @param unitBytes the receiver gets the message in pieces that are multiples of this
- * @param maxInLines the longest message to send by the {@code ll} protocol; longer ones go by {@code simple}
+ * @param inFifo whether long messages too go by the {@code ll} protocol, rather than by {@code simple}
  * @param minByReference the shortest message that a peer reads where it lies, if that is in shared memory
  * @param minByTransport the shortest message to leave to MPI, which copies once where slots copy twice
- * @param mustFit whether the send must end without the receiver taking any of it out of the ring
+ * @param mustFit whether the send must end without the receiver taking any of it
  */
 public record ProtocolThresholds(
-        int unitBytes, int maxInLines, int minByReference, int minByTransport, boolean mustFit) {
+        int unitBytes, boolean inFifo, int minByReference, int minByTransport, boolean mustFit) {
     private static final int NEVER = Integer.MAX_VALUE;
-    private static final int AUTO_MAX_IN_LINES = 248;
+    private static final int AUTO_MAX_IN_FIFO = 1024;
     private static final int MIN_BY_REFERENCE = 4 << 10;
 
     /** One piece, that never waits for the receiver. */
-    public static final ProtocolThresholds ENVELOPE = new ProtocolThresholds(1, AUTO_MAX_IN_LINES, NEVER, NEVER, false);
+    public static final ProtocolThresholds ENVELOPE = new ProtocolThresholds(1, false, NEVER, NEVER, true);
 
     public static final ProtocolThresholds PAYLOAD = of("auto", 1, Traffic.ONE_WAY);
 
@@ -40,17 +38,24 @@ public record ProtocolThresholds(
     /** {@code protocol} is the setting's value. */
     public static ProtocolThresholds of(String protocol, int unitBytes, Traffic traffic) {
         return switch (protocol) {
-            case "ll" -> new ProtocolThresholds(unitBytes, NEVER, NEVER, NEVER, false);
-            case "simple" -> new ProtocolThresholds(unitBytes, 0, MIN_BY_REFERENCE, NEVER, false);
-            default ->
-                new ProtocolThresholds(unitBytes, AUTO_MAX_IN_LINES, MIN_BY_REFERENCE, traffic.minByTransport, false);
+            case "ll" -> new ProtocolThresholds(unitBytes, true, NEVER, NEVER, false);
+            case "simple" -> new ProtocolThresholds(unitBytes, false, MIN_BY_REFERENCE, NEVER, false);
+            default -> new ProtocolThresholds(unitBytes, false, MIN_BY_REFERENCE, traffic.minByTransport, false);
+        };
+    }
+
+    /** The longest payload that the {@code protocol} setting would put in a FIFO right behind its header. */
+    public static int inlineBytes(String protocol) {
+        return switch (protocol) {
+            case "ll" -> NEVER;
+            case "simple" -> 0;
+            default -> AUTO_MAX_IN_FIFO;
         };
     }
 
     /** For a send whose receiver may be holding its receive back until a send of its own has ended. */
     public ProtocolThresholds forHeldReceiver() {
-        return new ProtocolThresholds(
-                unitBytes, Math.min(maxInLines, ShmFifo.MAX_BYTES_IN_LINES), NEVER, minByTransport, true);
+        return new ProtocolThresholds(unitBytes, false, NEVER, minByTransport, true);
     }
 
     /** The length of the next piece, when so much is left and pieces hold so much. */

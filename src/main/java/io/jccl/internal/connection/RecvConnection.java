@@ -1,36 +1,53 @@
 package io.jccl.internal.connection;
 
 import io.jccl.internal.memory.Region;
-import org.jspecify.annotations.Nullable;
 
-/** The receiving end of an ordered stream of messages. It hands each over in pieces, where they lie, and never blocks. */
+/**
+ * The receiving end of an ordered stream of messages. It hands each over where it lies, and never blocks. A message
+ * of up to {@link #inlineBytes} lies right behind its header. Any other comes in pieces.
+ */
 public abstract class RecvConnection {
     /** For {@link #poll}: there is no place where the message could go directly. */
     public static final long NOWHERE = 0;
 
+    public final int inlineBytes;
     protected long pieceAddress;
     protected int pieceOffset;
     protected int pieceBytes;
 
-    /** The header of the current message, or null if that has not come. Only for a message that has one. */
-    public abstract @Nullable Header header();
-
-    /** The same, looking up to {@code spins} more times. Here that costs a fraction of coming back for it. */
-    public final @Nullable Header header(int spins) {
-        Header header = header();
-        for (int spin = 0; header == null && spin < spins; spin++) {
-            header = header();
-        }
-        return header;
+    protected RecvConnection(int inlineBytes) {
+        this.inlineBytes = inlineBytes;
     }
+
+    /** Whether the next message's header has come. Only for a message that has one, and until it is dropped. */
+    public abstract boolean hasHeader();
+
+    public abstract boolean isHeader(Header expected);
+
+    public abstract Header readHeader(Header into);
+
+    /** Where the payload is that lies behind the header. */
+    public abstract long inlineAddress();
+
+    /** Its first eight bytes. */
+    public abstract long inlineWord();
+
+    /** Lets go of the header, and of a payload of this length behind it. */
+    public abstract void releaseInline(int bytes);
+
+    /** Lets go of a header whose message comes in pieces. */
+    public abstract void dropHeader();
 
     /**
      * Returns whether the next piece of the current message is ready.
      *
      * @param bytes the message's exact length
-     * @param directAddress where the message may be put in one go, if the inlet would otherwise have to stage it
+     * @param directAddress where the message may be put in one go, if it would otherwise have to be staged
      */
     public abstract boolean poll(int bytes, long directAddress);
+
+    /** Whether MPI may have read the pieces from their sender's own memory, with no sign if the sender had given up. */
+    public abstract boolean arePiecesUnguarded();
 
     /** Lets go of the piece, and returns whether it was the message's last. */
     public abstract boolean release();

@@ -1,5 +1,6 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
 import io.jccl.internal.watchdog.Departures;
@@ -32,6 +33,7 @@ final class CloseProtocol {
         }
     }
 
+    @OutOfLine
     boolean progress() {
         boolean moved = mailbox.isBusy() && mailbox.progress();
         if (!gone && !mailbox.isBusy()) {

@@ -9,7 +9,9 @@ import io.jccl.internal.channel.HeaderMismatch;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.Withdrawn;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Awaited;
+import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.p2p.Mailbox;
@@ -23,10 +25,13 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is pending on one communicator, under one lock: its collectives, its messages, and the watch over both.
+ * All that is pending on one communicator, under one lock: its collectives, its messages, and the watchdog over both.
  * Callers and the proxy take turns to drive it.
  */
 public final class Engine implements Agent {
+
+    /** How long a waiter keeps the lock while work moves, and so keeps out other threads and the watchdog. */
+    private static final int MAX_ROUNDS_LOCKED = 256;
 
     private final Network network;
     private final Proxy proxy;
@@ -38,6 +43,7 @@ public final class Engine implements Agent {
     private final Watchdog watchdog;
 
     private final LifeCycle lifeCycle;
+    private final Burst burst = new Burst();
     private volatile boolean busy;
 
     private Engine(
@@ -88,7 +94,9 @@ public final class Engine implements Agent {
     }
 
     /** Starts an operation, between {@link #enter} and leaving. It never blocks. */
-    public void submit(Operation<?> operation) {
+    @OutOfLine
+    public void submit(Operation<?> operation, Completion completion) {
+        operation.start(completion);
         watchdog.noteProgress();
         try {
             if (lifeCycle.failure() != null) {
@@ -106,6 +114,31 @@ public final class Engine implements Agent {
         }
     }
 
+    /**
+     * Starts a collective whose caller will wait, between {@link #enter} and leaving. Returns true if it is over already,
+     * as a short one mostly is; its completion is then not used.
+     */
+    @OutOfLine
+    public boolean runOrSubmit(Call call, Completion completion) {
+        watchdog.noteProgress();
+        call.start(completion);
+        try {
+            return calls.runOrSubmit(call, busy ? 0 : proxy.spins());
+        } catch (RuntimeException | Error thrown) {
+            lifeCycle.failLocally(thrown);
+            return false;
+        }
+    }
+
+    /** Leaves after a call that is over already. */
+    public void leaveAfterRun() {
+        if (busy) {
+            leave();
+        } else {
+            lock.unlock();
+        }
+    }
+
     /** Gets what was submitted under way, and leaves it to the proxy. */
     public void leave() {
         try {
@@ -116,15 +149,34 @@ public final class Engine implements Agent {
         wakeIfPending();
     }
 
+    /** Leaves after submitting a request. One of a burst may be left for the next, a wait or the proxy to start. */
+    public void leaveAfter(Operation<?> submitted) {
+        if (burst.defers(submitted)) {
+            leaveUntouched();
+        } else {
+            leave();
+        }
+    }
+
+    public void leaveUntouched() {
+        unlock();
+        wakeIfPending();
+    }
+
     /** Leaves, and waits. A short wait ends without the lock ever being dropped. */
+    @OutOfLine
     public void leaveAndAwait(Awaited awaited) {
         try {
+            burst.end();
             int spins = proxy.spins();
-            for (int round = 0; round == 0 || (round <= spins && !awaited.isDone()); round++) {
-                if (!work(round == 0 ? spins : 0)) {
+            int idleRounds = 0;
+            int rounds = 0;
+            do {
+                if (!work(idleRounds == 0 ? spins : 0)) {
+                    idleRounds++;
                     Thread.onSpinWait();
                 }
-            }
+            } while (!awaited.isDone() && idleRounds <= spins && ++rounds < MAX_ROUNDS_LOCKED);
         } finally {
             unlock();
         }
@@ -135,6 +187,16 @@ public final class Engine implements Agent {
         }
     }
 
+    /** Waits for requests of this communicator or of others, and returns whether they finished in time. */
+    boolean await(Awaited awaited, long limitNanos) {
+        proxy.checkCurrentThread();
+        if (limitNanos == Proxy.FOREVER && lock.tryLock()) {
+            leaveAndAwait(awaited);
+            return true;
+        }
+        return proxy.await(this, awaited, limitNanos);
+    }
+
     /** Submits a probe, and withdraws it again unless a message has come. */
     public void tryProbe(Receive probe) {
         if (proxy.admitsCurrentThread()) {
@@ -143,6 +205,7 @@ public final class Engine implements Agent {
         enter();
         try {
             collect();
+            probe.start(new Completion());
             mailbox.submit(probe);
             mailbox.cancel(probe);
         } finally {
@@ -160,8 +223,18 @@ public final class Engine implements Agent {
         }
     }
 
-    boolean cancel(Receive receive) {
-        return locked(() -> mailbox.cancel(receive));
+    /** A request that its group has not yet started is not the receive's completion, and needs no withdrawing. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean cancel(Receive receive, Completion request) {
+        return locked(() -> {
+            if (request.isDone()) {
+                return false;
+            } else if (receive.completion() == request) {
+                return mailbox.cancel(receive);
+            }
+            request.finish(null);
+            return true;
+        });
     }
 
     /** Never waits: if another thread is inside, that one finds the request. */
@@ -179,6 +252,7 @@ public final class Engine implements Agent {
      *
      * @param reason completes "rank 3 …" in what peers are told
      */
+    @OutOfLine
     public @Nullable Failure close(String reason) {
         proxy.checkCurrentThread();
         lock.lock();
@@ -231,6 +305,7 @@ public final class Engine implements Agent {
     }
 
     @Override
+    @OutOfLine
     public boolean tick(long nowNanos) {
         if (!lock.tryLock()) {
             return false;
@@ -259,6 +334,7 @@ public final class Engine implements Agent {
         }
     }
 
+    @OutOfLine
     private boolean collect() {
         try {
             return mailbox.collect();
@@ -267,6 +343,7 @@ public final class Engine implements Agent {
         }
     }
 
+    @OutOfLine
     private boolean tickClosed(CloseProtocol leaving) {
         boolean moved = leaving.tick();
         if (leaving.takeRelease()) {
@@ -281,12 +358,13 @@ public final class Engine implements Agent {
         return work(0);
     }
 
+    @OutOfLine
     private boolean work(int spins) {
         try {
             if (!lifeCycle.isRunning()) {
                 return lifeCycle.windDown();
             }
-            boolean moved = !watchdog.isInquiring() && calls.progress(spins);
+            boolean moved = calls.isBusy() && calls.progress(mailbox.isBusy() ? 0 : spins);
             moved |= mailbox.isBusy() && mailbox.progress();
             if (moved) {
                 watchdog.noteProgress();

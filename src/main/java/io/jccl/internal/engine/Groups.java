@@ -1,6 +1,9 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.jit.OutOfLine;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** Knows whether the current thread is in a group's body, where nothing has started and so nothing may be awaited. */
 public final class Groups {
@@ -11,19 +14,20 @@ public final class Groups {
 
     private Groups() {}
 
-    public static void runBody(Runnable body) {
+    @OutOfLine
+    public static <T> void runBody(Consumer<T> body, T operations) {
         OPEN_BODIES.incrementAndGet();
         INSIDE.set(true);
         try {
-            body.run();
+            body.accept(operations);
         } finally {
-            INSIDE.remove();
+            INSIDE.set(false);
             OPEN_BODIES.decrementAndGet();
         }
     }
 
     public static void checkMayWait() {
-        if (OPEN_BODIES.getPlain() > 0 && INSIDE.get() != null) {
+        if (OPEN_BODIES.get() > 0 && Objects.equals(INSIDE.get(), true)) {
             throw new IllegalStateException("a group's body may not wait, as nothing starts until it returns; "
                     + "use the operations that it is given, and wait after the group");
         }

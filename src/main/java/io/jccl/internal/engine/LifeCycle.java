@@ -21,6 +21,7 @@ final class LifeCycle {
     private volatile @Nullable Failure abortRequest;
     private volatile @Nullable CloseProtocol closeProtocol;
     private @Nullable Failure failure;
+    private volatile boolean running = true;
 
     LifeCycle(CallQueue calls, Mailbox mailbox, Watchdog watchdog) {
         this.calls = calls;
@@ -30,7 +31,7 @@ final class LifeCycle {
 
     /** Whether nothing has ended it, or asked to. */
     boolean isRunning() {
-        return closeProtocol == null && failure == null && abortRequest == null;
+        return running;
     }
 
     /** Null until it is closed. Any thread may ask. */
@@ -51,6 +52,7 @@ final class LifeCycle {
         }
         reason.markSeen();
         abortRequest = reason;
+        running = false;
         return true;
     }
 
@@ -84,6 +86,7 @@ final class LifeCycle {
     void fail(Failure reason) {
         if (failure == null) {
             failure = reason;
+            running = false;
             try {
                 watchdog.report(reason);
             } catch (JcclException unsent) {
@@ -100,6 +103,7 @@ final class LifeCycle {
         if (unseen != null) {
             fail(unseen);
         }
+        running = false;
         boolean interrupted = calls.isBusy();
         calls.close(CLOSED);
         closeProtocol =

@@ -13,7 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What the communicators over one transport share: the notice board, and the transport's tags. */
+/** What the communicators over one transport share: the control plane, and the transport's tags. */
 public final class Network implements Agent {
     private final Transport transport;
     private final Proxy proxy;
@@ -55,8 +55,8 @@ public final class Network implements Agent {
     /** This rank's address in a communicator that is about to be made. */
     public synchronized Address reserve() {
         int slot = takenSlots.nextClearBit(0);
-        long firstTag = ControlPlane.TAG + 1 + (long) slot * Connections.LANES;
-        if (firstTag + Connections.LANES - 1 > transport.maxTag()) {
+        long firstTag = ControlPlane.TAG + 1 + (long) slot * Connections.TAGS;
+        if (firstTag + Connections.TAGS - 1 > transport.maxTag()) {
             throw new JcclException(
                     "this MPI's tags allow " + slot + " communicators at once, and all are in use; close "
                             + "those that are done with, on every rank. One that broke keeps its tags");
@@ -70,7 +70,7 @@ public final class Network implements Agent {
     public synchronized void release(Address own, boolean tagsAreClean) {
         controlPlane.closeInbox(own.serial());
         if (tagsAreClean) {
-            takenSlots.clear((own.firstTag() - ControlPlane.TAG - 1) / Connections.LANES);
+            takenSlots.clear((own.firstTag() - ControlPlane.TAG - 1) / Connections.TAGS);
         }
     }
 
@@ -84,7 +84,7 @@ public final class Network implements Agent {
         return engines().stream().anyMatch(Engine::isDelivering);
     }
 
-    /** Whether a notice has yet to leave. */
+    /** Whether a control message has yet to leave. */
     @Override
     public boolean isBusy() {
         return controlPlane.isSending();

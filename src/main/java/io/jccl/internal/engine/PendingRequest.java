@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Request;
 import io.jccl.api.Status;
+import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.p2p.Receive;
@@ -14,10 +15,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Request}. */
-public final class PendingRequest implements Request {
+public final class PendingRequest extends Completion implements Request {
     private final Engine engine;
     private final Operation<?> operation;
-    private volatile boolean started;
     private volatile @Nullable CompletableFuture<Void> future;
 
     public PendingRequest(Engine engine, Operation<?> operation) {
@@ -25,22 +25,10 @@ public final class PendingRequest implements Request {
         this.operation = operation;
     }
 
-    /** Starts it on its own. */
-    public PendingRequest start() {
-        engine.enter();
-        try {
-            submit();
-        } finally {
-            engine.leave();
-        }
-        return this;
-    }
-
-    /** Starts it, between {@link Engine#enter} and leaving. */
+    /** Starts it, between {@link Engine#enter} and leaving, unless it has been cancelled. */
     public void submit() {
-        started = true;
-        if (!operation.isDone()) {
-            engine.submit(operation);
+        if (!isDone()) {
+            engine.submit(operation, this);
         }
     }
 
@@ -50,6 +38,7 @@ public final class PendingRequest implements Request {
 
     @Override
     public void await() {
+        Groups.checkMayWait();
         waitAtMost(Proxy.FOREVER);
         report();
     }
@@ -59,44 +48,39 @@ public final class PendingRequest implements Request {
         if (limit == null) {
             throw new IllegalArgumentException("the limit is null; to wait without one, call await()");
         }
+        Groups.checkMayWait();
         return waitAtMost(Math.max(0, TimeUnit.NANOSECONDS.convert(limit))) && report();
     }
 
     @Override
     public boolean test() {
-        if (!operation.isDone()) {
-            operation.markWanted();
+        if (!isDone()) {
+            markWanted();
             engine.proxy().checkCurrentThread();
             engine.proxy().poll();
         }
-        return operation.isDone() && report();
+        return isDone() && report();
     }
 
     @Override
     public Status status() {
-        if (!(operation instanceof Receive receive)) {
+        if (!(operation instanceof Receive)) {
             throw new IllegalStateException("only a receive has a status");
         }
-        if (!receive.isDone()) {
+        if (!isDone()) {
             throw new IllegalStateException("the receive has not finished; await it first");
         }
         report();
-        if (receive.isCancelled()) {
+        Status status = matched();
+        if (status == null) {
             throw new IllegalStateException("the receive was cancelled, so it has no status");
         }
-        return receive.status();
+        return status;
     }
 
     @Override
     public boolean cancel() {
-        if (!(operation instanceof Receive receive) || receive.isDone()) {
-            return false;
-        }
-        if (!started) {
-            receive.cancel();
-            return true;
-        }
-        return engine.cancel(receive);
+        return operation instanceof Receive receive && !isDone() && engine.cancel(receive, this);
     }
 
     @Override
@@ -104,12 +88,12 @@ public final class PendingRequest implements Request {
         engine.locked(() -> {
             if (future == null) {
                 future = new CompletableFuture<>();
-                operation.markWanted();
-                operation.listen(this::completeFuture);
+                markWanted();
+                listen(this::completeFuture);
             }
             return true;
         });
-        if (operation.isDone()) {
+        if (isDone()) {
             completeFuture();
         }
         return requireNonNull(future);
@@ -121,26 +105,24 @@ public final class PendingRequest implements Request {
 
     /** Waits without throwing the operation's failure. */
     boolean waitAtMost(long limitNanos) {
-        Groups.checkMayWait();
-        if (operation.isDone()) {
+        if (isDone()) {
             return true;
         }
-        engine.proxy().checkCurrentThread();
-        operation.markWanted();
-        return engine.proxy().await(engine, operation, limitNanos);
+        markWanted();
+        return engine.await(this, limitNanos);
     }
 
     /** Passes on the outcome of a finished operation. */
     boolean report() {
         completeFuture();
-        operation.throwIfFailed();
+        throwIfFailed();
         return true;
     }
 
     private void completeFuture() {
         CompletableFuture<Void> promised = future;
         if (promised != null && !promised.isDone()) {
-            Failure failure = operation.failure();
+            Failure failure = failure();
             if (failure == null) {
                 promised.complete(null);
             } else {

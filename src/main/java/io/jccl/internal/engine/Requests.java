@@ -4,16 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
 import io.jccl.api.Request;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.proxy.Proxy;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Waiting on several requests, which may belong to different communicators. */
@@ -28,19 +26,42 @@ public final class Requests {
 
     /** No failure is thrown until all have ended, so that the caller has all of its memory back. */
     public static void awaitAll(@Nullable List<? extends @Nullable Request> requests) {
-        List<PendingRequest> present = new ArrayList<>();
-        for (PendingRequest request : ours(requests)) {
+        awaitAll(checked(requests).toArray(new Request[0]));
+    }
+
+    public static void awaitAll(@Nullable Request @Nullable [] requests) {
+        Groups.checkMayWait();
+        if (requests == null) {
+            return;
+        }
+        for (Request request : requests) {
             if (request != null) {
-                request.waitAtMost(Proxy.FOREVER);
-                present.add(request);
+                ours(request);
             }
         }
+        for (Request request : requests) {
+            if (request instanceof PendingRequest own) {
+                own.waitAtMost(Proxy.FOREVER);
+            }
+        }
+        report(Arrays.asList(requests));
+    }
+
+    /** Throws the first failure among finished requests, with the others that differ from it as suppressed. */
+    @OutOfLine
+    public static void report(List<? extends @Nullable Request> finished) {
         JcclException first = null;
-        Set<Failure> reported = new HashSet<>();
-        for (PendingRequest request : present) {
-            Failure failure = request.operation().failure();
+        Set<Failure> reported = null;
+        for (int i = 0; i < finished.size(); i++) {
+            if (!(finished.get(i) instanceof PendingRequest request)) {
+                continue;
+            }
+            Failure failure = request.failure();
+            if (failure != null && reported == null) {
+                reported = new HashSet<>();
+            }
             try {
-                if (failure == null || reported.add(failure)) {
+                if (failure == null || requireNonNull(reported).add(failure)) {
                     request.report();
                 }
             } catch (JcclException thrown) {
@@ -57,48 +78,51 @@ public final class Requests {
     }
 
     public static int awaitAny(@Nullable List<? extends @Nullable Request> requests) {
-        @Nullable PendingRequest[] all = ours(requests);
-        for (PendingRequest request : all) {
-            if (request != null) {
-                Engine engine = request.engine();
-                if (firstDone(all) < 0) {
-                    Stream.of(all)
-                            .filter(Objects::nonNull)
-                            .forEach(each -> each.operation().markWanted());
-                    engine.proxy().checkCurrentThread();
-                    engine.proxy().await(engine, () -> firstDone(all) >= 0, Proxy.FOREVER);
-                }
-                int index = firstDone(all);
-                requireNonNull(all[index]).report();
-                return index;
-            }
+        @Nullable PendingRequest[] all = new PendingRequest[checked(requests).size()];
+        Engine engine = null;
+        int index = 0;
+        for (Request request : requireNonNull(requests)) {
+            PendingRequest own = request == null ? null : ours(request);
+            engine = engine == null && own != null ? own.engine() : engine;
+            all[index++] = own;
         }
-        return -1;
+        if (engine == null) {
+            return -1;
+        } else if (firstDone(all) < 0) {
+            for (PendingRequest request : all) {
+                if (request != null) {
+                    request.markWanted();
+                }
+            }
+            engine.await(() -> firstDone(all) >= 0, Proxy.FOREVER);
+        }
+        int finished = firstDone(all);
+        requireNonNull(all[finished]).report();
+        return finished;
     }
 
     private static int firstDone(@Nullable PendingRequest[] requests) {
         for (int i = 0; i < requests.length; i++) {
             PendingRequest request = requests[i];
-            if (request != null && request.operation().isDone()) {
+            if (request != null && request.isDone()) {
                 return i;
             }
         }
         return -1;
     }
 
-    private static @Nullable PendingRequest[] ours(@Nullable List<? extends @Nullable Request> requests) {
+    private static List<? extends @Nullable Request> checked(@Nullable List<? extends @Nullable Request> requests) {
         Groups.checkMayWait();
         if (requests == null) {
             throw new IllegalArgumentException("the list of requests is null; pass an empty one");
         }
-        @Nullable PendingRequest[] ours = new PendingRequest[requests.size()];
-        int index = 0;
-        for (Request request : requests) {
-            if (request != null && !(request instanceof PendingRequest)) {
-                throw new IllegalArgumentException(request + " was not started by jccl; await it on its own");
-            }
-            ours[index++] = (PendingRequest) request;
+        return requests;
+    }
+
+    private static PendingRequest ours(Request request) {
+        if (!(request instanceof PendingRequest own)) {
+            throw new IllegalArgumentException(request + " was not started by jccl; await it on its own");
         }
-        return ours;
+        return own;
     }
 }

@@ -3,6 +3,8 @@ package io.jccl.internal.enqueue;
 import io.jccl.api.Blocks;
 import io.jccl.api.Communicator;
 import io.jccl.api.Span;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.SpanAccess;
 import io.jccl.internal.reduce.Operator;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -22,18 +24,16 @@ public final class Arguments {
 
     static Span readable(@Nullable Span argument, String name, boolean callerWaits) {
         Span span = present(argument, name);
-        MemorySegment memory = span.segment();
-        if (memory.isNative()
-                && !(memory.scope().isAlive()
-                        && memory.isAccessibleBy(callerWaits ? Thread.currentThread() : ANOTHER_THREAD))) {
-            throw unreachable(memory, name);
+        Region region = SpanAccess.regionOf(span);
+        if (region.isClosable()) {
+            checkReachable(region.segment(), name, callerWaits);
         }
         return span;
     }
 
     static Span writable(@Nullable Span argument, String name, boolean callerWaits) {
         Span span = readable(argument, name, callerWaits);
-        if (span.segment().isReadOnly()) {
+        if (SpanAccess.regionOf(span).isReadOnly()) {
             throw new IllegalArgumentException(
                     name + " is read-only, and this call receives into it; pass writable memory");
         }
@@ -107,13 +107,14 @@ public final class Arguments {
         }
     }
 
-    private static IllegalArgumentException unreachable(MemorySegment memory, String name) {
+    private static void checkReachable(MemorySegment memory, String name, boolean callerWaits) {
         if (!memory.scope().isAlive()) {
-            return new IllegalArgumentException(
+            throw new IllegalArgumentException(
                     name + "'s arena is closed; keep it open for as long as the span is used");
+        } else if (!memory.isAccessibleBy(callerWaits ? Thread.currentThread() : ANOTHER_THREAD)) {
+            throw new IllegalArgumentException(
+                    name + " is in a confined arena, which works only in its own thread's blocking calls and groups; "
+                            + "allocate it from Arena.ofShared() or Arena.ofAuto()");
         }
-        return new IllegalArgumentException(
-                name + " is in a confined arena, which works only in its own thread's blocking calls and groups; "
-                        + "allocate it from Arena.ofShared() or Arena.ofAuto()");
     }
 }

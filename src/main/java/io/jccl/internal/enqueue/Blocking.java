@@ -1,8 +1,8 @@
 package io.jccl.internal.enqueue;
 
-import static java.util.Objects.requireNonNull;
-
 import io.jccl.api.Blocks;
+import io.jccl.api.DataType;
+import io.jccl.api.ReduceOp;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.api.Status;
@@ -11,66 +11,83 @@ import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.CompiledCall;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Groups;
-import io.jccl.internal.operation.Awaited;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.operation.Completion;
 import io.jccl.internal.p2p.Receive;
-import io.jccl.internal.p2p.Send;
 import io.jccl.internal.reduce.Operator;
-import io.jccl.internal.trace.Tracer;
-import java.util.Map;
+import io.jccl.internal.schedule.Collective;
+import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Calls that wait. They reuse their operations, and so allocate nothing. Only a receive has a result: its status. */
 public final class Blocking extends Enqueue<@Nullable Status> {
-    /** A send and a receive that are awaited together. */
-    private record Exchange(Send send, Receive receive) implements Awaited {
-        @Override
-        public boolean isDone() {
-            return send.isDone() && receive.isDone();
+    /** A collective with its completion, and with room for a scalar. */
+    private static final class BlockingCall {
+        final Call call;
+        final Completion completion = new Completion();
+        final long[] word = new long[1];
+        final byte[] flag = new byte[1];
+        final Region wordMemory = Region.ofArray(word, MemorySegment.ofArray(word));
+        final Region flagMemory = Region.ofArray(flag, MemorySegment.ofArray(flag));
+
+        BlockingCall(CompiledCall compiled) {
+            call = new Call(compiled, false);
         }
     }
 
-    private final Spare<Call> spareCall = new Spare<>();
-    private final Spare<Exchange> spareExchange = new Spare<>();
+    private final Spare<BlockingCall> spareCall = new Spare<>();
+    private final BlockingMessages messages;
 
     public Blocking(Engine engine, CallCache cache, CallOrigin origin) {
         super(engine, cache, origin, true);
+        this.messages = new BlockingMessages(engine);
+    }
+
+    /** An allreduce of one element of eight bytes, or of one, which comes and goes as its bits. */
+    public long allReduce(long bits, DataType type, ReduceOp reduceOp) {
+        Operator op = Operator.forType(reduceOp, type);
+        Arguments.wholeRecords(1, op);
+        CompiledCall compiled = compiled(Collective.ALL_REDUCE, false, type, op, 0, 1, true);
+        BlockingCall blocking = enter(compiled);
+        boolean isWord = type.byteSize() == Long.BYTES;
+        Region memory = isWord ? blocking.wordMemory : blocking.flagMemory;
+        blocking.word[0] = bits;
+        blocking.flag[0] = (byte) bits;
+        blocking.call.bind(compiled, op, 1, memory, memory);
+        boolean locked = run(blocking);
+        long result = isWord ? blocking.word[0] : blocking.flag[0];
+        leave(blocking, locked);
+        return result;
     }
 
     public Status sendRecv(Span send, int to, Span recv, int from, int tag) {
         checkSend(send, to, tag);
         checkReceive(recv, from, tag);
-        boolean inPlace = Overlap.overlap(send.segment(), recv.segment());
-        if (inPlace
-                && (send.segment().address() != recv.segment().address()
-                        || send.segment().byteSize() != recv.segment().byteSize())) {
+        boolean inPlace = Overlap.isInPlace(recv, 0, send);
+        if (inPlace && memoryOf(send).bytes() != memoryOf(recv).bytes()) {
             throw Overlap.partial();
         }
-        return exchange(send, to, SendMode.STANDARD, recv, from, tag, null);
+        return messages.sendRecv(memoryOf(send), to, memoryOf(recv), from, tag, inPlace);
     }
 
     /** Waits for a message, and returns the probe that found it. */
     public Receive probe(Receive.Purpose purpose, int peer, int tag) {
         checkProbe(peer, tag);
-        Receive probe = Receive.probe(purpose, peer, tag);
-        enter();
-        engine.submit(probe);
-        engine.leaveAndAwait(probe);
-        probe.throwIfFailed();
-        return probe;
+        return messages.probe(Receive.probe(purpose, peer, tag));
     }
 
     public Optional<Receive> tryProbe(Receive.Purpose purpose, int peer, int tag) {
         checkProbe(peer, tag);
         Receive probe = Receive.probe(purpose, peer, tag);
         engine.tryProbe(probe);
-        return probe.isCancelled() ? Optional.empty() : Optional.of(probe);
+        return probe.completion().matched() == null ? Optional.empty() : Optional.of(probe);
     }
 
     /** Receives the message that {@code probe} claimed. */
     public Status recvClaimed(Span data, Receive probe) {
         checkReceive(data, probe.peer(), 0);
-        return exchange(null, 0, SendMode.STANDARD, data, probe.peer(), 0, probe);
+        return messages.recv(memoryOf(data), probe.peer(), 0, probe);
     }
 
     @Override
@@ -78,90 +95,58 @@ public final class Blocking extends Enqueue<@Nullable Status> {
     Status accept(
             CompiledCall compiled,
             Operator op,
-            @Nullable Span input,
+            long count,
+            Region input,
             @Nullable Blocks inputBlocks,
-            @Nullable Span output,
+            Region output,
             @Nullable Blocks outputBlocks) {
-        enter();
-        Call call = spareCall.take();
-        call = arm(call == null ? new Call(compiled) : call, compiled, op, input, inputBlocks, output, outputBlocks);
-        engine.submit(call);
-        engine.leaveAndAwait(call);
-        call.throwIfFailed();
-
-        spareCall.keep(call);
+        BlockingCall blocking = enter(compiled);
+        bind(blocking.call, compiled, op, count, input, inputBlocks, output, outputBlocks);
+        leave(blocking, run(blocking));
         return null;
     }
 
     @Override
+    @Nullable
     Status acceptSend(Span data, int peer, int tag, SendMode mode) {
-        return exchange(data, peer, mode, null, 0, tag, null);
+        messages.send(memoryOf(data), peer, tag, mode);
+        return null;
     }
 
     @Override
     Status acceptReceive(Span data, int peer, int tag) {
-        return exchange(null, 0, SendMode.STANDARD, data, peer, tag, null);
+        return messages.recv(memoryOf(data), peer, tag, null);
     }
 
-    /** Either span may be null. The half of a reused exchange that is not armed stays done. */
-    private Status exchange(
-            @Nullable Span sent,
-            int to,
-            SendMode mode,
-            @Nullable Span received,
-            int from,
-            int tag,
-            @Nullable Receive claim) {
-        enter();
-        Tracer.Rows trace = engine.trace();
-        long startNanos = trace == null ? 0 : System.nanoTime();
-        Exchange exchange = spareExchange.take();
-        if (exchange == null) {
-            exchange = new Exchange(new Send(), new Receive());
-            exchange.send().finish(null);
-            exchange.receive().finish(null);
-        }
-        Send send = exchange.send();
-        Receive receive = exchange.receive();
-        try {
-            if (sent != null) {
-                arm(send, sent, to, tag, mode);
-                if (received != null && Overlap.overlap(sent.segment(), received.segment())) {
-                    // In place, the message is copied before the receive can overwrite it.
-                    send.takePayloadOf(send);
-                }
-                engine.submit(send);
-            }
-            if (received != null) {
-                arm(receive, received, from, tag).takeClaimOf(claim);
-                engine.submit(receive);
-            }
-        } catch (OutOfMemoryError noRoomToCopy) {
-            engine.leave();
-            throw noRoomToCopy;
-        }
-        engine.leaveAndAwait(exchange);
-        receive.throwIfFailed();
-        send.throwIfFailed();
-        Status status = receive.status();
-        if (trace != null) {
-            Map<String, Object> details = received == null
-                    ? Map.of("to", to, "bytes", requireNonNull(sent).segment().byteSize())
-                    : Map.of("from", status.source(), "bytes", status.byteSize());
-            trace.span(
-                    Tracer.MESSAGES_ROW,
-                    startNanos,
-                    received == null ? "send" : sent == null ? "recv" : "sendRecv",
-                    () -> details);
-        }
-        send.unbind();
-        receive.unbind();
-        spareExchange.keep(exchange);
-        return status;
-    }
-
-    private void enter() {
+    private BlockingCall enter(CompiledCall compiled) {
         Groups.checkMayWait();
         engine.enter();
+        BlockingCall spare = spareCall.peek();
+        if (spare == null) {
+            spare = new BlockingCall(compiled);
+            spareCall.keep(spare);
+        }
+        return spare;
+    }
+
+    /** Returns whether the lock is still held, as it is after a call that never had to wait. */
+    private boolean run(BlockingCall blocking) {
+        log(blocking.call);
+        if (engine.runOrSubmit(blocking.call, blocking.completion.reuse())) {
+            return true;
+        }
+        // Other threads may call while this one waits.
+        spareCall.take();
+        engine.leaveAndAwait(blocking.completion);
+        blocking.completion.throwIfFailed();
+        return false;
+    }
+
+    private void leave(BlockingCall blocking, boolean locked) {
+        if (locked) {
+            engine.leaveAfterRun();
+        } else {
+            spareCall.keep(blocking);
+        }
     }
 }

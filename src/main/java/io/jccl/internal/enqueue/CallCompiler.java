@@ -5,10 +5,12 @@ import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.CompiledCall;
+import io.jccl.internal.channel.Precision;
 import io.jccl.internal.channel.Program;
 import io.jccl.internal.channel.Signature;
 import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.plan.ProvedPlan;
+import io.jccl.internal.reduce.Kernel;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.reduce.Types;
 import io.jccl.internal.schedule.Collective;
@@ -20,6 +22,7 @@ import io.jccl.internal.tuning.AlgorithmSelector;
 import io.jccl.internal.tuning.CallShape;
 import io.jccl.internal.tuning.Choice;
 import io.jccl.internal.tuning.Layout;
+import io.jccl.internal.tuning.SizeClass;
 import io.jccl.internal.tuning.Tuning;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a call's header into its {@link CompiledCall}. Any thread may use it. */
 public final class CallCompiler {
-
     private static final int MAX_CACHED_PROGRAMS = 128;
 
     private final Topology topology;
@@ -37,7 +39,6 @@ public final class CallCompiler {
     private final List<ProvedPlan> plans;
     private final String protocol;
     private final boolean reproducible;
-
     private final Map<List<Object>, Program> programs = new ConcurrentHashMap<>();
 
     public CallCompiler(Layout layout, int rank, Settings settings, List<ProvedPlan> plans, Tuning tuning) {
@@ -57,21 +58,22 @@ public final class CallCompiler {
         return topology.ranks();
     }
 
+    /** {@code executed} is the plan that the user named, if any; the count is then that of one of its chunks. */
     public CompiledCall compile(
             long signature, long count, boolean inPlace, Operator op, @Nullable ProvedPlan executed) {
-        return new Compilation(signature, count, inPlace, op, executed).compiled();
+        return new Compilation(signature, count, inPlace, op, executed).compile();
     }
 
-    private Program program(Algorithm algorithm, Role role) {
+    private Program program(Algorithm algorithm, Role role, Precision precision) {
         // The first use of any record's equals or hashCode would add 50 ms to init.
-        List<Object> key =
-                List.of(algorithm, role.collective(), role.root(), role.chunks(), role.order(), role.inPlace());
+        List<Object> key = List.of(
+                algorithm, role.collective(), role.root(), role.chunks(), role.order(), role.inPlace(), precision);
         Program program = programs.get(key);
         if (program == null) {
             if (programs.size() >= MAX_CACHED_PROGRAMS) {
                 programs.clear();
             }
-            program = new Program(algorithm.schedule(role, topology));
+            program = new Program(algorithm.schedule(role, topology), precision);
             programs.put(key, program);
         }
         return program;
@@ -88,8 +90,9 @@ public final class CallCompiler {
         private final DataType type;
         private final int root;
         private final boolean combines;
-        private final boolean widens;
-        private final int elementBytes;
+
+        /** Whether it sums halves, to be rounded once. A plan that the user named rounds after every step. */
+        private final boolean halves;
 
         Compilation(long signature, long count, boolean inPlace, Operator op, @Nullable ProvedPlan executed) {
             this.signature = signature;
@@ -101,60 +104,67 @@ public final class CallCompiler {
             this.type = Signature.type(signature);
             this.root = Signature.root(signature);
             this.combines = collective.reduces() && ranks() > 1;
-            this.widens = combines && Types.isHalf(type) && !op.isCustom() && executed == null;
-            this.elementBytes = widens ? Float.BYTES : type.byteSize();
+            this.halves = combines && Types.isHalf(type) && !op.isCustom() && !op.isExact(type) && executed == null;
         }
 
-        CompiledCall compiled() {
+        CompiledCall compile() {
             if (executed != null) {
                 return ofPlan(executed, count);
             }
+            // A plan takes only some counts, and a tuning file may draw its lines anywhere.
+            boolean servesClass = selector.isSteady(shape(SizeClass.roundDown(count)), shape(SizeClass.roundUp(count)));
             boolean ordinary =
                     Signature.origin(signature) == CallOrigin.PLAIN && !Signature.varies(signature) && count > 0;
             for (ProvedPlan plan : ordinary ? plans : List.<ProvedPlan>of()) {
-                long chunkCount = plan.chunkCount(collective.hasBlocks() ? count * ranks() : count, type);
-                if (plan.ranks() == ranks()
-                        && chunkCount >= 0
-                        && plan.standsInFor(collective, root, op, type, order())) {
-                    return ofPlan(plan, chunkCount);
+                if (plan.ranks() == ranks() && plan.standsInFor(collective, root, op, type, order())) {
+                    long chunkCount = plan.chunkCount(collective.hasBlocks() ? count * ranks() : count, type);
+                    if (chunkCount >= 0) {
+                        return ofPlan(plan, chunkCount);
+                    }
+                    servesClass = false;
                 }
             }
             Choice choice = selector.choose(shape(count));
-            Role role = new Role(collective, ranks(), rank, root, choice.chunks(), order(), inPlace && !widens);
-            return compiled(choice, role, collective.hasBlocks(), count);
+            Role role = new Role(
+                    collective, ranks(), rank, root, choice.chunks(), order(), inPlace && !widens(choice.algorithm()));
+            return compiled(choice, role, servesClass ? CallCache.classKey(count) : count, CompiledCall.NOT_A_PLAN);
         }
 
-        // A plan's chunks are fixed stretches of its buffers, so its windows are cut as those of blocks are.
         private CompiledCall ofPlan(ProvedPlan plan, long chunkCount) {
-            Role role =
-                    plan.role(rank, (inPlace || (executed == null && collective == Collective.BROADCAST)) && !widens);
-            return compiled(selector.size(shape(chunkCount), plan.algorithm(), role.chunks()), role, true, chunkCount);
+            Role role = plan.role(
+                    rank,
+                    (inPlace || (executed == null && collective == Collective.BROADCAST)) && !widens(plan.algorithm()));
+            return compiled(selector.size(shape(chunkCount), plan.algorithm(), role.chunks()), role, count, chunkCount);
         }
 
-        private CompiledCall compiled(Choice choice, Role role, boolean hasBlocks, long extentCount) {
-            long chunkCount = choice.chunkBytes() / elementBytes;
+        private CompiledCall compiled(Choice choice, Role role, long countKey, long planChunkCount) {
+            Algorithm algorithm = choice.algorithm();
+            boolean widens = widens(algorithm);
+            DataType workingType = widens ? DataType.FLOAT32 : type;
+
             int contributors = combines ? collective.contributors(rank, ranks(), root) : 0;
+            int divisor = op.kind() == Operator.Kind.AVG ? Math.max(1, contributors) : 1;
+            boolean dividesInSteps = collective == Collective.ALL_REDUCE || algorithm.sumsAtOwner(topology);
             ProtocolThresholds thresholds =
-                    ProtocolThresholds.of(protocol, elementBytes * op.recordLength(), traffic());
+                    ProtocolThresholds.of(protocol, workingType.byteSize() * op.recordLength(), traffic());
+            Precision precision =
+                    widens ? Precision.WIDENED : halves && ranks() > 2 ? Precision.WIDE_SUMS : Precision.PLAIN;
             return new CompiledCall(
-                    signature,
-                    count,
-                    executed == null ? 0 : executed.fingerprint(),
-                    inPlace,
-                    choice.algorithm().name(),
-                    program(choice.algorithm(), role),
-                    choice.channels(),
-                    extentCount,
-                    chunkCount,
-                    hasBlocks ? chunkCount : chunkCount * choice.chunks(),
-                    thresholds,
-                    thresholds.forHeldReceiver(),
-                    hasBlocks,
-                    Signature.isPaired(signature),
-                    type,
-                    widens,
-                    op.kind() == Operator.Kind.AVG ? Math.max(1, contributors) : 1,
-                    contributors > 0);
+                    new CompiledCall.Key(signature, countKey, inPlace, executed == null ? 0 : executed.fingerprint()),
+                    algorithm.name(),
+                    program(algorithm, role, precision),
+                    new CompiledCall.Cut(
+                            choice.channels(), choice.chunkBytes() / workingType.byteSize(), planChunkCount),
+                    new CompiledCall.Arithmetic(
+                            combines && !op.isCustom() ? Kernel.of(workingType, op.kind()) : null,
+                            dividesInSteps ? divisor : 1,
+                            dividesInSteps ? 1 : divisor,
+                            contributors > 0),
+                    thresholds);
+        }
+
+        private boolean widens(Algorithm algorithm) {
+            return shape(count).isWidenedBy(algorithm, topology);
         }
 
         private CallShape shape(long extentCount) {
@@ -163,12 +173,12 @@ public final class CallCompiler {
             boolean mayPad = !paired && !(Signature.varies(signature) && op.isCustom());
             return new CallShape(
                     collective,
-                    extentCount * elementBytes,
-                    elementBytes * op.recordLength(),
+                    extentCount * type.byteSize(),
+                    type.byteSize() * op.recordLength(),
                     order(),
                     paired,
                     mayPad,
-                    widens);
+                    halves);
         }
 
         private Order order() {

@@ -7,39 +7,52 @@ import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.CompiledCall;
 import io.jccl.internal.engine.Engine;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.p2p.Send;
 import io.jccl.internal.reduce.Operator;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Calls that do not wait. Each becomes a recipe, from which its operation can be made once or many times. */
+/** Calls that do not wait. Each becomes an operation of its own, which is bound to its memory but not yet started. */
 abstract class Deferred<R> extends Enqueue<R> {
-    Deferred(Engine engine, CallCache cache, boolean callerWaits) {
+    private final boolean repeats;
+
+    /** With {@code repeats}, its operations are started more than once. */
+    Deferred(Engine engine, CallCache cache, boolean callerWaits, boolean repeats) {
         super(engine, cache, CallOrigin.PLAIN, callerWaits);
+        this.repeats = repeats;
     }
 
-    abstract R accept(Supplier<Operation<?>> recipe);
+    abstract R accept(Operation<?> operation);
+
+    /** For each start. */
+    final void log(Operation<?> operation) {
+        if (Log.isDebugEnabled() && operation instanceof Call call) {
+            log(call);
+        }
+    }
 
     @Override
     final R accept(
             CompiledCall compiled,
             Operator op,
-            @Nullable Span input,
+            long count,
+            Region input,
             @Nullable Blocks inputBlocks,
-            @Nullable Span output,
+            Region output,
             @Nullable Blocks outputBlocks) {
-        return accept(() -> arm(new Call(compiled), compiled, op, input, inputBlocks, output, outputBlocks));
+        return accept(bind(new Call(compiled, repeats), compiled, op, count, input, inputBlocks, output, outputBlocks));
     }
 
     @Override
     final R acceptSend(Span data, int peer, int tag, SendMode mode) {
-        return accept(() -> arm(new Send(), data, peer, tag, mode));
+        return accept(new Send().bind(memoryOf(data), peer, tag, mode));
     }
 
     @Override
     final R acceptReceive(Span data, int peer, int tag) {
-        return accept(() -> arm(new Receive(), data, peer, tag));
+        return accept(new Receive().bind(memoryOf(data), peer, tag, null));
     }
 }

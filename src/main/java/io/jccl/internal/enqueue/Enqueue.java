@@ -10,19 +10,19 @@ import io.jccl.api.Span;
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.CompiledCall;
-import io.jccl.internal.channel.Operand;
 import io.jccl.internal.channel.Signature;
 import io.jccl.internal.engine.Engine;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
-import io.jccl.internal.p2p.Receive;
-import io.jccl.internal.p2p.Send;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.SpanAccess;
 import io.jccl.internal.plan.ProvedPlan;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way in for every operation: it checks the arguments and plans the call. Subclasses decide what then happens to
+ * The way in for every operation: it checks the arguments and finds the compiled call. Subclasses decide what then happens to
  * it, so blocking, async, prepared and grouped calls differ in nothing else.
  */
 public abstract class Enqueue<R extends @Nullable Object> implements Operations<R> {
@@ -43,13 +43,14 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         this.ranks = cache.ranks();
     }
 
-    /** An operand is null where this rank has none, and its blocks where they are all alike. */
+    /** An operand's blocks are null where they are all alike. */
     abstract R accept(
             CompiledCall compiled,
             Operator op,
-            @Nullable Span input,
+            long count,
+            Region input,
             @Nullable Blocks inputBlocks,
-            @Nullable Span output,
+            Region output,
             @Nullable Blocks outputBlocks);
 
     abstract R acceptSend(Span data, int peer, int tag, SendMode mode);
@@ -58,21 +59,13 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     @Override
     public final R barrier() {
-        return accept(
-                compiled(Collective.BARRIER, false, DataType.INT8, Operator.SUM, 0, 0, false),
-                Operator.SUM,
-                null,
-                null,
-                null,
-                null);
+        return even(Collective.BARRIER, DataType.INT8, Operator.SUM, 0, 0, false, null, null);
     }
 
     @Override
     public final R broadcast(Span data, int root) {
         Span span = isRoot(root) ? readable(data, "data") : writable(data, "data");
-        CompiledCall compiled =
-                compiled(Collective.BROADCAST, false, span.type(), Operator.SUM, root, span.count(), false);
-        return accept(compiled, Operator.SUM, span, null, span, null);
+        return even(Collective.BROADCAST, span.type(), Operator.SUM, root, span.count(), false, span, span);
     }
 
     @Override
@@ -172,18 +165,13 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     @Override
     public final R allToAll(Span send, Span recv) {
         boolean inPlace = areTwins(readable(send, "send"), writable(recv, "recv"));
-        long blockCount = send.count() / ranks;
+        // Dividing longs takes several times as long.
+        long blockCount = send.count() <= Integer.MAX_VALUE ? (int) send.count() / ranks : send.count() / ranks;
         if (blockCount * ranks != send.count()) {
             throw new IllegalArgumentException("send has " + send.count() + " elements, which " + ranks
                     + " ranks cannot share equally; use a multiple of " + ranks + ", or allToAllV");
         }
-        return accept(
-                compiled(Collective.ALL_TO_ALL, false, send.type(), Operator.SUM, 0, blockCount, inPlace),
-                Operator.SUM,
-                send,
-                null,
-                recv,
-                null);
+        return even(Collective.ALL_TO_ALL, send.type(), Operator.SUM, 0, blockCount, inPlace, send, recv);
     }
 
     @Override
@@ -202,9 +190,10 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         return accept(
                 compiled(Collective.ALL_TO_ALL, true, send.type(), Operator.SUM, 0, 0, inPlace),
                 Operator.SUM,
-                send,
+                0,
+                memoryOf(send),
                 sendBlocks,
-                recv,
+                memoryOf(recv),
                 recvBlocks);
     }
 
@@ -214,7 +203,14 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         long chunkCount = PlanCall.chunkCount(proved, readable(send, "send"), writable(recv, "recv"), rank);
         Operator op = proved.operator();
         long signature = Signature.of(proved.pattern(), CallOrigin.EXECUTE, false, send.type(), op, 0);
-        return accept(cache.compiled(signature, chunkCount, proved.inPlace(), op, proved), op, send, null, recv, null);
+        return accept(
+                cache.compiledForCount(signature, chunkCount, proved.inPlace(), op, proved),
+                op,
+                chunkCount,
+                memoryOf(send),
+                null,
+                memoryOf(recv),
+                null);
     }
 
     @Override
@@ -248,41 +244,66 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         Arguments.address(peer, tag, ranks, true);
     }
 
-    /** Binds a call to its memory. This is the start of every collective, so it is where they are logged. */
-    final Call arm(
+    /** Binds a call to its memory. */
+    final Call bind(
             Call call,
             CompiledCall compiled,
             Operator op,
-            @Nullable Span input,
+            long count,
+            Region input,
             @Nullable Blocks inputBlocks,
-            @Nullable Span output,
+            Region output,
             @Nullable Blocks outputBlocks) {
-        call.input.bind(input, inputBlocks, callerWaits);
-        call.output.bind(output, outputBlocks, callerWaits);
-        call.arm(compiled, op);
-        if (Log.isDebugEnabled() && origin != CallOrigin.INIT && origin != CallOrigin.SEQUEL) {
-            Log.debug("rank " + rank + ": " + Signature.describe(compiled.signature(), compiled.count(), ranks) + ": "
-                    + compiled.choice());
+        call.bind(compiled, op, count, input, output);
+        if (Signature.varies(compiled.signature)) {
+            call.bindBlocks(inputBlocks, outputBlocks);
         }
         return call;
     }
 
-    final Send arm(Send send, Span data, int peer, int tag, SendMode mode) {
-        send.arm(data, peer, tag, mode, callerWaits);
-        return send;
+    /** For each start of a collective. */
+    final void log(Call call) {
+        if (Log.isDebugEnabled() && origin != CallOrigin.INIT && origin != CallOrigin.SEQUEL) {
+            Log.debug("rank " + rank + ": " + call.describe(ranks) + ": "
+                    + call.compiled().choice());
+        }
     }
 
-    final Receive arm(Receive receive, Span data, int peer, int tag) {
-        receive.arm(data, peer, tag, callerWaits);
-        return receive;
+    final Region memoryOf(@Nullable Span span) {
+        if (span == null) {
+            return Region.NONE;
+        }
+        return callerWaits
+                ? SpanAccess.regionOf(span)
+                : SpanAccess.regionOf(span).unattended();
     }
 
+    /** A call that is not a {@code V} form. An operand is null where this rank has none. */
+    private R even(
+            Collective collective,
+            DataType type,
+            Operator op,
+            int root,
+            long count,
+            boolean inPlace,
+            @Nullable Span send,
+            @Nullable Span recv) {
+        return accept(
+                compiled(collective, false, type, op, root, count, inPlace),
+                op,
+                count,
+                memoryOf(send),
+                null,
+                memoryOf(recv),
+                null);
+    }
+
+    @OutOfLine
     private R reduceVector(Collective collective, Span send, @Nullable Span recv, ReduceOp reduceOp, int root) {
         Operator op = Operator.forType(reduceOp, send.type());
         Arguments.wholeRecords(send.count(), op);
         boolean inPlace = recv != null && areTwins(send, recv);
-        return accept(
-                compiled(collective, false, send.type(), op, root, send.count(), inPlace), op, send, null, recv, null);
+        return even(collective, send.type(), op, root, send.count(), inPlace, send, recv);
     }
 
     /** A call whose input, where this rank has one, holds a block for each rank. */
@@ -309,7 +330,13 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         }
         long count = commonCount(collective, recv, blocks, varies);
         return accept(
-                compiled(collective, varies, recv.type(), op, root, count, inPlace), op, send, blocks, recv, null);
+                compiled(collective, varies, recv.type(), op, root, count, inPlace),
+                op,
+                count,
+                memoryOf(send),
+                blocks,
+                memoryOf(recv),
+                null);
     }
 
     /** A call whose output, where this rank has one, holds a block for each rank. */
@@ -334,9 +361,10 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         return accept(
                 compiled(collective, varies, send.type(), Operator.SUM, root, count, inPlace),
                 Operator.SUM,
-                send,
+                count,
+                memoryOf(send),
                 null,
-                recv,
+                memoryOf(recv),
                 blocks);
     }
 
@@ -345,7 +373,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         if (!varies) {
             return own.count();
         }
-        return blocks == null || collective.hasRoot() ? 0 : Operand.longest(blocks);
+        return blocks == null || collective.hasRoot() ? 0 : Call.longest(blocks);
     }
 
     /** Checks two spans of equal shape, and returns whether they are the same memory. */
@@ -366,9 +394,9 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         return Overlap.isInPlace(whole, blocks == null ? rank * part.count() : blocks.offset(rank), part);
     }
 
-    private CompiledCall compiled(
+    final CompiledCall compiled(
             Collective collective, boolean varies, DataType type, Operator op, int root, long count, boolean inPlace) {
-        return cache.compiled(Signature.of(collective, origin, varies, type, op, root), count, inPlace, op, null);
+        return cache.compiled(Signature.of(collective, origin, varies, type, op, root), count, inPlace, op);
     }
 
     private boolean isRoot(int root) {

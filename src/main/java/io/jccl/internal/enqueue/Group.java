@@ -6,20 +6,22 @@ import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Groups;
 import io.jccl.internal.engine.PendingRequest;
 import io.jccl.internal.engine.Requests;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.operation.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** Calls that start together once their body has returned. The caller waits for them, so confined memory will do. */
-public final class Group extends Deferred<Request> {
+public final class Group extends Deferred<Request> implements Awaited {
     private final List<PendingRequest> requests = new ArrayList<>();
     private boolean sealed;
+    private int firstUnfinished;
 
     private Group(Engine engine, CallCache cache) {
-        super(engine, cache, true);
+        super(engine, cache, true, false);
     }
 
     public static void run(Engine engine, CallCache cache, Consumer<Operations<Request>> body) {
@@ -28,27 +30,38 @@ public final class Group extends Deferred<Request> {
         engine.checkOpen();
         Group group = new Group(engine, cache);
         try {
-            Groups.runBody(() -> body.accept(group));
+            Groups.runBody(body, group);
             group.seal();
             engine.enter();
         } catch (Throwable thrown) {
             group.discard();
             throw thrown;
         }
-        try {
-            group.requests.forEach(PendingRequest::submit);
-        } finally {
-            engine.leave();
+        for (PendingRequest request : group.requests) {
+            request.markWanted();
+            request.submit();
         }
-        Requests.awaitAll(group.requests);
+        engine.leaveAndAwait(group);
+        Requests.report(group.requests);
     }
 
     @Override
-    synchronized Request accept(Supplier<Operation<?>> recipe) {
+    public boolean isDone() {
+        while (firstUnfinished < requests.size()
+                && requests.get(firstUnfinished).isDone()) {
+            firstUnfinished++;
+        }
+        return firstUnfinished == requests.size();
+    }
+
+    @Override
+    @OutOfLine
+    synchronized Request accept(Operation<?> operation) {
         if (sealed) {
             throw new IllegalStateException("this group's body has returned; use its operations only inside it");
         }
-        PendingRequest request = new PendingRequest(engine, recipe.get());
+        log(operation);
+        PendingRequest request = new PendingRequest(engine, operation);
         requests.add(request);
         return request;
     }
@@ -66,6 +79,8 @@ public final class Group extends Deferred<Request> {
     private synchronized void discard() {
         sealed = true;
         Failure neverStarted = Failure.of("this operation never started, because its group failed first");
-        requests.forEach(request -> request.operation().finish(neverStarted));
+        for (PendingRequest request : requests) {
+            request.finish(neverStarted);
+        }
     }
 }

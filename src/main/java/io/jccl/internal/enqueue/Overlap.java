@@ -2,7 +2,8 @@ package io.jccl.internal.enqueue;
 
 import io.jccl.api.Blocks;
 import io.jccl.api.Span;
-import java.lang.foreign.MemorySegment;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.SpanAccess;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,11 +21,12 @@ final class Overlap {
      * they share no memory. Any other overlap is refused.
      */
     static boolean isInPlace(Span whole, long offset, Span part) {
-        if (!overlap(whole.segment(), part.segment())) {
+        Region wholeMemory = SpanAccess.regionOf(whole);
+        Region partMemory = SpanAccess.regionOf(part);
+        if (!wholeMemory.overlaps(partMemory)) {
             return false;
         }
-        if (part.segment().address() - whole.segment().address()
-                != offset * whole.type().byteSize()) {
+        if (wholeMemory.offsetOf(partMemory) != offset * whole.type().byteSize()) {
             throw partial();
         }
         return true;
@@ -33,25 +35,6 @@ final class Overlap {
     static IllegalArgumentException partial() {
         return new IllegalArgumentException("send and recv overlap without being in place; pass separate memory, the "
                 + "same memory, or as the smaller span exactly this rank's block of the larger");
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    static boolean overlap(MemorySegment a, MemorySegment b) {
-        // A heap segment's address is its offset in its array.
-        long gap = b.address() - a.address();
-        if (a.isNative() != b.isNative()
-                || gap >= a.byteSize()
-                || -gap >= b.byteSize()
-                || a.byteSize() == 0
-                || b.byteSize() == 0) {
-            return false;
-        } else if (a.isNative() || a.equals(b)) {
-            return true;
-        }
-        // Read-only segments hide their arrays.
-        return (a.isReadOnly() || b.isReadOnly())
-                ? a.asOverlappingSlice(b).isPresent()
-                : a.heapBase().orElse(a) == b.heapBase().orElse(b);
     }
 
     @SuppressWarnings("ReferenceEquality")

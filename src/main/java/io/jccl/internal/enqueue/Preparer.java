@@ -5,55 +5,57 @@ import io.jccl.api.Request;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.PendingRequest;
 import io.jccl.internal.operation.Operation;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Calls that are checked and planned now, and started any number of times later. */
+/** Calls that are checked and compiled now, and started any number of times later. */
 public final class Preparer extends Deferred<Prepared> {
     public Preparer(Engine engine, CallCache cache) {
-        super(engine, cache, false);
+        super(engine, cache, false, true);
     }
 
     @Override
-    Prepared accept(Supplier<Operation<?>> recipe) {
+    Prepared accept(Operation<?> operation) {
         engine.checkOpen();
-        return new Repeatable(engine, recipe);
+        return new Repeatable(operation);
     }
 
-    // Each start gets an operation of its own, so the request of an earlier one keeps its outcome.
-    private static final class Repeatable implements Prepared {
-        private final Engine engine;
-        private @Nullable Supplier<Operation<?>> recipe;
-        private @Nullable Operation<?> latest;
+    /** It owns its operation. Each start has only a request of its own, which keeps that start's outcome. */
+    private final class Repeatable implements Prepared {
+        private volatile @Nullable Operation<?> bound;
 
-        Repeatable(Engine engine, Supplier<Operation<?>> recipe) {
-            this.engine = engine;
-            this.recipe = recipe;
+        /** Changes under the engine's lock. */
+        private @Nullable PendingRequest latest;
+
+        Repeatable(Operation<?> operation) {
+            this.bound = operation;
         }
 
         @Override
-        public synchronized Request start() {
-            if (recipe == null) {
+        public Request start() {
+            Operation<?> operation = bound;
+            if (operation == null) {
                 throw new IllegalStateException("this prepared operation is closed; prepare it again");
-            }
-            if (latest != null && !latest.isDone()) {
-                throw new IllegalStateException(
-                        "the last start of this prepared operation has not finished; await its request first");
-            }
-            Operation<?> operation = recipe.get();
-            if (!operation.isMemoryAlive()) {
+            } else if (!operation.isMemoryAlive()) {
                 throw new IllegalStateException(
                         "the arena of this prepared operation is closed; keep it open between starts");
             }
-            Request request = new PendingRequest(engine, operation).start();
-            latest = operation;
+            log(operation);
+            PendingRequest request = new PendingRequest(engine, operation);
+            engine.enter();
+            if (latest != null && !latest.isDone()) {
+                engine.leaveUntouched();
+                throw new IllegalStateException(
+                        "the last start of this prepared operation has not finished; await its request first");
+            }
+            latest = request;
+            request.submit();
+            engine.leaveAfter(operation);
             return request;
         }
 
         @Override
-        public synchronized void close() {
-            recipe = null;
-            latest = null;
+        public void close() {
+            bound = null;
         }
     }
 }

@@ -1,20 +1,28 @@
 package io.jccl.internal.enqueue;
 
-import java.util.concurrent.atomic.AtomicReference;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** An operation kept from one blocking call to the next. It is taken under the engine's lock, and put back outside it. */
+/** What one blocking call keeps for the next. It is taken under the engine's lock, and put back outside it. */
 final class Spare<T> {
-    private final AtomicReference<@Nullable T> kept = new AtomicReference<>();
+    private @Nullable T kept;
+
+    @Nullable
+    T peek() {
+        T spare = kept;
+        VarHandle.acquireFence();
+        return spare;
+    }
 
     @Nullable
     T take() {
-        T spare = kept.getAcquire();
-        kept.setPlain(null);
+        T spare = peek();
+        kept = null;
         return spare;
     }
 
     void keep(T spare) {
-        kept.setRelease(spare);
+        VarHandle.releaseFence();
+        kept = spare;
     }
 }

@@ -1,8 +1,8 @@
 package io.jccl.internal.memory;
 
+import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.VarHandle;
 
 /**
  * Native memory by address.
@@ -16,7 +16,18 @@ public final class RawMemory {
 
     public static final int CACHE_LINE_BYTES = 64;
 
-    private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
+    /** From here the C library's copy is faster, as it writes whole cache lines without reading them first. */
+    private static final long MIN_MEMCPY_BYTES = 4 << 10;
+
+    /** A class of its own, so that it is linked only when it is needed. */
+    private static final class Memcpy {
+        private static final MemorySegment FUNCTION = Downcalls.function("memcpy");
+
+        @OutOfLine
+        static void copy(long from, long to, long bytes) {
+            Downcalls.call(FUNCTION, to, from, bytes);
+        }
+    }
 
     private RawMemory() {}
 
@@ -28,15 +39,6 @@ public final class RawMemory {
         ALL.set(ValueLayout.JAVA_LONG_UNALIGNED, address, value);
     }
 
-    /** For a word that another process writes. The address is aligned. */
-    public static long getAcquire(long address) {
-        return (long) WORD.getAcquire(ALL, address);
-    }
-
-    public static void setRelease(long address, long value) {
-        WORD.setRelease(ALL, address, value);
-    }
-
     public static int getInt(long address) {
         return ALL.get(ValueLayout.JAVA_INT_UNALIGNED, address);
     }
@@ -45,20 +47,12 @@ public final class RawMemory {
         ALL.set(ValueLayout.JAVA_INT_UNALIGNED, address, value);
     }
 
-    public static short getShort(long address) {
-        return ALL.get(ValueLayout.JAVA_SHORT_UNALIGNED, address);
-    }
-
-    public static void putShort(long address, short value) {
-        ALL.set(ValueLayout.JAVA_SHORT_UNALIGNED, address, value);
-    }
-
     /** The two ranges do not overlap. */
     public static void copy(long from, long to, long bytes) {
         if (bytes <= Long.BYTES * 3 && bytes >= Integer.BYTES) {
             copyShort(from, to, bytes);
-        } else {
-            MemorySegment.copy(ALL, from, ALL, to, bytes);
+        } else if (bytes > 0) {
+            copyLong(from, to, bytes);
         }
     }
 
@@ -74,5 +68,19 @@ public final class RawMemory {
             putLong(to + Long.BYTES, getLong(from + Long.BYTES));
         }
         putLong(to + bytes - Long.BYTES, getLong(from + bytes - Long.BYTES));
+    }
+
+    @OutOfLine
+    private static void copyLong(long from, long to, long bytes) {
+        if (bytes < MIN_MEMCPY_BYTES) {
+            copy(ALL, from, ALL, to, bytes);
+        } else {
+            Memcpy.copy(from, to, bytes);
+        }
+    }
+
+    /** Of the JDK's copies this has the least code to load, interpret and compile. */
+    static void copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
+        MemorySegment.copy(from, ValueLayout.JAVA_BYTE, fromOffset, to, ValueLayout.JAVA_BYTE, toOffset, bytes);
     }
 }

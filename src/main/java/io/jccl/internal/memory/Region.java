@@ -1,39 +1,90 @@
 package io.jccl.internal.memory;
 
-import static java.util.Objects.requireNonNull;
-
+import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operand's memory, reached by address where that is safe and through checked copies elsewhere.
+ * An immutable stretch of memory, reached by address where that is safe and through checked copies elsewhere.
  *
- * <p>Regions are rebound rather than made anew, so that a call allocates nothing.
+ * <p>What a call must know of a segment is worked out once, here, so that checking a span reads only fields.
  */
 public final class Region {
     /** All native memory: its offsets are addresses. */
-    public static final Region ADDRESSES = new Region();
+    public static final Region ADDRESSES = new Region(RawMemory.ALL, null, false, true);
+
+    /** Stands in for an operand that a rank does not have. */
+    public static final Region NONE = new Region(MemorySegment.NULL, null, false, true);
+
+    /** Stands in for the array of a read-only segment, which hides it. */
+    private static final Object HIDDEN = new Object();
 
     private static final Class<?> AUTOMATIC_SCOPE = Arena.ofAuto().scope().getClass();
     private static final Class<?> GLOBAL_SCOPE = Arena.global().scope().getClass();
 
-    private @Nullable MemorySegment segment;
-    private boolean addressable = true;
-    private long base;
+    private final MemorySegment segment;
 
-    /** An owner who waits in the call cannot free the memory meanwhile. One who holds a request can. */
-    public void bind(MemorySegment memory, boolean ownerWaits) {
-        segment = memory;
-        addressable = memory.isNative() && (ownerWaits || !canBeClosed(memory));
-        base = addressable ? memory.address() : 0;
+    /** Null for native memory. */
+    private final @Nullable Object array;
+
+    /** An address, or an offset into the array. */
+    private final long start;
+
+    private final long bytes;
+
+    private final boolean readOnly;
+    private final boolean closable;
+    private final boolean addressable;
+
+    private Region(MemorySegment segment, @Nullable Object array, boolean closable, boolean addressable) {
+        this.segment = segment;
+        this.array = array;
+        this.start = segment.address();
+        this.bytes = segment.byteSize();
+
+        this.readOnly = segment.isReadOnly();
+        this.closable = closable;
+        this.addressable = addressable;
     }
 
-    /** Lets go of the user's memory. */
-    public void unbind() {
-        segment = null;
-        addressable = true;
-        base = 0;
+    /** For an owner who waits while it is used, and so cannot free it meanwhile. */
+    public static Region of(MemorySegment segment) {
+        return segment.isNative()
+                ? new Region(segment, null, canBeClosed(segment), true)
+                : ofArray(segment.heapBase().orElse(HIDDEN), segment);
+    }
+
+    /** {@code segment} lies in {@code array}. */
+    public static Region ofArray(Object array, MemorySegment segment) {
+        return new Region(segment, array, false, false);
+    }
+
+    /** The same memory, for an owner who holds a request and may close its arena at any time. */
+    public Region unattended() {
+        return closable ? new Region(segment, null, true, false) : this;
+    }
+
+    public Region slice(long offsetBytes, long length) {
+        return new Region(segment.asSlice(offsetBytes, length), array, closable, addressable);
+    }
+
+    public MemorySegment segment() {
+        return segment;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    /** Whether it has an arena that can be closed. Only such an arena can be confined. */
+    public boolean isClosable() {
+        return closable;
     }
 
     public boolean isAddressable() {
@@ -42,45 +93,119 @@ public final class Region {
 
     /** Whether a checked copy could find its arena closed. */
     public boolean mayVanish() {
-        return !addressable && requireNonNull(segment).isNative();
+        return closable && !addressable;
     }
 
     public boolean isAlive() {
-        return segment == null || segment.scope().isAlive();
+        return !closable || segment.scope().isAlive();
     }
 
     /** All of native memory if the region is addressable. Either way, {@link #address} gives offsets into it. */
     public MemorySegment view() {
-        return addressable ? RawMemory.ALL : requireNonNull(segment);
+        return addressable ? RawMemory.ALL : segment;
     }
 
     /** The address of a byte of an addressable region. */
     public long address(long offsetBytes) {
-        return base + offsetBytes;
+        return addressable ? start + offsetBytes : offsetBytes;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public boolean overlaps(Region other) {
+        if (other.start >= start + bytes || start >= other.start + other.bytes || bytes == 0 || other.bytes == 0) {
+            return false;
+        }
+        return (hidesArray() || other.hidesArray())
+                ? segment.asOverlappingSlice(other.segment).isPresent()
+                : array == other.array;
+    }
+
+    /** How far into this region one that overlaps it starts. */
+    public long offsetOf(Region overlapping) {
+        return overlapping.start - start;
+    }
+
+    /** Eight bytes. A scalar's array is read as an array, which is quick even before the JIT has come by. */
+    public long getWord(long offsetBytes) {
+        if (array instanceof long[] words && ((start + offsetBytes) & 7) == 0) {
+            return words[(int) ((start + offsetBytes) >>> 3)];
+        }
+        return addressable ? RawMemory.getLong(start + offsetBytes) : getCheckedWord(offsetBytes);
+    }
+
+    public void putWord(long offsetBytes, long word) {
+        if (array instanceof long[] words && ((start + offsetBytes) & 7) == 0) {
+            words[(int) ((start + offsetBytes) >>> 3)] = word;
+        } else if (addressable) {
+            RawMemory.putLong(start + offsetBytes, word);
+        } else {
+            putCheckedWord(offsetBytes, word);
+        }
     }
 
     public static void copy(Region from, long fromOffset, Region to, long toOffset, long bytes) {
-        if (bytes == 0) {
-            return;
-        }
-        if (from.addressable && to.addressable) {
-            RawMemory.copy(from.base + fromOffset, to.base + toOffset, bytes);
+        if (to.addressable) {
+            from.copyTo(fromOffset, to.start + toOffset, bytes);
+        } else if (from.addressable) {
+            to.copyFrom(from.start + fromOffset, toOffset, bytes);
         } else {
-            checkedCopy(from, fromOffset, to, toOffset, bytes);
+            checkedCopy(from.segment, fromOffset, to.segment, toOffset, bytes);
         }
     }
 
-    public void copyTo(long offsetBytes, long address, long bytes) {
-        copy(this, offsetBytes, ADDRESSES, address, bytes);
+    public void copyTo(long offsetBytes, long address, long length) {
+        if (addressable) {
+            RawMemory.copy(start + offsetBytes, address, length);
+        } else {
+            checkedCopy(segment, offsetBytes, RawMemory.ALL, address, length);
+        }
     }
 
-    public void copyFrom(long address, long offsetBytes, long bytes) {
-        copy(ADDRESSES, address, this, offsetBytes, bytes);
+    public void copyFrom(long address, long offsetBytes, long length) {
+        if (addressable) {
+            RawMemory.copy(address, start + offsetBytes, length);
+        } else {
+            checkedCopy(RawMemory.ALL, address, segment, offsetBytes, length);
+        }
     }
 
-    private static void checkedCopy(Region from, long fromOffset, Region to, long toOffset, long bytes) {
+    @Nullable
+    Object array() {
+        return array;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean hidesArray() {
+        return array == HIDDEN;
+    }
+
+    long start() {
+        return start;
+    }
+
+    private long getCheckedWord(long offsetBytes) {
         try {
-            MemorySegment.copy(from.view(), from.base + fromOffset, to.view(), to.base + toOffset, bytes);
+            return segment.get(ValueLayout.JAVA_LONG_UNALIGNED, offsetBytes);
+        } catch (IllegalStateException closed) {
+            throw new MemoryGoneException(closed);
+        }
+    }
+
+    private void putCheckedWord(long offsetBytes, long word) {
+        try {
+            segment.set(ValueLayout.JAVA_LONG_UNALIGNED, offsetBytes, word);
+        } catch (IllegalStateException closed) {
+            throw new MemoryGoneException(closed);
+        }
+    }
+
+    @OutOfLine
+    private static void checkedCopy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
+        try {
+            // An empty block may lie anywhere, even past the end.
+            if (bytes > 0) {
+                RawMemory.copy(from, fromOffset, to, toOffset, bytes);
+            }
         } catch (IllegalStateException closed) {
             throw new MemoryGoneException(closed);
         }

@@ -1,7 +1,13 @@
 package io.jccl.internal.memory;
 
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A block of the library's own native memory, on loan from a process-wide pool. Sizes that the pool keeps are powers of two. */
 public final class Staging {
     private static final int SMALLEST_BYTES = 256;
+    private static final int MAX_BUFFER_BYTES = 64 << 10;
     private static final long MAX_POOLED_BYTES = 16 << 20;
 
     private static final @Nullable Staging[] FREE_BY_SIZE = new Staging[Long.SIZE];
@@ -16,19 +23,32 @@ public final class Staging {
     private static long pooledBytes;
     private static long heldBytes;
 
-    private final Arena arena = Arena.ofShared();
-    private final MemorySegment segment;
+    /** A small block is a direct buffer, which the collector frees. A larger one has an arena. */
+    private final @Nullable LongBuffer words;
+
+    private final @Nullable Arena arena;
     private final long address;
     private final long bytes;
     private @Nullable Staging nextFree;
 
+    @SuppressWarnings("MustBeClosedChecker") // The pool closes the arena when it drops the block.
     private Staging(long bytes) {
-        this.segment = arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES);
-        this.address = segment.address();
+        if (bytes <= MAX_BUFFER_BYTES) {
+            ByteBuffer buffer = ByteBuffer.allocateDirect((int) bytes + RawMemory.CACHE_LINE_BYTES)
+                    .alignedSlice(RawMemory.CACHE_LINE_BYTES);
+            this.words = buffer.order(ByteOrder.nativeOrder()).asLongBuffer();
+            this.arena = null;
+            this.address = MemorySegment.ofBuffer(buffer).address();
+        } else {
+            this.words = null;
+            this.arena = Arena.ofShared();
+            this.address = arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES).address();
+        }
         this.bytes = bytes;
     }
 
     /** Lends a block of at least {@code minBytes}, aligned to a cache line, with whatever it last held. */
+    @OutOfLine
     public static synchronized Staging borrow(long minBytes) {
         int sizeClass = sizeClass(minBytes);
         Staging block = FREE_BY_SIZE[sizeClass];
@@ -70,8 +90,16 @@ public final class Staging {
         return heldBytes;
     }
 
-    public MemorySegment segment() {
-        return segment;
+    public Region region() {
+        return Region.ADDRESSES.slice(address, bytes);
+    }
+
+    /**
+     * For a block of up to 64 KiB that is read and written a word at a time. A cold JVM runs a plain direct buffer ten
+     * times sooner than a segment, and a warm one as fast.
+     */
+    public LongBuffer words() {
+        return requireNonNull(words);
     }
 
     public long address() {
@@ -83,6 +111,7 @@ public final class Staging {
     }
 
     // The newest block is the likeliest to be wanted again, so older ones of other sizes make room for it.
+    @OutOfLine
     private static synchronized void pool(Staging block) {
         if (block.bytes > MAX_POOLED_BYTES) {
             block.free();
@@ -106,7 +135,9 @@ public final class Staging {
 
     private void free() {
         heldBytes -= bytes;
-        arena.close();
+        if (arena != null) {
+            arena.close();
+        }
     }
 
     private static int sizeClass(long bytes) {

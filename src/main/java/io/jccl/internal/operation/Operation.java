@@ -1,65 +1,39 @@
 package io.jccl.internal.operation;
 
 import io.jccl.internal.concurrent.IntrusiveList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A collective, send or receive from its start to its end. It changes only under its communicator's lock. */
-public abstract class Operation<T extends Operation<T>> extends IntrusiveList.Item<T> implements Awaited {
+public abstract class Operation<T extends Operation<T>> extends IntrusiveList.Item<T> {
     private static final long NOT_YET_SEEN = Long.MIN_VALUE;
+    private static final Completion NEVER_STARTED = new Completion();
 
-    private final AtomicBoolean done = new AtomicBoolean();
-    private volatile boolean wanted;
-    private @Nullable Failure failure;
-    private @Nullable Runnable listener;
+    private Completion completion = NEVER_STARTED;
     private long firstSeenNanos = NOT_YET_SEEN;
 
     /** Whether the user's memory can still be reached. */
     public abstract boolean isMemoryAlive();
 
-    @Override
+    /** The size of the user's data. */
+    public abstract long payloadBytes();
+
+    /** Makes it pending, ready to be submitted. It may be started again once it has ended. */
+    public void start(Completion outcome) {
+        completion = outcome;
+        firstSeenNanos = NOT_YET_SEEN;
+    }
+
+    /** Of its latest start. */
+    public final Completion completion() {
+        return completion;
+    }
+
     public final boolean isDone() {
-        return done.getAcquire();
+        return completion.isDone();
     }
 
-    /** Null if it succeeded. Only once it is done. */
-    public final @Nullable Failure failure() {
-        return failure;
-    }
-
-    public final void throwIfFailed() {
-        if (failure != null) {
-            throw failure.toException();
-        }
-    }
-
-    /** Ends it, if it has not ended. A waiting thread may reuse one that succeeded at once, so touch it no more. */
     public final void finish(@Nullable Failure outcome) {
-        if (!done.getPlain()) {
-            Runnable toTell = listener;
-            failure = outcome;
-            done.setRelease(true);
-            if (toTell != null) {
-                // A listener may block or call the library, so it must not run inside the proxy.
-                Thread.startVirtualThread(toTell);
-            }
-        }
-    }
-
-    /** Says that the program is asking for its outcome. Until then it may only be waiting to be cancelled. */
-    public final void markWanted() {
-        if (!wanted) {
-            wanted = true;
-        }
-    }
-
-    public final boolean isWanted() {
-        return wanted;
-    }
-
-    /** Only while it is pending. */
-    public final void listen(Runnable whenDone) {
-        listener = whenDone;
+        completion.finish(outcome);
     }
 
     /** How long it has waited, counted from the first time that it was asked, so that starting reads no clock. */
@@ -68,11 +42,5 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
             firstSeenNanos = nowNanos;
         }
         return nowNanos - firstSeenNanos;
-    }
-
-    /** Makes a successful operation pending again. */
-    protected final void rearm() {
-        done.setPlain(false);
-        firstSeenNanos = NOT_YET_SEEN;
     }
 }

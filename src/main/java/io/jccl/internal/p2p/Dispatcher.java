@@ -3,20 +3,26 @@ package io.jccl.internal.p2p;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Region;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes in envelopes, and brings each message together with its receive, whichever came first. */
 final class Dispatcher {
-    private static final RecvConnection[] CLOSED = {};
 
     private final Connections connections;
     private final MessageMatcher matcher;
     private final Endpoints endpoints;
     private final Loopback loopback;
-    private RecvConnection @Nullable [] sources;
+    private final Header header = new Header();
+    private final List<RecvConnection> sources = new ArrayList<>();
+
+    /** The near peers that have yet to connect; null before anything has been looked for. */
+    private @Nullable BitSet unconnected;
+
     private int nextSource;
     private boolean accepting = true;
 
@@ -49,18 +55,15 @@ final class Dispatcher {
     }
 
     /** Returns whether one had come. Sources take turns, so that a busy one cannot starve a wildcard receive of the others. */
+    @OutOfLine
     boolean takeEnvelope() {
-        RecvConnection[] all = sources == null ? openSources() : sources;
-        for (int tried = 0; tried < all.length; tried++) {
-            RecvConnection source = all[nextSource];
-            nextSource = nextSource + 1 == all.length ? 0 : nextSource + 1;
-            Header header = source.header();
-            if (header != null
-                    && source.poll(
-                            Envelope.kind(header) == Envelope.EAGER ? (int) Envelope.bytes(header) : 0,
-                            RecvConnection.NOWHERE)) {
-                onEnvelope(header, source.pieceAddress());
-                source.release();
+        if (unconnected == null || !unconnected.isEmpty()) {
+            acceptSources();
+        }
+        for (int tried = 0; tried < sources.size(); tried++) {
+            nextSource = nextSource + 1 >= sources.size() ? 0 : nextSource + 1;
+            RecvConnection source = sources.get(nextSource);
+            if (source.hasHeader() && take(source)) {
                 return true;
             }
         }
@@ -74,13 +77,32 @@ final class Dispatcher {
 
     void close() {
         accepting = false;
-        for (RecvConnection source : sources == null ? CLOSED : sources) {
+        for (RecvConnection source : sources) {
             source.close();
         }
-        sources = CLOSED;
+        sources.clear();
+        unconnected = new BitSet();
     }
 
-    private void onEnvelope(Header header, long payload) {
+    private boolean take(RecvConnection source) {
+        source.readHeader(header);
+        int bytes = Envelope.kind(header) == Envelope.EAGER ? (int) Envelope.bytes(header) : 0;
+        boolean inline = bytes <= source.inlineBytes;
+        // Only in shared memory can an envelope be too long to be inline. It is then one piece, whose frame has the
+        // header.
+        if (!inline && !source.poll(bytes, RecvConnection.NOWHERE)) {
+            return false;
+        }
+        onEnvelope(inline ? source.inlineAddress() : source.pieceAddress());
+        if (inline) {
+            source.releaseInline(bytes);
+        } else {
+            source.release();
+        }
+        return true;
+    }
+
+    private void onEnvelope(long payload) {
         Envelope kind = Envelope.kind(header);
         int source = Envelope.source(header);
         int tag = Envelope.tag(header);
@@ -88,7 +110,7 @@ final class Dispatcher {
         Endpoint endpoint = endpoints.of(source);
         endpoint.envelopesReceived++;
         if (kind == Envelope.CLEAR_TO_SEND) {
-            endpoint.accepted(Envelope.id(header), bytes);
+            endpoint.onClearToSend(Envelope.id(header), bytes);
         }
         if (kind == Envelope.CLEAR_TO_SEND || kind == Envelope.VOID || !accepting) {
             return;
@@ -153,17 +175,22 @@ final class Dispatcher {
         matcher.recycle(message);
     }
 
-    private RecvConnection[] openSources() {
-        List<RecvConnection> opened = new ArrayList<>();
-        for (int peer = 0; peer < connections.ranks(); peer++) {
-            if (peer != connections.rank() && connections.isNear(peer)) {
-                opened.add(connections.recvConnection(peer, Connections.NEAR_ENVELOPE_LANE));
+    private void acceptSources() {
+        if (unconnected == null) {
+            unconnected = new BitSet();
+            for (int peer = 0; peer < connections.ranks(); peer++) {
+                unconnected.set(peer, peer != connections.rank() && connections.isNear(peer));
+            }
+            if (unconnected.cardinality() < connections.ranks() - 1) {
+                sources.add(connections.farEnvelopes());
             }
         }
-        if (opened.size() < connections.ranks() - 1) {
-            opened.add(connections.farEnvelopes());
+        for (int peer = unconnected.nextSetBit(0); peer >= 0; peer = unconnected.nextSetBit(peer + 1)) {
+            RecvConnection source = connections.acceptFrom(peer, Connections.NEAR_ENVELOPE_LANE);
+            if (source != null) {
+                sources.add(source);
+                unconnected.clear(peer);
+            }
         }
-        sources = opened.toArray(CLOSED);
-        return sources;
     }
 }

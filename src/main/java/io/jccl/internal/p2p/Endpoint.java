@@ -6,9 +6,9 @@ import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.MemoryGoneException;
-import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Failure;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +17,18 @@ import org.jspecify.annotations.Nullable;
 final class Endpoint extends IntrusiveList.Item<Endpoint> {
     private final Connections connections;
     private final int peer;
-    private final SendConnection envelopes;
     private final Header header = new Header();
 
-    /** Sends to announce and receives to accept, in order. */
+    /** Sends to announce and receives to clear, in order. */
     private final IntrusiveList<Message> toPost = new IntrusiveList<>();
 
-    private final IntrusiveList<Message> offered = new IntrusiveList<>();
+    /** Those that need nothing more than that their envelope's packet leaves. */
+    private final IntrusiveList<Message> leaving = new IntrusiveList<>();
+
+    /** Sends that wait for the peer's go-ahead. */
+    private final IntrusiveList<Message> announced = new IntrusiveList<>();
+
+    private @Nullable SendConnection envelopes;
     private @Nullable RendezvousSender outgoing;
     private @Nullable RendezvousReceiver incoming;
 
@@ -37,13 +42,11 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
     Endpoint(Connections connections, int peer) {
         this.connections = connections;
         this.peer = peer;
-        this.envelopes = connections.sendConnection(
-                peer, connections.isNear(peer) ? Connections.NEAR_ENVELOPE_LANE : Connections.FAR_ENVELOPE_LANE);
     }
 
     /** Queues a send's envelope, or a matched receive's go-ahead. */
     void post(Message message) {
-        envelopesQueued++;
+        message.sequence = ++envelopesQueued;
         if (message instanceof Send) {
             message.id = envelopesQueued;
             message.guarded = message.region.mayVanish();
@@ -52,43 +55,35 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
     }
 
     /** The peer's go-ahead. It wants nothing of a message that is empty or too long. */
-    void accepted(long id, long wantedBytes) {
-        Message send = offered.first();
+    void onClearToSend(long id, long wantedBytes) {
+        Message send = announced.first();
         while (send != null && send.id != id) {
             send = send.next();
         }
-        if (send != null) {
-            offered.remove(send);
-            stream((Send) send, wantedBytes);
-        } else if (toPost.first() instanceof Send stillLeaving && stillLeaving.id == id) {
-            // MPI may deliver an offer, and the answer too, before it reports that the offer has gone.
-            stillLeaving.wantedBytes = wantedBytes;
-        } else {
+        if (send == null) {
             streamBroken |= wantedBytes > 0;
+            return;
         }
-    }
-
-    private void stream(Send send, long wantedBytes) {
+        announced.remove(send);
         if (wantedBytes == 0 || streamBroken) {
             send.end(null);
         } else {
             outgoing = outgoing == null
-                    ? new RendezvousSender(connections.sendConnection(peer, Connections.PAYLOAD_LANE))
+                    ? new RendezvousSender(connections.connectTo(peer, Connections.PAYLOAD_LANE))
                     : outgoing;
             outgoing.sends.add(send);
         }
     }
 
     boolean isIdle() {
-        return toPost.isEmpty()
-                && offered.isEmpty()
+        return !needsEnvelopes()
                 && (outgoing == null || outgoing.sends.isEmpty())
                 && (incoming == null || incoming.receives.isEmpty());
     }
 
     /** Whether a go-ahead could come, or room is needed that the peer may be waiting for too. */
     boolean needsEnvelopes() {
-        return !offered.isEmpty() || !toPost.isEmpty();
+        return !announced.isEmpty() || !toPost.isEmpty() || (envelopes != null && envelopes.holdsMessages());
     }
 
     boolean progress() {
@@ -100,7 +95,8 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
 
     void forEach(Consumer<Message> visitor) {
         toPost.forEach(visitor);
-        offered.forEach(visitor);
+        leaving.forEach(visitor);
+        announced.forEach(visitor);
         if (outgoing != null) {
             outgoing.sends.forEach(visitor);
         }
@@ -114,37 +110,32 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
      * count. Returns whether the peer may be left waiting for its half of a transfer.
      */
     boolean failAwaited(Failure failure) {
-        boolean[] abandoned = {false};
-        toPost.forEach(message -> {
-            if (message instanceof Send send && send.isEager() && send.isAwaited()) {
-                keepCopy(send);
-            } else {
-                abandoned[0] |= message.isAwaited();
+        boolean abandoned = false;
+        for (Message message = toPost.first(); message != null; message = message.next()) {
+            if (message.isAwaited()) {
+                if (message instanceof Send send && send.isEager()) {
+                    keepCopy(send);
+                } else {
+                    abandoned = true;
+                }
+                message.finish(failure);
             }
-            failIfAwaited(message, failure);
-        });
-        offered.forEach(send -> {
-            if (send.isAwaited()) {
-                abandoned[0] = true;
-                offered.remove(send);
-                send.finish(failure);
-            }
-        });
-        if (outgoing != null) {
-            outgoing.sends.forEach(send -> abandoned[0] |= send.isAwaited());
         }
+        endAwaited(leaving, failure);
+        abandoned |= endAwaited(announced, failure);
         if (incoming != null) {
-            abandoned[0] |= !incoming.receives.isEmpty();
+            abandoned |= !incoming.receives.isEmpty();
             incoming.close(failure);
             incoming = null;
         }
         if (outgoing != null && hasAwaited(outgoing.sends)) {
+            abandoned = true;
             streamBroken = true;
             outgoing.close(failure);
             outgoing = null;
-            offered.drain(send -> ((Send) send).end(failure));
+            Message.endAll(announced, failure);
         }
-        return abandoned[0];
+        return abandoned;
     }
 
     /** Ends everything. */
@@ -157,65 +148,72 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
             outgoing.close(failure);
             outgoing = null;
         }
-        envelopes.close();
-        toPost.drain(message -> end(message, failure));
-        offered.drain(message -> end(message, failure));
+        if (envelopes != null) {
+            envelopes.close();
+        }
+        Message.endAll(toPost, failure);
+        Message.endAll(leaving, failure);
+        Message.endAll(announced, failure);
     }
 
+    @OutOfLine
     private boolean postEnvelopes() {
+        if (envelopes == null) {
+            envelopes = connections.connectTo(
+                    peer, connections.isNear(peer) ? Connections.NEAR_ENVELOPE_LANE : Connections.FAR_ENVELOPE_LANE);
+        }
         boolean moved = false;
         for (Message message = toPost.first(); message != null; message = toPost.first()) {
-            Progress progress =
-                    message instanceof Send send ? announce(send) : sendBare(Envelope.CLEAR_TO_SEND, message);
+            Progress progress = sendEnvelope(envelopes, message);
+            moved |= progress != Progress.IDLE;
             if (progress != Progress.DONE) {
-                return moved || progress == Progress.MOVED;
+                break;
             }
-            moved = true;
             toPost.remove(message);
-            afterEnvelope(message);
+            afterEnvelope(message, envelopes.holdsMessages());
+        }
+        envelopes.flush();
+        long oldestUnsent = envelopes.oldestUnsent();
+        for (Message message = leaving.first();
+                message != null && message.sequence < oldestUnsent;
+                message = leaving.first()) {
+            leaving.remove(message);
+            message.end(message.outcome);
+            moved = true;
         }
         return moved;
     }
 
-    private Progress announce(Send send) {
-        if (!send.isEager()) {
-            return sendBare(send.guarded ? Envelope.GUARDED_READY_TO_SEND : Envelope.READY_TO_SEND, send);
-        }
-        if (send.outcome == null) {
-            try {
-                Envelope.EAGER.write(header, connections.rank(), send.tag, send.bytes, send.id);
-                return envelopes.send(header, send.region, 0, (int) send.bytes, ProtocolThresholds.ENVELOPE);
-            } catch (MemoryGoneException gone) {
-                send.noteMemoryGone(gone);
+    private Progress sendEnvelope(SendConnection connection, Message message) {
+        Envelope kind = message.envelope();
+        kind.write(header, connections.rank(), message.tag, message.bytes, kind == Envelope.EAGER ? 0 : message.id);
+        try {
+            int bytes = kind == Envelope.EAGER ? (int) message.bytes : 0;
+            if (bytes > connection.inlineBytes) {
+                return connection.send(message.sequence, header, message.region, 0, bytes, ProtocolThresholds.ENVELOPE);
             }
+            return connection.sendInline(message.sequence, header, message.region, 0, bytes)
+                    ? Progress.DONE
+                    : Progress.IDLE;
+        } catch (MemoryGoneException gone) {
+            // Its next envelope is a void one.
+            message.noteMemoryGone(gone);
+            return Progress.MOVED;
         }
-        return sendBare(Envelope.VOID, send);
     }
 
-    private Progress sendBare(Envelope kind, Message message) {
-        return envelopes.send(
-                kind.write(header, connections.rank(), message.tag, message.bytes, message.id),
-                Region.ADDRESSES,
-                0,
-                0,
-                ProtocolThresholds.ENVELOPE);
-    }
-
-    private void afterEnvelope(Message message) {
+    private void afterEnvelope(Message message, boolean held) {
         if (message.isDone()) {
-            streamBroken |= message instanceof Send dropped && dropped.wantedBytes > 0;
-            end(message, null);
-        } else if (message instanceof Send send && send.wantedBytes != Send.NOT_ACCEPTED) {
-            stream(send, send.wantedBytes);
+            message.end(null);
         } else if (message instanceof Send send && !send.isEager()) {
-            offered.add(send);
+            announced.add(send);
         } else if (message instanceof Receive && message.bytes > 0) {
-            incoming = incoming == null
-                    ? new RendezvousReceiver(connections.recvConnection(peer, Connections.PAYLOAD_LANE))
-                    : incoming;
+            incoming = incoming == null ? new RendezvousReceiver(connections, peer) : incoming;
             incoming.receives.add(message);
+        } else if (held) {
+            leaving.add(message);
         } else {
-            end(message, message.outcome);
+            message.end(message.outcome);
         }
     }
 
@@ -227,10 +225,19 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
         }
     }
 
-    private static void failIfAwaited(Message message, Failure failure) {
-        if (message.isAwaited()) {
-            message.finish(failure);
+    /** Returns whether there were any. */
+    private static boolean endAwaited(IntrusiveList<Message> messages, Failure failure) {
+        boolean any = false;
+        for (Message message = messages.first(); message != null; ) {
+            Message next = message.next();
+            if (message.isAwaited()) {
+                any = true;
+                messages.remove(message);
+                message.end(failure);
+            }
+            message = next;
         }
+        return any;
     }
 
     private static boolean hasAwaited(IntrusiveList<Message> messages) {
@@ -239,13 +246,5 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
             message = message.next();
         }
         return message != null;
-    }
-
-    private static void end(Message message, @Nullable Failure failure) {
-        if (message instanceof Send send) {
-            send.end(failure);
-        } else {
-            message.finish(failure);
-        }
     }
 }

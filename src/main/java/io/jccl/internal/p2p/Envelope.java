@@ -6,9 +6,9 @@ import io.jccl.internal.connection.Header;
 enum Envelope {
     /** A whole message. */
     EAGER,
-    /** A message whose payload follows once it is accepted. */
+    /** A message whose payload follows once the receiver has cleared it. */
     READY_TO_SEND,
-    /** An offer from memory that may vanish. */
+    /** The same, from memory that may vanish. */
     GUARDED_READY_TO_SEND,
     /** The receiver's go-ahead, with the number of bytes that it wants. */
     CLEAR_TO_SEND,

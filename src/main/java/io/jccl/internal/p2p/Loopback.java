@@ -29,9 +29,6 @@ final class Loopback {
     }
 
     void close(Failure failure) {
-        for (Message send = waiting.first(); send != null; send = waiting.first()) {
-            waiting.remove(send);
-            ((Send) send).end(failure);
-        }
+        Message.endAll(waiting, failure);
     }
 }

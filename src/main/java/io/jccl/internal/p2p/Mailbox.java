@@ -3,6 +3,7 @@ package io.jccl.internal.p2p;
 import io.jccl.api.Communicator;
 import io.jccl.api.SendMode;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.operation.Failure;
@@ -10,8 +11,8 @@ import java.util.BitSet;
 import java.util.function.Consumer;
 
 /**
- * One communicator's point-to-point messages. A short one is a single envelope. A long one is offered, and streamed in
- * chunks once a receive has accepted it. Its lanes are its own, so it never meets the collectives.
+ * One communicator's point-to-point messages. A short one is a single envelope. A long one is announced, and streamed in
+ * chunks once a receive has cleared it. Its lanes are its own, so it never meets the collectives.
  */
 public final class Mailbox {
     private static final int MAX_ENVELOPES_AT_ONCE = 64;
@@ -62,7 +63,7 @@ public final class Mailbox {
     public boolean cancel(Receive receive) {
         boolean withdrawn = matcher.withdraw(receive);
         if (withdrawn) {
-            receive.cancel();
+            receive.finish(null);
         }
         return withdrawn;
     }
@@ -72,9 +73,10 @@ public final class Mailbox {
     }
 
     /** Advances what is pending, and returns whether anything moved. */
+    @OutOfLine
     public boolean progress() {
         boolean moved = false;
-        boolean listens = matcher.hasPosted();
+        boolean listens = false;
         for (Endpoint peer = endpoints.active.first(); peer != null; ) {
             Endpoint next = peer.next();
             moved |= peer.progress();
@@ -84,7 +86,12 @@ public final class Mailbox {
             }
             peer = next;
         }
-        return (listens && dispatcher.takeEnvelope()) || moved;
+        for (int taken = 0;
+                taken < MAX_ENVELOPES_AT_ONCE && (listens || matcher.hasPosted()) && dispatcher.takeEnvelope();
+                taken++) {
+            moved = true;
+        }
+        return moved;
     }
 
     /** Takes in what has come, wanted or not, so that its senders are not held up. Returns whether any had. */
@@ -110,13 +117,15 @@ public final class Mailbox {
 
     /** Fails the unmatched receives whose arena has been closed. */
     public void failOrphans() {
-        matcher.forEachPosted(message -> {
+        for (Message message = matcher.firstPosted(); message != null; ) {
+            Message next = message.next();
             if (!message.isMemoryAlive()) {
                 matcher.withdraw((Receive) message);
                 message.noteMemoryGone(new MemoryGoneException(null));
                 message.finish(message.outcome);
             }
-        });
+            message = next;
+        }
     }
 
     /** Whether it waits for nothing but a match, which no peer has promised. */
@@ -165,6 +174,7 @@ public final class Mailbox {
     }
 
     /** Fails whatever is pending, and ends the lanes for good. */
+    @OutOfLine
     public void close(Failure failure) {
         loopback.close(failure);
         matcher.clear(failure);

@@ -1,15 +1,17 @@
 package io.jccl.internal.p2p;
 
 import io.jccl.api.Communicator;
+import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.operation.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** A point-to-point operation: a {@link Send} or a {@link Receive}. */
 public abstract sealed class Message extends Operation<Message> permits Send, Receive {
-    final Region region = new Region();
+    Region region = Region.NONE;
 
     /** As the user gave them, wildcards included, until a receive is matched. */
     int peer;
@@ -23,6 +25,9 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
 
     /** The sender's name for the message. */
     long id;
+
+    /** The number that its envelope has on its connection. */
+    long sequence;
 
     /** Whether the sender's memory may vanish, so that each chunk says whether it is good. */
     boolean guarded;
@@ -38,7 +43,7 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
 
     /** Lets go of the user's memory. */
     public final void unbind() {
-        region.unbind();
+        region = Region.NONE;
     }
 
     /** Whether a caller is waiting for it, as nobody is for a buffered send. */
@@ -51,10 +56,14 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
         return peer;
     }
 
-    final void arm(int newPeer, int newTag) {
-        rearm();
-        peer = newPeer;
-        tag = newTag;
+    @Override
+    public final long payloadBytes() {
+        return region.bytes();
+    }
+
+    @Override
+    public void start(Completion completion) {
+        super.start(completion);
         streamedBytes = 0;
         outcome = null;
     }
@@ -65,5 +74,20 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
 
     final String tagText() {
         return tag == Communicator.ANY_TAG ? "any tag" : "tag " + tag;
+    }
+
+    /** The kind of envelope that it sends next. */
+    abstract Envelope envelope();
+
+    /** Ends it, when no transport is using its memory. */
+    void end(@Nullable Failure failure) {
+        finish(failure);
+    }
+
+    static void endAll(IntrusiveList<Message> messages, Failure failure) {
+        for (Message message = messages.first(); message != null; message = messages.first()) {
+            messages.remove(message);
+            message.end(failure);
+        }
     }
 }

@@ -15,6 +15,11 @@ final class MessageMatcher {
     private final IntrusiveList<UnexpectedMessage> unexpected = new IntrusiveList<>();
     private final Deque<UnexpectedMessage> spare = new ArrayDeque<>();
 
+    @Nullable
+    Message firstPosted() {
+        return posted.first();
+    }
+
     boolean hasPosted() {
         return !posted.isEmpty();
     }
@@ -84,10 +89,10 @@ final class MessageMatcher {
 
     /** Fails the posted receives and drops the messages. Returns how many of those there were. */
     int clear(Failure failure) {
-        posted.drain(message -> {
-            ((Receive) message).posted = false;
+        for (Message message = posted.first(); message != null; message = posted.first()) {
+            withdraw((Receive) message);
             message.finish(failure);
-        });
+        }
         int dropped = 0;
         for (UnexpectedMessage message = unexpected.first(); message != null; message = unexpected.first()) {
             unexpected.remove(message);

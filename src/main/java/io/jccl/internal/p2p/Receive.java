@@ -1,10 +1,10 @@
 package io.jccl.internal.p2p;
 
 import io.jccl.api.Communicator;
-import io.jccl.api.Span;
 import io.jccl.api.Status;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -17,51 +17,51 @@ public final class Receive extends Message {
         CLAIM
     }
 
+    private static final Status NOTHING = new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0);
+
     Purpose purpose = Purpose.RECEIVE;
-    long capacityBytes;
     boolean posted;
-    boolean cancelled;
+
+    /** What it was asked for. A match replaces the wildcards in {@link #peer} and {@link #tag}. */
+    private int wantedPeer;
+
+    private int wantedTag;
 
     /** The message that a matched probe took, or that this receive is to get. */
     @Nullable
     UnexpectedMessage claimed;
 
-    private Status status = new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0);
+    private Status status = NOTHING;
 
     public static Receive probe(Purpose purpose, int peer, int tag) {
-        Receive probe = new Receive();
-        probe.arm(peer, tag);
+        Receive probe = new Receive().bind(Region.NONE, peer, tag, null);
         probe.purpose = purpose;
-        probe.markWanted();
         return probe;
     }
 
-    public void arm(Span data, int peer, int tag, boolean callerWaits) {
-        arm(peer, tag);
-        if (callerWaits) {
-            markWanted();
-        }
-        capacityBytes = data.segment().byteSize();
-        region.bind(data.segment(), callerWaits);
+    /** With a {@code claim}, it receives the message that this probe claimed. */
+    public Receive bind(Region data, int from, int sentTag, @Nullable Receive claim) {
+        region = data;
+        wantedPeer = from;
+        wantedTag = sentTag;
+        claimed = claim == null ? null : claim.claimed;
+        return this;
     }
 
-    /** Makes it a receive of the message that {@code probe} claimed, if there is a probe. */
-    public void takeClaimOf(@Nullable Receive probe) {
-        claimed = probe == null ? null : probe.claimed;
+    @Override
+    public void start(Completion completion) {
+        super.start(completion);
+        peer = wantedPeer;
+        tag = wantedTag;
     }
 
     public Status status() {
         return status;
     }
 
-    public boolean isCancelled() {
-        return cancelled;
-    }
-
-    /** Ends a receive that has not been matched. */
-    public void cancel() {
-        cancelled = true;
-        finish(null);
+    @Override
+    Envelope envelope() {
+        return Envelope.CLEAR_TO_SEND;
     }
 
     boolean matches(int source, int sentTag) {
@@ -77,9 +77,10 @@ public final class Receive extends Message {
         if (status.source() != source || status.tag() != sentTag || status.byteSize() != sentBytes) {
             status = new Status(source, sentTag, sentBytes);
         }
-        if (purpose == Purpose.RECEIVE && sentBytes > capacityBytes) {
+        completion().setMatched(status);
+        if (purpose == Purpose.RECEIVE && sentBytes > region.bytes()) {
             bytes = 0;
-            outcome = Failure.of(this + " has room for " + capacityBytes + " bytes, but the message has " + sentBytes
+            outcome = Failure.of(this + " has room for " + region.bytes() + " bytes, but the message has " + sentBytes
                     + " bytes and was dropped; receive into a larger span, or probe first for its length");
         }
     }

@@ -3,60 +3,84 @@ package io.jccl.internal.p2p;
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
+import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
 import io.jccl.internal.operation.Failure;
+import org.jspecify.annotations.Nullable;
 
-/** The payloads accepted from one peer, which come in the order of the acceptances. */
+/** The payloads that one peer has been cleared to send, which come in that order. */
 final class RendezvousReceiver {
     final IntrusiveList<Message> receives = new IntrusiveList<>();
 
-    private final RecvConnection recvConnection;
+    private final Connections connections;
+    private final int peer;
+    private final Header header = new Header();
+    private @Nullable RecvConnection connection;
 
-    RendezvousReceiver(RecvConnection recvConnection) {
-        this.recvConnection = recvConnection;
+    /** Whether the header has come that says that a guarded chunk is good. */
+    private boolean chunkAnnounced;
+
+    RendezvousReceiver(Connections connections, int peer) {
+        this.connections = connections;
+        this.peer = peer;
     }
 
     boolean progress() {
         Receive receive = (Receive) receives.first();
-        Header header = receive != null && receive.guarded ? recvConnection.header() : null;
-        if (receive == null || (receive.guarded && header == null)) {
+        if (receive == null) {
             return false;
+        } else if (connection == null) {
+            connection = connections.acceptFrom(peer, Connections.PAYLOAD_LANE);
+            return connection != null;
         }
-        boolean vanished = header != null && header.count() == RendezvousSender.VANISHED;
+        if (receive.guarded && !chunkAnnounced) {
+            return takeAnnouncement(connection, receive);
+        }
         long at = receive.streamedBytes;
-        int bytes = vanished ? 0 : (int) Math.min(RendezvousSender.CHUNK_BYTES, receive.bytes - at);
+        int bytes = (int) Math.min(RendezvousSender.CHUNK_BYTES, receive.bytes - at);
         long direct = receive.region.isAddressable() ? receive.region.address(at) : RecvConnection.NOWHERE;
-        if (!recvConnection.poll(bytes, direct)) {
+        if (!connection.poll(bytes, direct)) {
             return false;
         }
-        if (recvConnection.pieceAddress() != direct) {
+        if (connection.pieceAddress() != direct) {
             receive.store(
                     Region.ADDRESSES,
-                    recvConnection.pieceAddress(),
-                    at + recvConnection.pieceOffset(),
-                    recvConnection.pieceBytes());
+                    connection.pieceAddress(),
+                    at + connection.pieceOffset(),
+                    connection.pieceBytes());
         }
-        if (recvConnection.release()) {
+        if (connection.release()) {
+            chunkAnnounced = false;
             receive.streamedBytes += bytes;
-            if (vanished || receive.streamedBytes == receive.bytes) {
+            if (receive.streamedBytes == receive.bytes) {
                 receives.remove(receive);
-                receive.finish(
-                        vanished
-                                ? Failure.of(
-                                        receive + " failed: the sender closed the message's arena before it was sent")
-                                : receive.outcome);
+                receive.finish(receive.outcome);
             }
+        }
+        return true;
+    }
+
+    private boolean takeAnnouncement(RecvConnection from, Receive receive) {
+        if (!from.hasHeader()) {
+            return false;
+        } else if (from.readHeader(header).count() == RendezvousSender.VANISHED) {
+            from.releaseInline(0);
+            receives.remove(receive);
+            receive.finish(Failure.of(receive + " failed: the sender closed the message's arena before it was sent"));
+        } else {
+            from.dropHeader();
+            chunkAnnounced = true;
         }
         return true;
     }
 
     void close(Failure failure) {
         Message current = receives.first();
-        if (recvConnection.close() && current != null) {
+        if (connection != null && connection.close() && current != null) {
             Staging.keepForever(current);
             current.finish(failure.withBufferInUse());
         }
-        receives.drain(receive -> receive.finish(failure));
+        Message.endAll(receives, failure);
     }
 }

@@ -11,7 +11,7 @@ import io.jccl.internal.memory.Staging;
 import io.jccl.internal.operation.Failure;
 import org.jspecify.annotations.Nullable;
 
-/** The payloads that one peer has accepted, streamed in the order of its acceptances. */
+/** The payloads that one peer has cleared this rank to send, streamed in that order. */
 final class RendezvousSender {
     static final int CHUNK_BYTES = 1 << 20;
 
@@ -23,6 +23,9 @@ final class RendezvousSender {
     private final SendConnection sendConnection;
     private final Header header = new Header();
     private @Nullable Staging guardedChunk;
+
+    /** Whether the connection has taken the current chunk, and may still be holding it. */
+    private boolean chunkTaken;
 
     RendezvousSender(SendConnection sendConnection) {
         this.sendConnection = sendConnection;
@@ -43,19 +46,26 @@ final class RendezvousSender {
             return Progress.IDLE;
         }
         int bytes = (int) Math.min(CHUNK_BYTES, send.bytes - send.streamedBytes);
-        Progress progress = send.guarded
-                ? sendGuarded(send, bytes)
-                : sendConnection.send(null, send.region, send.streamedBytes, bytes, ProtocolThresholds.PAYLOAD);
-        if (progress == Progress.DONE) {
-            Staging.giveBack(guardedChunk);
-            guardedChunk = null;
-            send.streamedBytes += bytes;
-            if (send.streamedBytes == send.bytes || send.outcome != null) {
-                sends.remove(send);
-                send.end(send.outcome);
-            }
+        Progress progress = Progress.IDLE;
+        if (!chunkTaken) {
+            progress = send.guarded
+                    ? sendGuarded(send, bytes)
+                    : sendConnection.send(0, null, send.region, send.streamedBytes, bytes, ProtocolThresholds.PAYLOAD);
+            sendConnection.flush();
+            chunkTaken = progress == Progress.DONE;
         }
-        return progress;
+        if (sendConnection.oldestUnsent() != SendConnection.ALL_SENT || !chunkTaken) {
+            return progress == Progress.IDLE ? progress : Progress.MOVED;
+        }
+        chunkTaken = false;
+        Staging.giveBack(guardedChunk);
+        guardedChunk = null;
+        send.streamedBytes += bytes;
+        if (send.streamedBytes == send.bytes || send.outcome != null) {
+            sends.remove(send);
+            send.end(send.outcome);
+        }
+        return Progress.DONE;
     }
 
     void close(Failure failure) {
@@ -70,7 +80,7 @@ final class RendezvousSender {
             Staging.giveBack(guardedChunk);
         }
         guardedChunk = null;
-        sends.drain(send -> ((Send) send).end(failure));
+        Message.endAll(sends, failure);
     }
 
     // A chunk is copied whole before it is announced, so the receiver never gets half of one.
@@ -85,7 +95,10 @@ final class RendezvousSender {
         }
         boolean good = send.outcome == null;
         header.set(0, 0, good ? bytes : VANISHED, send.id);
+        if (!good) {
+            return sendConnection.sendInline(0, header, Region.NONE, 0, 0) ? Progress.DONE : Progress.IDLE;
+        }
         return sendConnection.send(
-                header, Region.ADDRESSES, guardedChunk.address(), good ? bytes : 0, ProtocolThresholds.PAYLOAD);
+                0, header, Region.ADDRESSES, guardedChunk.address(), bytes, ProtocolThresholds.PAYLOAD);
     }
 }

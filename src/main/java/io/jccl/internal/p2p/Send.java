@@ -1,31 +1,28 @@
 package io.jccl.internal.p2p;
 
 import io.jccl.api.SendMode;
-import io.jccl.api.Span;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.memory.MemoryGoneException;
+import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
+import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** A send in any mode. */
 public final class Send extends Message {
-    static final long NOT_ACCEPTED = -1;
 
     SendMode mode = SendMode.STANDARD;
 
-    /** What the receiver asked for, if its answer came while the offer was still leaving. */
-    long wantedBytes = NOT_ACCEPTED;
-
     private @Nullable Staging copy;
 
-    public void arm(Span data, int peer, int tag, SendMode sendMode, boolean callerWaits) {
-        arm(peer, tag);
+    public Send bind(Region data, int to, int sentTag, SendMode sendMode) {
+        region = data;
+        bytes = data.bytes();
+        peer = to;
+        tag = sentTag;
         mode = sendMode;
-        markWanted();
-        wantedBytes = NOT_ACCEPTED;
-        bytes = data.segment().byteSize();
-        region.bind(data.segment(), callerWaits);
+        return this;
     }
 
     /** Whether the payload goes with the envelope, without waiting for a receive. */
@@ -35,10 +32,8 @@ public final class Send extends Message {
 
     /** A send of a private copy of this one's payload, for which nobody waits. */
     public Send detachedCopy() {
-        Send detached = new Send();
-        detached.arm(peer, tag);
-        detached.mode = SendMode.BUFFERED;
-        detached.bytes = bytes;
+        Send detached = new Send().bind(region, peer, tag, SendMode.BUFFERED);
+        detached.start(new Completion());
         detached.takePayloadOf(this);
         return detached;
     }
@@ -53,11 +48,19 @@ public final class Send extends Message {
             throw gone;
         }
         Staging.giveBack(copy);
-        region.bind(block.segment(), true);
+        region = block.region();
         copy = block;
     }
 
-    /** Ends the send, when no transport is using its memory. */
+    @Override
+    Envelope envelope() {
+        if (isEager()) {
+            return outcome == null ? Envelope.EAGER : Envelope.VOID;
+        }
+        return guarded ? Envelope.GUARDED_READY_TO_SEND : Envelope.READY_TO_SEND;
+    }
+
+    @Override
     void end(@Nullable Failure failure) {
         Staging.giveBack(copy);
         copy = null;

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A message that came before its receive: its envelope, and its payload if that came too. */
 final class UnexpectedMessage extends IntrusiveList.Item<UnexpectedMessage> {
-    final Region payload = new Region();
+    Region payload = Region.NONE;
     int source;
     int tag;
     long bytes;
@@ -17,8 +17,6 @@ final class UnexpectedMessage extends IntrusiveList.Item<UnexpectedMessage> {
     /** Set if this rank is the sender, and waits for the receive. */
     @Nullable
     Send ownSend;
-
-    private int capacityBytes = -1;
 
     void describe(Envelope newKind, int newSource, int newTag, long newBytes, long newId) {
         kind = newKind;
@@ -30,9 +28,9 @@ final class UnexpectedMessage extends IntrusiveList.Item<UnexpectedMessage> {
     }
 
     void keepPayload(Region from, long offsetBytes) {
-        if (bytes > capacityBytes) {
-            capacityBytes = (int) bytes;
-            payload.bind(MemorySegment.ofArray(new byte[capacityBytes]), true);
+        if (bytes > payload.bytes()) {
+            byte[] room = new byte[(int) bytes];
+            payload = Region.ofArray(room, MemorySegment.ofArray(room));
         }
         Region.copy(from, offsetBytes, payload, 0, bytes);
     }

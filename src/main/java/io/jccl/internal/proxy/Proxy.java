@@ -1,6 +1,7 @@
 package io.jccl.internal.proxy;
 
 import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.transport.ThreadLevel;
 import java.util.ArrayList;
@@ -101,6 +102,7 @@ public final class Proxy {
     }
 
     /** Runs every agent's slow duties now. */
+    @OutOfLine
     public boolean tick() {
         long start = System.nanoTime();
         boolean moved = false;
@@ -114,6 +116,7 @@ public final class Proxy {
     }
 
     /** Works, for {@code first} before others, until {@code awaited} is done or the time is up. Returns whether it is done. */
+    @OutOfLine
     public boolean await(@Nullable Agent first, Awaited awaited, long limitNanos) {
         waiters.incrementAndGet();
         long start = limitNanos == FOREVER ? 0 : System.nanoTime();
@@ -139,7 +142,9 @@ public final class Proxy {
                 }
                 if (idleRounds > spins && !awaited.isDone()) {
                     idleSinceNanos = idleRounds == spins + 1 ? now : idleSinceNanos;
-                    interrupted |= Backoff.giveWay(now - idleSinceNanos);
+                    interrupted |= crowded
+                            ? Backoff.giveWay(now - idleSinceNanos)
+                            : Backoff.giveWayOnOwnCore(now - idleSinceNanos);
                 }
             }
             return awaited.isDone();

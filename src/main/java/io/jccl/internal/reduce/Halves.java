@@ -1,33 +1,56 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Region;
 
-/** Conversions between the 16-bit float types and {@code float}, by way of staging that holds the wide form. */
+/** Conversions between the 16-bit float types and {@code float}. */
 public final class Halves {
+    /** The halves that fill a tile once they are floats. */
+    static final int TILE_BYTES = Tiles.BYTES / 2;
+
+    private static final int TILE_COUNT = TILE_BYTES / Short.BYTES;
+
     private Halves() {}
 
-    /** Reads {@code count} halves from {@code source} and leaves them as floats at {@code staging}. */
-    public static void widen(DataType type, Region source, long offsetBytes, long staging, long count) {
-        // The halves land in the upper part, where the floats never overtake the one being read.
-        long halves = staging + count * Short.BYTES;
-        source.copyTo(offsetBytes, halves, count * Short.BYTES);
-
-        for (long i = 0; i < count; i++) {
-            float wide = toFloat(type, RawMemory.getShort(halves + i * Short.BYTES));
-            RawMemory.putInt(staging + i * Float.BYTES, Float.floatToRawIntBits(wide));
+    /** Copies {@code count} elements, of which those of one side are floats. Floats that are NaN must be canonical. */
+    public static void convert(
+            Tiles tiles,
+            DataType from,
+            Region source,
+            long sourceAt,
+            DataType to,
+            Region target,
+            long targetAt,
+            long count) {
+        Tiles.Tile floats = tiles.left(DataType.FLOAT32);
+        for (long done = 0; done < count; done += TILE_COUNT) {
+            int part = (int) Math.min(TILE_COUNT, count - done);
+            load(tiles, from, source, sourceAt, done, floats, part);
+            store(tiles, to, floats, target, targetAt, done, part);
         }
     }
 
-    /** Rounds the {@code count} floats at {@code staging}, which it overwrites, into {@code target}. */
-    public static void narrow(DataType type, long staging, Region target, long offsetBytes, long count) {
-
-        for (long i = 0; i < count; i++) {
-            float wide = Float.intBitsToFloat(RawMemory.getInt(staging + i * Float.BYTES));
-            RawMemory.putShort(staging + i * Short.BYTES, toHalf(type, wide));
+    /** Fills a tile of floats from the halves or floats that start {@code first} elements after {@code offsetBytes}. */
+    static void load(
+            Tiles tiles, DataType type, Region source, long offsetBytes, long first, Tiles.Tile floats, int count) {
+        Tiles.Tile tile = type == DataType.FLOAT32 ? floats : tiles.left(type);
+        tile.load(source, offsetBytes + first * type.byteSize(), count * type.byteSize());
+        if (type == DataType.FLOAT16) {
+            widenFloat16((short[]) tile.array, (float[]) floats.array, count);
+        } else if (type == DataType.BFLOAT16) {
+            widenBrainFloat((short[]) tile.array, (float[]) floats.array, count);
         }
-        target.copyFrom(staging, offsetBytes, count * Short.BYTES);
+    }
+
+    static void store(
+            Tiles tiles, DataType type, Tiles.Tile floats, Region target, long offsetBytes, long first, int count) {
+        Tiles.Tile tile = type == DataType.FLOAT32 ? floats : tiles.left(type);
+        if (type == DataType.FLOAT16) {
+            roundToFloat16((float[]) floats.array, (short[]) tile.array, count);
+        } else if (type == DataType.BFLOAT16) {
+            roundToBrainFloat((float[]) floats.array, (short[]) tile.array, count);
+        }
+        tile.store(target, offsetBytes + first * type.byteSize(), count * type.byteSize());
     }
 
     static float toFloat(DataType type, short half) {
@@ -38,9 +61,36 @@ public final class Halves {
         return type == DataType.BFLOAT16 ? toBrainFloat(value) : Float.floatToFloat16(value);
     }
 
-    // Adding just under half a unit, and one more if the kept part is odd, rounds to nearest even.
+    /** Adding just under half a unit, and one more if the kept part is odd, rounds to nearest even. */
+    static int roundedUpperHalf(int floatBits) {
+        return floatBits + 0x7FFF + ((floatBits >>> Short.SIZE) & 1);
+    }
+
     private static short toBrainFloat(float value) {
-        int bits = Float.floatToIntBits(value);
-        return (short) ((bits + 0x7FFF + ((bits >>> Short.SIZE) & 1)) >>> Short.SIZE);
+        return (short) (roundedUpperHalf(Float.floatToIntBits(value)) >>> Short.SIZE);
+    }
+
+    private static void widenFloat16(short[] halves, float[] floats, int count) {
+        for (int i = 0; i < count; i++) {
+            floats[i] = Float.float16ToFloat(halves[i]);
+        }
+    }
+
+    private static void widenBrainFloat(short[] halves, float[] floats, int count) {
+        for (int i = 0; i < count; i++) {
+            floats[i] = Float.intBitsToFloat(halves[i] << Short.SIZE);
+        }
+    }
+
+    private static void roundToFloat16(float[] floats, short[] halves, int count) {
+        for (int i = 0; i < count; i++) {
+            halves[i] = Float.floatToFloat16(floats[i]);
+        }
+    }
+
+    private static void roundToBrainFloat(float[] floats, short[] halves, int count) {
+        for (int i = 0; i < count; i++) {
+            halves[i] = toBrainFloat(floats[i]);
+        }
     }
 }

@@ -7,8 +7,16 @@ import org.jspecify.annotations.Nullable;
 /** What a reduction does: a built-in operation or a user's {@link Combiner}. */
 public final class Operator {
     /** A {@code ReduceOp} that the library made. */
-    public interface Source {
-        Operator operator();
+    public abstract static class Source {
+        private final Operator operator;
+
+        protected Source(Operator operator) {
+            this.operator = operator;
+        }
+
+        public final Operator operator() {
+            return operator;
+        }
     }
     /** A record is staged whole, several times over, so its size bounds the library's memory. */
     public static final int MAX_RECORD_BYTES = 16 << 20;

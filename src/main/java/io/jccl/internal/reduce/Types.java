@@ -5,18 +5,6 @@ import java.lang.foreign.MemorySegment;
 
 /** Facts about element types that the public enum does not spell out. */
 public final class Types {
-    private static final Class<? extends MemorySegment> BYTES =
-            MemorySegment.ofArray(new byte[0]).getClass();
-    private static final Class<? extends MemorySegment> SHORTS =
-            MemorySegment.ofArray(new short[0]).getClass();
-    private static final Class<? extends MemorySegment> INTS =
-            MemorySegment.ofArray(new int[0]).getClass();
-    private static final Class<? extends MemorySegment> LONGS =
-            MemorySegment.ofArray(new long[0]).getClass();
-    private static final Class<? extends MemorySegment> FLOATS =
-            MemorySegment.ofArray(new float[0]).getClass();
-    private static final Class<? extends MemorySegment> DOUBLES =
-            MemorySegment.ofArray(new double[0]).getClass();
 
     private Types() {}
 
@@ -32,15 +20,15 @@ public final class Types {
         return type == DataType.UINT8 || type == DataType.UINT16 || type == DataType.UINT32 || type == DataType.UINT64;
     }
 
-    /** The class of the segments that lie in the Java array that holds this type. */
-    static Class<? extends MemorySegment> arrayClass(DataType type) {
+    /** A segment over the kind of Java array that holds this type. */
+    static MemorySegment newArray(DataType type, int count) {
         return switch (type) {
-            case INT8, UINT8 -> BYTES;
-            case INT16, UINT16, FLOAT16, BFLOAT16 -> SHORTS;
-            case INT32, UINT32 -> INTS;
-            case INT64, UINT64 -> LONGS;
-            case FLOAT32 -> FLOATS;
-            case FLOAT64 -> DOUBLES;
+            case INT8, UINT8 -> MemorySegment.ofArray(new byte[count]);
+            case INT16, UINT16, FLOAT16, BFLOAT16 -> MemorySegment.ofArray(new short[count]);
+            case INT32, UINT32 -> MemorySegment.ofArray(new int[count]);
+            case INT64, UINT64 -> MemorySegment.ofArray(new long[count]);
+            case FLOAT32 -> MemorySegment.ofArray(new float[count]);
+            case FLOAT64 -> MemorySegment.ofArray(new double[count]);
         };
     }
 }

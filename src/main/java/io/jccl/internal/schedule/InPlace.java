@@ -36,7 +36,7 @@ final class InPlace {
 
     private List<Step> adapt(List<Step> round) {
         List<Step> sends = round.stream().filter(Step::sends).toList();
-        // A send that waits its turn on a link cannot hold back the step that overwrites it, so it needs a saved copy.
+        // A send that waits its turn cannot hold back the step that overwrites its data, so it needs a saved copy.
         boolean linksAreShared = sends.stream().map(Step::peer).distinct().count() < sends.size();
         List<Step> adapted = new ArrayList<>(linksAreShared ? List.of() : readingIntact(sends));
         for (Step step : round) {

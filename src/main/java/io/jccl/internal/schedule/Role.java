@@ -16,7 +16,7 @@ public record Role(Collective collective, int ranks, int rank, int root, int chu
     }
 
     /** A number for the memory of one of a slice's chunks, the same for an input and an output that share it. */
-    int location(Slice slice, int chunk) {
+    public int location(Slice slice, int chunk) {
         int index = slice.index() + chunk;
         if (slice.area() == Area.SCRATCH) {
             return 2 * chunks + index;

@@ -1,5 +1,6 @@
 package io.jccl.internal.schedule;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
@@ -49,6 +50,32 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
             }
         }
         return conflicts;
+    }
+
+    /**
+     * For each step, in order, whether it makes a result: whether it reduces, and what it makes is in the output at the
+     * end. In an allreduce, or where sums are made by their owners, every result is made so on some rank.
+     */
+    public boolean[] makesResult() {
+        List<Step> steps = new ArrayList<>();
+        for (List<Step> round : rounds) {
+            steps.addAll(round);
+        }
+        boolean[] makesResult = new boolean[steps.size()];
+        BitSet kept = new BitSet();
+        mark(Slice.output(0, role.outputChunks()), kept);
+        for (int i = steps.size() - 1; i >= 0; i--) {
+            Step step = steps.get(i);
+            makesResult[i] = step.reduces() && touches(step.target(), kept);
+            for (int chunk = 0; chunk < step.target().width(); chunk++) {
+                boolean wasKept = kept.get(role.location(step.target(), chunk));
+                kept.clear(role.location(step.target(), chunk));
+                if (wasKept && step.kind() == Step.Kind.COPY) {
+                    kept.set(role.location(step.left(), chunk));
+                }
+            }
+        }
+        return makesResult;
     }
 
     boolean touches(Slice slice, BitSet locations) {

@@ -35,12 +35,16 @@ public final class AlgorithmSelector {
                 0, settings.text(Setting.ALGORITHM), settings.number(Setting.CHANNELS), settings.number(Setting.CHUNK));
     }
 
-    public Choice choose(CallShape shape) {
+    /** Whether sizes from that of {@code least} to that of {@code greatest}, in one size class, all get the same choice. */
+    public boolean isSteady(CallShape least, CallShape greatest) {
+        return tuning.ruleIndex(least.collective(), largerBufferBytes(least))
+                == tuning.ruleIndex(greatest.collective(), largerBufferBytes(greatest));
+    }
+
+    public Choice choose(CallShape exact) {
+        CallShape shape = exact.withBytes(SizeClass.roundUp(exact.bytes()));
         List<Candidate> candidates = candidates(shape);
-        Collective collective = shape.collective();
-        Tuning.Rule tuned = shape.paired()
-                ? null
-                : tuning.ruleFor(collective, shape.bytes() * (collective.hasBlocks() ? topology.ranks() : 1));
+        Tuning.Rule tuned = shape.paired() ? null : tuning.ruleFor(shape.collective(), largerBufferBytes(exact));
         for (Tuning.Rule rule : tuned == null ? List.of(forced) : List.of(forced, tuned)) {
             for (Candidate candidate : candidates) {
                 if (candidate.algorithm().name().equals(rule.algorithm())) {
@@ -61,7 +65,8 @@ public final class AlgorithmSelector {
         List<Candidate> candidates = new ArrayList<>();
         for (Algorithm algorithm : Catalog.of(shape.collective())) {
             if (algorithm.keeps(shape.order()) && (shape.mayPad() || !algorithm.packs())) {
-                Cost cost = algorithm.cost(topology, shape.bytes(), shape.order());
+                Cost cost = algorithm.cost(
+                        topology, shape.under(algorithm, topology).bytes(), shape.order());
                 double crowding = algorithm.takesTurns(shape.bytes()) ? 1 : layout.ranksPerCore();
                 candidates.add(new Candidate(algorithm, cost, crowding * CostModel.nanos(cost, layout)));
             }
@@ -70,12 +75,14 @@ public final class AlgorithmSelector {
     }
 
     /** For a plan, which has so many chunks, each of the problem's size. */
-    public Choice size(CallShape shape, Algorithm plan, int chunks) {
+    public Choice size(CallShape call, Algorithm plan, int chunks) {
+        CallShape shape = call.under(plan, topology);
         long idealBytes = Math.max(16 << 10, idealChunkBytes(shape) / Math.ceilDiv(chunks, 4 * topology.ranks()));
         return size(shape, plan, UNTUNED, idealBytes, chunks, 1);
     }
 
-    private Choice size(CallShape shape, Algorithm algorithm, Tuning.Rule rule) {
+    private Choice size(CallShape call, Algorithm algorithm, Tuning.Rule rule) {
+        CallShape shape = call.under(algorithm, topology);
         long idealBytes = idealChunkBytes(shape);
         if (shape.collective().hasBlocks()) {
             return size(shape, algorithm, rule, idealBytes, topology.ranks(), 1);
@@ -89,7 +96,8 @@ public final class AlgorithmSelector {
     private Choice size(
             CallShape shape, Algorithm algorithm, Tuning.Rule rule, long idealBytes, int chunks, int chunksAlong) {
         long wantedBytes = firstSet(forced.chunkBytes(), rule.chunkBytes(), idealBytes);
-        int footprint = algorithm.footprint(topology) + (shape.widens() ? 2 * chunks : 0);
+        int footprint = algorithm.footprint(topology)
+                + (shape.isWidenedBy(algorithm, topology) ? 2 * chunks : shape.halves() ? 4 : 0);
         long stagingBytes = forced.chunkBytes() == Settings.AUTO ? STAGING_BYTES : FORCED_STAGING_BYTES;
         long roomBytes = Math.max(MIN_CHUNK_BYTES, Long.highestOneBit(stagingBytes / footprint));
         long chunkBytes = Math.max(1, Math.min(wantedBytes, roomBytes) / shape.unitBytes()) * shape.unitBytes();
@@ -123,6 +131,10 @@ public final class AlgorithmSelector {
     /** Slots come back warm only among ranks that all run at once. */
     private boolean tradesSlots() {
         return layout.sharesMemory() && topology.hosts() == 1 && layout.ranksPerCore() == 1;
+    }
+
+    private long largerBufferBytes(CallShape shape) {
+        return shape.bytes() * (shape.collective().hasBlocks() ? topology.ranks() : 1);
     }
 
     private static long firstSet(long forcedValue, long tunedValue, long fallback) {

@@ -43,11 +43,17 @@ public record Tuning(List<Integer> ranksOnHosts, boolean sharesMemory, Map<Colle
 
     @Nullable
     Rule ruleFor(Collective collective, long bytes) {
+        List<Rule> ofCollective = rules.getOrDefault(collective, List.of());
+        int index = ruleIndex(collective, bytes);
+        return index < ofCollective.size() ? ofCollective.get(index) : null;
+    }
+
+    /** How many of the collective's rules are for smaller calls. */
+    int ruleIndex(Collective collective, long bytes) {
+        int index = 0;
         for (Rule rule : rules.getOrDefault(collective, List.of())) {
-            if (bytes <= rule.upToBytes()) {
-                return rule;
-            }
+            index += rule.upToBytes() < bytes ? 1 : 0;
         }
-        return null;
+        return index;
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rank tells its peers when something is wrong, slow or over. Notices travel apart from the data.
+ * What a rank tells its peers when something is wrong, slow or over. Control messages travel apart from the data.
  *
  * @param from the sender's rank in the communicator
  * @param finishedRuns how many collectives it has completed

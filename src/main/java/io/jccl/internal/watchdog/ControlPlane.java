@@ -3,6 +3,7 @@ package io.jccl.internal.watchdog;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.net.StagedTransfer;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
@@ -15,7 +16,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Carries the notices of all communicators on one transport, on a tag of their own. Any thread may use it. */
+/** Carries the control messages of all communicators on one transport, on a tag of their own. Any thread may use it. */
 public final class ControlPlane {
     public static final int TAG = 0;
 
@@ -47,11 +48,12 @@ public final class ControlPlane {
         inboxes.remove(serial);
     }
 
-    /** Whether a notice has yet to leave. */
+    /** Whether a control message has yet to leave. */
     public boolean isSending() {
         return sending;
     }
 
+    @OutOfLine
     void send(Address to, ControlMessage message) {
         lock.lock();
         try {
@@ -68,7 +70,8 @@ public final class ControlPlane {
         }
     }
 
-    /** Moves the notices that have come to their inboxes, and pushes on those that are leaving. */
+    /** Moves the control messages that have come to their inboxes, and pushes on those that are leaving. */
+    @OutOfLine
     public void poll() {
         lock.lock();
         try {
@@ -110,6 +113,7 @@ public final class ControlPlane {
         listener.close();
     }
 
+    @OutOfLine
     private void deliver() {
         listening = false;
         if (RawMemory.getLong(slot) != 0) {

@@ -71,7 +71,7 @@ public final class Departures {
         }
         List<Failure> failures = new ArrayList<>();
         mailbox.forEachAwaited(message -> {
-            if (Mailbox.isUnmatched(message) && !message.isWanted()) {
+            if (Mailbox.isUnmatched(message) && !message.completion().isWanted()) {
                 return;
             }
             ControlMessage goodbye = peers.goodbyes.get(message.peer());

@@ -44,7 +44,7 @@ final class MismatchDetector {
             readInHeaders.put(
                     found.peer, new CallLog.Entry(theirRun, 0, found.theirs.what(), count, found.theirs.detail(), 0));
         }
-        inquiry = new MismatchInquiry(peers, Math.min(theirRun, calls.currentRun()), note, readInHeaders);
+        inquire(Math.min(theirRun, calls.currentRun()), note, readInHeaders);
     }
 
     /**
@@ -54,15 +54,20 @@ final class MismatchDetector {
     void checkReports(boolean cannotGoOn) {
         long disputed = inquiry == null && !peers.latest.isEmpty() ? peers.disputedRun() : 0;
         if (disputed != 0 && (calls.currentRun() >= disputed || cannotGoOn)) {
-            inquiry = new MismatchInquiry(peers, disputed, calls.currentRun() == disputed ? ownNote() : "", Map.of());
+            inquire(disputed, calls.currentRun() == disputed ? ownNote() : "", Map.of());
         }
     }
 
+    private void inquire(long disputedRun, String note, Map<Integer, CallLog.Entry> readInHeaders) {
+        calls.halt();
+        inquiry = new MismatchInquiry(peers, disputedRun, note, readInHeaders);
+    }
+
     private String ownNote() {
-        Call running = calls.running();
-        if (running != null && Signature.origin(running.compiled().signature()) == CallOrigin.EXECUTE) {
-            return "rank " + peers.rank() + " runs the " + running.compiled().algorithm() + " with digest "
-                    + Long.toHexString(running.compiled().detail());
+        Call running = calls.current();
+        if (running != null && Signature.origin(running.compiled().signature) == CallOrigin.EXECUTE) {
+            return "rank " + peers.rank() + " runs the " + running.compiled().algorithm + " with digest "
+                    + Long.toHexString(running.compiled().planDigest);
         }
         Blocks blocks = running == null ? null : running.sharedBlocks();
         return blocks == null

@@ -3,6 +3,7 @@ package io.jccl.internal.watchdog;
 import io.jccl.internal.channel.CallLog;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Queue;
@@ -11,7 +12,7 @@ import java.util.TreeMap;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What one communicator's ranks have told each other by notice. */
+/** What one communicator's ranks have told each other by control message. */
 final class PeerReports {
     private final Connections connections;
     private final ControlPlane controlPlane;
@@ -45,7 +46,8 @@ final class PeerReports {
         return connections.ranks();
     }
 
-    /** Takes in the notices that have come, and returns whether there were any. */
+    /** Takes in the control messages that have come, and returns whether there were any. */
+    @OutOfLine
     boolean listen() {
         controlPlane.poll();
         boolean received = false;
@@ -69,18 +71,21 @@ final class PeerReports {
         return gone.cardinality() == ranks() - 1;
     }
 
-    /** A notice with this rank's latest calls, or for a mismatch those up to the disputed one. */
+    /** A control message with this rank's latest calls, or for a mismatch those up to the disputed one. */
     ControlMessage compose(ControlMessage.Kind kind, long disputedRun, long envelopes, boolean abandoned, String text) {
-        List<CallLog.Entry> entries = calls.log().upTo(disputedRun, ControlMessage.MAX_CALLS);
+        List<CallLog.Entry> entries =
+                calls.log().upTo(Math.min(disputedRun, calls.currentRun()), ControlMessage.MAX_CALLS);
         return new ControlMessage(kind, rank(), calls.finishedRuns(), disputedRun, envelopes, abandoned, entries, text);
     }
 
+    @OutOfLine
     void tellAll(ControlMessage.Kind kind, String text) {
         ControlMessage message = compose(kind, Long.MAX_VALUE, 0, false, text);
         tellAll(peer -> message);
     }
 
     /** A peer that is gone needs only the goodbye, by which it frees what it holds. */
+    @OutOfLine
     void tellAll(IntFunction<ControlMessage> messageFor) {
         for (int peer = 0; peer < ranks(); peer++) {
             if (peer != rank()) {

@@ -36,7 +36,7 @@ final class StallDetector {
     /** Announces a slow collective, warns once of a very slow operation, and returns the failure of an overdue one. */
     @Nullable
     Failure check(long nowNanos) {
-        Call running = calls.running();
+        Call running = calls.current();
         oldest = running;
         oldestNanos = running == null ? 0 : running.waitedNanos(nowNanos);
         if (mailbox.isBusy()) {

@@ -3,6 +3,7 @@ package io.jccl.internal.watchdog;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.channel.HeaderMismatch;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
 import org.jspecify.annotations.Nullable;
@@ -51,16 +52,12 @@ public final class Watchdog {
         progressed = true;
     }
 
-    /** Whether ranks are known to disagree, so that no more data may move. */
-    public boolean isInquiring() {
-        return mismatches.inquiry() != null;
-    }
-
     public void onMismatch(HeaderMismatch found) {
         mismatches.onHeader(found);
     }
 
     /** Returns the communicator's failure, if it now has one. Call it after listening and then making progress. */
+    @OutOfLine
     public @Nullable Failure check(long nowNanos) {
         quietSinceNanos = progressed ? nowNanos : quietSinceNanos;
         progressed = false;

@@ -9,8 +9,12 @@ import io.jccl.support.Serial;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.List;
+import java.lang.ref.Reference;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -29,97 +33,110 @@ class KernelTest {
         0x7FC00001FFC00002L,
         0x8000000080000000L,
         0x8000400080004000L,
-        0x7F7FFFFF00000001L
+        0x7F7FFFFF00000001L,
+        0x7C00FC007E017F81L,
+        0x7BFF7F7F00010002L
     };
 
+    /** Over two tiles, and a whole number of vectors. */
+    private static final int BYTES = 2 * Tiles.BYTES + 192;
+
+    private final Tiles tiles = new Tiles();
+
+    private static byte[] expected(DataType type, ReduceOp op, Region... operands) {
+        return Serial.reduce(
+                type, op, Stream.of(operands).map(KernelTest::bytesOf).toList());
+    }
+
+    private static byte[] bytesOf(Region region) {
+        return region.segment().toArray(ValueLayout.JAVA_BYTE);
+    }
+
     @ParameterizedTest
-    @EnumSource(
-            value = DataType.class,
-            mode = EnumSource.Mode.EXCLUDE,
-            names = {"FLOAT16", "BFLOAT16"})
-    void vectorAndScalarKernelsMatchTheReferenceBitForBit(DataType type) {
+    @EnumSource(DataType.class)
+    void tilesWordsAndVectorsMatchTheReferenceBitForBit(DataType type) {
         assertThat(Vectors.obstacle()).isNull();
-        int bytes = 4096;
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment left = operand(arena, bytes, 1);
-            MemorySegment right = operand(arena, bytes, 2);
-            for (ReduceOp op : Serial.opsFor(type)) {
-                byte[] expected = Serial.reduce(
-                        type, op, List.of(left.toArray(ValueLayout.JAVA_BYTE), right.toArray(ValueLayout.JAVA_BYTE)));
-                Operator.Kind kind = Operator.forType(op, type).kind();
-                for (Kernel kernel : List.of(Kernels.scalar(type, kind), Kernels.vector(type, kind))) {
-                    MemorySegment result = arena.allocate(bytes + 1).asSlice(1);
-                    // Often enough for the JIT to compile it, as compiled code may treat NaN differently.
-                    for (int round = 0; round < (Serial.isFloating(type) ? 3000 : 1); round++) {
-                        assertThat(kernel.combine(left.address(), right.address(), result.address(), bytes))
-                                .isEqualTo(bytes);
-                    }
-                    if (kind == Operator.Kind.AVG) {
-                        long done = kernel.divide(result.address(), bytes, 2);
-                        Kernels.scalar(type, kind).divide(result.address() + done, bytes - done, 2);
-                    }
-                    assertThat(result.toArray(ValueLayout.JAVA_BYTE))
-                            .as("%s by %s", op, kernel)
-                            .isEqualTo(expected);
+        Region left = operand(BYTES, 1);
+        Region right = operand(BYTES, 2);
+        for (ReduceOp op : Serial.opsFor(type)) {
+            Kernel kernel = Kernel.of(type, Operator.forType(op, type).kind());
+            int divisor = op.equals(ReduceOp.AVG) ? 2 : 1;
+            Map<String, Consumer<Region>> ways = new TreeMap<>();
+            ways.put("tiles", result -> kernel.combineTiles(tiles, left, 0, right, 0, result, 0, BYTES, divisor));
+            ways.put("words", result -> {
+                for (int at = 0; at < BYTES; at += Long.BYTES) {
+                    result.putWord(at, Words.combine(type, kernel.kind, left.getWord(at), right.getWord(at), divisor));
                 }
+            });
+            if (type != DataType.FLOAT16 && (divisor == 1 || Serial.isFloating(type))) {
+                VectorKernel vector = kernel.vectors.newKernel(0);
+                ways.put(
+                        "vectors",
+                        result -> assertThat(vector.combine(left, 0, right, 0, result, 0, BYTES, divisor))
+                                .isEqualTo(BYTES));
             }
+            ways.forEach((name, way) -> {
+                Region result = operand(BYTES, 3);
+                // Often enough for the JIT to compile it, as compiled code may treat NaN differently.
+                for (int round = 0; round < (Serial.isFloating(type) ? 1000 : 1); round++) {
+                    way.accept(result);
+                }
+                assertThat(bytesOf(result)).as("%s by %s", op, name).isEqualTo(expected(type, op, left, right));
+            });
         }
     }
 
     @ParameterizedTest
-    @EnumSource(
-            value = DataType.class,
-            mode = EnumSource.Mode.EXCLUDE,
-            names = {"FLOAT16", "BFLOAT16"})
-    void anyOperandMayBeASliceOfAnArray(DataType type) {
-        int bytes = 1000;
+    @EnumSource(value = DataType.class, mode = EnumSource.Mode.EXCLUDE, names = "FLOAT16")
+    void anyOperandOfAVectorKernelMayBeASliceOfAnArray(DataType type) {
+        int bytes = 1024;
         int offsetBytes = 8;
-        Reducer reducer = new Reducer();
-        reducer.use(type, Operator.SUM);
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment left = operand(arena, bytes, 1);
-            MemorySegment right = operand(arena, bytes, 2);
-            byte[] expected = Serial.reduce(
-                    type,
-                    ReduceOp.SUM,
-                    List.of(left.toArray(ValueLayout.JAVA_BYTE), right.toArray(ValueLayout.JAVA_BYTE)));
-            for (int arrays = 0; arrays < VectorKernel.ARRAY_CHOICES; arrays++) {
-                MemorySegment[] whole = new MemorySegment[3];
-                Region[] regions = {new Region(), new Region(), new Region()};
-                for (int i = 0; i < whole.length; i++) {
-                    whole[i] = (arrays >> i & 1) == 0 ? arena.allocate(2L * bytes) : inArray(type, 2 * bytes);
-                    MemorySegment slice = whole[i].asSlice(offsetBytes);
-                    if (i < 2) {
-                        slice.asSlice(offsetBytes).copyFrom(i == 0 ? left : right);
-                    }
-                    regions[i].bind(i == 0 ? slice.asReadOnly() : slice, true);
+        Region[] inputs = {operand(bytes, 1), operand(bytes, 2)};
+        for (int arrays = 0; arrays < VectorKernel.ARRAY_CHOICES; arrays++) {
+            MemorySegment[] whole = new MemorySegment[3];
+            Region[] regions = new Region[3];
+            for (int i = 0; i < whole.length; i++) {
+                whole[i] = (arrays >> i & 1) == 0
+                        ? Arena.ofAuto().allocate(2L * bytes)
+                        : Types.newArray(type, 2 * bytes / type.byteSize());
+                MemorySegment slice = whole[i].asSlice(offsetBytes);
+                if (i < 2) {
+                    slice.asSlice(offsetBytes).copyFrom(inputs[i].segment());
                 }
-                reducer.combine(regions[0], offsetBytes, regions[1], offsetBytes, regions[2], offsetBytes, bytes);
-                byte[] wholeTarget = new byte[2 * bytes];
-                System.arraycopy(expected, 0, wholeTarget, 2 * offsetBytes, bytes);
-                assertThat(whole[2].toArray(ValueLayout.JAVA_BYTE))
-                        .as("arrays %d", arrays)
-                        .isEqualTo(wholeTarget);
+                regions[i] = Region.of(i == 0 ? slice.asReadOnly() : slice);
             }
-        } finally {
-            reducer.close();
+            Kernel.of(type, Operator.Kind.SUM)
+                    .vectors
+                    .newKernel(arrays)
+                    .combine(regions[0], offsetBytes, regions[1], offsetBytes, regions[2], offsetBytes, bytes, 1);
+            byte[] wholeTarget = new byte[2 * bytes];
+            System.arraycopy(expected(type, ReduceOp.SUM, inputs), 0, wholeTarget, 2 * offsetBytes, bytes);
+            assertThat(whole[2].toArray(ValueLayout.JAVA_BYTE))
+                    .as("arrays %d", arrays)
+                    .isEqualTo(wholeTarget);
+            Reference.reachabilityFence(whole);
         }
     }
 
-    private static MemorySegment inArray(DataType type, int bytes) {
-        int count = bytes / type.byteSize();
-        return switch (type.byteSize()) {
-            case 1 -> MemorySegment.ofArray(new byte[count]);
-            case 2 -> MemorySegment.ofArray(new short[count]);
-            case 4 ->
-                Serial.isFloating(type)
-                        ? MemorySegment.ofArray(new float[count])
-                        : MemorySegment.ofArray(new int[count]);
-            default ->
-                Serial.isFloating(type)
-                        ? MemorySegment.ofArray(new double[count])
-                        : MemorySegment.ofArray(new long[count]);
-        };
+    @ParameterizedTest
+    @EnumSource(names = {"FLOAT16", "BFLOAT16"})
+    void halvesAccumulateInFloatsAndRoundOnce(DataType type) {
+        Region[] inputs = {operand(BYTES, 1), operand(BYTES, 2), operand(BYTES, 3)};
+        Region partial = operand(2 * BYTES, 4);
+        Region result = operand(BYTES, 5);
+        Kernel kernel = Kernel.of(type, Operator.Kind.AVG);
+        kernel.accumulate(tiles, Kernel.WIDE_TARGET, inputs[0], 0, inputs[1], 0, partial, 0, BYTES, 1);
+        kernel.accumulate(tiles, Kernel.WIDE_LEFT, partial, 0, inputs[2], 0, result, 0, BYTES, 3);
+        assertThat(bytesOf(result)).isEqualTo(expected(type, ReduceOp.AVG, inputs));
+    }
+
+    @Test
+    void aWarmedUpVectorKernelTakesOverFromTheTiles() {
+        Kernel kernel = Kernel.of(DataType.FLOAT64, Operator.Kind.MIN);
+        Region data = operand(BYTES, 1);
+        assertThat(kernel.vectors.kernelFor(kernel, data, data, data, BYTES)).isNull();
+        new VectorWarmUp(kernel, 0).run();
+        assertThat(kernel.vectors.kernelFor(kernel, data, data, data, BYTES)).isNotNull();
     }
 
     @Test
@@ -130,30 +147,29 @@ class KernelTest {
             values[i] = Float.intBitsToFloat(i % 2 == 0 ? random.nextInt() : random.nextInt() << 15);
         }
         short[] rounded = new short[values.length];
-        Region target = new Region();
-        target.bind(MemorySegment.ofArray(rounded), true);
-        try (Arena arena = Arena.ofConfined()) {
-            Halves.narrow(
-                    DataType.BFLOAT16,
-                    arena.allocateFrom(ValueLayout.JAVA_FLOAT, values).address(),
-                    target,
-                    0,
-                    values.length);
-        }
+        Halves.convert(
+                tiles,
+                DataType.FLOAT32,
+                Region.of(MemorySegment.ofArray(values)),
+                0,
+                DataType.BFLOAT16,
+                Region.of(MemorySegment.ofArray(rounded)),
+                0,
+                values.length);
         for (int i = 0; i < values.length; i++) {
             assertThat(rounded[i]).as("%s", values[i]).isEqualTo(Serial.toBrainFloat(values[i]));
         }
     }
 
-    private static MemorySegment operand(Arena arena, int bytes, long seed) {
+    private static Region operand(int bytes, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
-        MemorySegment operand = arena.allocate(bytes + 3).asSlice(3);
+        MemorySegment operand = Arena.global().allocate(bytes + 3).asSlice(3);
         for (int at = 0; at < bytes; at += Long.BYTES) {
             operand.set(
                     ValueLayout.JAVA_LONG_UNALIGNED,
                     at,
                     random.nextInt(4) == 0 ? random.nextLong() : EDGES[random.nextInt(EDGES.length)]);
         }
-        return operand;
+        return Region.of(operand);
     }
 }

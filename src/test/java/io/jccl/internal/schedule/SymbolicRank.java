@@ -140,7 +140,7 @@ final class SymbolicRank {
         int chunks = switch (slice.area()) {
             case INPUT -> role.inputChunks();
             case OUTPUT -> role.outputChunks();
-            case SCRATCH, INCOMING -> schedule.scratchChunks();
+            case SCRATCH, WIDE_SCRATCH, INCOMING -> schedule.scratchChunks();
         };
         require(slice.index() >= 0 && slice.index() + slice.width() <= chunks, step, "is out of range");
         boolean scattered = role.collective().hasBlocks() && slice.area() != Area.SCRATCH;

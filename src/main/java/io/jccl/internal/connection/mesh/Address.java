@@ -7,9 +7,9 @@ import java.nio.ByteBuffer;
  * How to reach one rank of one communicator. Each rank picks its own, so making a communicator needs no agreement.
  *
  * @param rank its rank on the transport
- * @param serial its name for the communicator in notices, never used twice
+ * @param serial its name for the communicator in control messages, never used twice
  * @param firstTag the first of the tags that it listens on, one for each lane
- * @param directory where in its shared heap it lists its rings; {@link SharedHeap#NO_ROOM} if it has none
+ * @param directory where in its shared heap it lists its FIFOs; {@link SharedHeap#NO_ROOM} if it has none
  */
 public record Address(int rank, long serial, int firstTag, long directory) {
     public static final int BYTES = 2 * Integer.BYTES + 2 * Long.BYTES;

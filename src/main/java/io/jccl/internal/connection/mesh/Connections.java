@@ -7,20 +7,22 @@ import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.net.NetRecvConnection;
 import io.jccl.internal.connection.net.NetSendConnection;
+import io.jccl.internal.connection.net.Route;
 import io.jccl.internal.connection.shm.HostMemory;
+import io.jccl.internal.connection.shm.SharedHeap;
 import io.jccl.internal.connection.shm.ShmArena;
-import io.jccl.internal.connection.shm.ShmFifo;
 import io.jccl.internal.connection.shm.ShmRecvConnection;
 import io.jccl.internal.connection.shm.ShmSendConnection;
-import io.jccl.internal.memory.RawMemory;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.Transport;
+import java.lang.invoke.VarHandle;
+import java.nio.LongBuffer;
 import java.util.List;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connects the ranks of one communicator. Each pair has one stream each way in every lane, made on first use, and
+ * Connects the ranks of one communicator. Each pair has one connection each way in every lane, made on first use, and
  * lanes share no state, so different threads may run them.
  */
 public final class Connections {
@@ -29,42 +31,49 @@ public final class Connections {
 
     public static final int NEAR_ENVELOPE_LANE = PAYLOAD_LANE + 1;
     public static final int FAR_ENVELOPE_LANE = PAYLOAD_LANE + 2;
-    public static final int LANES = PAYLOAD_LANE + 3;
+    private static final int LANES = PAYLOAD_LANE + 3;
+
+    /** One for each lane, and one more for the bare payloads of the first channel, which all short calls use. */
+    public static final int TAGS = LANES + 1;
 
     /** The most that a point-to-point envelope carries. */
     public static final int EAGER_BYTES = (32 << 10) - Header.BYTES;
 
-    /** A message of this many elements is always copied as it is sent. A longer one may be read where it lies. */
-    public static final int MAX_COPIED_COUNT = 256;
+    /** With the rest of its packet, this fits 32 KiB. */
+    private static final int REMOTE_INLINE_BYTES = EAGER_BYTES - Header.BYTES;
 
-    /** With its header this stays under the 4 KiB that Open MPI sends within a host without a handshake. */
-    private static final int SAME_HOST_INLINE_BYTES = 3968;
+    /** In a directory: the sender has not used the connection yet. */
+    private static final long UNMADE = 0;
 
     private final Transport transport;
     private final @Nullable HostMemory host;
-    private final @Nullable ShmArena shmArena;
+    private final @Nullable ShmArena arena;
     private final List<Address> addresses;
     private final int rank;
-    private final IntPredicate onThisHost;
+    private final int[] hostOfRank;
+
+    private final @Nullable LongBuffer[] directories;
 
     /** {@code host} is null where ranks share no memory. */
     public Connections(
-            Transport transport,
-            @Nullable HostMemory host,
-            List<Address> addresses,
-            int rank,
-            IntPredicate onThisHost) {
+            Transport transport, @Nullable HostMemory host, List<Address> addresses, int rank, int[] hostOfRank) {
         this.transport = transport;
         this.host = host;
         this.addresses = addresses;
         this.rank = rank;
-        this.onThisHost = onThisHost;
+        this.hostOfRank = hostOfRank;
+        this.directories = new LongBuffer[host == null ? 0 : addresses.size()];
         if (host != null && address(rank).hasDirectory()) {
-            shmArena = new ShmArena(host);
-            shmArena.adopt(address(rank).directory(), host.directoryBytes());
+            arena = new ShmArena(host);
+            arena.adopt(address(rank).directory(), directoryBytes(host));
         } else {
-            shmArena = null;
+            arena = null;
         }
+    }
+
+    /** The size of a communicator's directory, which says where this rank's FIFO to each peer is, in each lane. */
+    public static int directoryBytes(HostMemory host) {
+        return host.ranks() * LANES * Long.BYTES;
     }
 
     public int rank() {
@@ -81,65 +90,81 @@ public final class Connections {
 
     /** Whether messages to this peer go through shared memory. */
     public boolean isNear(int peer) {
-        return shmArena != null
+        return arena != null
                 && address(peer).hasDirectory()
                 && requireNonNull(host).near(address(peer).rank()) != null;
     }
 
-    public SendConnection sendConnection(int peer, int lane) {
-        Address to = addresses.get(peer);
-        SendConnection byTransport = new NetSendConnection(
-                transport, to.rank(), to.firstTag() + lane, inlineBytes(peer, lane), lane < PAYLOAD_LANE);
-        if (shmArena == null || !isNear(peer)) {
-            return byTransport;
+    @OutOfLine
+    public SendConnection connectTo(int peer, int lane) {
+        Route route = route(peer, peer, lane);
+        if (arena != null && isNear(peer)) {
+            long fifo = arena.allocate(arena.fifoBytes(), true);
+            VarHandle.releaseFence();
+            directory(rank).put(entryFor(peer, lane), fifo);
+            if (fifo != SharedHeap.NO_ROOM) {
+                return new ShmSendConnection(arena, fifo, arena.slots(lane), route);
+            }
         }
-        long ring = shmArena.allocate(ShmFifo.BYTES);
-        RawMemory.setRelease(directoryEntry(rank, peer, lane), ring);
-        return ring == ShmFifo.NO_RING
-                ? byTransport
-                : new ShmSendConnection(shmArena, ring, shmArena.slots(lane), byTransport);
+        return new NetSendConnection(route, lane < PAYLOAD_LANE);
     }
 
-    public RecvConnection recvConnection(int peer, int lane) {
-        RecvConnection byTransport =
-                new NetRecvConnection(transport, addresses.get(peer).rank(), ownTag(lane), inlineBytes(peer, lane));
-        return isNear(peer)
-                ? new ShmRecvConnection(
-                        near(peer).base(),
-                        directoryEntry(peer, rank, lane),
-                        requireNonNull(shmArena).slots(lane),
-                        byTransport)
-                : byTransport;
+    /** Null until a near peer has connected, and so has said whether it found room for a FIFO. */
+    @OutOfLine
+    public @Nullable RecvConnection acceptFrom(int peer, int lane) {
+        if (arena != null && isNear(peer)) {
+            long fifo = directory(peer).get(entryFor(rank, lane));
+            VarHandle.acquireFence();
+            if (fifo == UNMADE) {
+                return null;
+            } else if (fifo != SharedHeap.NO_ROOM) {
+                return new ShmRecvConnection(
+                        arena, near(peer).heap(), fifo, arena.slots(lane), route(peer, rank, lane));
+            }
+        }
+        return new NetRecvConnection(route(peer, rank, lane));
+    }
+
+    /** One connection for the envelopes of all peers that are not near, however many there are. They have no bare payloads. */
+    public RecvConnection farEnvelopes() {
+        int tag = address(rank).firstTag() + FAR_ENVELOPE_LANE;
+        return new NetRecvConnection(new Route(transport, Transport.ANY_PEER, tag, Route.NO_TAG, EAGER_BYTES, false));
     }
 
     /** Frees this rank's shared memory, once no peer can be reading it. */
     public void free() {
-        if (shmArena != null) {
-            shmArena.free();
+        if (arena != null) {
+            arena.free();
         }
     }
 
-    /** One inlet for the envelopes of all peers that are not near, however many there are. */
-    public RecvConnection farEnvelopes() {
-        return new NetRecvConnection(transport, Transport.ANY_PEER, ownTag(FAR_ENVELOPE_LANE), EAGER_BYTES);
+    private Route route(int peer, int receiver, int lane) {
+        int firstTag = address(receiver).firstTag();
+        boolean sameHost = hostOfRank[peer] == hostOfRank[rank];
+        int inlineBytes =
+                lane > PAYLOAD_LANE ? EAGER_BYTES : sameHost ? Route.SAME_HOST_INLINE_BYTES : REMOTE_INLINE_BYTES;
+        return new Route(
+                transport,
+                address(peer).rank(),
+                firstTag + lane,
+                firstTag + (lane == 0 ? LANES : lane),
+                inlineBytes,
+                sameHost);
     }
 
-    /** The address of the word in which a sender says where its ring to a receiver is. */
-    private long directoryEntry(int sender, int receiver, int lane) {
-        return near(sender).base()
-                + address(sender).directory()
-                + ((long) near(receiver).index() * LANES + lane) * Long.BYTES;
+    private synchronized LongBuffer directory(int sender) {
+        if (directories[sender] == null) {
+            directories[sender] =
+                    near(sender).heap().words(address(sender).directory(), directoryBytes(requireNonNull(host)));
+        }
+        return requireNonNull(directories[sender]);
+    }
+
+    private int entryFor(int receiver, int lane) {
+        return near(receiver).index() * LANES + lane;
     }
 
     private HostMemory.Near near(int peer) {
         return requireNonNull(requireNonNull(host).near(address(peer).rank()));
-    }
-
-    private int ownTag(int lane) {
-        return addresses.get(rank).firstTag() + lane;
-    }
-
-    private int inlineBytes(int peer, int lane) {
-        return lane <= PAYLOAD_LANE && onThisHost.test(peer) ? SAME_HOST_INLINE_BYTES : EAGER_BYTES;
     }
 }

@@ -2,75 +2,127 @@ package io.jccl.internal.connection.net;
 
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
-import io.jccl.internal.transport.Transport;
-import org.jspecify.annotations.Nullable;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.Staging;
+import java.nio.LongBuffer;
 
-/**
- * Receives what an {@link NetSendConnection} sends, each message as one piece. Envelopes go into a slot of the greatest size,
- * and bare payloads are asked for only once their length is known, so no receive is ever too short.
- */
+/** Receives what a {@link NetSendConnection} sends, each message as one piece. */
 public final class NetRecvConnection extends RecvConnection {
-    private final StagedTransfer envelope;
-    private final StagedTransfer bare;
-    private final int inlineBytes;
-    private final Header header = new Header();
-    private long slot;
-    private boolean listening;
-    private boolean hasHeader;
-    private boolean bareStarted;
+    /** A connection that is hardly used is not worth a second buffer, nor a receive that must be cancelled. */
+    private static final int PACKETS_BEFORE_POSTING_AHEAD = 8;
 
-    public NetRecvConnection(Transport transport, int peerOrAny, int tag, int inlineBytes) {
-        this.envelope = StagedTransfer.receiver(transport, peerOrAny, tag);
-        this.bare = StagedTransfer.receiver(transport, peerOrAny, tag);
-        this.inlineBytes = inlineBytes;
+    private static final LongBuffer NO_PACKET = LongBuffer.allocate(0);
+
+    private final int maxPacketBytes;
+    private final boolean mayPostAhead;
+    private final PayloadReceiver payload;
+
+    private StagedTransfer current;
+    private StagedTransfer ahead;
+    private long packetsReceived;
+    private LongBuffer words = NO_PACKET;
+    private long packetAddress;
+    private int nextWord;
+    private int endWord;
+
+    public NetRecvConnection(Route route) {
+        super(route.inlineBytes());
+        this.maxPacketBytes = route.maxPacketBytes();
+        this.mayPostAhead = route.packetTag() != route.payloadTag();
+        this.payload = new PayloadReceiver(route);
+        this.current = StagedTransfer.receiver(route.transport(), route.peerOrAny(), route.packetTag());
+        this.ahead = StagedTransfer.receiver(route.transport(), route.peerOrAny(), route.packetTag());
     }
 
     @Override
-    public @Nullable Header header() {
-        if (!hasHeader) {
-            if (!listening) {
-                slot = envelope.stage(Header.BYTES + inlineBytes);
-                envelope.start(slot, Header.BYTES + inlineBytes, false);
-                listening = true;
-            }
-            if (!envelope.isFinished()) {
-                return null;
-            }
-            listening = false;
-            hasHeader = true;
-            header.readFrom(slot);
-        }
-        return header;
+    public boolean hasHeader() {
+        return nextWord != endWord || takePacket();
+    }
+
+    @Override
+    public boolean isHeader(Header expected) {
+        return expected.isAt(words, nextWord);
+    }
+
+    @Override
+    public Header readHeader(Header into) {
+        return into.readFrom(words, nextWord);
+    }
+
+    @Override
+    public long inlineAddress() {
+        return packetAddress + (long) (nextWord + Header.WORDS) * Long.BYTES;
+    }
+
+    @Override
+    public long inlineWord() {
+        return words.get(nextWord + Header.WORDS);
+    }
+
+    @Override
+    public void releaseInline(int bytes) {
+        nextWord += Header.WORDS + Route.wordsFor(bytes);
+    }
+
+    @Override
+    public void dropHeader() {
+        releaseInline(0);
     }
 
     @Override
     public boolean poll(int bytes, long directAddress) {
+        boolean ready = payload.poll(bytes, directAddress);
+        pieceAddress = payload.address();
         pieceBytes = bytes;
-        if (hasHeader && bytes <= inlineBytes) {
-            pieceAddress = slot + Header.BYTES;
-            return true;
-        }
-        if (!bareStarted) {
-            pieceAddress = directAddress == NOWHERE ? bare.stage(bytes) : directAddress;
-            bare.startFragments(pieceAddress, bytes, NetSendConnection.fragmentBytes(bytes, inlineBytes));
-            bareStarted = true;
-        }
-        return bare.isFinished();
+        return ready;
+    }
+
+    @Override
+    public boolean arePiecesUnguarded() {
+        return true;
     }
 
     @Override
     public boolean release() {
-        if (bareStarted) {
-            bare.unstage();
-            bareStarted = false;
-        }
-        hasHeader = false;
+        payload.release();
         return true;
     }
 
     @Override
     public boolean close() {
-        envelope.close();
-        return bare.close();
+        ahead.close();
+        current.close();
+        return payload.close();
+    }
+
+    // The receive for the packet after this one is posted while this one is on its way, when there is time to spare.
+    @OutOfLine
+    private boolean takePacket() {
+        if (!current.isActive()) {
+            if (ahead.isActive()) {
+                StagedTransfer read = current;
+                current = ahead;
+                ahead = read;
+            } else {
+                post(current);
+            }
+            if (mayPostAhead && packetsReceived >= PACKETS_BEFORE_POSTING_AHEAD) {
+                post(ahead);
+            }
+        }
+        if (!current.isFinished()) {
+            return false;
+        }
+        Staging block = current.stage(0, 0);
+        packetsReceived++;
+        words = block.words();
+        packetAddress = block.address();
+        nextWord = Route.FIRST_MESSAGE_WORD;
+        endWord = (int) words.get(0);
+        return true;
+    }
+
+    private void post(StagedTransfer receive) {
+        receive.start(receive.stage(maxPacketBytes), maxPacketBytes, false);
     }
 }

@@ -1,47 +1,63 @@
 package io.jccl.internal.connection.net;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.JcclException;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
+import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Staging;
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A transfer together with the staging that it may be using, so that neither is let go of too early. */
 public final class StagedTransfer {
     private static final long DRAIN_NANOS = 100_000_000;
 
-    private final Supplier<Transfer> transfers;
-    private final Transfer transfer;
+    private final Transport transport;
+    private final int peerOrAny;
+    private final int tag;
     private final boolean receives;
+    private @Nullable Transfer transfer;
     private @Nullable Staging staging;
     private boolean active;
     private boolean direct;
     private @Nullable StagedTransfer nextFragment;
 
-    private StagedTransfer(Supplier<Transfer> transfers, boolean receives) {
-        this.transfers = transfers;
-        this.transfer = transfers.get();
+    private StagedTransfer(Transport transport, int peerOrAny, int tag, boolean receives) {
+        this.transport = transport;
+        this.peerOrAny = peerOrAny;
+        this.tag = tag;
         this.receives = receives;
     }
 
     public static StagedTransfer sender(Transport transport, int peer, int tag) {
-        return new StagedTransfer(() -> transport.sender(peer, tag), false);
+        return new StagedTransfer(transport, peer, tag, false);
     }
 
     public static StagedTransfer receiver(Transport transport, int peerOrAny, int tag) {
-        return new StagedTransfer(() -> transport.receiver(peerOrAny, tag), true);
+        return new StagedTransfer(transport, peerOrAny, tag, true);
     }
 
-    /** The address of staging of at least this size, the same as last time if that fits. */
-    public long stage(int bytes) {
+    /** Staging of at least this size: the same as last time if that fits, and otherwise a longer copy of its start. */
+    public Staging stage(int bytes, int keptBytes) {
         Staging block = staging;
         if (block == null || block.bytes() < bytes) {
-            block = Staging.atLeast(block, bytes);
-            staging = block;
+            Staging longer = Staging.borrow(bytes);
+            if (block != null) {
+                RawMemory.copy(block.address(), longer.address(), keptBytes);
+                Staging.giveBack(block);
+            }
+            staging = longer;
+            return longer;
         }
-        return block.address();
+        return block;
+    }
+
+    /** The address of staging of at least this size. */
+    public long stage(int bytes) {
+        return stage(bytes, 0).address();
     }
 
     public void unstage() {
@@ -49,7 +65,11 @@ public final class StagedTransfer {
         staging = null;
     }
 
+    @OutOfLine
     public void start(long address, int bytes, boolean synchronous) {
+        if (transfer == null) {
+            transfer = receives ? transport.receiver(peerOrAny, tag) : transport.sender(peerOrAny, tag);
+        }
         if (synchronous) {
             transfer.startSynchronous(address, bytes);
         } else {
@@ -59,18 +79,25 @@ public final class StagedTransfer {
         direct = staging == null || staging.address() != address;
     }
 
-    /** Moves the bytes as a train of messages of at most {@code fragmentBytes}, all in flight at once. */
+    /** Moves the bytes as several messages of at most {@code fragmentBytes}, all in flight at once. */
     public void startFragments(long address, int bytes, int fragmentBytes) {
         start(address, Math.min(bytes, fragmentBytes), false);
         if (bytes > fragmentBytes) {
-            nextFragment = nextFragment == null ? new StagedTransfer(transfers, receives) : nextFragment;
+            nextFragment =
+                    nextFragment == null ? new StagedTransfer(transport, peerOrAny, tag, receives) : nextFragment;
             nextFragment.startFragments(address + fragmentBytes, bytes - fragmentBytes, fragmentBytes);
         }
     }
 
+    /** Whether it has been started, and not yet been found finished. */
+    public boolean isActive() {
+        return active;
+    }
+
     /** Makes progress, and returns whether nothing is under way. */
+    @OutOfLine
     public boolean isFinished() {
-        active = active && !transfer.test();
+        active = active && !requireNonNull(transfer).test();
         return !active && (nextFragment == null || nextFragment.isFinished());
     }
 
@@ -79,7 +106,7 @@ public final class StagedTransfer {
         if (receives) {
             for (StagedTransfer fragment = this; fragment != null; fragment = fragment.nextFragment) {
                 if (fragment.active) {
-                    fragment.transfer.cancel();
+                    requireNonNull(fragment.transfer).cancel();
                 }
             }
             long start = System.nanoTime();
@@ -91,12 +118,16 @@ public final class StagedTransfer {
     }
 
     /** Returns whether memory that is not ours may still be touched. Open MPI cannot take back a send. */
+    @OutOfLine
     public boolean close() {
         boolean ended = false;
         try {
             ended = withdraw();
             for (StagedTransfer fragment = this; fragment != null; fragment = fragment.nextFragment) {
-                fragment.transfer.close();
+                if (fragment.transfer != null) {
+                    fragment.transfer.close();
+                    fragment.transfer = null;
+                }
             }
         } catch (JcclException failure) {
             Log.debug("a transfer could not be closed: " + failure.getMessage());

@@ -2,8 +2,11 @@ package io.jccl.internal.connection.shm;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.api.JcclException;
+import io.jccl.internal.connection.ProtocolThresholds;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
+import io.jccl.internal.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
@@ -15,24 +18,27 @@ public final class HostMemory {
     private static final long SPARE_BYTES_FOR_EACH_RANK = 4 << 20;
 
     private static final int SLOTS_FOR_ALL_PEERS = 128;
+    private static final int FIFO_BYTES_FOR_ALL_PEERS = 256 << 10;
 
     private final SharedHeap heap;
     private final Map<Integer, Near> nearByRank;
-    private final long[] bases;
+    private final HeapMapping[] heaps;
     private final int ownIndex;
+    private final int inlineBytes;
 
-    /** A rank of this host: its place among them, and the address of its heap here. */
-    public record Near(int index, long base) {}
+    /** A rank of this host: its place among them, and its heap. */
+    public record Near(int index, HeapMapping heap) {}
 
-    /** {@code nearByRank} is by rank on the transport, and includes this rank. */
-    public HostMemory(SharedHeap heap, Map<Integer, Near> nearByRank, int ownRank) {
+    /** {@code nearByRank} is by rank on the transport, and includes this rank. {@code protocol} is the setting's value. */
+    public HostMemory(SharedHeap heap, Map<Integer, Near> nearByRank, int ownRank, String protocol) {
         this.heap = heap;
         this.nearByRank = nearByRank;
-        this.bases = new long[nearByRank.size()];
+        this.heaps = new HeapMapping[nearByRank.size()];
         for (Near near : nearByRank.values()) {
-            bases[near.index()] = near.base();
+            heaps[near.index()] = near.heap();
         }
         this.ownIndex = requireNonNull(nearByRank.get(ownRank)).index();
+        this.inlineBytes = Math.min(ProtocolThresholds.inlineBytes(protocol), ShmFifo.maxPayloadBytes(fifoBytes()));
     }
 
     /** Whether memory channels are worth starting for this many ranks. */
@@ -47,13 +53,35 @@ public final class HostMemory {
                         + "larger /dev/shm (in Docker, --shm-size), or set shm=off");
     }
 
-    /** Returns an offset in this rank's heap, or {@link SharedHeap#NO_ROOM}, of which it warns once. */
-    public long allocate(long bytes) {
-        long offset = heap.allocate(bytes, nearByRank.size() * SPARE_BYTES_FOR_EACH_RANK);
+    /** Returns the offset of a communicator's block in this rank's heap, or {@link SharedHeap#NO_ROOM}. */
+    @OutOfLine
+    public long borrow(long bytes, boolean zeroed) {
+        long offset = heap.cache.take(bytes);
         if (offset == SharedHeap.NO_ROOM) {
-            warnOfFallback("/dev/shm has no room for " + bytes + " more bytes");
+            return allocate(bytes);
+        } else if (zeroed) {
+            RawMemory.ALL.asSlice(heap.mapping().address(offset), bytes).fill((byte) 0);
         }
         return offset;
+    }
+
+    public void giveBack(long offset, long bytes) {
+        heap.cache.giveBack(offset, bytes);
+    }
+
+    /** Warns once if there is no room. */
+    private long allocate(long bytes) {
+        try {
+            long offset = heap.allocate(bytes, ranks() * SPARE_BYTES_FOR_EACH_RANK);
+            if (offset == SharedHeap.NO_ROOM) {
+                warnOfFallback("/dev/shm has no room for " + bytes + " more bytes");
+            }
+            return offset;
+        } catch (JcclException unmappable) {
+            Log.warnOnce(
+                    "shm", unmappable.getMessage() + ". Until then MPI carries what it would have, which is slower");
+            return SharedHeap.NO_ROOM;
+        }
     }
 
     /** Memory for a user, which lives as long as the arena; null if there is no room. */
@@ -65,7 +93,7 @@ public final class HostMemory {
         }
         SharedHeap owner = heap;
         try {
-            return MemorySegment.ofAddress(heap.base() + offset)
+            return MemorySegment.ofAddress(heap.mapping().address(offset))
                     .reinterpret(bytes, arena, _ -> owner.free(offset, bytes));
         } catch (RuntimeException closedMeanwhile) {
             heap.free(offset, bytes);
@@ -73,13 +101,13 @@ public final class HostMemory {
         }
     }
 
-    /** The size of a communicator's directory, which says where this rank's ring to each peer is, in each lane. */
-    public long directoryBytes() {
-        return (long) nearByRank.size() * Connections.LANES * Long.BYTES;
+    /** How many ranks the host has. */
+    public int ranks() {
+        return heaps.length;
     }
 
-    public SharedHeap heap() {
-        return heap;
+    HeapMapping ownHeap() {
+        return heap.mapping();
     }
 
     @Nullable
@@ -91,12 +119,21 @@ public final class HostMemory {
         return ownIndex;
     }
 
-    long base(int index) {
-        return bases[index];
+    HeapMapping heap(int index) {
+        return heaps[index];
     }
 
     /** Fewer where there are many peers. */
-    int slotsForEachLink() {
-        return Math.clamp(SLOTS_FOR_ALL_PEERS / nearByRank.size(), 4, SlotPool.MAX_IN_FLIGHT);
+    int slotsForEachConnection() {
+        return Math.clamp(SLOTS_FOR_ALL_PEERS / ranks(), 4, SlotPool.MAX_IN_FLIGHT);
+    }
+
+    /** Smaller where there are many peers. */
+    int fifoBytes() {
+        return Math.clamp(Integer.highestOneBit(FIFO_BYTES_FOR_ALL_PEERS / ranks()), 4 << 10, 32 << 10);
+    }
+
+    int inlineBytes() {
+        return inlineBytes;
     }
 }

@@ -1,5 +1,6 @@
 package io.jccl.internal.connection.shm;
 
+import io.jccl.api.JcclException;
 import io.jccl.internal.memory.Downcalls;
 import io.jccl.internal.memory.RawMemory;
 import java.io.File;
@@ -15,19 +16,19 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This process's shared memory: one sparse file in {@code /dev/shm} that the other ranks of the host map whole.
+ * This process's shared memory: one sparse file in {@code /dev/shm} that the other ranks of the host map too.
  *
  * <p>The file is private to the user and loses its name at once, so a killed job leaves nothing; peers reach it
  * through {@code /proc}. Pages are reserved before they are handed out, so a full {@code /dev/shm} is an answer here
- * and never a SIGBUS later. Mappings last as long as the process, so an address in one cannot vanish.
+ * and never a SIGBUS later.
  */
 public final class SharedHeap {
     /** Where a heap can be found from another process. */
-    public record Handle(long pid, int descriptor, String name, long bytes) {
-        public static final Handle NONE = new Handle(0, 0, "", 0);
+    public record Handle(long pid, int descriptor, String name) {
+        public static final Handle NONE = new Handle(0, 0, "");
 
         public boolean exists() {
-            return bytes > 0;
+            return !name.isEmpty();
         }
 
         private String key() {
@@ -38,29 +39,30 @@ public final class SharedHeap {
     public static final long NO_ROOM = -1;
 
     private static final File FOLDER = new File("/dev/shm");
-    private static final long MAX_BYTES = 256L << 30;
     private static final int O_RDWR = 2;
-    private static final int READ_WRITE = 3;
-    private static final int MAP_SHARED = 1;
-    private static final int MADV_DONTDUMP = 16;
-    private static final int PUNCH_HOLE_KEEPING_SIZE = 3;
+    private static final int MADV_REMOVE = 9;
     private static final int EINTR = 4;
-
-    private static final Map<String, Long> MAPPED = new HashMap<>();
+    private static final Map<String, HeapMapping> MAPPED = new HashMap<>();
     private static @Nullable SharedHeap own;
 
+    final BlockCache cache = new BlockCache(this);
     private final Handle handle;
-    private final long base;
+    private final HeapMapping mapping;
     private final long pageBytes = (int) Downcalls.call(Downcalls.function("getpagesize"), 0);
     private final MemorySegment reserve = Downcalls.function("posix_fallocate");
-    private final MemorySegment punch = Downcalls.function("fallocate");
+    private final MemorySegment advise = Downcalls.function("madvise");
+
+    /** No free stretch reaches from one extent into the next. */
     private final NavigableMap<Long, Long> freeBytesByOffset = new TreeMap<>();
 
-    private SharedHeap(Handle handle, long base) {
+    private SharedHeap(Handle handle, HeapMapping mapping) {
         this.handle = handle;
-        this.base = base;
+        this.mapping = mapping;
         // Offset 0 stays unused, so that it can mean "none".
-        freeBytesByOffset.put(pageBytes, handle.bytes() - pageBytes);
+        freeBytesByOffset.put(pageBytes, HeapMapping.bytesOf(0) - pageBytes);
+        for (int extent = 1; extent < HeapMapping.EXTENTS; extent++) {
+            freeBytesByOffset.put(HeapMapping.startOf(extent), HeapMapping.bytesOf(extent));
+        }
     }
 
     /** Null if {@code /dev/shm} is missing or cannot be used. */
@@ -71,9 +73,9 @@ public final class SharedHeap {
         return own;
     }
 
-    /** Maps a peer's heap, and returns its address here; 0 if it cannot be reached. */
-    public static synchronized long map(Handle peer) {
-        Long known = MAPPED.get(peer.key());
+    /** A peer's heap; null if it cannot be reached. */
+    public static synchronized @Nullable HeapMapping map(Handle peer) {
+        HeapMapping known = MAPPED.get(peer.key());
         if (known != null) {
             return known;
         }
@@ -81,17 +83,14 @@ public final class SharedHeap {
         try (Arena arena = Arena.ofConfined()) {
             // In another container that number is some other process's.
             if (!Files.readSymbolicLink(link).toString().contains(peer.name())) {
-                return 0;
+                return null;
             }
-            int descriptor = (int) Downcalls.call(
+            return map(peer, (int) Downcalls.call(
                     Downcalls.function("open"),
                     arena.allocateFrom(link.toString()).address(),
-                    O_RDWR);
-            long address = descriptor < 0 ? 0 : map(peer, descriptor);
-            Downcalls.call(Downcalls.function("close"), descriptor);
-            return address;
+                    O_RDWR));
         } catch (IOException unreachable) {
-            return 0;
+            return null;
         }
     }
 
@@ -103,16 +102,15 @@ public final class SharedHeap {
         return handle;
     }
 
-    public long base() {
-        return base;
+    HeapMapping mapping() {
+        return mapping;
     }
 
-    public boolean contains(long address) {
-        return address >= base && address < base + handle.bytes();
-    }
-
-    /** Returns the offset of zeroed pages, or {@link #NO_ROOM} if that would leave less than {@code spareBytes} free. */
-    public synchronized long allocate(long bytes, long spareBytes) {
+    /**
+     * Returns the offset of zeroed pages, or {@link #NO_ROOM} if that would leave less than {@code spareBytes} free.
+     * Throws if they cannot be mapped.
+     */
+    synchronized long allocate(long bytes, long spareBytes) {
         if (bytes > freeBytes() - spareBytes) {
             return NO_ROOM;
         }
@@ -121,7 +119,7 @@ public final class SharedHeap {
         while (free != null && free.getValue() < wanted) {
             free = freeBytesByOffset.higherEntry(free.getKey());
         }
-        if (free == null || !reservePages(free.getKey(), wanted)) {
+        if (free == null || mapping.address(free.getKey()) == 0 || !reservePages(free.getKey(), wanted)) {
             return NO_ROOM;
         }
         freeBytesByOffset.remove(free.getKey());
@@ -131,16 +129,22 @@ public final class SharedHeap {
         return free.getKey();
     }
 
-    /** Gives the pages back to the system. */
-    public synchronized void free(long offset, long bytes) {
+    /** Gives the pages back to the system, by the one call that RDMA's registration caches notice. */
+    synchronized void free(long offset, long bytes) {
         long length = wholePages(bytes);
-        if ((int) Downcalls.call(punch, handle.descriptor(), PUNCH_HOLE_KEEPING_SIZE, offset, length, 0, 0, 0) != 0) {
-            RawMemory.ALL.asSlice(base + offset, length).fill((byte) 0);
+        if ((int) Downcalls.call(advise, mapping.address(offset), length, MADV_REMOVE) != 0) {
+            RawMemory.ALL.asSlice(mapping.address(offset), length).fill((byte) 0);
         }
-        Long after = freeBytesByOffset.remove(offset + length);
-        Map.Entry<Long, Long> before = freeBytesByOffset.lowerEntry(offset);
+        int extent = HeapMapping.extentOf(offset);
+        Long after = HeapMapping.extentOf(offset + length) == extent ? freeBytesByOffset.remove(offset + length) : null;
+        Map.Entry<Long, Long> before =
+                offset == HeapMapping.startOf(extent) ? null : freeBytesByOffset.lowerEntry(offset);
         long start = before != null && before.getKey() + before.getValue() == offset ? before.getKey() : offset;
         freeBytesByOffset.put(start, offset + length + (after == null ? 0 : after) - start);
+    }
+
+    long wholePages(long bytes) {
+        return Math.max(1, Math.ceilDiv(bytes, pageBytes)) * pageBytes;
     }
 
     private boolean reservePages(long offset, long bytes) {
@@ -149,10 +153,6 @@ public final class SharedHeap {
             error = (int) Downcalls.call(reserve, handle.descriptor(), offset, bytes);
         } while (error == EINTR);
         return error == 0;
-    }
-
-    private long wholePages(long bytes) {
-        return Math.max(1, Math.ceilDiv(bytes, pageBytes)) * pageBytes;
     }
 
     private static @Nullable SharedHeap create() {
@@ -164,28 +164,27 @@ public final class SharedHeap {
                 return null;
             }
             Downcalls.call(unlink, path.address());
-            long bytes = Math.clamp(FOLDER.getTotalSpace(), 1 << 20, MAX_BYTES);
-            Handle handle =
-                    new Handle(ProcessHandle.current().pid(), descriptor, new File(path.getString(0)).getName(), bytes);
-            long base = (int) Downcalls.call(Downcalls.function("ftruncate"), descriptor, bytes) == 0
-                    ? map(handle, descriptor)
-                    : 0;
-            if (base == 0) {
-                Downcalls.call(Downcalls.function("close"), descriptor);
-                return null;
-            }
-            return new SharedHeap(handle, base);
+            Handle handle = new Handle(
+                    (int) Downcalls.call(Downcalls.function("getpid"), 0),
+                    descriptor,
+                    new File(path.getString(0)).getName());
+            HeapMapping mapping = map(handle, descriptor);
+            return mapping == null ? null : new SharedHeap(handle, mapping);
         }
     }
 
-    private static long map(Handle heap, int descriptor) {
-        long address =
-                Downcalls.call(Downcalls.function("mmap"), 0, heap.bytes(), READ_WRITE, MAP_SHARED, descriptor, 0, 0);
-        if (address == -1) {
-            return 0;
+    private static @Nullable HeapMapping map(Handle heap, int descriptor) {
+        if (descriptor < 0) {
+            return null;
         }
-        Downcalls.call(Downcalls.function("madvise"), address, heap.bytes(), MADV_DONTDUMP);
-        MAPPED.put(heap.key(), address);
-        return address;
+        HeapMapping mapping = new HeapMapping(descriptor);
+        try {
+            mapping.address(0);
+        } catch (JcclException unmappable) {
+            Downcalls.call(Downcalls.function("close"), descriptor);
+            return null;
+        }
+        MAPPED.put(heap.key(), mapping);
+        return mapping;
     }
 }

@@ -6,45 +6,57 @@ import java.util.Map;
 /** What one communicator takes from its rank's shared heap. It is freed together, once no peer can be reading it. */
 public final class ShmArena {
     private final HostMemory host;
-    private final SharedHeap heap;
     private final Map<Integer, SlotPool> slotsByLane = new HashMap<>();
     private final Map<Long, Long> bytesByOffset = new HashMap<>();
 
     public ShmArena(HostMemory host) {
         this.host = host;
-        this.heap = host.heap();
     }
 
-    long base() {
-        return heap.base();
+    HeapMapping heap() {
+        return host.ownHeap();
     }
 
-    boolean contains(long address) {
-        return heap.contains(address);
+    /** The longest payload that goes in a FIFO right behind its header. */
+    int inlineBytes() {
+        return host.inlineBytes();
     }
 
-    int slotsForEachLink() {
-        return host.slotsForEachLink();
+    public int fifoBytes() {
+        return host.fifoBytes();
     }
 
     public synchronized SlotPool slots(int lane) {
-        return slotsByLane.computeIfAbsent(lane, _ -> new SlotPool(host));
+        SlotPool slots = slotsByLane.get(lane);
+        if (slots == null) {
+            slots = new SlotPool(host);
+            slotsByLane.put(lane, slots);
+        }
+        return slots;
     }
 
-    public synchronized long allocate(long bytes) {
-        long offset = host.allocate(bytes);
+    /** Returns an offset in the heap, or {@link SharedHeap#NO_ROOM}. */
+    public synchronized long allocate(long bytes, boolean zeroed) {
+        long offset = host.borrow(bytes, zeroed);
         if (offset != SharedHeap.NO_ROOM) {
             adopt(offset, bytes);
         }
         return offset;
     }
 
+    /** Takes over a block that was borrowed before the communicator existed. */
     public synchronized void adopt(long offset, long bytes) {
         bytesByOffset.put(offset, bytes);
     }
 
     public synchronized void free() {
-        bytesByOffset.forEach(heap::free);
+        for (Map.Entry<Long, Long> block : bytesByOffset.entrySet()) {
+            host.giveBack(block.getKey(), block.getValue());
+        }
         bytesByOffset.clear();
+    }
+
+    int slotsForEachConnection() {
+        return host.slotsForEachConnection();
     }
 }

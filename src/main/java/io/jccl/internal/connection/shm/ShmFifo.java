@@ -2,18 +2,20 @@ package io.jccl.internal.connection.shm;
 
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.memory.RawMemory;
+import java.nio.LongBuffer;
 
 /**
- * The layout of a memory channel, which lies in its sender's heap.
+ * The layout of a FIFO from one rank to another, which lies in its sender's heap, and a place in it.
  *
- * <p>It is a ring of cache lines. The last word of each is a flag that holds the line's number, so the receiver sees
- * data and notice arrive together. A piece's first line has a header and three words more; its flag says what they are.
+ * <p>It holds frames of whole cache lines. A frame's first line has a flag, a header and three words of payload, and
+ * the rest of the payload follows. The flag is written last and holds the frame's position, so a short message and the news
+ * of it arrive together. A frame is never cut: the last of a lap runs over into spare lines.
  */
-public final class ShmFifo {
-    /** The {@code ll} protocol: the payload is in the lines themselves. */
-    static final int IN_LINES = 0;
+abstract class ShmFifo {
+    /** The {@code ll} protocol: the payload is in the frame. */
+    static final int IN_FIFO = 0;
 
-    /** The {@code simple} protocol: the payload is in a slot, which the line names. */
+    /** The {@code simple} protocol: the payload is in a slot, which the frame names. */
     static final int IN_SLOT = 1;
 
     /** The payload is in the sender's own span, which is in shared memory. */
@@ -22,75 +24,80 @@ public final class ShmFifo {
     /** The payload comes by the transport. */
     static final int BY_TRANSPORT = 3;
 
-    static final int LINES = 248;
-    static final int LINE_PAYLOAD_BYTES = RawMemory.CACHE_LINE_BYTES - Long.BYTES;
-    static final int FIRST_PAYLOAD_BYTES = LINE_PAYLOAD_BYTES - Header.BYTES;
+    static final int LINE_WORDS = RawMemory.CACHE_LINE_BYTES / Long.BYTES;
+    static final int HEADER_WORD = 1;
+    static final int PAYLOAD_WORD = HEADER_WORD + Header.WORDS;
+    static final int KIND_SHIFT = 30;
 
-    /** A piece takes at most a quarter of the ring, so that several are in flight. */
-    public static final int MAX_BYTES_IN_LINES = FIRST_PAYLOAD_BYTES + (LINES / 4 - 1) * LINE_PAYLOAD_BYTES;
+    // The words ahead of the frames. Those of different writers are two lines apart, as processors fetch pairs.
 
-    /** The count of lines that the receiver is done with. Each word has two lines, as processors fetch pairs. */
+    /** The position up to which the receiver is done, and how many slots it has given back. */
     static final int CONSUMED = 0;
 
+    static final int SLOTS_RETURNED = 1;
+
     /** Set by a sender that has given its caller back memory that the receiver has yet to read. */
-    static final int WITHDRAWN = 2 * RawMemory.CACHE_LINE_BYTES;
+    static final int WITHDRAWN = 2 * LINE_WORDS;
 
     /** Where the receiver names the slot that it gives back for each that it gets. */
-    private static final int RETURNS = 4 * RawMemory.CACHE_LINE_BYTES;
+    private static final int RETURNS = 4 * LINE_WORDS;
 
-    static final int FIRST_LINE = 8 * RawMemory.CACHE_LINE_BYTES;
-    public static final int BYTES = FIRST_LINE + LINES * RawMemory.CACHE_LINE_BYTES;
+    private static final int FIRST_FRAME = 8 * LINE_WORDS;
 
-    /** In a directory: the sender has not used the link yet, or has found no room for a ring. */
-    static final long UNMADE = 0;
+    final LongBuffer words;
 
-    public static final long NO_RING = SharedHeap.NO_ROOM;
+    /** The most that one frame carries, so that several are in flight. */
+    final int maxPayloadBytes;
 
-    private static final int KIND_SHIFT = 30;
+    final int lapLines;
+    private final long address;
+    private final int lapEnd;
 
-    private ShmFifo() {}
+    /** The lines that have been passed in the FIFO's life, and the index of the word at which the next frame starts. */
+    long position;
 
-    /** The address of the line after this one. */
-    static long next(long ring, long line) {
-        long next = line + RawMemory.CACHE_LINE_BYTES;
-        return next == ring + BYTES ? ring + FIRST_LINE : next;
+    int frame = FIRST_FRAME;
+
+    /** The memory is all zero. */
+    ShmFifo(HeapMapping heap, long offset, int bytes) {
+        this.words = heap.words(offset, bytes);
+        this.address = heap.address(offset);
+        this.maxPayloadBytes = maxPayloadBytes(bytes);
+        this.lapEnd = (bytes - maxPayloadBytes) / Long.BYTES;
+        this.lapLines = (lapEnd - FIRST_FRAME) / LINE_WORDS;
     }
 
-    /** The address of the word for the slot given back in return for the n-th. */
-    static long returned(long ring, int slotNumber) {
-        return ring + RETURNS + (long) (slotNumber & (SlotPool.MAX_IN_FLIGHT - 1)) * Long.BYTES;
+    static int maxPayloadBytes(int fifoBytes) {
+        return fifoBytes / 8;
     }
 
-    static int linesFor(int bytes) {
-        return bytes <= FIRST_PAYLOAD_BYTES ? 1 : 1 + Math.ceilDiv(bytes - FIRST_PAYLOAD_BYTES, LINE_PAYLOAD_BYTES);
+    /** Where the current frame has its payload. */
+    final long payloadAddress() {
+        return address + (long) (frame + PAYLOAD_WORD) * Long.BYTES;
     }
 
-    /** {@code number} counts lines from 0 over the life of the ring. */
-    static void publish(long line, long number, int kind, int bytes) {
-        RawMemory.setRelease(
-                line + LINE_PAYLOAD_BYTES, (number + 1) << Integer.SIZE | (long) kind << KIND_SHIFT | bytes);
+    static int linesFor(int payloadBytes) {
+        return (PAYLOAD_WORD * Long.BYTES + payloadBytes + RawMemory.CACHE_LINE_BYTES - 1) >>> 6;
     }
 
-    static long flag(long line) {
-        return RawMemory.getAcquire(line + LINE_PAYLOAD_BYTES);
+    /** The upper half of the current frame's flag. It is odd, so that a cleared word is never a flag. */
+    final int flagPosition() {
+        return (int) position << 1 | 1;
     }
 
-    static boolean isLine(long flag, long number) {
-        return (int) (flag >>> Integer.SIZE) == (int) (number + 1);
-    }
-
-    static int kind(long flag) {
-        return (int) flag >>> KIND_SHIFT;
-    }
-
-    static int bytes(long flag) {
-        return (int) flag & ((1 << KIND_SHIFT) - 1);
-    }
-
-    /** Copies whole words, so both sides need room up to the next multiple of eight. */
-    static void copyWords(long from, long to, int bytes) {
-        for (int at = 0; at < bytes; at += Long.BYTES) {
-            RawMemory.putLong(to + at, RawMemory.getLong(from + at));
+    final void advance(int lines) {
+        int next = frame + lines * LINE_WORDS;
+        if (next < lapEnd) {
+            position += lines;
+            frame = next;
+        } else {
+            position += (lapEnd - frame) / LINE_WORDS;
+            frame = FIRST_FRAME;
         }
+    }
+
+    /** The index of the word for the slot given back in return for the n-th. */
+    static int returnWord(long slotNumber) {
+        return RETURNS + (int) (slotNumber & (SlotPool.MAX_IN_FLIGHT - 1));
     }
 }

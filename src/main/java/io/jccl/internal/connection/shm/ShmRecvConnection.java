@@ -3,149 +3,112 @@ package io.jccl.internal.connection.shm;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.Withdrawn;
-import io.jccl.internal.memory.RawMemory;
-import io.jccl.internal.memory.Staging;
-import java.lang.invoke.VarHandle;
-import org.jspecify.annotations.Nullable;
+import io.jccl.internal.connection.net.PayloadReceiver;
+import io.jccl.internal.connection.net.Route;
 
 /** Receives from the {@link ShmFifo} of a rank of the same host. Pieces are handed over where they lie, to be combined there. */
 public final class ShmRecvConnection extends RecvConnection {
-    private final long senderBase;
+    private final FifoReader fifo;
+    private final HeapMapping senderHeap;
     private final SlotPool slots;
-    private final long directoryEntry;
-
-    /** For single messages, or for all if the sender found no room for a ring. */
-    private final RecvConnection transport;
-
-    private final Header header = new Header();
-    private @Nullable Staging unpacked;
-    private long ring = ShmFifo.UNMADE;
-    private long line;
-    private long linesConsumed;
-    private int slotsReceived;
-    private boolean hasHeader;
+    private final PayloadReceiver transport;
     private int kind;
     private int messageBytes;
 
-    public ShmRecvConnection(long senderBase, long directoryEntry, SlotPool slots, RecvConnection transport) {
+    /** {@code route} is for the payloads that the sender leaves to MPI. */
+    public ShmRecvConnection(ShmArena memory, HeapMapping senderHeap, long fifoOffset, SlotPool slots, Route route) {
+        super(memory.inlineBytes());
+        this.fifo = new FifoReader(senderHeap, fifoOffset, memory.fifoBytes());
+        this.senderHeap = senderHeap;
         this.slots = slots;
-        this.senderBase = senderBase;
-        this.directoryEntry = directoryEntry;
-        this.transport = transport;
+        this.transport = new PayloadReceiver(route);
     }
 
     @Override
-    public @Nullable Header header() {
-        if (ring <= 0 && !findRing()) {
-            return ring == ShmFifo.NO_RING ? transport.header() : null;
-        }
-        if (!hasHeader) {
-            if (!ShmFifo.isLine(ShmFifo.flag(line), linesConsumed)) {
-                return null;
-            }
-            header.readFrom(line);
-            hasHeader = true;
-        }
-        return header;
+    public boolean hasHeader() {
+        return fifo.hasFrame();
+    }
+
+    @Override
+    public boolean isHeader(Header expected) {
+        return expected.isAt(fifo.words, fifo.frame + ShmFifo.HEADER_WORD);
+    }
+
+    @Override
+    public Header readHeader(Header into) {
+        return into.readFrom(fifo.words, fifo.frame + ShmFifo.HEADER_WORD);
+    }
+
+    @Override
+    public long inlineAddress() {
+        return fifo.payloadAddress();
+    }
+
+    @Override
+    public long inlineWord() {
+        return fifo.word();
+    }
+
+    @Override
+    public void releaseInline(int bytes) {
+        fifo.consume(bytes, false);
+    }
+
+    @Override
+    public void dropHeader() {
+        // It shares its frame with the first piece.
     }
 
     @Override
     public boolean poll(int bytes, long directAddress) {
-        if (ring <= 0 && !findRing()) {
-            return ring == ShmFifo.NO_RING && pollTransport(bytes, directAddress);
-        }
-        long flag = ShmFifo.flag(line);
-        if (!ShmFifo.isLine(flag, linesConsumed)) {
+        if (!fifo.hasFrame()) {
             return false;
         }
         messageBytes = bytes;
-        kind = ShmFifo.kind(flag);
-        pieceBytes = ShmFifo.bytes(flag);
-        if (kind == ShmFifo.BY_TRANSPORT) {
-            boolean ready = pollTransport(bytes, directAddress);
-            if (ready) {
-                checkNotWithdrawn();
-            }
-            return ready;
-        } else if (kind != ShmFifo.IN_LINES) {
-            long place = RawMemory.getLong(line + Header.BYTES);
-            pieceAddress = kind == ShmFifo.IN_SLOT ? slots.address(place) : senderBase + place;
-            return true;
+        pieceBytes = fifo.bytes();
+        kind = fifo.kind();
+        if (kind == ShmFifo.IN_SLOT) {
+            pieceAddress = slots.address(fifo.word());
+        } else if (kind == ShmFifo.IN_FIFO) {
+            pieceAddress = fifo.payloadAddress();
+        } else if (kind == ShmFifo.BY_REFERENCE) {
+            pieceAddress = senderHeap.address(fifo.word());
+        } else if (transport.poll(bytes, directAddress)) {
+            checkNotWithdrawn();
+            pieceAddress = transport.address();
+        } else {
+            return false;
         }
-        pieceAddress = line + Header.BYTES;
-        return pieceBytes <= ShmFifo.FIRST_PAYLOAD_BYTES || unpackLines();
+        return true;
+    }
+
+    @Override
+    public boolean arePiecesUnguarded() {
+        return false;
     }
 
     @Override
     public boolean release() {
-        if (ring == ShmFifo.NO_RING) {
-            return transport.release();
-        }
         if (kind == ShmFifo.IN_SLOT) {
-            RawMemory.putLong(
-                    ShmFifo.returned(ring, slotsReceived++), slots.trade(RawMemory.getLong(line + Header.BYTES)));
+            fifo.returnSlot(slots.trade(fifo.word()));
         } else if (kind == ShmFifo.BY_REFERENCE) {
             checkNotWithdrawn();
         } else if (kind == ShmFifo.BY_TRANSPORT) {
             transport.release();
         }
-        for (int lines = kind == ShmFifo.IN_LINES ? ShmFifo.linesFor(pieceBytes) : 1; lines > 0; lines--) {
-            line = ShmFifo.next(ring, line);
-            linesConsumed++;
-        }
-        RawMemory.setRelease(ring + ShmFifo.CONSUMED, linesConsumed);
-        pieceOffset += pieceBytes;
-        if (pieceOffset < messageBytes) {
-            return false;
-        }
-        pieceOffset = 0;
-        hasHeader = false;
-        return true;
+        fifo.consume(kind == ShmFifo.IN_FIFO ? pieceBytes : 0, kind == ShmFifo.BY_REFERENCE);
+        int received = pieceOffset + pieceBytes;
+        pieceOffset = received < messageBytes ? received : 0;
+        return received >= messageBytes;
     }
 
     @Override
     public boolean close() {
-        Staging.giveBack(unpacked);
-        unpacked = null;
         return transport.close();
     }
 
-    private boolean findRing() {
-        if (ring == ShmFifo.UNMADE) {
-            long offset = RawMemory.getAcquire(directoryEntry);
-            ring = offset > 0 ? senderBase + offset : offset;
-            line = ring + ShmFifo.FIRST_LINE;
-        }
-        return ring > 0;
-    }
-
-    private boolean pollTransport(int bytes, long directAddress) {
-        boolean ready = transport.poll(bytes, directAddress);
-        pieceAddress = transport.pieceAddress();
-        pieceBytes = transport.pieceBytes();
-        return ready;
-    }
-
-    private boolean unpackLines() {
-        unpacked = unpacked == null ? Staging.borrow(ShmFifo.MAX_BYTES_IN_LINES) : unpacked;
-        pieceAddress = unpacked.address();
-        ShmFifo.copyWords(line + Header.BYTES, pieceAddress, ShmFifo.FIRST_PAYLOAD_BYTES);
-        long from = line;
-        long number = linesConsumed;
-        for (int at = ShmFifo.FIRST_PAYLOAD_BYTES; at < pieceBytes; at += ShmFifo.LINE_PAYLOAD_BYTES) {
-            from = ShmFifo.next(ring, from);
-            if (!ShmFifo.isLine(ShmFifo.flag(from), ++number)) {
-                return false;
-            }
-            ShmFifo.copyWords(from, pieceAddress + at, ShmFifo.LINE_PAYLOAD_BYTES);
-        }
-        return true;
-    }
-
-    // Asked after the piece was read: if the sender still stood by it then, what was read is what was sent.
     private void checkNotWithdrawn() {
-        VarHandle.loadLoadFence();
-        if (RawMemory.getAcquire(ring + ShmFifo.WITHDRAWN) != 0) {
+        if (fifo.isWithdrawn()) {
             throw new Withdrawn();
         }
     }

@@ -7,7 +7,7 @@ package io.jccl.internal.connection.shm;
  * longest-idle one in return. A core that has just read a slot owns its cache lines, so writing there is local, where
  * writing a slot that another core last read must first take every line back. Exchanges run 2 to 4 times faster so.
  *
- * <p>Each outlet adds as many slots as it may have in flight, so none can starve another.
+ * <p>Each sending connection adds as many slots as it may have in flight, so none can starve another.
  */
 final class SlotPool {
     static final int SLOT_BYTES = 32 << 10;
@@ -34,7 +34,7 @@ final class SlotPool {
     }
 
     long address(long name) {
-        return host.base((int) (name >>> OWNER_SHIFT)) + (name & ((1L << OWNER_SHIFT) - 1));
+        return host.heap((int) (name >>> OWNER_SHIFT)).address(name & ((1L << OWNER_SHIFT) - 1));
     }
 
     void add(long firstOffset, int slots) {

@@ -154,4 +154,9 @@ public final class Lowering implements Algorithm {
             steps.recvAppend(sent.rank, home.apply(left), home.apply(flow));
         }
     }
+
+    @Override
+    public boolean sumsAtOwner(Topology topology) {
+        return false;
+    }
 }

@@ -23,8 +23,9 @@ final class MpiJarTransfer implements Transfer {
     private final int peer;
     private final int tag;
 
-    private ByteBuffer view = ByteBuffer.allocateDirect(0);
+    private @Nullable ByteBuffer view;
     private long viewAddress;
+    private int lastBytes;
     private @Nullable Prequest persistent;
     private @Nullable Request active;
 
@@ -105,14 +106,17 @@ final class MpiJarTransfer implements Transfer {
         }
     }
 
-    /** Returns whether the view was already of these bytes. mpi.jar ignores a buffer's position. */
+    /** Returns whether the last transfer was of these same bytes. mpi.jar ignores a buffer's position. */
     private boolean pointAt(long address, int bytes) throws MPIException {
-        if (address == viewAddress && bytes == view.capacity()) {
+        if (address == viewAddress && bytes == lastBytes && view != null) {
             return true;
         }
         dropPersistent();
-        view = RawMemory.ALL.asSlice(address, bytes).asByteBuffer();
+        if (view == null || address != viewAddress || bytes > view.capacity()) {
+            view = RawMemory.ALL.asSlice(address, bytes).asByteBuffer();
+        }
         viewAddress = address;
+        lastBytes = bytes;
         return false;
     }
 

@@ -1,0 +1,244 @@
+package io.jccl.internal.channel;
+
+import io.jccl.internal.concurrent.Progress;
+import io.jccl.internal.connection.Header;
+import io.jccl.internal.connection.RecvConnection;
+import io.jccl.internal.connection.SendConnection;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.Region;
+
+/**
+ * The one executor. It runs a call's program over a window, with a program counter, and never blocks. While an
+ * instruction must wait, the rest of its round may go ahead.
+ *
+ * <p>A short message always has its call's header. Of a call's long messages on one connection, the first has.
+ */
+final class Executor {
+    private final PeerTable peers;
+    private final Reducer reducer = new Reducer();
+
+    /** The bits of the connections that earlier calls still need. Messages must travel in call order. */
+    long connectionsInUse;
+
+    /** Whether later work may add to the packets. */
+    boolean followed;
+
+    /** How often to look for a header that is all that a round still needs, before giving up for now. */
+    int spins;
+
+    Executor(PeerTable peers) {
+        this.peers = peers;
+    }
+
+    /** Goes as far as it can, but not past the end of a window, so that others get their turn. Returns whether anything moved. */
+    @OutOfLine
+    boolean advance(Work work, Call call) {
+        if (!work.windowOpen) {
+            work.openWindow(call);
+            if (call.compiled.widens) {
+                reducer.widen(work.window, call);
+            }
+        }
+        Instruction[] program = call.compiled.instructions;
+        int first = work.programCounter;
+        for (int at = first; at < program.length; at++) {
+            Instruction instruction = program[at];
+            if (at < work.doneAheadEnd && work.doneAhead.get(at)) {
+                work.doneAhead.clear(at);
+                continue;
+            }
+            Progress progress = execute(work, call, instruction, false, at + 1 == instruction.roundEnd);
+            if (progress != Progress.DONE) {
+                work.programCounter = at;
+                boolean movedAhead = at + 1 < instruction.roundEnd && goAhead(work, call, program);
+                return movedAhead || at != first || progress == Progress.MOVED;
+            }
+        }
+        if (call.compiled.finishesSums) {
+            reducer.finishSums(work.window, call);
+        }
+        work.closeWindow(call);
+        return true;
+    }
+
+    void close() {
+        reducer.close();
+    }
+
+    /** Runs what it may of the rest of a round whose first instruction waits. */
+    private boolean goAhead(Work work, Call call, Instruction[] program) {
+        int counter = work.programCounter;
+        work.doneAheadEnd = program[counter].roundEnd;
+        boolean moved = false;
+        boolean behind = false;
+        boolean sourceInUse = false;
+        for (int at = counter; at < program[counter].roundEnd; at++) {
+            Instruction instruction = program[at];
+            int previous = instruction.previousOnConnection;
+            if (at > counter && !work.doneAhead.get(at) && (previous < counter || work.doneAhead.get(previous))) {
+                boolean held = (behind && instruction.inOrder) || (sourceInUse && instruction.overwrites);
+                Progress progress = execute(work, call, instruction, held, false);
+                work.doneAhead.set(at, progress == Progress.DONE);
+                moved |= progress != Progress.IDLE;
+            }
+            if (!work.doneAhead.get(at)) {
+                behind |= !instruction.sends;
+                sourceInUse |= instruction.sends && instruction.overwrites;
+            }
+        }
+        return moved;
+    }
+
+    /** A receive that is {@code held} may get its message under way, but not take effect. */
+    private Progress execute(Work work, Call call, Instruction instruction, boolean held, boolean endsRound) {
+        if ((instruction.connectionBit & connectionsInUse) != 0) {
+            return Progress.IDLE;
+        }
+        int bytes = work.window.bytes(call, instruction);
+        if (instruction.connectionBit == 0) {
+            return held ? Progress.IDLE : compute(work.window, call, instruction, bytes);
+        } else if (bytes == 0
+                && (instruction.previousOnConnection != Instruction.NONE || work.window.startBytes != 0)) {
+            // An empty message is worth sending only for its header, and the first has had that.
+            return Progress.DONE;
+        } else if (call.compiled.paired) {
+            work.header.setCount(call.countOfBlock(instruction.extentArea, instruction.extentChunk));
+        }
+        return instruction.sends
+                ? send(work, call, instruction, bytes)
+                : receive(work, call, instruction, bytes, held, endsRound);
+    }
+
+    @OutOfLine
+    private Progress send(Work work, Call call, Instruction send, int bytes) {
+        PeerConnection peer = peers.get(send.peer);
+        SendConnection connection = peer.send();
+        Region source = Window.region(call, send.leftArea);
+        long offsetBytes = work.window.offsetBytes(call, send.leftArea, send.leftChunk);
+        Progress progress;
+        if (bytes <= connection.inlineBytes) {
+            progress = connection.sendInline(call.run, work.header, source, offsetBytes, bytes)
+                    ? Progress.DONE
+                    : Progress.IDLE;
+        } else {
+            Header header = peer.headerSentStamp == call.stamp ? null : work.header;
+            progress = connection.send(
+                    call.run,
+                    header,
+                    source,
+                    offsetBytes,
+                    bytes,
+                    send.overwrites ? call.compiled.thresholdsIfOverwritten : call.compiled.thresholds);
+            peer.headerSentStamp = progress == Progress.DONE ? call.stamp : peer.headerSentStamp;
+        }
+        if (connection.holdsMessages()) {
+            if (!followed) {
+                connection.flush();
+            }
+            peers.noteHolding(peer);
+        }
+        return progress;
+    }
+
+    @OutOfLine
+    private Progress receive(Work work, Call call, Instruction receive, int bytes, boolean held, boolean endsRound) {
+        PeerConnection peer = peers.get(receive.peer);
+        RecvConnection connection = peer.recv();
+        if (connection == null) {
+            return Progress.IDLE;
+        }
+        boolean inline = bytes <= connection.inlineBytes;
+        if (inline || peer.headerReceivedStamp != call.stamp) {
+            if (!connection.hasHeader() && !(endsRound && spins > 0 && spinForHeader(connection))) {
+                return Progress.IDLE;
+            }
+            if (!connection.isHeader(work.header)) {
+                throw new HeaderMismatch(receive.peer, connection.readHeader(new Header()), work.header);
+            } else if (!inline) {
+                connection.dropHeader();
+                peer.headerReceivedStamp = call.stamp;
+            }
+        }
+        if (!inline) {
+            return takePieces(connection, work.window, call, receive, bytes, held);
+        } else if (held) {
+            return Progress.IDLE;
+        } else if (bytes > 0) {
+            takeInline(connection, work.window, call, receive, bytes);
+        }
+        connection.releaseInline(bytes);
+        return Progress.DONE;
+    }
+
+    @OutOfLine
+    private boolean spinForHeader(RecvConnection connection) {
+        // There is time to spare now, and there will be none once the header has come.
+        if (peers.holdsMessages()) {
+            peers.flush();
+        }
+        for (int look = 0; look < spins; look++) {
+            if (connection.hasHeader()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void takeInline(RecvConnection connection, Window window, Call call, Instruction receive, int bytes) {
+        Region target = Window.region(call, receive.targetArea);
+        long offsetBytes = window.offsetBytes(call, receive.targetArea, receive.targetChunk);
+        if (bytes == Long.BYTES && (!receive.reduces || Reducer.takesWords(call, receive))) {
+            long word = connection.inlineWord();
+            target.putWord(offsetBytes, receive.reduces ? Reducer.combineWord(window, call, receive, word) : word);
+        } else if (receive.reduces) {
+            reducer.combine(window, call, receive, connection.inlineAddress(), 0, bytes);
+        } else {
+            target.copyFrom(connection.inlineAddress(), offsetBytes, bytes);
+        }
+    }
+
+    @OutOfLine
+    private Progress takePieces(
+            RecvConnection connection, Window window, Call call, Instruction receive, int bytes, boolean held) {
+        Region target = Window.region(call, receive.targetArea);
+        long offsetBytes = window.offsetBytes(call, receive.targetArea, receive.targetChunk);
+        long direct = !receive.reduces && !held && target.isAddressable()
+                ? target.address(offsetBytes)
+                : RecvConnection.NOWHERE;
+        call.readUnguarded |= connection.arePiecesUnguarded();
+        Progress progress = Progress.IDLE;
+        while (connection.poll(bytes, direct) && !held) {
+            if (receive.reduces) {
+                reducer.combine(
+                        window,
+                        call,
+                        receive,
+                        connection.pieceAddress(),
+                        connection.pieceOffset(),
+                        connection.pieceBytes());
+            } else {
+                connection.copyPiece(target, offsetBytes);
+            }
+            if (connection.release()) {
+                return Progress.DONE;
+            }
+            progress = Progress.MOVED;
+        }
+        return progress;
+    }
+
+    @OutOfLine
+    private Progress compute(Window window, Call call, Instruction step, int bytes) {
+        if (step.reduces) {
+            reducer.combine(window, call, step, 0, 0, bytes);
+        } else {
+            Region.copy(
+                    Window.region(call, step.leftArea),
+                    window.offsetBytes(call, step.leftArea, step.leftChunk),
+                    Window.region(call, step.targetArea),
+                    window.offsetBytes(call, step.targetArea, step.targetChunk),
+                    bytes);
+        }
+        return Progress.DONE;
+    }
+}

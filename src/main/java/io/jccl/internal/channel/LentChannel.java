@@ -1,0 +1,52 @@
+package io.jccl.internal.channel;
+
+import io.jccl.internal.concurrent.Progress;
+import io.jccl.internal.concurrent.SpinLock;
+import io.jccl.internal.proxy.Workers;
+
+/** A channel while a worker runs it. The queue leaves it alone until its work has ended, or it is recalled. */
+final class LentChannel implements Workers.Job {
+    private final Channel channel;
+    private final SpinLock lock = new SpinLock();
+    private volatile boolean lent;
+
+    LentChannel(Channel channel) {
+        this.channel = channel;
+    }
+
+    void lend(Workers workers, int poolSize) {
+        lent = true;
+        workers.submit(this, poolSize);
+    }
+
+    boolean isLent() {
+        return lent;
+    }
+
+    @Override
+    public Progress runSome() {
+        if (!lock.tryLock()) {
+            return Progress.IDLE;
+        }
+        try {
+            if (!lent) {
+                return Progress.DONE;
+            }
+            boolean moved = channel.progress(0);
+            if (!channel.isEmpty() && !channel.hasFault()) {
+                return moved ? Progress.MOVED : Progress.IDLE;
+            }
+            lent = false;
+            return Progress.DONE;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Takes the channel back from its worker, if it has one. */
+    void recall() {
+        lock.lock();
+        lent = false;
+        lock.unlock();
+    }
+}

@@ -1,0 +1,116 @@
+package io.jccl.internal.channel;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.api.DataType;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.reduce.Halves;
+import io.jccl.internal.reduce.Kernel;
+import io.jccl.internal.reduce.RecordReducer;
+import io.jccl.internal.reduce.Tiles;
+import io.jccl.internal.reduce.Words;
+import io.jccl.internal.schedule.Area;
+
+/** The arithmetic of one channel's instructions, and of its windows as they open and close. */
+final class Reducer {
+    private final Tiles tiles = new Tiles();
+    private final RecordReducer records = new RecordReducer();
+
+    /** Combines the {@code bytes} that lie {@code at} so many into the step's chunks. A received piece is at {@code incoming}. */
+    void combine(Window window, Call call, Instruction step, long incoming, int at, int bytes) {
+        Region left = Window.region(call, step.leftArea);
+        Region right = Window.region(call, step.rightArea);
+        Region target = Window.region(call, step.targetArea);
+        long leftAt =
+                step.leftArea == Area.INCOMING ? incoming : window.offsetBytes(call, step.leftArea, step.leftChunk, at);
+        long rightAt = step.rightArea == Area.INCOMING
+                ? incoming
+                : window.offsetBytes(call, step.rightArea, step.rightChunk, at);
+        long targetAt = window.offsetBytes(call, step.targetArea, step.targetChunk, at);
+        Kernel kernel = call.compiled.kernel;
+        if (kernel == null) {
+            records.combine(call.operator, left, leftAt, right, rightAt, target, targetAt, bytes);
+        } else if (step.wideOperands == 0) {
+            kernel.combine(tiles, left, leftAt, right, rightAt, target, targetAt, bytes, divisorOf(call, step));
+        } else {
+            kernel.accumulate(
+                    tiles,
+                    step.wideOperands,
+                    left,
+                    leftAt,
+                    right,
+                    rightAt,
+                    target,
+                    targetAt,
+                    bytes,
+                    divisorOf(call, step));
+        }
+    }
+
+    /** Whether {@link #combineWord} serves for a step of eight bytes. */
+    static boolean takesWords(Call call, Instruction step) {
+        return call.compiled.kernel != null && step.wideOperands == 0;
+    }
+
+    /** The built-in operations commute bit for bit, so it does not matter on which side the incoming word is. */
+    static long combineWord(Window window, Call call, Instruction step, long incoming) {
+        boolean leftComes = step.leftArea == Area.INCOMING;
+        Area area = leftComes ? step.rightArea : step.leftArea;
+        long own = Window.region(call, area)
+                .getWord(window.offsetBytes(call, area, leftComes ? step.rightChunk : step.leftChunk));
+        return Words.combine(call.compiled.workingType, call.operator.kind(), own, incoming, divisorOf(call, step));
+    }
+
+    /** Stages a window's halves as floats. */
+    void widen(Window window, Call call) {
+        Program program = call.compiled.program;
+        for (int chunk = 0; chunk < program.inputChunks; chunk++) {
+            Halves.convert(
+                    tiles,
+                    call.compiled.type,
+                    call.input,
+                    window.offsetBytes(call, Area.INPUT, chunk) / 2,
+                    DataType.FLOAT32,
+                    Region.ADDRESSES,
+                    window.offsetBytes(call, Area.SCRATCH, program.scratchChunks + chunk),
+                    window.bytes(call, Area.INPUT, chunk, 1) / Float.BYTES);
+        }
+    }
+
+    /** Turns a window's sums into the user's results, where its instructions have not. */
+    void finishSums(Window window, Call call) {
+        CompiledCall compiled = call.compiled;
+        Program program = compiled.program;
+        int width = compiled.hasBlocks ? 1 : program.outputChunks;
+        Area area = compiled.widens ? Area.SCRATCH : Area.OUTPUT;
+        int firstChunk = compiled.widens ? program.scratchChunks + program.inputChunks : 0;
+        for (int chunk = 0; chunk < program.outputChunks; chunk += width) {
+            long sumsAt = window.offsetBytes(call, area, firstChunk + chunk);
+            int bytes = window.bytes(call, Area.OUTPUT, chunk, width);
+            if (compiled.windowDivisor > 1) {
+                requireNonNull(compiled.kernel)
+                        .divide(tiles, Window.region(call, area), sumsAt, bytes, compiled.windowDivisor);
+            }
+            if (compiled.widens) {
+                long outputAt = window.offsetBytes(call, Area.OUTPUT, chunk) / 2;
+                Halves.convert(
+                        tiles,
+                        DataType.FLOAT32,
+                        Region.ADDRESSES,
+                        sumsAt,
+                        compiled.type,
+                        call.output,
+                        outputAt,
+                        bytes / Float.BYTES);
+            }
+        }
+    }
+
+    void close() {
+        records.close();
+    }
+
+    private static int divisorOf(Call call, Instruction step) {
+        return step.makesResult ? call.compiled.stepDivisor : 1;
+    }
+}

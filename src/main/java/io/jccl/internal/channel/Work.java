@@ -1,0 +1,61 @@
+package io.jccl.internal.channel;
+
+import io.jccl.internal.connection.Header;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** One channel's share of one call, and how far the executor has come with it. It is used again and again. */
+final class Work {
+    final Window window = new Window();
+    final Header header = new Header();
+
+    @Nullable
+    Call call;
+
+    /** Where its next window starts, and whether one is open. */
+    private long nextElement;
+
+    boolean windowOpen;
+
+    /** Whether its last instruction is done. Its messages may not have left yet. */
+    boolean executed;
+
+    /** The first instruction that is not done, and the later ones of its round that are. */
+    int programCounter;
+
+    final BitSet doneAhead = new BitSet(0);
+
+    /** None from here on is done. */
+    int doneAheadEnd;
+
+    void begin(Call next, int lane) {
+        nextElement = lane * next.compiled.windowCount;
+        executed = false;
+        header.set(next.stamp, next.compiled.signature, next.count, next.detail);
+    }
+
+    void openWindow(Call current) {
+        window.open(current, nextElement);
+        nextElement += current.compiled.channels * current.compiled.windowCount;
+        programCounter = 0;
+        doneAheadEnd = 0;
+        windowOpen = true;
+    }
+
+    void closeWindow(Call current) {
+        windowOpen = false;
+        executed = nextElement >= current.extentCount;
+    }
+
+    /** The bits of the connections on which later calls must wait for it. */
+    long connectionsNeeded(Call current) {
+        Instruction[] program = current.compiled.instructions;
+        int from = windowOpen && nextElement >= current.extentCount ? programCounter : 0;
+        return executed || from == program.length ? 0 : program[from].connectionsFromHere;
+    }
+
+    /** False if its next instruction must wait for an earlier call. */
+    boolean mayGoOn(Call current, long connectionsInUse) {
+        return !windowOpen || (current.compiled.instructions[programCounter].connectionBit & connectionsInUse) == 0;
+    }
+}

@@ -1,0 +1,40 @@
+package io.jccl.internal.connection.net;
+
+import io.jccl.internal.connection.RecvConnection;
+
+/** Receives what a {@link PayloadSender} sends. It asks only once the length is known, so no receive is too short. */
+public final class PayloadReceiver {
+    private final Route route;
+    private final StagedTransfer transfer;
+    private boolean started;
+    private long address;
+
+    public PayloadReceiver(Route route) {
+        this.route = route;
+        this.transfer = StagedTransfer.receiver(route.transport(), route.peerOrAny(), route.payloadTag());
+    }
+
+    /** Returns whether the payload has come. The arguments are those of {@link RecvConnection#poll}. */
+    public boolean poll(int bytes, long directAddress) {
+        if (!started) {
+            address = directAddress == RecvConnection.NOWHERE ? transfer.stage(bytes) : directAddress;
+            transfer.startFragments(address, bytes, route.fragmentBytes(bytes));
+            started = true;
+        }
+        return transfer.isFinished();
+    }
+
+    public long address() {
+        return address;
+    }
+
+    public void release() {
+        transfer.unstage();
+        started = false;
+    }
+
+    /** Returns whether a direct address may still be written. */
+    public boolean close() {
+        return transfer.close();
+    }
+}

@@ -1,0 +1,43 @@
+package io.jccl.internal.connection.net;
+
+import io.jccl.internal.memory.Region;
+
+/** Sends one long payload at a time, bare, and straight from the user's memory where that has an address. */
+public final class PayloadSender {
+    private final Route route;
+    private final StagedTransfer transfer;
+    private long address;
+
+    public PayloadSender(Route route) {
+        this.route = route;
+        this.transfer = StagedTransfer.sender(route.transport(), route.peerOrAny(), route.payloadTag());
+    }
+
+    /** Copies what has no address. That may find its arena closed, so it comes before the receiver is told anything. */
+    public void prepare(Region source, long offsetBytes, int bytes) {
+        if (source.isAddressable()) {
+            address = source.address(offsetBytes);
+        } else {
+            address = transfer.stage(bytes);
+            source.copyTo(offsetBytes, address, bytes);
+        }
+    }
+
+    public void start(int bytes) {
+        transfer.startFragments(address, bytes, route.fragmentBytes(bytes));
+    }
+
+    /** Makes progress, and returns whether the payload has left. */
+    public boolean isFinished() {
+        boolean finished = transfer.isFinished();
+        if (finished) {
+            transfer.unstage();
+        }
+        return finished;
+    }
+
+    /** Returns whether the source's own memory may still be read. */
+    public boolean close() {
+        return transfer.close();
+    }
+}

@@ -1,0 +1,74 @@
+package io.jccl.internal.connection.shm;
+
+import io.jccl.internal.connection.Header;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/** The sender's end of a {@link ShmFifo}. */
+final class FifoWriter extends ShmFifo {
+
+    private long consumed;
+
+    /** Below this position, a line may still hold payload from the lap before, which could pass for a flag. */
+    private long stalePayloadEnd;
+
+    FifoWriter(HeapMapping heap, long offset, int bytes) {
+        super(heap, offset, bytes);
+    }
+
+    /** The receiver's count is read only when it must be, so its cache line stays with the receiver. */
+    boolean hasRoom(int payloadBytes) {
+        // One line more, for clearing the next flag.
+        long end = position + linesFor(payloadBytes) + 1;
+        return end - consumed <= lapLines || end - readConsumed() <= lapLines;
+    }
+
+    /** Whether the receiver is done with every frame. */
+    boolean isDrained() {
+        return readConsumed() == position;
+    }
+
+    /** The current frame's payload of eight bytes, or where its payload is. */
+    void putWord(long word) {
+        words.put(frame + PAYLOAD_WORD, word);
+    }
+
+    void publish(@Nullable Header header, int kind, int bytes) {
+        int flagWord = frame;
+        long flag = (long) flagPosition() << Integer.SIZE | (long) kind << KIND_SHIFT | bytes;
+        if (header != null) {
+            header.writeTo(words, flagWord + HEADER_WORD);
+        }
+        int lines = kind == IN_FIFO ? linesFor(bytes) : 1;
+        advance(lines);
+        if (position < stalePayloadEnd) {
+            words.put(frame, 0);
+        }
+        if (lines > 1) {
+            stalePayloadEnd = position + lapLines;
+        }
+        VarHandle.releaseFence();
+        words.put(flagWord, flag);
+    }
+
+    long slotsReturned() {
+        long count = words.get(SLOTS_RETURNED);
+        VarHandle.acquireFence();
+        return count;
+    }
+
+    long returnedSlot(long slotNumber) {
+        return words.get(returnWord(slotNumber));
+    }
+
+    void withdraw() {
+        words.put(WITHDRAWN, 1);
+        VarHandle.fullFence();
+    }
+
+    private long readConsumed() {
+        consumed = words.get(CONSUMED);
+        VarHandle.acquireFence();
+        return consumed;
+    }
+}

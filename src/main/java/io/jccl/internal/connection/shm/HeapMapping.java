@@ -1,0 +1,113 @@
+package io.jccl.internal.connection.shm;
+
+import io.jccl.api.JcclException;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.Downcalls;
+import io.jccl.internal.memory.RawMemory;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's shared heap, as this process sees it. The file is mapped on demand, in extents that double in size, so
+ * address space follows use. Mappings last as long as the process, so an address in one cannot vanish.
+ */
+public final class HeapMapping {
+    static final int EXTENTS = 18;
+    static final long NOT_IN_HEAP = -1;
+
+    private static final int FIRST_EXTENT_SHIFT = 22;
+    private static final int MADV_DONTDUMP = 16;
+
+    private final Path file;
+    private final long[] addresses = new long[EXTENTS];
+    private final @Nullable ByteBuffer[] buffers = new ByteBuffer[EXTENTS];
+
+    /** {@code descriptor} stays open. */
+    HeapMapping(int descriptor) {
+        this.file = Path.of("/proc/self/fd/" + descriptor);
+    }
+
+    static int extentOf(long offset) {
+        return Long.SIZE - Long.numberOfLeadingZeros(offset >>> FIRST_EXTENT_SHIFT);
+    }
+
+    static long startOf(int extent) {
+        return extent == 0 ? 0 : 1L << (FIRST_EXTENT_SHIFT + extent - 1);
+    }
+
+    static long bytesOf(int extent) {
+        return startOf(extent + 1) - startOf(extent);
+    }
+
+    /** Throws if the offset's extent cannot be mapped. */
+    long address(long offset) {
+        int extent = extentOf(offset);
+        long base = addresses[extent];
+        return (base != 0 ? base : map(extent)) + offset - startOf(extent);
+    }
+
+    /** {@link #NOT_IN_HEAP} unless the address is in an extent that is mapped. */
+    long offsetOf(long address) {
+        for (int extent = 0; extent < EXTENTS; extent++) {
+            long into = address - addresses[extent];
+            if (addresses[extent] != 0 && into >= 0 && into < bytesOf(extent)) {
+                return startOf(extent) + into;
+            }
+        }
+        return NOT_IN_HEAP;
+    }
+
+    /** A view of a block, as {@link Staging#words} is and for the same reason. */
+    @OutOfLine
+    public synchronized LongBuffer words(long offset, int bytes) {
+        long address = address(offset);
+        ByteBuffer extent = buffers[extentOf(offset)];
+        ByteBuffer block = extent == null
+                ? RawMemory.ALL.asSlice(address, bytes).asByteBuffer()
+                : extent.slice((int) (offset - startOf(extentOf(offset))), bytes);
+        return block.order(ByteOrder.nativeOrder()).asLongBuffer();
+    }
+
+    private synchronized long map(int extent) {
+        // An interrupt closes a channel, so it is put off, and one that comes meanwhile means another try.
+        boolean interrupted = false;
+        try {
+            while (addresses[extent] == 0) {
+                interrupted |= Thread.interrupted();
+                try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+                    addresses[extent] = map(channel, extent).address();
+                    Downcalls.call(Downcalls.function("madvise"), addresses[extent], bytesOf(extent), MADV_DONTDUMP);
+                } catch (IOException failure) {
+                    if (!Thread.currentThread().isInterrupted()) {
+                        throw new JcclException(
+                                (bytesOf(extent) >> 20)
+                                        + " MiB of shared memory cannot be mapped; raise the limit on address space (ulimit -v)",
+                                failure);
+                    }
+                }
+            }
+            return addresses[extent];
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private MemorySegment map(FileChannel channel, int extent) throws IOException {
+        if (bytesOf(extent) > Integer.MAX_VALUE) {
+            return channel.map(FileChannel.MapMode.READ_WRITE, startOf(extent), bytesOf(extent), Arena.global());
+        }
+        ByteBuffer buffer = channel.map(FileChannel.MapMode.READ_WRITE, startOf(extent), bytesOf(extent));
+        buffers[extent] = buffer;
+        return MemorySegment.ofBuffer(buffer);
+    }
+}

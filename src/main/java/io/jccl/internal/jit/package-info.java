@@ -1,0 +1,2 @@
+/** Guidance for the just-in-time compiler. */
+package io.jccl.internal.jit;

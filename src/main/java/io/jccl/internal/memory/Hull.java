@@ -1,0 +1,41 @@
+package io.jccl.internal.memory;
+
+import org.jspecify.annotations.Nullable;
+
+/** The least stretch that holds some regions. A program that walks through its memory stays clear of it. */
+public final class Hull {
+    private @Nullable Object array;
+    private long start;
+    private long end;
+
+    /** Whether the regions lie in different memories, so that no one stretch holds them. */
+    private boolean scattered;
+
+    public void clear() {
+        array = null;
+        end = start;
+        scattered = false;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public void add(Region region) {
+        if (region.bytes() == 0) {
+            return;
+        } else if (start == end) {
+            array = region.array();
+            start = region.start();
+            end = start;
+        }
+        scattered |= region.array() != array || region.hidesArray();
+        start = Math.min(start, region.start());
+        end = Math.max(end, region.start() + region.bytes());
+    }
+
+    /** False only if the region overlaps none of those that were added. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean mayOverlap(Region region) {
+        return scattered
+                || region.hidesArray()
+                || (region.start() < end && region.start() + region.bytes() > start && region.array() == array);
+    }
+}

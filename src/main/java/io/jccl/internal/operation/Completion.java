@@ -1,0 +1,81 @@
+package io.jccl.internal.operation;
+
+import io.jccl.api.Status;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one start of an operation ended. It is apart from the operation so that a prepared one can start again while
+ * its earlier requests keep their outcomes. It changes only under its communicator's lock, and any thread may read it.
+ */
+public class Completion implements Awaited {
+    /** Ordered by fences: a volatile store would wait for every store before it, those to a peer's memory too. */
+    private boolean done;
+
+    private boolean wanted;
+    private @Nullable Failure failure;
+    private @Nullable Status status;
+    private @Nullable Runnable listener;
+
+    @Override
+    public final boolean isDone() {
+        boolean seen = done;
+        VarHandle.acquireFence();
+        return seen;
+    }
+
+    /** Null if it succeeded. Only once it is done. */
+    public final @Nullable Failure failure() {
+        return failure;
+    }
+
+    public final void throwIfFailed() {
+        if (failure != null) {
+            throw failure.toException();
+        }
+    }
+
+    /** Null unless it is of a receive that was matched. */
+    public final @Nullable Status matched() {
+        return status;
+    }
+
+    public final void setMatched(Status message) {
+        status = message;
+    }
+
+    /** Ends it, if it has not ended. A waiting thread may reuse one that succeeded at once, so touch it no more. */
+    public final void finish(@Nullable Failure outcome) {
+        if (!done) {
+            Runnable toTell = listener;
+            failure = outcome;
+            VarHandle.releaseFence();
+            done = true;
+            if (toTell != null) {
+                // A listener may block or call the library, so it must not run inside the proxy.
+                Thread.startVirtualThread(toTell);
+            }
+        }
+    }
+
+    /** Says that the program is asking for its outcome. Until then it may only be waiting to be cancelled. */
+    public final void markWanted() {
+        wanted = true;
+    }
+
+    public final boolean isWanted() {
+        return wanted;
+    }
+
+    /** Only while it is pending. */
+    public final void listen(Runnable whenDone) {
+        listener = whenDone;
+    }
+
+    /** Makes one that succeeded pending again, for another blocking call. */
+    public final Completion reuse() {
+        done = false;
+        wanted = true;
+        return this;
+    }
+}

@@ -1,0 +1,60 @@
+package io.jccl.internal.reduce;
+
+import io.jccl.api.DataType;
+
+/** What each built-in operation does to two elements. The JIT folds the tests wherever the operation is a constant. */
+@SuppressWarnings("IfChainToSwitch") // It would not fold a switch on an enum.
+final class Elements {
+    private Elements() {}
+
+    static float ofFloats(Operator.Kind kind, float a, float b) {
+        if (kind == Operator.Kind.MIN || kind == Operator.Kind.MAX) {
+            return kind == Operator.Kind.MIN ? Math.min(a, b) : Math.max(a, b);
+        }
+        return kind == Operator.Kind.PROD ? a * b : a + b;
+    }
+
+    static double ofDoubles(Operator.Kind kind, double a, double b) {
+        if (kind == Operator.Kind.MIN || kind == Operator.Kind.MAX) {
+            return kind == Operator.Kind.MIN ? Math.min(a, b) : Math.max(a, b);
+        }
+        return kind == Operator.Kind.PROD ? a * b : a + b;
+    }
+
+    /** Also for narrower integers: extending the sign keeps unsigned order. */
+    static int ofInts(Operator.Kind kind, boolean unsigned, int a, int b) {
+        if (kind == Operator.Kind.MIN || kind == Operator.Kind.MAX) {
+            int flip = unsigned ? Integer.MIN_VALUE : 0;
+            return flip ^ (kind == Operator.Kind.MIN ? Math.min(a ^ flip, b ^ flip) : Math.max(a ^ flip, b ^ flip));
+        } else if (kind == Operator.Kind.PROD) {
+            return a * b;
+        } else if (kind == Operator.Kind.AND || kind == Operator.Kind.OR) {
+            return kind == Operator.Kind.AND ? a & b : a | b;
+        }
+        return kind == Operator.Kind.XOR ? a ^ b : a + b;
+    }
+
+    static long ofLongs(Operator.Kind kind, boolean unsigned, long a, long b) {
+        if (kind == Operator.Kind.MIN || kind == Operator.Kind.MAX) {
+            long flip = unsigned ? Long.MIN_VALUE : 0;
+            return flip ^ (kind == Operator.Kind.MIN ? Math.min(a ^ flip, b ^ flip) : Math.max(a ^ flip, b ^ flip));
+        } else if (kind == Operator.Kind.PROD) {
+            return a * b;
+        } else if (kind == Operator.Kind.AND || kind == Operator.Kind.OR) {
+            return kind == Operator.Kind.AND ? a & b : a | b;
+        }
+        return kind == Operator.Kind.XOR ? a ^ b : a + b;
+    }
+
+    /** The average of integers, whose sum has had its sign extended. */
+    static long divide(DataType type, long sum, int divisor) {
+        return Types.isUnsigned(type)
+                ? Long.divideUnsigned(sum & (-1L >>> (Long.SIZE - Byte.SIZE * type.byteSize())), divisor)
+                : sum / divisor;
+    }
+
+    /** Whether multiplying by the divisor's inverse gives the very bits that dividing does. */
+    static boolean hasExactInverse(int divisor) {
+        return Integer.bitCount(divisor) == 1;
+    }
+}

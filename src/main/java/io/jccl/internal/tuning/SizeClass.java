@@ -1,0 +1,22 @@
+package io.jccl.internal.tuning;
+
+/** Calls of nearly the same size run alike, so that a program whose counts vary compiles few of them. */
+public final class SizeClass {
+    private SizeClass() {}
+
+    /** The greatest size of the class: 0, 1, 2, 3, 4, 6, 8, 12, 16, 24 and so on. It scales with a power of two. */
+    public static long roundUp(long size) {
+        long spare = spareBits(size);
+        return (size + spare) & ~spare;
+    }
+
+    /** The least size of the class. */
+    public static long roundDown(long size) {
+        long greatest = roundUp(size);
+        return greatest == 0 ? 0 : greatest - spareBits(greatest - 1);
+    }
+
+    private static long spareBits(long size) {
+        return size < 4 ? 0 : Long.highestOneBit(size) / 2 - 1;
+    }
+}
