@@ -35,6 +35,15 @@ class BenchLaunchTest {
     }
 
     @Test
+    void everyPatternRunsBesideMpi() throws Exception {
+        Result result = bench(List.of(), "patterns");
+        assertThat(result.status()).as(result.err()).isZero();
+        assertThat(result.out())
+                .contains("many-async", "late", "# Wrong results : 0 OK")
+                .doesNotContain("N/A");
+    }
+
+    @Test
     void aMistakeFoundAfterStartUpIsExplainedOnce() throws Exception {
         Result result = bench(List.of(), "reduce -r 2");
         assertThat(result.status()).isEqualTo(2);

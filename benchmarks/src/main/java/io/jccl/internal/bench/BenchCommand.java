@@ -44,8 +44,7 @@ public final class BenchCommand implements Callable<Integer> {
                 mpi.start(settings.threadLevel());
             }
             world = join();
-            boolean passed =
-                    new Benchmark(world, settings, mpi).run(spec.commandLine().getOut(), options.reportFile);
+            boolean passed = run(world, settings, mpi);
             finish(world, mpi);
             return passed ? ExitCode.OK : ExitCode.SOFTWARE;
         } catch (UsageException e) {
@@ -59,6 +58,15 @@ public final class BenchCommand implements Callable<Integer> {
             }
             return ExitCode.SOFTWARE;
         }
+    }
+
+    private boolean run(Communicator world, RunSettings settings, @Nullable Mpi mpi) {
+        PrintWriter out = spec.commandLine().getOut();
+        if (options.patterns().isEmpty()) {
+            return new Benchmark(world, settings, mpi).run(out, options.reportFile);
+        }
+        return new PatternBenchmark(world, settings, mpi == null ? null : PatternBenchmark.mpiJar())
+                .run(options.patterns(), Report.Environment.of(world.size(), mpi), out, options.reportFile);
     }
 
     private static Communicator join() {

@@ -8,7 +8,6 @@ import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code jccl bench}, on every rank of a communicator. Rank 0 prints and writes the report. */
@@ -29,7 +28,7 @@ final class Benchmark {
     boolean run(PrintWriter out, @Nullable Path reportPath) {
         List<List<Case>> sweep = Sweep.series(settings, world.size());
         if (reportPath != null) {
-            requireWritable(reportPath);
+            new ReportFile(reportPath).requireWritable(world);
         }
         if (settings.mixed()) {
             MixedUse.run(world);
@@ -42,13 +41,6 @@ final class Benchmark {
         // A rank that left with a failing status would have the launcher kill rank 0 while it writes.
         world.barrier();
         return report.passed();
-    }
-
-    private void requireWritable(Path reportPath) {
-        Optional<String> problem = world.rank() == 0 ? new ReportFile(reportPath).problem() : Optional.empty();
-        if (new Ranks(world).any(problem.isPresent())) {
-            throw new UsageException("-J cannot write " + reportPath + ": " + problem.orElse("see rank 0"));
-        }
     }
 
     private <R> Report run(Experiment<R> experiment, List<List<Case>> sweep, PrintWriter out) {

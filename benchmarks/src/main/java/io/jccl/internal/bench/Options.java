@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -116,6 +118,9 @@ final class Options {
     @Option(names = "--plan", paramLabel = "FILE", description = "Time this MSCCL++ plan; it decides TEST, -o and -r.")
     private @Nullable Path planFile;
 
+    @Option(names = "--only", paramLabel = "LIST", description = "For patterns: just these, such as scalar,halo.")
+    private @Nullable String only;
+
     @Option(names = "--mixed", description = "First run every type, op and kind of memory, as a real program might.")
     private boolean mixed;
 
@@ -134,6 +139,7 @@ final class Options {
             List<String> names = new ArrayList<>();
             Arrays.stream(Collective.values()).map(Collective::toString).forEach(names::add);
             names.add(Overlap.NAME);
+            names.add(PatternBenchmark.NAME);
             return names;
         }
 
@@ -147,8 +153,9 @@ final class Options {
         TimedPlan plan = planFile == null ? null : new TimedPlan(planFile);
         String name = testName(plan);
         boolean overlap = name.equals(Overlap.NAME);
-        Collective collective =
-                overlap ? Collective.ALL_REDUCE : Choices.one("the test", name, List.of(Collective.values()));
+        Collective collective = overlap || !patterns().isEmpty()
+                ? Collective.ALL_REDUCE
+                : Choices.one("the test", name, List.of(Collective.values()));
         requireAtLeast(1, "-f", stepFactor);
         requireAtLeast(1, "-n", iterations);
         requireAtLeast(0, "-w", warmupIterations);
@@ -178,6 +185,21 @@ final class Options {
                 mixed,
                 compare,
                 plan);
+    }
+
+    /** Empty unless the test is {@code patterns}. */
+    List<Pattern> patterns() {
+        if (test == null || !testName(null).equals(PatternBenchmark.NAME)) {
+            if (only != null) {
+                throw new UsageException("--only chooses among patterns; use it as jccl bench patterns --only " + only);
+            }
+            return List.of();
+        } else if (Stream.of(minBytes, maxBytes, stepBytes, stepFactor, sizes, ops, root, mode)
+                .anyMatch(Objects::nonNull)) {
+            throw new UsageException(
+                    "patterns have their own sizes and calls; they take --only, --compare, -n, -w, --batches, -c and -J");
+        }
+        return Choices.many("--only", only == null ? "all" : only, List.of(Pattern.values()));
     }
 
     private String testName(@Nullable TimedPlan plan) {

@@ -3,6 +3,7 @@ package io.jccl.internal.bench;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import io.jccl.api.Communicator;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -33,7 +34,15 @@ record ReportFile(Path path) {
         }
     }
 
-    void write(Report report) {
+    /** Collective. Rank 0 is the one that will write. */
+    void requireWritable(Communicator world) {
+        Optional<String> problem = world.rank() == 0 ? problem() : Optional.empty();
+        if (new Ranks(world).any(problem.isPresent())) {
+            throw new UsageException("-J cannot write " + path + ": " + problem.orElse("see rank 0"));
+        }
+    }
+
+    void write(Record report) {
         try {
             String json = new ObjectMapper()
                     .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)

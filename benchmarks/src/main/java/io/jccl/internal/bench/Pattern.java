@@ -1,0 +1,43 @@
+package io.jccl.internal.bench;
+
+import io.jccl.api.Communicator;
+import java.lang.foreign.Arena;
+import java.util.Locale;
+import java.util.function.BiFunction;
+
+/** The ways in which programs call, that a loop of one call hides. */
+enum Pattern {
+    SCALAR(500, ShortPatterns::scalar),
+    SIZES(1, ShortPatterns::sizes),
+    BARRIER(500, ShortPatterns::barrier),
+    HALO(100, ShortPatterns::halo),
+    MANY_ASYNC(4, ShortPatterns::manyAsync),
+    MANY_GROUP(4, ShortPatterns::manyGroup),
+    SPLIT(50, ShortPatterns::split),
+    FRESH_ALLREDUCE(1, LongPatterns::freshAllReduce),
+    FRESH_ALLTOALL(1, LongPatterns::freshAllToAll),
+    BF16(4, LongPatterns::brainFloats),
+    AVG(4, LongPatterns::average),
+    INPLACE_ALLTOALL(8, LongPatterns::inPlaceAllToAll),
+    LATE(1, LongPatterns::late);
+
+    /** How many run back to back in one timed batch. */
+    final int iterations;
+
+    @SuppressWarnings("ImmutableEnumChecker") // References to static methods.
+    private final BiFunction<Communicator, Arena, Workload> setUp;
+
+    Pattern(int iterations, BiFunction<Communicator, Arena, Workload> setUp) {
+        this.iterations = iterations;
+        this.setUp = setUp;
+    }
+
+    Workload on(Communicator world, Arena arena) {
+        return setUp.apply(world, arena);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,147 @@
+package io.jccl.internal.bench;
+
+import io.jccl.api.Communicator;
+import java.io.PrintWriter;
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code jccl bench patterns}, on every rank of a communicator. Rank 0 prints and writes the report. */
+final class PatternBenchmark {
+    static final String NAME = "patterns";
+
+    private static final String MPI_JAR_PATTERNS = "io.jccl.internal.bench.mpijar.MpiJarPatterns";
+    private static final int BATCHES = 31;
+    private static final long MIN_WARM_UP_NANOS = 1_500_000_000L;
+    private static final long MAX_WARM_UP_NANOS = 6_000_000_000L;
+
+    /** MPI's figures are null without {@code --compare}. */
+    record Figures(
+            Pattern pattern,
+            double timeUs,
+            @Nullable Double mpiTimeUs,
+            @Nullable Double ratio,
+            long wrong) {}
+
+    record PatternReport(
+            int formatVersion, String test, Report.Environment environment, List<Figures> rows, long wrong) {}
+
+    private static final List<Column<Figures>> COLUMNS = List.of(
+            new Column<>("", "pattern", "", 18, Figures::pattern),
+            Column.time("", "time", Figures::timeUs),
+            Column.wrong("", Figures::wrong),
+            Column.time("", "MPI", Figures::mpiTimeUs),
+            new Column<>("", "ratio", "", 6, Figures::ratio));
+
+    private final Communicator world;
+    private final Ranks ranks;
+    private final RunSettings settings;
+    private final @Nullable PatternPeer peer;
+
+    PatternBenchmark(Communicator world, RunSettings settings, @Nullable PatternPeer peer) {
+        this.world = world;
+        this.ranks = new Ranks(world);
+        this.settings = settings;
+        this.peer = peer;
+    }
+
+    /** By name, since a build may have no mpi.jar. */
+    static PatternPeer mpiJar() {
+        try {
+            return Class.forName(MPI_JAR_PATTERNS)
+                    .asSubclass(PatternPeer.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException | LinkageError missing) {
+            throw new UsageException(
+                    "patterns --compare calls MPI through mpi.jar, which this launcher's MPI does not have");
+        }
+    }
+
+    /** Returns whether every check passed. */
+    boolean run(List<Pattern> patterns, Report.Environment environment, PrintWriter out, @Nullable Path reportPath) {
+        if (reportPath != null) {
+            new ReportFile(reportPath).requireWritable(world);
+        }
+        print(
+                out,
+                "# jccl bench patterns: " + world.size() + " ranks"
+                        + (environment.mpi() == null ? "" : ", beside " + environment.mpi()));
+        print(out, "#" + line(column -> column.pad(column.title())).substring(1));
+        print(out, "#" + line(column -> column.pad(column.unit())).substring(1));
+        List<Figures> rows = new ArrayList<>();
+        for (Pattern pattern : patterns) {
+            Figures figures = measure(pattern, pattern.on(world, Arena.ofAuto()));
+            rows.add(figures);
+            print(out, line(column -> column.cell(figures)));
+        }
+        long wrong = rows.stream().mapToLong(Figures::wrong).sum();
+        print(out, "# Wrong results : " + wrong + (wrong == 0 ? " OK" : " FAILED"));
+        if (reportPath != null && world.rank() == 0) {
+            new ReportFile(reportPath).write(new PatternReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
+        }
+        world.barrier();
+        return wrong == 0;
+    }
+
+    private Figures measure(Pattern pattern, Workload workload) {
+        int iterations = settings.iterations() == null ? pattern.iterations : settings.iterations();
+        List<Runnable> sides = peer == null
+                ? List.of(workload.jccl())
+                : List.of(workload.jccl(), workload.mpi().apply(peer));
+        long startNanos = System.nanoTime();
+        for (int round = 0; needsWarmUp(round, System.nanoTime() - startNanos); round++) {
+            sides.forEach(side -> micros(workload, side, iterations, 0));
+        }
+        List<double[]> rounds = Stream.generate(() -> sides.stream()
+                        .mapToDouble(side -> micros(workload, side, iterations, workload.lateNanos()))
+                        .toArray())
+                .limit(settings.batches() == null ? BATCHES : settings.batches())
+                .toList();
+        workload.fill().accept(world.rank() + 1);
+        workload.jccl().run();
+        return new Figures(
+                pattern,
+                Stats.median(rounds.stream().mapToDouble(round -> round[0])),
+                peer == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[1])),
+                peer == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[1] / round[0])),
+                ranks.sum(!settings.check() || workload.isRight().getAsBoolean() ? 0 : 1));
+    }
+
+    private boolean needsWarmUp(int round, long spentNanos) {
+        return settings.warmupIterations() != null
+                ? round < settings.warmupIterations()
+                : ranks.any(spentNanos < MIN_WARM_UP_NANOS || (spentNanos < MAX_WARM_UP_NANOS && Jit.isCompiling()));
+    }
+
+    /** One iteration's time in one batch, on the slowest rank or else on the late one. Sums of zeros cannot overflow. */
+    private double micros(Workload workload, Runnable side, int iterations, long lateNanos) {
+        workload.fill().accept(0);
+        world.barrier();
+        long startNanos = System.nanoTime() + (world.rank() == 0 ? lateNanos : 0);
+        while (System.nanoTime() - startNanos < 0) {
+            Thread.onSpinWait();
+        }
+        for (int i = 0; i < iterations; i++) {
+            side.run();
+        }
+        long nanos = System.nanoTime() - startNanos;
+        return (double) ranks.max(lateNanos == 0 || world.rank() == 0 ? nanos : 0) / 1e3 / iterations;
+    }
+
+    private static String line(Function<Column<Figures>, String> cell) {
+        return COLUMNS.stream().map(cell).collect(Collectors.joining());
+    }
+
+    private void print(PrintWriter out, String line) {
+        if (world.rank() == 0) {
+            out.println(line.stripTrailing());
+            out.flush();
+        }
+    }
+}

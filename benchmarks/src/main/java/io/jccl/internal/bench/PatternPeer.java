@@ -1,0 +1,21 @@
+package io.jccl.internal.bench;
+
+import io.jccl.api.Span;
+import java.util.List;
+import java.util.function.IntConsumer;
+
+/** MPI's own calls on the world communicator, as the patterns need them. Each is bound to its arguments beforehand. */
+public interface PatternPeer {
+    Runnable barrier();
+
+    /** Sums floats or doubles, or takes the greatest of ints. In place if the two spans are one. */
+    IntConsumer allReduce(Span send, Span recv);
+
+    Runnable allToAll(Span send, Span recv);
+
+    /** Starts a receive and a send for each face, with its index as the tag, and waits for them all. */
+    Runnable exchange(List<Span> sent, int to, List<Span> received, int from);
+
+    /** Splits the world, runs a barrier on the part, and frees it. */
+    Runnable splitOnce();
+}
