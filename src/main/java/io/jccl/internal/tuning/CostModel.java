@@ -22,6 +22,9 @@ public final class CostModel {
     private static final Medium NETWORK = new Medium(10_000, 5_000, 2, 60 << 10, 30_000);
     private static final double WORKED_BYTES_PER_NANO = 25;
 
+    /** Combining straight out of a slot takes little longer than copying out of it would. This rates what it adds. */
+    private static final double COMBINED_FROM_SLOT_BYTES_PER_NANO = 150;
+
     /** Where ranks share cores, each step waits for the scheduler to run the sender. */
     private static final double CROWDED_STEP_FACTOR = 5;
 
@@ -33,8 +36,10 @@ public final class CostModel {
         double stepFactor = layout.ranksPerCore() > 1 ? CROWDED_STEP_FACTOR : 1;
         double withinHosts = local.nanos(cost.localSteps(), cost.localMessages(), cost.localBytes(), stepFactor);
         double betweenHosts = NETWORK.nanos(cost.remoteSteps(), cost.remoteMessages(), cost.remoteBytes(), 1);
-        // Combining straight out of a slot takes no longer than copying out of it would.
-        double combinedBytes = Math.max(0, cost.reducedBytes() - (layout.sharesMemory() ? cost.localBytes() : 0));
-        return withinHosts + betweenHosts + (combinedBytes + cost.packedBytes()) / WORKED_BYTES_PER_NANO;
+        double fromSlotsBytes = layout.sharesMemory() ? Math.min(cost.reducedBytes(), cost.localBytes()) : 0;
+        return withinHosts
+                + betweenHosts
+                + fromSlotsBytes / COMBINED_FROM_SLOT_BYTES_PER_NANO
+                + (cost.reducedBytes() - fromSlotsBytes + cost.packedBytes()) / WORKED_BYTES_PER_NANO;
     }
 }

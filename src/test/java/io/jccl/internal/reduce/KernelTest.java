@@ -114,7 +114,7 @@ class KernelTest {
             assertThat(whole[2].toArray(ValueLayout.JAVA_BYTE))
                     .as("arrays %d", arrays)
                     .isEqualTo(wholeTarget);
-            Reference.reachabilityFence(whole);
+            
         }
     }
 
