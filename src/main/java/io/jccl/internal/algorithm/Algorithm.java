@@ -44,6 +44,11 @@ public interface Algorithm {
         return topology.ranks() == 2;
     }
 
+    /** Whether every block goes straight from input to output, with no scratch and no rank in between. */
+    default boolean movesDirectly() {
+        return false;
+    }
+
     /** Whether ranks work one after another at this size, and so lose nothing by sharing cores. */
     default boolean takesTurns(long bytes) {
         return false;

@@ -30,4 +30,9 @@ final class DirectAllGather implements Algorithm {
     public int footprint(Topology topology) {
         return 2 * Math.min(topology.ranks(), DirectAllToAll.PEERS_IN_FLIGHT);
     }
+
+    @Override
+    public boolean movesDirectly() {
+        return true;
+    }
 }

@@ -51,4 +51,9 @@ final class DirectAllToAll implements Algorithm {
     public int footprint(Topology topology) {
         return 2 * Math.min(topology.ranks(), PEERS_IN_FLIGHT);
     }
+
+    @Override
+    public boolean movesDirectly() {
+        return true;
+    }
 }

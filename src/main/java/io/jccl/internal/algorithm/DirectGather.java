@@ -46,4 +46,9 @@ final class DirectGather implements Algorithm {
     public int footprint(Topology topology) {
         return Math.min(topology.ranks(), DirectAllToAll.PEERS_IN_FLIGHT);
     }
+
+    @Override
+    public boolean movesDirectly() {
+        return true;
+    }
 }

@@ -35,4 +35,9 @@ final class DirectScatter implements Algorithm {
     public int footprint(Topology topology) {
         return Math.min(topology.ranks(), DirectAllToAll.PEERS_IN_FLIGHT);
     }
+
+    @Override
+    public boolean movesDirectly() {
+        return true;
+    }
 }

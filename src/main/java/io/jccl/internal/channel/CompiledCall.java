@@ -73,8 +73,8 @@ public final class CompiledCall {
     /** Whether each window ends with a pass to divide or to round. */
     final boolean finishesSums;
 
-    final ProtocolThresholds thresholds;
-    final ProtocolThresholds thresholdsIfOverwritten;
+    private final ProtocolThresholds[] thresholdsBySource;
+    
     private final long chunkCount;
 
     public CompiledCall(
@@ -102,13 +102,22 @@ public final class CompiledCall {
         this.stepDivisor = arithmetic.stepDivisor();
         this.windowDivisor = arithmetic.windowDivisor();
         this.finishesSums = arithmetic.getsResult() && (widens || windowDivisor > 1);
-        this.thresholds = thresholds;
-        this.thresholdsIfOverwritten = thresholds.forHeldReceiver();
+        
+        this.thresholdsBySource = new ProtocolThresholds[ProtocolThresholds.Source.values().length];
+        for (ProtocolThresholds.Source source : ProtocolThresholds.Source.values()) {
+            // Finishing the sums writes where the program's steps do not say.
+            boolean touchedLater = finishesSums && source == ProtocolThresholds.Source.UNTOUCHED;
+            thresholdsBySource[source.ordinal()] = touchedLater ? thresholds : thresholds.forSource(source);
+        }
     }
 
     /** The choice, for logs. */
     public String choice() {
         return algorithm + ", " + channels + (channels == 1 ? " channel" : " channels") + ", chunks of "
                 + chunkCount * elementBytes + " bytes";
+    }
+
+    ProtocolThresholds thresholds(ProtocolThresholds.Source source) {
+        return thresholdsBySource[source.ordinal()];
     }
 }

@@ -14,6 +14,11 @@ import io.jccl.internal.memory.Region;
  * <p>A short message always has its call's header. Of a call's long messages on one connection, the first has.
  */
 final class Executor {
+    /** How much of its target a step may write, while a send or an earlier step still needs the rest. */
+    private static final int NOTHING_YET = -1;
+
+    private static final int ALL = Integer.MAX_VALUE;
+
     private final PeerTable peers;
     private final Reducer reducer = new Reducer();
 
@@ -47,7 +52,7 @@ final class Executor {
                 work.doneAhead.clear(at);
                 continue;
             }
-            Progress progress = execute(work, call, instruction, false, at + 1 == instruction.roundEnd);
+            Progress progress = execute(work, call, instruction, ALL, at + 1 == instruction.roundEnd);
             if (progress != Progress.DONE) {
                 work.programCounter = at;
                 boolean movedAhead = at + 1 < instruction.roundEnd && goAhead(work, call, program);
@@ -77,7 +82,10 @@ final class Executor {
             int previous = instruction.previousOnConnection;
             if (at > counter && !work.doneAhead.get(at) && (previous < counter || work.doneAhead.get(previous))) {
                 boolean held = (behind && instruction.inOrder) || (sourceInUse && instruction.overwrites);
-                Progress progress = execute(work, call, instruction, held, false);
+                int writableBytes = instruction.swappedSend != Instruction.NONE
+                        ? swappedBytes(work, program, instruction.swappedSend)
+                        : held ? NOTHING_YET : ALL;
+                Progress progress = execute(work, call, instruction, writableBytes, false);
                 work.doneAhead.set(at, progress == Progress.DONE);
                 moved |= progress != Progress.IDLE;
             }
@@ -89,14 +97,25 @@ final class Executor {
         return moved;
     }
 
-    /** A receive that is {@code held} may get its message under way, but not take effect. */
-    private Progress execute(Work work, Call call, Instruction instruction, boolean held, boolean endsRound) {
+    /** How much of a send's source has left. While an earlier call has its connection, none has. */
+    private int swappedBytes(Work work, Instruction[] program, int sendIndex) {
+        Instruction send = program[sendIndex];
+        if (sendIndex < work.programCounter || work.doneAhead.get(sendIndex)) {
+            return ALL;
+        }
+        return (send.connectionBit & connectionsInUse) != 0
+                ? NOTHING_YET
+                : peers.get(send.peer).send().bytesTaken();
+    }
+
+    /** A receive may get its message under way beyond {@code writableBytes}, but not take effect there. */
+    private Progress execute(Work work, Call call, Instruction instruction, int writableBytes, boolean endsRound) {
         if ((instruction.connectionBit & connectionsInUse) != 0) {
             return Progress.IDLE;
         }
         int bytes = work.window.bytes(call, instruction);
         if (instruction.connectionBit == 0) {
-            return held ? Progress.IDLE : compute(work.window, call, instruction, bytes);
+            return writableBytes < bytes ? Progress.IDLE : compute(work.window, call, instruction, bytes);
         } else if (bytes == 0
                 && (instruction.previousOnConnection != Instruction.NONE || work.window.startBytes != 0)) {
             // An empty message is worth sending only for its header, and the first has had that.
@@ -106,7 +125,7 @@ final class Executor {
         }
         return instruction.sends
                 ? send(work, call, instruction, bytes)
-                : receive(work, call, instruction, bytes, held, endsRound);
+                : receive(work, call, instruction, bytes, writableBytes, endsRound);
     }
 
     @OutOfLine
@@ -128,7 +147,7 @@ final class Executor {
                     source,
                     offsetBytes,
                     bytes,
-                    send.overwrites ? call.compiled.thresholdsIfOverwritten : call.compiled.thresholds);
+                    call.compiled.thresholds(send.source));
             peer.headerSentStamp = progress == Progress.DONE ? call.stamp : peer.headerSentStamp;
         }
         if (connection.holdsMessages()) {
@@ -141,7 +160,7 @@ final class Executor {
     }
 
     @OutOfLine
-    private Progress receive(Work work, Call call, Instruction receive, int bytes, boolean held, boolean endsRound) {
+    private Progress receive(Work work, Call call, Instruction receive, int bytes, int writableBytes, boolean endsRound) {
         PeerConnection peer = peers.get(receive.peer);
         RecvConnection connection = peer.recv();
         if (connection == null) {
@@ -160,8 +179,8 @@ final class Executor {
             }
         }
         if (!inline) {
-            return takePieces(connection, work.window, call, receive, bytes, held);
-        } else if (held) {
+            return takePieces(connection, work.window, call, receive, bytes, writableBytes);
+        } else if (writableBytes < bytes) {
             return Progress.IDLE;
         } else if (bytes > 0) {
             takeInline(connection, work.window, call, receive, bytes);
@@ -199,15 +218,15 @@ final class Executor {
 
     @OutOfLine
     private Progress takePieces(
-            RecvConnection connection, Window window, Call call, Instruction receive, int bytes, boolean held) {
+            RecvConnection connection, Window window, Call call, Instruction receive, int bytes, int writableBytes) {
         Region target = Window.region(call, receive.targetArea);
         long offsetBytes = window.offsetBytes(call, receive.targetArea, receive.targetChunk);
-        long direct = !receive.reduces && !held && target.isAddressable()
+        long direct = !receive.reduces && writableBytes >= bytes && target.isAddressable()
                 ? target.address(offsetBytes)
                 : RecvConnection.NOWHERE;
         call.readUnguarded |= connection.arePiecesUnguarded();
         Progress progress = Progress.IDLE;
-        while (connection.poll(bytes, direct) && !held) {
+        while (connection.poll(bytes, direct) && connection.pieceOffset() + connection.pieceBytes() <= writableBytes) {
             if (receive.reduces) {
                 reducer.combine(
                         window,

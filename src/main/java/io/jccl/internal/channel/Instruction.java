@@ -1,5 +1,7 @@
 package io.jccl.internal.channel;
 
+import io.jccl.internal.connection.ProtocolThresholds;
+
 import io.jccl.internal.reduce.Kernel;
 import io.jccl.internal.schedule.Area;
 import io.jccl.internal.schedule.Slice;
@@ -38,6 +40,9 @@ final class Instruction {
     /** Whether it is a send of what its round overwrites, or a step that overwrites it. */
     final boolean overwrites;
 
+    /** What becomes of what it sends. A step that overwrites has the same as the send. */
+    final ProtocolThresholds.Source source;
+
     /** Whether it makes a finished sum, which an average divides. */
     final boolean makesResult;
 
@@ -52,7 +57,10 @@ final class Instruction {
     /** The instruction that must be done before this one may use its connection. */
     int previousOnConnection = NONE;
 
-    Instruction(Step step, Slice extent, int roundEnd, boolean inOrder, boolean overwrites, boolean makesResult) {
+    /** For a receive that replaces what its round sends to the same peer, that send. */
+    int swappedSend = NONE;
+
+    Instruction(Step step, Slice extent, int roundEnd, boolean inOrder, ProtocolThresholds.Source source, boolean makesResult) {
         this.sends = step.sends();
         this.receives = step.receives();
         this.reduces = step.reduces();
@@ -69,7 +77,8 @@ final class Instruction {
         this.connectionBit = sends || receives ? 1L << connection() : 0;
         this.roundEnd = roundEnd;
         this.inOrder = inOrder;
-        this.overwrites = overwrites;
+        this.source = source;
+        this.overwrites = source == ProtocolThresholds.Source.SWAPPED || source == ProtocolThresholds.Source.OVERWRITTEN;
         this.makesResult = makesResult;
         this.wideOperands = (leftArea == Area.WIDE_SCRATCH ? Kernel.WIDE_LEFT : 0)
                 | (rightArea == Area.WIDE_SCRATCH ? Kernel.WIDE_RIGHT : 0)

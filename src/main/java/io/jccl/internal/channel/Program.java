@@ -1,5 +1,8 @@
 package io.jccl.internal.channel;
 
+import io.jccl.internal.connection.ProtocolThresholds;
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.internal.schedule.Area;
 import io.jccl.internal.schedule.Schedule;
 import io.jccl.internal.schedule.Slice;
@@ -27,12 +30,16 @@ public final class Program {
         outputChunks = schedule.role().outputChunks();
         scratchChunks = schedule.scratchChunks();
         boolean[] makesResult = schedule.makesResult();
+        boolean[] untouched = schedule.sendsUntouched();
         WideSums wideSums = new WideSums(schedule.role(), scratchChunks);
         instructions = new Instruction[makesResult.length];
         int at = 0;
         for (List<Step> round : schedule.rounds()) {
             boolean[] conflicts = schedule.conflicts(round);
             boolean[] overwrites = schedule.overwrites(round);
+            ProtocolThresholds.Source ifOverwritten = schedule.onlySwaps(round, overwrites, conflicts)
+                    ? ProtocolThresholds.Source.SWAPPED
+                    : ProtocolThresholds.Source.OVERWRITTEN;
             int roundEnd = at + round.size();
             for (int i = 0; i < round.size(); i++, at++) {
                 Step step = round.get(i);
@@ -43,8 +50,10 @@ public final class Program {
                 } else if (precision == Precision.WIDE_SUMS && step.reduces()) {
                     placed = wideSums.place(step, makesResult[at]);
                 }
-                instructions[at] =
-                        new Instruction(placed, step.extent(), roundEnd, conflicts[i], overwrites[i], makesResult[at]);
+                ProtocolThresholds.Source source = overwrites[i]
+                        ? ifOverwritten
+                        : untouched[at] ? ProtocolThresholds.Source.UNTOUCHED : ProtocolThresholds.Source.REUSED;
+                instructions[at] = new Instruction(placed, step.extent(), roundEnd, conflicts[i], source, makesResult[at]);
             }
         }
         stagedChunks =
@@ -69,6 +78,9 @@ public final class Program {
             Integer next = instruction.connectionBit == 0 ? null : nextOnConnection.put(instruction.connection(), i);
             if (next != null) {
                 instructions[next].previousOnConnection = i;
+            }
+            if (instruction.sends && instruction.source == ProtocolThresholds.Source.SWAPPED) {
+                instructions[requireNonNull(nextOnConnection.get(instruction.connection() - 1))].swappedSend = i;
             }
         }
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sending end of an ordered stream of messages to one peer. It takes one at a time, and never blocks.
  *
- * <p>It may gather headers and short messages in a packet. They have left, so that their receiver needs nothing more
+ * <p>It may gather headers and short messages in a packet, or lend a source that stays untouched. They have left, so that their receiver needs nothing more
  * from this rank, only when they have been flushed and {@link #oldestUnsent} has passed them. Each has a
  * {@code sequence}: the caller's number for it, never less than that of the one before.
  */
@@ -40,6 +40,11 @@ public abstract class SendConnection {
             long offsetBytes,
             int bytes,
             ProtocolThresholds thresholds);
+
+    /** How much of the message under way it no longer needs the source for. */
+    public int bytesTaken() {
+        return 0;
+    }
 
     /** Whether anything that it has taken may not have left. */
     public final boolean holdsMessages() {

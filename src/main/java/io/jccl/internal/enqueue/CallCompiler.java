@@ -193,7 +193,7 @@ public final class CallCompiler {
 
         private ProtocolThresholds.Traffic traffic() {
             return switch (collective) {
-                case ALL_REDUCE, REDUCE_SCATTER -> ProtocolThresholds.Traffic.REDUCING_EXCHANGE;
+                case ALL_REDUCE, REDUCE_SCATTER, REDUCE -> ProtocolThresholds.Traffic.REDUCING;
                 case ALL_GATHER, ALL_TO_ALL -> ProtocolThresholds.Traffic.EXCHANGE;
                 default -> ProtocolThresholds.Traffic.ONE_WAY;
             };

@@ -1,5 +1,7 @@
 package io.jccl.internal.p2p;
 
+import io.jccl.internal.connection.shm.ShmRecvConnection;
+
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
@@ -38,12 +40,12 @@ final class RendezvousReceiver {
             return takeAnnouncement(connection, receive);
         }
         long at = receive.streamedBytes;
-        int bytes = (int) Math.min(RendezvousSender.CHUNK_BYTES, receive.bytes - at);
+        int bytes = RendezvousSender.nextChunkBytes(receive, connection instanceof ShmRecvConnection);
         long direct = receive.region.isAddressable() ? receive.region.address(at) : RecvConnection.NOWHERE;
         if (!connection.poll(bytes, direct)) {
             return false;
         }
-        if (connection.pieceAddress() != direct) {
+        if (direct == RecvConnection.NOWHERE || connection.pieceAddress() != direct + connection.pieceOffset()) {
             receive.store(
                     Region.ADDRESSES,
                     connection.pieceAddress(),

@@ -1,5 +1,7 @@
 package io.jccl.internal.p2p;
 
+import io.jccl.internal.connection.shm.ShmSendConnection;
+
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.connection.Header;
@@ -13,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The payloads that one peer has cleared this rank to send, streamed in that order. */
 final class RendezvousSender {
-    static final int CHUNK_BYTES = 1 << 20;
+    private static final int STAGED_CHUNK_BYTES = 1 << 20;
+
+    /** Shared memory stages a piece at a time, so its chunks only limit how long one step takes. */
+    private static final int SHM_CHUNK_BYTES = 32 << 20;
 
     /** What the header of a guarded chunk counts if the sender's memory has vanished. */
     static final long VANISHED = -1;
@@ -31,6 +36,12 @@ final class RendezvousSender {
         this.sendConnection = sendConnection;
     }
 
+    /** Both ends cut a payload alike. */
+    static int nextChunkBytes(Message message, boolean sharesMemory) {
+        int chunkBytes = sharesMemory && !message.guarded ? SHM_CHUNK_BYTES : STAGED_CHUNK_BYTES;
+        return (int) Math.min(chunkBytes, message.bytes - message.streamedBytes);
+    }
+
     boolean progress() {
         Progress progress = sendChunk();
         if (progress == Progress.DONE) {
@@ -45,7 +56,7 @@ final class RendezvousSender {
         if (send == null) {
             return Progress.IDLE;
         }
-        int bytes = (int) Math.min(CHUNK_BYTES, send.bytes - send.streamedBytes);
+        int bytes = nextChunkBytes(send, sendConnection instanceof ShmSendConnection);
         Progress progress = Progress.IDLE;
         if (!chunkTaken) {
             progress = send.guarded

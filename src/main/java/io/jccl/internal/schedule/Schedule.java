@@ -1,5 +1,10 @@
 package io.jccl.internal.schedule;
 
+import java.util.Set;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.HashSet;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -91,5 +96,64 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
         for (int chunk = 0; chunk < slice.width(); chunk++) {
             locations.set(role.location(slice, chunk));
         }
+    }
+
+    /**
+     * Whether all that a round overwrites, it swaps: each such receive replaces exactly what an earlier step sends to the
+     * same peer, and those two are the round's only messages with that peer. Both can then go on piece by piece.
+     */
+    public boolean onlySwaps(List<Step> round, boolean[] overwrites, boolean[] conflicts) {
+        Map<Integer, Step> sendByPeer = new HashMap<>();
+        Set<Integer> receivedFrom = new HashSet<>();
+        BitSet sources = new BitSet();
+        int unmatchedSends = 0;
+        for (int i = 0; i < overwrites.length; i++) {
+            Step step = round.get(i);
+            if (step.sends()) {
+                if (sendByPeer.put(step.peer(), step) != null || (overwrites[i] && touches(step.left(), sources))) {
+                    return false;
+                }
+                mark(step.left(), sources);
+                unmatchedSends += overwrites[i] ? 1 : 0;
+            } else if (step.receives() && !receivedFrom.add(step.peer())) {
+                return false;
+            } else if (overwrites[i]) {
+                Step send = step.receives() ? sendByPeer.get(step.peer()) : null;
+                if (send == null || conflicts[i] || !isSamePlace(send.left(), step.target())) {
+                    return false;
+                }
+                unmatchedSends--;
+            }
+        }
+        return unmatchedSends == 0;
+    }
+
+    /** For each step of the schedule, whether it sends what no step of its own round or a later one writes. */
+    public boolean[] sendsUntouched() {
+        int end = 0;
+        for (List<Step> round : rounds) {
+            end += round.size();
+        }
+        boolean[] untouched = new boolean[end];
+        BitSet written = new BitSet();
+        for (int at = rounds.size() - 1; at >= 0; at--) {
+            List<Step> round = rounds.get(at);
+            for (Step step : round) {
+                mark(step.target(), written);
+            }
+            end -= round.size();
+            for (int i = 0; i < round.size(); i++) {
+                untouched[end + i] = round.get(i).sends() && !touches(round.get(i).left(), written);
+            }
+        }
+        return untouched;
+    }
+
+    private boolean isSamePlace(Slice one, Slice other) {
+        boolean same = one.width() == other.width();
+        for (int chunk = 0; same && chunk < one.width(); chunk++) {
+            same = role.location(one, chunk) == role.location(other, chunk);
+        }
+        return same;
     }
 }

@@ -19,6 +19,9 @@ public final class AlgorithmSelector {
     private static final long STAGING_BYTES = 4 << 20;
 
     private static final long FORCED_STAGING_BYTES = 256 << 20;
+    /** Shared memory stages a piece at a time however long the chunk, and the C library's longest copies are its fastest. */
+    private static final long DIRECT_MOVE_CHUNK_BYTES = 32 << 20;
+
     private static final long MIN_CHUNK_BYTES = 512;
     private static final Tuning.Rule UNTUNED = new Tuning.Rule(0, "", Settings.AUTO, Settings.AUTO);
 
@@ -83,6 +86,14 @@ public final class AlgorithmSelector {
 
     private Choice size(CallShape call, Algorithm algorithm, Tuning.Rule rule) {
         CallShape shape = call.under(algorithm, topology);
+        if (algorithm.movesDirectly() && layout.sharesMemory() && topology.hosts() == 1) {
+            long wantedBytes = firstSet(forced.chunkBytes(), rule.chunkBytes(), DIRECT_MOVE_CHUNK_BYTES);
+            return new Choice(
+                    algorithm,
+                    (int) firstSet(forced.channels(), rule.channels(), 1),
+                    topology.ranks(),
+                    wholeUnits(shape, wantedBytes));
+        }
         long idealBytes = idealChunkBytes(shape);
         if (shape.collective().hasBlocks()) {
             return size(shape, algorithm, rule, idealBytes, topology.ranks(), 1);
@@ -100,7 +111,7 @@ public final class AlgorithmSelector {
                 + (shape.isWidenedBy(algorithm, topology) ? 2 * chunks : shape.halves() ? 4 : 0);
         long stagingBytes = forced.chunkBytes() == Settings.AUTO ? STAGING_BYTES : FORCED_STAGING_BYTES;
         long roomBytes = Math.max(MIN_CHUNK_BYTES, Long.highestOneBit(stagingBytes / footprint));
-        long chunkBytes = Math.max(1, Math.min(wantedBytes, roomBytes) / shape.unitBytes()) * shape.unitBytes();
+        long chunkBytes = wholeUnits(shape, Math.min(wantedBytes, roomBytes));
         long windows = Math.ceilDiv(shape.bytes(), chunksAlong * chunkBytes);
         return new Choice(
                 algorithm,
@@ -117,8 +128,7 @@ public final class AlgorithmSelector {
         if (relays || (collective.reduces() && collective != Collective.EXCLUSIVE_SCAN)) {
             return isBySlots(shape) ? 64 << 10 : 256 << 10;
         }
-        boolean swaps = collective == Collective.ALL_TO_ALL || collective == Collective.ALL_GATHER;
-        return swaps && tradesSlots() && !shape.paired() && shape.bytes() <= 128 << 10 ? 64 << 10 : 1 << 20;
+        return 1 << 20;
     }
 
     /** Whether a reduction runs by trading slots. That has little latency for a second channel to hide. */
@@ -139,5 +149,9 @@ public final class AlgorithmSelector {
 
     private static long firstSet(long forcedValue, long tunedValue, long fallback) {
         return forcedValue != Settings.AUTO ? forcedValue : tunedValue != Settings.AUTO ? tunedValue : fallback;
+    }
+
+    private static long wholeUnits(CallShape shape, long bytes) {
+        return Math.max(1, bytes / shape.unitBytes()) * shape.unitBytes();
     }
 }

@@ -27,6 +27,11 @@ public final class PayloadSender {
         transfer.startFragments(address, bytes, route.fragmentBytes(bytes));
     }
 
+    /** The same for a receiver that asks for one piece at a time. */
+    public void startPieces(int bytes, int pieceBytes) {
+        transfer.startFragments(address, bytes, Math.min(pieceBytes, route.fragmentBytes(bytes)));
+    }
+
     /** Makes progress, and returns whether the payload has left. */
     public boolean isFinished() {
         boolean finished = transfer.isFinished();

@@ -23,9 +23,9 @@ final class FifoWriter extends ShmFifo {
         return end - consumed <= lapLines || end - readConsumed() <= lapLines;
     }
 
-    /** Whether the receiver is done with every frame. */
-    boolean isDrained() {
-        return readConsumed() == position;
+    /** Whether the receiver is done with the frames before this {@link #position}. */
+    boolean isConsumedTo(long end) {
+        return readConsumed() >= end;
     }
 
     /** The current frame's payload of eight bytes, or where its payload is. */

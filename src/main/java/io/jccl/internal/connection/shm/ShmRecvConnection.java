@@ -73,7 +73,7 @@ public final class ShmRecvConnection extends RecvConnection {
             pieceAddress = fifo.payloadAddress();
         } else if (kind == ShmFifo.BY_REFERENCE) {
             pieceAddress = senderHeap.address(fifo.word());
-        } else if (transport.poll(bytes, directAddress)) {
+        } else if (transport.poll(pieceBytes, directAddress == NOWHERE ? NOWHERE : directAddress + pieceOffset)) {
             checkNotWithdrawn();
             pieceAddress = transport.address();
         } else {

@@ -15,6 +15,9 @@ public final class ShmSendConnection extends SendConnection {
     /** Stopping after a few lets the caller receive, which yields warm slots for the next. */
     private static final int PIECES_AT_ONCE = 2;
 
+    /** A receiver may have to stage what MPI carries, so that too goes in pieces. */
+    private static final int TRANSPORT_PIECE_BYTES = 2 << 20;
+
     private static final int UNCHOSEN = -1;
     private static final long NO_SLOTS_YET = 0;
 
@@ -31,6 +34,15 @@ public final class ShmSendConnection extends SendConnection {
     private int kind = UNCHOSEN;
 
     private int sentBytes;
+
+    /** What MPI is carrying, or what the receiver must read before the send is done. */
+    private int pendingBytes;
+
+    /** Of what MPI is carrying, the part that has no frames yet. */
+    private int unannouncedBytes;
+
+    /** The FIFO's position after the last frame that lends its source. All such frames are of one sequence. */
+    private long lentEnd;
 
     /** {@code route} is for the payloads that are left to MPI. */
     public ShmSendConnection(ShmArena memory, long fifoOffset, SlotPool slots, Route route) {
@@ -57,17 +69,32 @@ public final class ShmSendConnection extends SendConnection {
             int bytes,
             ProtocolThresholds thresholds) {
         int chosen = kind == UNCHOSEN ? choose(source, offsetBytes, bytes, thresholds) : kind;
-        Progress progress = chosen == ShmFifo.IN_FIFO || chosen == ShmFifo.IN_SLOT
-                ? sendPieces(chosen, header, source, offsetBytes, bytes, thresholds)
-                : sendWhole(chosen, header, source, offsetBytes, bytes);
+        Progress progress = switch (chosen) {
+            case ShmFifo.BY_REFERENCE -> sendByReference(sequence, header, source, offsetBytes, bytes, thresholds);
+            case ShmFifo.BY_TRANSPORT -> sendByTransport(header, source, offsetBytes, bytes, thresholds);
+            default -> sendPieces(chosen, header, source, offsetBytes, bytes, thresholds);
+        };
         sentBytes = progress == Progress.DONE ? 0 : sentBytes;
-        kind = sentBytes > 0 ? chosen : UNCHOSEN;
+        kind = sentBytes > 0 || pendingBytes > 0 ? chosen : UNCHOSEN;
         return progress;
     }
 
     @Override
+    public int bytesTaken() {
+        return sentBytes;
+    }
+
+    @Override
+    public long oldestUnsent() {
+        if (holdsMessages() && fifo.isConsumedTo(lentEnd)) {
+            oldestHeld = ALL_SENT;
+        }
+        return oldestHeld;
+    }
+
+    @Override
     public boolean close() {
-        if (kind == ShmFifo.BY_REFERENCE || kind == ShmFifo.BY_TRANSPORT) {
+        if (kind == ShmFifo.BY_REFERENCE || kind == ShmFifo.BY_TRANSPORT || oldestUnsent() != ALL_SENT) {
             fifo.withdraw();
         }
         kind = UNCHOSEN;
@@ -83,7 +110,7 @@ public final class ShmSendConnection extends SendConnection {
             return ShmFifo.BY_REFERENCE;
         } else if ((source.isAddressable() && bytes >= thresholds.minByTransport())
                 || thresholds.unitBytes() > SlotPool.SLOT_BYTES
-                || (thresholds.mustFit() && bytes > maxSlotsInFlight * SlotPool.SLOT_BYTES / 2)) {
+                || (thresholds.source() == ProtocolThresholds.Source.OVERWRITTEN && bytes > maxSlotsInFlight * SlotPool.SLOT_BYTES / 2)) {
             return ShmFifo.BY_TRANSPORT;
         }
         if (ownSlots == NO_SLOTS_YET) {
@@ -115,22 +142,62 @@ public final class ShmSendConnection extends SendConnection {
         return Progress.MOVED;
     }
 
-    private Progress sendWhole(int chosen, @Nullable Header header, Region source, long offsetBytes, int bytes) {
+    private Progress sendByReference(
+            long sequence, @Nullable Header header, Region source, long offsetBytes, int bytes, ProtocolThresholds thresholds) {
+        if (pendingBytes > 0) {
+            pendingBytes = fifo.isConsumedTo(fifo.position) ? 0 : pendingBytes;
+            return pendingBytes == 0 ? Progress.DONE : Progress.IDLE;
+        } else if (!fifo.hasRoom(0)) {
+            return Progress.IDLE;
+        }
+        fifo.putWord(memory.heap().offsetOf(source.address(offsetBytes)));
+        fifo.publish(header, ShmFifo.BY_REFERENCE, bytes);
+        if (thresholds.source() == ProtocolThresholds.Source.UNTOUCHED
+                && (oldestHeld == sequence || oldestUnsent() == ALL_SENT)) {
+            oldestHeld = sequence;
+            lentEnd = fifo.position;
+            return Progress.DONE;
+        }
+        pendingBytes = bytes;
+        return Progress.MOVED;
+    }
+
+    private Progress sendByTransport(
+            @Nullable Header header, Region source, long offsetBytes, int bytes, ProtocolThresholds thresholds) {
         Progress progress = Progress.IDLE;
-        if (sentBytes == 0) {
+        int pieceBytes = transportPieceBytes(bytes, thresholds);
+        if (pendingBytes == 0) {
             if (!fifo.hasRoom(0)) {
                 return progress;
-            } else if (chosen == ShmFifo.BY_TRANSPORT) {
-                transport.prepare(source, offsetBytes, bytes);
-                transport.start(bytes);
-            } else {
-                fifo.putWord(memory.heap().offsetOf(source.address(offsetBytes)));
             }
-            fifo.publish(header, chosen, bytes);
-            sentBytes = bytes;
-            progress = Progress.MOVED;
+            // Waiting after each piece costs a fifth, so it is only for what is staged or replaced piece by piece.
+            boolean atOnce = source.isAddressable() && thresholds.source() != ProtocolThresholds.Source.SWAPPED;
+            int startedBytes = atOnce ? bytes : Math.min(pieceBytes, bytes - sentBytes);
+            transport.prepare(source, offsetBytes + sentBytes, startedBytes);
+            transport.startPieces(startedBytes, pieceBytes);
+            pendingBytes = startedBytes;
+            unannouncedBytes = startedBytes;
         }
-        return (chosen == ShmFifo.BY_TRANSPORT ? transport.isFinished() : fifo.isDrained()) ? Progress.DONE : progress;
+        for (; unannouncedBytes > 0 && fifo.hasRoom(0); progress = Progress.MOVED) {
+            int announced = Math.min(pieceBytes, unannouncedBytes);
+            fifo.publish(header, ShmFifo.BY_TRANSPORT, announced);
+            unannouncedBytes -= announced;
+        }
+        if (!transport.isFinished() || unannouncedBytes > 0) {
+            return progress;
+        }
+        sentBytes += pendingBytes;
+        pendingBytes = 0;
+        return sentBytes == bytes ? Progress.DONE : Progress.MOVED;
+    }
+
+    /** Pieces are of nearly one length, so that the last is not so short as to be sent in fragments. */
+    private static int transportPieceBytes(int bytes, ProtocolThresholds thresholds) {
+        if (thresholds.source() == ProtocolThresholds.Source.OVERWRITTEN) {
+            return bytes;
+        }
+        int pieces = Math.ceilDiv(bytes, TRANSPORT_PIECE_BYTES);
+        return Math.ceilDiv(Math.ceilDiv(bytes, thresholds.unitBytes()), pieces) * thresholds.unitBytes();
     }
 
     private boolean putInFifo(@Nullable Header header, Region source, long offsetBytes, int bytes) {
