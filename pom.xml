@@ -168,23 +168,26 @@
         </configuration>
       </plugin>
 
-      <!-- See io.jccl.internal.jit.OutOfLine. It must stand before the jar plugin, which runs in the same phase. -->
+      <!-- Prepares the classes for a cold JVM. It must stand before the jar plugin, which runs in the same phase. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.5.0</version>
         <executions>
           <execution>
-            <id>pad-out-of-line</id>
+            <id>finish-classes</id>
             <phase>process-classes</phase>
             <goals>
               <goal>exec</goal>
             </goals>
             <configuration>
               <executable>${java.home}/bin/java</executable>
+              <classpathScope>compile</classpathScope>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>${project.basedir}/src/build/PadOutOfLine.java</argument>
+                <argument>-classpath</argument>
+                <classpath />
+                <argument>${project.basedir}/src/build/FinishClasses.java</argument>
                 <argument>${project.build.outputDirectory}</argument>
               </arguments>
             </configuration>

@@ -1,18 +1,14 @@
 import java.io.IOException;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
-import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeTransform;
 import java.lang.classfile.MethodModel;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
-/** A step of the build: pads each method that is marked {@code OutOfLine} with dead code, until HotSpot will not inline it. */
+/** Pads each method that is marked {@code OutOfLine} with dead code, until HotSpot will not inline it. */
 final class PadOutOfLine {
     private static final String ANNOTATION = "Lio/jccl/internal/jit/OutOfLine;";
 
@@ -21,30 +17,19 @@ final class PadOutOfLine {
 
     private PadOutOfLine() {}
 
-    /** The argument is the folder of classes. */
-    public static void main(String[] arguments) throws IOException {
-        Path classes = Path.of(arguments[0]);
-        try (Stream<Path> files = Files.walk(classes);
-                URLClassLoader loader =
-                        new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
-            ClassFile format = ClassFile.of(
-                    ClassFile.ClassHierarchyResolverOption.of(ClassHierarchyResolver.ofResourceParsing(loader)));
-            for (Path file :
-                    files.filter(path -> path.toString().endsWith(".class")).toList()) {
-                ClassModel model = format.parse(file);
-                if (model.methods().stream().anyMatch(PadOutOfLine::needsPadding)) {
-                    CodeTransform pad = CodeTransform.endHandler(code -> {
-                        for (int i = 0; i < MAX_INLINED_BYTES; i++) {
-                            code.nop();
-                        }
-                        code.athrow();
-                    });
-                    Files.write(
-                            file,
-                            format.transformClass(
-                                    model, ClassTransform.transformingMethodBodies(PadOutOfLine::needsPadding, pad)));
+    static void apply(ClassFile format, Path file) throws IOException {
+        ClassModel model = format.parse(file);
+        if (model.methods().stream().anyMatch(PadOutOfLine::needsPadding)) {
+            CodeTransform pad = CodeTransform.endHandler(code -> {
+                for (int i = 0; i < MAX_INLINED_BYTES; i++) {
+                    code.nop();
                 }
-            }
+                code.athrow();
+            });
+            Files.write(
+                    file,
+                    format.transformClass(
+                            model, ClassTransform.transformingMethodBodies(PadOutOfLine::needsPadding, pad)));
         }
     }
 

@@ -149,4 +149,10 @@ class ArchitectureTest {
                                 .codeLength())
                         .isGreaterThan(325));
     }
+
+    @Test
+    void theLibrarysLambdasAreOrdinaryClasses() {
+        assertThat(Path.of("target/classes/io/jccl/internal/engine/Engine$Lambda0.class"))
+                .exists();
+    }
 }

@@ -74,7 +74,7 @@ public final class CompiledCall {
     final boolean finishesSums;
 
     private final ProtocolThresholds[] thresholdsBySource;
-    
+
     private final long chunkCount;
 
     public CompiledCall(
@@ -102,7 +102,7 @@ public final class CompiledCall {
         this.stepDivisor = arithmetic.stepDivisor();
         this.windowDivisor = arithmetic.windowDivisor();
         this.finishesSums = arithmetic.getsResult() && (widens || windowDivisor > 1);
-        
+
         this.thresholdsBySource = new ProtocolThresholds[ProtocolThresholds.Source.values().length];
         for (ProtocolThresholds.Source source : ProtocolThresholds.Source.values()) {
             // Finishing the sums writes where the program's steps do not say.

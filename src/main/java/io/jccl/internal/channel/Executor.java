@@ -142,12 +142,7 @@ final class Executor {
         } else {
             Header header = peer.headerSentStamp == call.stamp ? null : work.header;
             progress = connection.send(
-                    call.run,
-                    header,
-                    source,
-                    offsetBytes,
-                    bytes,
-                    call.compiled.thresholds(send.source));
+                    call.run, header, source, offsetBytes, bytes, call.compiled.thresholds(send.source));
             peer.headerSentStamp = progress == Progress.DONE ? call.stamp : peer.headerSentStamp;
         }
         if (connection.holdsMessages()) {
@@ -160,7 +155,8 @@ final class Executor {
     }
 
     @OutOfLine
-    private Progress receive(Work work, Call call, Instruction receive, int bytes, int writableBytes, boolean endsRound) {
+    private Progress receive(
+            Work work, Call call, Instruction receive, int bytes, int writableBytes, boolean endsRound) {
         PeerConnection peer = peers.get(receive.peer);
         RecvConnection connection = peer.recv();
         if (connection == null) {

@@ -1,7 +1,6 @@
 package io.jccl.internal.channel;
 
 import io.jccl.internal.connection.ProtocolThresholds;
-
 import io.jccl.internal.reduce.Kernel;
 import io.jccl.internal.schedule.Area;
 import io.jccl.internal.schedule.Slice;
@@ -60,7 +59,13 @@ final class Instruction {
     /** For a receive that replaces what its round sends to the same peer, that send. */
     int swappedSend = NONE;
 
-    Instruction(Step step, Slice extent, int roundEnd, boolean inOrder, ProtocolThresholds.Source source, boolean makesResult) {
+    Instruction(
+            Step step,
+            Slice extent,
+            int roundEnd,
+            boolean inOrder,
+            ProtocolThresholds.Source source,
+            boolean makesResult) {
         this.sends = step.sends();
         this.receives = step.receives();
         this.reduces = step.reduces();
@@ -78,7 +83,8 @@ final class Instruction {
         this.roundEnd = roundEnd;
         this.inOrder = inOrder;
         this.source = source;
-        this.overwrites = source == ProtocolThresholds.Source.SWAPPED || source == ProtocolThresholds.Source.OVERWRITTEN;
+        this.overwrites =
+                source == ProtocolThresholds.Source.SWAPPED || source == ProtocolThresholds.Source.OVERWRITTEN;
         this.makesResult = makesResult;
         this.wideOperands = (leftArea == Area.WIDE_SCRATCH ? Kernel.WIDE_LEFT : 0)
                 | (rightArea == Area.WIDE_SCRATCH ? Kernel.WIDE_RIGHT : 0)

@@ -1,8 +1,8 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.connection.ProtocolThresholds;
 import static java.util.Objects.requireNonNull;
 
+import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.schedule.Area;
 import io.jccl.internal.schedule.Schedule;
 import io.jccl.internal.schedule.Slice;
@@ -53,7 +53,8 @@ public final class Program {
                 ProtocolThresholds.Source source = overwrites[i]
                         ? ifOverwritten
                         : untouched[at] ? ProtocolThresholds.Source.UNTOUCHED : ProtocolThresholds.Source.REUSED;
-                instructions[at] = new Instruction(placed, step.extent(), roundEnd, conflicts[i], source, makesResult[at]);
+                instructions[at] =
+                        new Instruction(placed, step.extent(), roundEnd, conflicts[i], source, makesResult[at]);
             }
         }
         stagedChunks =

@@ -9,14 +9,14 @@ package io.jccl.internal.connection;
  * @param minByTransport the shortest message to leave to MPI, which copies once where slots copy twice
  * @param source what becomes of the memory that is sent
  */
-public record ProtocolThresholds(
-        int unitBytes, boolean inFifo, int minByReference, int minByTransport, Source source) {
+public record ProtocolThresholds(int unitBytes, boolean inFifo, int minByReference, int minByTransport, Source source) {
     private static final int NEVER = Integer.MAX_VALUE;
     private static final int AUTO_MAX_IN_FIFO = 1024;
     private static final int MIN_BY_REFERENCE = 4 << 10;
 
     /** One piece, that never waits for the receiver. */
-    public static final ProtocolThresholds ENVELOPE = new ProtocolThresholds(1, false, NEVER, NEVER, Source.OVERWRITTEN);
+    public static final ProtocolThresholds ENVELOPE =
+            new ProtocolThresholds(1, false, NEVER, NEVER, Source.OVERWRITTEN);
 
     public static final ProtocolThresholds PAYLOAD = of("auto", 1, Traffic.ONE_WAY);
 
@@ -52,7 +52,8 @@ public record ProtocolThresholds(
         return switch (protocol) {
             case "ll" -> new ProtocolThresholds(unitBytes, true, NEVER, NEVER, Source.REUSED);
             case "simple" -> new ProtocolThresholds(unitBytes, false, MIN_BY_REFERENCE, NEVER, Source.REUSED);
-            default -> new ProtocolThresholds(unitBytes, false, MIN_BY_REFERENCE, traffic.minByTransport, Source.REUSED);
+            default ->
+                new ProtocolThresholds(unitBytes, false, MIN_BY_REFERENCE, traffic.minByTransport, Source.REUSED);
         };
     }
 

@@ -1,11 +1,10 @@
 package io.jccl.internal.p2p;
 
-import io.jccl.internal.connection.shm.ShmRecvConnection;
-
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.connection.shm.ShmRecvConnection;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
 import io.jccl.internal.operation.Failure;

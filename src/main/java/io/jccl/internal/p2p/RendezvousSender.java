@@ -1,12 +1,11 @@
 package io.jccl.internal.p2p;
 
-import io.jccl.internal.connection.shm.ShmSendConnection;
-
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.connection.SendConnection;
+import io.jccl.internal.connection.shm.ShmSendConnection;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;

@@ -1,13 +1,12 @@
 package io.jccl.internal.schedule;
 
-import java.util.Set;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.HashSet;
-
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * What one rank does to one window of a call.
@@ -143,7 +142,8 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
             }
             end -= round.size();
             for (int i = 0; i < round.size(); i++) {
-                untouched[end + i] = round.get(i).sends() && !touches(round.get(i).left(), written);
+                untouched[end + i] =
+                        round.get(i).sends() && !touches(round.get(i).left(), written);
             }
         }
         return untouched;

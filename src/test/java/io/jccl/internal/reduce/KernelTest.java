@@ -9,7 +9,6 @@ import io.jccl.support.Serial;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.ref.Reference;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -114,7 +113,6 @@ class KernelTest {
             assertThat(whole[2].toArray(ValueLayout.JAVA_BYTE))
                     .as("arrays %d", arrays)
                     .isEqualTo(wholeTarget);
-            
         }
     }
 

@@ -110,7 +110,8 @@ public final class ShmSendConnection extends SendConnection {
             return ShmFifo.BY_REFERENCE;
         } else if ((source.isAddressable() && bytes >= thresholds.minByTransport())
                 || thresholds.unitBytes() > SlotPool.SLOT_BYTES
-                || (thresholds.source() == ProtocolThresholds.Source.OVERWRITTEN && bytes > maxSlotsInFlight * SlotPool.SLOT_BYTES / 2)) {
+                || (thresholds.source() == ProtocolThresholds.Source.OVERWRITTEN
+                        && bytes > maxSlotsInFlight * SlotPool.SLOT_BYTES / 2)) {
             return ShmFifo.BY_TRANSPORT;
         }
         if (ownSlots == NO_SLOTS_YET) {
@@ -143,7 +144,12 @@ public final class ShmSendConnection extends SendConnection {
     }
 
     private Progress sendByReference(
-            long sequence, @Nullable Header header, Region source, long offsetBytes, int bytes, ProtocolThresholds thresholds) {
+            long sequence,
+            @Nullable Header header,
+            Region source,
+            long offsetBytes,
+            int bytes,
+            ProtocolThresholds thresholds) {
         if (pendingBytes > 0) {
             pendingBytes = fifo.isConsumedTo(fifo.position) ? 0 : pendingBytes;
             return pendingBytes == 0 ? Progress.DONE : Progress.IDLE;
