@@ -11,21 +11,23 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SummaryTest {
     @Test
-    void judgesMediansInAPartlyFilledFolder(@TempDir Path folder) throws IOException {
+    void takesMediansInAPartlyFilledFolder(@TempDir Path folder) throws IOException {
         Path runs = Files.createDirectory(folder.resolve("runs"));
         report(runs.resolve("a.1.json"), 1);
         report(runs.resolve("a.2.json"), 9);
         report(runs.resolve("a.3.json"), 2);
         report(runs.resolve("a.4.part"), 9);
-        report(runs.resolve("near.1.json"), 1.8);
-        report(runs.resolve("low.1.json"), 2);
-        Summary.main(new String[] {folder.toString(), "a 2 1", "near a -", "low 1 3", "absent 1 -"});
+        Files.writeString(runs.resolve("patterns-a.1.json"), """
+                {"rows": [{"pattern": "halo", "time_us": 2, "mpi_time_us": 3, "ratio": 1.5}]}
+                """);
+        Files.writeString(runs.resolve("cold-solver-jccl.1.txt"), "0.5\n0.75\n1.0\n2.0\n");
+        Summary.main(new String[] {folder.toString(), "a", "absent", "patterns-a"});
         assertThat(Files.readString(folder.resolve("summary.md")))
                 .contains(
-                        "| a | 2.00 | - | - | - | - | - | 2.00 | 2.00 | - | 2, least 1 | yes | 3 |",
-                        "| 1.70 (85% of a) | yes | 1 |",
-                        "| 1, least 3 | **no** | 1 |",
-                        "No runs: absent.");
+                        "| a | 2.00 | - | - | - | - | - | 2.00 | 2.00 | - | 3 |",
+                        "No runs: absent.",
+                        "| patterns-a | halo | 2.00 | 3.00 | 1.50 | 1 |",
+                        "| cold-solver-jccl | 0.50 | 0.75 | 1.00 | 2.00 | 1 |");
     }
 
     private static void report(Path file, double ratio) throws IOException {

@@ -5,11 +5,10 @@ import java.awt.Color;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 
-/** Writes the tables and plots. Its arguments are the results' folder, and then a {@link Target} for each case. */
+/** Writes the tables and plots. Its arguments are the results' folder, and then the names of the cases. */
 public final class Summary {
     private static final Color BLUE = new Color(0x0072b2);
     private static final Color GREEN = new Color(0x009e73);
@@ -20,12 +19,7 @@ public final class Summary {
     public static void main(String[] args) throws IOException {
         Path folder = Path.of(args[0]);
         Results results = new Results(folder.resolve("runs"));
-        String tables = Tables.of(
-                results,
-                Arrays.stream(args)
-                        .skip(1)
-                        .map(line -> Target.parse(line, results))
-                        .toList());
+        String tables = Tables.of(results, List.of(args).subList(1, args.length));
         Files.writeString(folder.resolve("summary.md"), tables);
         System.out.print(tables);
         for (String test : List.of("allreduce", "alltoall")) {

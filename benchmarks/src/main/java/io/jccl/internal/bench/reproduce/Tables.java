@@ -2,7 +2,6 @@ package io.jccl.internal.bench.reproduce;
 
 import io.jccl.internal.bench.reproduce.Results.Reports;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntToDoubleFunction;
@@ -13,8 +12,10 @@ import java.util.stream.IntStream;
 /** The results in Markdown. */
 final class Tables {
     static final String NOTHING = "-";
-    private static final double MOST_ADDED_SECONDS = 0.4;
+
     private static final String SIZES = Size.ALL.stream().map(Size::label).collect(Collectors.joining(" | "));
+
+    private static final String PATTERNS = "patterns-";
 
     private final Results results;
     private final List<String> lines = new ArrayList<>();
@@ -23,41 +24,63 @@ final class Tables {
         this.results = results;
     }
 
-    static String of(Results results, List<Target> targets) {
+    static String of(Results results, List<String> cases) {
         Tables tables = new Tables(results);
-        tables.ratios(targets);
+        tables.ratios(cases.stream().filter(name -> !name.startsWith(PATTERNS)).toList());
+        tables.patterns(cases.stream().filter(name -> name.startsWith(PATTERNS)).toList());
         tables.times();
-        tables.startUp();
+
+        tables.coldJobs();
         tables.memcpy();
         return String.join("\n", tables.lines).strip() + "\n";
     }
 
-    private void ratios(List<Target> targets) {
+    private void ratios(List<String> cases) {
         heading(
                 "MPI's time over jccl's: medians over the runs, out of place but for one column",
-                "Case | " + SIZES + " | Mean | Least | In-place mean | Target | Met | Runs");
+                "Case | " + SIZES + " | Mean | Least | In-place mean | Runs");
         List<String> missing = new ArrayList<>();
-        for (Target target : targets) {
-            Reports reports = results.reports(target.name());
+        for (String name : cases) {
+            Reports reports = results.reports(name);
             if (reports.runs().isEmpty()) {
-                missing.add(target.name());
+                missing.add(name);
                 continue;
             }
             IntToDoubleFunction ratio = size -> reports.atSize(size, "mpi/ratio");
             double mean = reports.meanRatio("out_of_place");
             double least = bySize(ratio).filter(Double::isFinite).min().orElse(Double.NaN);
             row(
-                    target.name(),
+                    name,
                     cells(ratio),
                     decimal(mean),
                     decimal(least),
                     decimal(reports.meanRatio("in_place")),
-                    target.text(),
-                    target.verdict(mean, least),
                     String.valueOf(reports.runs().size()));
         }
         if (!missing.isEmpty()) {
             lines.addAll(List.of("", "No runs: " + String.join(", ", missing) + "."));
+        }
+    }
+
+    private void patterns(List<String> cases) {
+        heading(
+                "Patterns: medians over the runs",
+                "Case | Pattern | jccl, µs | MPI, µs | MPI's time over jccl's | Runs");
+        for (String name : cases) {
+            Reports reports = results.reports(name);
+            int rows = reports.runs().isEmpty()
+                    ? 0
+                    : reports.runs().getFirst().path("rows").size();
+            for (int index = 0; index < rows; index++) {
+                String row = "/rows/" + index;
+                row(
+                        name,
+                        reports.runs().getFirst().at(row + "/pattern").asText(),
+                        decimal(reports.median(row + "/time_us")),
+                        decimal(reports.median(row + "/mpi_time_us")),
+                        decimal(reports.median(row + "/ratio")),
+                        String.valueOf(reports.runs().size()));
+            }
         }
     }
 
@@ -70,24 +93,19 @@ final class Tables {
         }
     }
 
-    private void startUp() {
+    private void coldJobs() {
         heading(
-                "Start-up in seconds, on the slower of 2 ranks",
-                "`MPI.Init` | `Jccl.init()` | Added | Target | Met | Runs");
-        List<List<Double>> runs = results.numbers("startup-jccl");
-        double bare = slowest(results.numbers("startup-mpi"));
-        double added = slowest(runs) - bare;
-        row(
-                decimal(bare),
-                decimal(slowest(runs)),
-                decimal(added),
-                "under " + MOST_ADDED_SECONDS,
-                Double.isNaN(added) ? NOTHING : verdict(added < MOST_ADDED_SECONDS),
-                String.valueOf(runs.size()));
-    }
-
-    private static double slowest(List<List<Double>> runs) {
-        return Results.median(runs.stream().mapToDouble(Collections::max));
+                "A short job in a fresh JVM: seconds until each mark",
+                "Case | Started | First step | Early | End | Runs");
+        for (String job : List.of("solver", "training")) {
+            for (String name : List.of("cold-" + job + "-jccl", "cold-" + job + "-mpi")) {
+                List<List<Double>> runs = results.numbers(name);
+                String marks = IntStream.range(0, ColdJob.MARKS)
+                        .mapToObj(mark -> decimal(Results.median(runs.stream().mapToDouble(run -> run.get(mark)))))
+                        .collect(Collectors.joining(" | "));
+                row(name, marks, String.valueOf(runs.size()));
+            }
+        }
     }
 
     private void memcpy() {
@@ -117,9 +135,5 @@ final class Tables {
 
     static String decimal(double value) {
         return Double.isNaN(value) ? NOTHING : String.format(Locale.ROOT, value < 100 ? "%.2f" : "%.0f", value);
-    }
-
-    static String verdict(boolean met) {
-        return met ? "yes" : "**no**";
     }
 }
