@@ -3,7 +3,11 @@ import static java.lang.classfile.ClassFile.ACC_PRIVATE;
 import static java.lang.classfile.ClassFile.ACC_PUBLIC;
 import static java.lang.classfile.ClassFile.ACC_STATIC;
 import static java.lang.classfile.ClassFile.ACC_SYNTHETIC;
+import static java.lang.constant.ConstantDescs.CD_Character;
+import static java.lang.constant.ConstantDescs.CD_Number;
 import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.CD_char;
 import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
@@ -11,10 +15,12 @@ import static java.lang.constant.ConstantDescs.MTD_void;
 
 import java.io.IOException;
 import java.lang.classfile.ClassBuilder;
+import java.lang.classfile.ClassElement;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
@@ -35,6 +41,7 @@ import java.util.List;
  * the lambda's host, where private methods are in reach.
  */
 final class LambdaClasses {
+    private static final String BODY_PREFIX = "lambda$";
     private static final String FACTORY = "of";
     private static final String SINGLETON = "INSTANCE";
 
@@ -53,7 +60,7 @@ final class LambdaClasses {
         this.host = host;
         this.site = site;
         this.self = host.thisClass().asSymbol().nested("Lambda" + number);
-        this.bridge = "lambda$bridge$" + number;
+        this.bridge = "bridge$" + number;
         this.factory = site.typeSymbol();
         this.method = (MethodTypeDesc) site.bootstrapArgs().getFirst();
     }
@@ -65,14 +72,18 @@ final class LambdaClasses {
             if (element instanceof InvokeDynamicInstruction site
                     && site.bootstrapMethod().methodName().equals("metafactory")) {
                 lambdas.add(new LambdaClasses(host, site, lambdas.size()));
-                code.invokestatic(lambdas.getLast().self, FACTORY, site.typeSymbol());
+                // The same length, because type annotations hold offsets into the code.
+                code.invokestatic(lambdas.getLast().self, FACTORY, site.typeSymbol()).nop().nop();
+            } else if (element instanceof InvokeDynamicInstruction site
+                    && site.bootstrapMethod().methodName().equals("altMetafactory")) {
+                throw new IllegalStateException(file + " has a lambda of several interfaces; write it as a class");
             } else {
                 code.with(element);
             }
         });
         byte[] rewritten = format.transformClass(
                 host,
-                callFactories.andThen(
+                callFactories.andThen(LambdaClasses::renameBodies).andThen(
                         ClassTransform.endHandler(type -> lambdas.forEach(lambda -> lambda.addBridge(type)))));
         for (LambdaClasses lambda : lambdas) {
             Path folder = classes.resolve(lambda.self.packageName().replace('.', '/'));
@@ -81,6 +92,20 @@ final class LambdaClasses {
         if (!lambdas.isEmpty()) {
             Files.write(file, rewritten);
         }
+    }
+
+    private static void renameBodies(ClassBuilder type, ClassElement element) {
+        if (element instanceof MethodModel body && body.methodName().stringValue().startsWith(BODY_PREFIX)) {
+            type.withMethod(
+                    renamed(body.methodName().stringValue()), body.methodTypeSymbol(), body.flags().flagsMask(), body::forEach);
+        } else {
+            type.with(element);
+        }
+    }
+
+    /** Tools such as ArchUnit skip a method with javac's name for a lambda's body, once no lambda leads to it. */
+    private static String renamed(String method) {
+        return method.startsWith(BODY_PREFIX) ? "$" + method : method;
     }
 
     private void writeClass(ClassBuilder type) {
@@ -156,7 +181,7 @@ final class LambdaClasses {
             code.invoke(
                     invocation,
                     target.owner(),
-                    target.methodName(),
+                    renamed(target.methodName()),
                     MethodTypeDesc.ofDescriptor(target.lookupDescriptor()),
                     target.isOwnerInterface());
             // A result that nobody wants may stay on the stack.
@@ -193,8 +218,10 @@ final class LambdaClasses {
         } else if (from.isPrimitive()) {
             code.invokestatic(boxOf(from), "valueOf", MethodTypeDesc.of(boxOf(from), from));
         } else if (to.isPrimitive()) {
-            ClassDesc box = from.equals(CD_Object) ? boxOf(to) : from;
-            code.checkcast(box).invokevirtual(box, to.displayName() + "Value", MethodTypeDesc.of(to));
+            ClassDesc held = from.equals(CD_Character) ? CD_char : to;
+            ClassDesc box = held.equals(CD_char) || held.equals(CD_boolean) ? boxOf(held) : CD_Number;
+            code.checkcast(box).invokevirtual(box, held.displayName() + "Value", MethodTypeDesc.of(held));
+            convert(code, held, to);
         } else if (!from.equals(to) && !to.equals(CD_Object)) {
             code.checkcast(to);
         }

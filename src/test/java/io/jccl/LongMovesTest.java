@@ -23,7 +23,7 @@ class LongMovesTest {
     /** Over two of the pieces that MPI carries, and no multiple of a slot. */
     private static final int BLOCK = (5 << 20) / Integer.BYTES + 3;
 
-    private enum Kind {
+    enum Kind {
         ARRAY,
         NATIVE,
         ALLOCATED

@@ -118,7 +118,7 @@ final class Channel {
         if (work != null && call != null) {
             Instruction[] program = call.compiled.instructions;
             int counter = work.programCounter;
-            for (int at = counter; at < program.length && at < program[counter].roundEnd; at++) {
+            for (int at = counter; !work.executed && at < program.length && at < program[counter].roundEnd; at++) {
                 if (!work.doneAhead.get(at) && program[at].peer >= 0) {
                     awaited.set(program[at].peer);
                 }

@@ -24,7 +24,8 @@ public final class Program {
 
     final int stagedChunks;
 
-    public Program(Schedule schedule, Precision precision) {
+    /** {@code peersTakeAtOnce} promises that no peer holds a receive back, unless it swaps with this rank too. */
+    public Program(Schedule schedule, Precision precision, boolean peersTakeAtOnce) {
         this.precision = precision;
         inputChunks = schedule.role().inputChunks();
         outputChunks = schedule.role().outputChunks();
@@ -37,9 +38,10 @@ public final class Program {
         for (List<Step> round : schedule.rounds()) {
             boolean[] conflicts = schedule.conflicts(round);
             boolean[] overwrites = schedule.overwrites(round);
-            ProtocolThresholds.Source ifOverwritten = schedule.onlySwaps(round, overwrites, conflicts)
-                    ? ProtocolThresholds.Source.SWAPPED
-                    : ProtocolThresholds.Source.OVERWRITTEN;
+            ProtocolThresholds.Source ifOverwritten =
+                    peersTakeAtOnce && schedule.onlySwaps(round, overwrites, conflicts)
+                            ? ProtocolThresholds.Source.SWAPPED
+                            : ProtocolThresholds.Source.OVERWRITTEN;
             int roundEnd = at + round.size();
             for (int i = 0; i < round.size(); i++, at++) {
                 Step step = round.get(i);

@@ -73,7 +73,7 @@ public final class CallCompiler {
             if (programs.size() >= MAX_CACHED_PROGRAMS) {
                 programs.clear();
             }
-            program = new Program(algorithm.schedule(role, topology), precision);
+            program = new Program(algorithm.schedule(role, topology), precision, algorithm.movesDirectly());
             programs.put(key, program);
         }
         return program;

@@ -10,7 +10,7 @@ public final class Vectors {
 
     private Vectors() {}
 
-    /** Why scalar kernels are in use, with the cure; null if they are not. */
+    /** Why only tiles are in use, with the cure; null if vectors are too. */
     public static @Nullable String obstacle() {
         return OBSTACLE;
     }

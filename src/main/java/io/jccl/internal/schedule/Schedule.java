@@ -99,7 +99,8 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
 
     /**
      * Whether all that a round overwrites, it swaps: each such receive replaces exactly what an earlier step sends to the
-     * same peer, and those two are the round's only messages with that peer. Both can then go on piece by piece.
+     * same peer, and those two are the round's only messages with that peer. Both can then go on piece by piece, if the
+     * peer takes its message without waiting for a third rank.
      */
     public boolean onlySwaps(List<Step> round, boolean[] overwrites, boolean[] conflicts) {
         Map<Integer, Step> sendByPeer = new HashMap<>();
