@@ -73,7 +73,9 @@ final class LambdaClasses {
                     && site.bootstrapMethod().methodName().equals("metafactory")) {
                 lambdas.add(new LambdaClasses(host, site, lambdas.size()));
                 // The same length, because type annotations hold offsets into the code.
-                code.invokestatic(lambdas.getLast().self, FACTORY, site.typeSymbol()).nop().nop();
+                code.invokestatic(lambdas.getLast().self, FACTORY, site.typeSymbol())
+                        .nop()
+                        .nop();
             } else if (element instanceof InvokeDynamicInstruction site
                     && site.bootstrapMethod().methodName().equals("altMetafactory")) {
                 throw new IllegalStateException(file + " has a lambda of several interfaces; write it as a class");
@@ -83,8 +85,9 @@ final class LambdaClasses {
         });
         byte[] rewritten = format.transformClass(
                 host,
-                callFactories.andThen(LambdaClasses::renameBodies).andThen(
-                        ClassTransform.endHandler(type -> lambdas.forEach(lambda -> lambda.addBridge(type)))));
+                callFactories
+                        .andThen(LambdaClasses::renameBodies)
+                        .andThen(ClassTransform.endHandler(type -> lambdas.forEach(lambda -> lambda.addBridge(type)))));
         for (LambdaClasses lambda : lambdas) {
             Path folder = classes.resolve(lambda.self.packageName().replace('.', '/'));
             format.buildTo(folder.resolve(lambda.self.displayName() + ".class"), lambda.self, lambda::writeClass);
@@ -95,9 +98,13 @@ final class LambdaClasses {
     }
 
     private static void renameBodies(ClassBuilder type, ClassElement element) {
-        if (element instanceof MethodModel body && body.methodName().stringValue().startsWith(BODY_PREFIX)) {
+        if (element instanceof MethodModel body
+                && body.methodName().stringValue().startsWith(BODY_PREFIX)) {
             type.withMethod(
-                    renamed(body.methodName().stringValue()), body.methodTypeSymbol(), body.flags().flagsMask(), body::forEach);
+                    renamed(body.methodName().stringValue()),
+                    body.methodTypeSymbol(),
+                    body.flags().flagsMask(),
+                    body::forEach);
         } else {
             type.with(element);
         }
