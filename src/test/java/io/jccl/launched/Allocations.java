@@ -14,7 +14,7 @@ import java.util.List;
 final class Allocations {
     private static final int MAX_REQUEST_BYTES = 48;
     private static final int CALLS_IN_A_BATCH = 8;
-    private static final int BATCHES = 50;
+    private static final long PATIENCE_NANOS = 10_000_000_000L;
 
     private static final com.sun.management.ThreadMXBean THREADS =
             (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
@@ -23,11 +23,11 @@ final class Allocations {
 
     static void check(Communicator world) {
         int peer = 1 - world.rank();
-        assertThat(bytesForEach(() -> world.allGather(1)))
+        assertThat(bytesForEach(world, Long.MAX_VALUE, () -> world.allGather(1)))
                 .as("a call that returns a new array")
                 .isPositive();
-        assertNone("barrier", world::barrier);
-        assertNone("scalars", () -> {
+        assertNone(world, "barrier", world::barrier);
+        assertNone(world, "scalars", () -> {
             world.allReduce(1.0, ReduceOp.AVG);
             world.allReduce(1L, ReduceOp.MAX);
             world.allReduce(true, ReduceOp.AND);
@@ -36,15 +36,15 @@ final class Allocations {
             Span other = Span.of(new float[count]);
             for (Span data : List.of(
                     Span.of(new float[count]), Span.of(Arena.ofAuto().allocate(4L * count), DataType.FLOAT32))) {
-                assertNone("collectives on " + data, () -> {
+                assertNone(world, "collectives on " + data, () -> {
                     world.allReduce(data, ReduceOp.AVG);
                     world.allReduce(data, other, ReduceOp.SUM);
                     world.allToAll(other, data);
                     world.broadcast(data, 1);
                 });
-                assertNone("messages of " + data, () -> world.sendRecv(data, peer, other, peer, 0));
+                assertNone(world, "messages of " + data, () -> world.sendRecv(data, peer, other, peer, 0));
                 try (Prepared sum = world.prepare().allReduce(data, ReduceOp.SUM)) {
-                    assertThat(bytesForEach(() -> sum.start().await()))
+                    assertThat(bytesForEach(world, MAX_REQUEST_BYTES, () -> sum.start().await()))
                             .as("a prepared call")
                             .isLessThanOrEqualTo(MAX_REQUEST_BYTES);
                 }
@@ -52,23 +52,24 @@ final class Allocations {
         }
     }
 
-    private static void assertNone(String what, Runnable call) {
-        assertThat(bytesForEach(call)).as(what).isZero();
+    private static void assertNone(Communicator world, String what, Runnable call) {
+        assertThat(bytesForEach(world, 0, call)).as(what).isZero();
     }
 
     /**
-     * In the quietest batch. The others may have a first use, or a peer so late that the watchdog has looked into it,
-     * but what calls allocate as a rule is in them all.
+     * In the quietest batch, of as many as it takes every rank to get down to {@code goalBytes}. A batch may have a first
+     * use, a late peer, or code that the JIT is compiling anew, but what calls allocate as a rule is in them all.
      */
-    private static long bytesForEach(Runnable call) {
+    private static long bytesForEach(Communicator world, long goalBytes, Runnable call) {
+        long startNanos = System.nanoTime();
         long least = Long.MAX_VALUE;
-        for (int batch = 0; batch < BATCHES; batch++) {
+        do {
             long before = THREADS.getCurrentThreadAllocatedBytes();
             for (int i = 0; i < CALLS_IN_A_BATCH; i++) {
                 call.run();
             }
-            least = Math.min(least, THREADS.getCurrentThreadAllocatedBytes() - before);
-        }
-        return Math.ceilDiv(least, CALLS_IN_A_BATCH);
+            least = Math.min(least, Math.ceilDiv(THREADS.getCurrentThreadAllocatedBytes() - before, CALLS_IN_A_BATCH));
+        } while (!world.allReduce(least <= goalBytes || System.nanoTime() - startNanos > PATIENCE_NANOS, ReduceOp.AND));
+        return least;
     }
 }

@@ -57,7 +57,12 @@ public final class Kernel {
             int bytes,
             int divisor) {
         VectorKernel vector = Vectors.USABLE ? vectors.kernelFor(this, left, right, target, bytes) : null;
+        boolean timed = vector != null && tiles.pace.isDue(bytes);
+        long startNanos = timed ? System.nanoTime() : 0;
         int done = vector == null ? 0 : vector.combine(left, leftAt, right, rightAt, target, targetAt, bytes, divisor);
+        if (timed && tiles.pace.hasCollapsed(done, System.nanoTime() - startNanos)) {
+            vectors.suspend(this, vector);
+        }
         if (done < bytes) {
             combineTiles(
                     tiles, left, leftAt + done, right, rightAt + done, target, targetAt + done, bytes - done, divisor);

@@ -31,6 +31,8 @@ public final class Tiles {
         }
     }
 
+    final VectorPace pace = new VectorPace();
+
     private final @Nullable Tile[] tiles = new Tile[2 * DataType.values().length];
 
     Tile left(DataType type) {

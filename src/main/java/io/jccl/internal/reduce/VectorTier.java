@@ -58,6 +58,17 @@ final class VectorTier {
         ready[arrays] = kernel;
     }
 
+    /** Goes back to tiles while a kernel that has lost its compiled code is warmed up again. */
+    @SuppressWarnings("ReferenceEquality")
+    synchronized void suspend(Kernel tiled, @Nullable VectorKernel slow) {
+        for (int arrays = 0; arrays < ready.length; arrays++) {
+            if (slow != null && ready[arrays] == slow) {
+                ready[arrays] = null;
+                Threads.startDaemon("jccl-vector-warm-up", new VectorWarmUp(tiled, arrays, slow));
+            }
+        }
+    }
+
     private int flagOf(Region operand, int flag) {
         if (operand.isAddressable()) {
             return 0;
@@ -67,7 +78,7 @@ final class VectorTier {
 
     private synchronized void startWarmUp(Kernel tiled, int arrays) {
         if (!tried[arrays] && type != DataType.FLOAT16) {
-            Threads.startDaemon("jccl-vector-warm-up", new VectorWarmUp(tiled, arrays));
+            Threads.startDaemon("jccl-vector-warm-up", new VectorWarmUp(tiled, arrays, null));
         }
         tried[arrays] = true;
     }

@@ -1,5 +1,7 @@
 package io.jccl.internal.reduce;
 
+import org.jspecify.annotations.Nullable;
+
 import io.jccl.internal.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.ref.Reference;
@@ -20,14 +22,18 @@ final class VectorWarmUp implements Runnable {
     private final int arrays;
     private final Tiles tiles = new Tiles();
 
-    VectorWarmUp(Kernel tiled, int arrays) {
+    private final @Nullable VectorKernel suspended;
+
+    /** Without a {@code suspended} kernel it makes a new one. */
+    VectorWarmUp(Kernel tiled, int arrays, @Nullable VectorKernel suspended) {
+        this.suspended = suspended;
         this.tiled = tiled;
         this.arrays = arrays;
     }
 
     @Override
     public void run() {
-        VectorKernel vector = tiled.vectors.newKernel(arrays);
+        VectorKernel vector = suspended == null ? tiled.vectors.newKernel(arrays) : suspended;
         Region left = operand(VectorKernel.LEFT_ARRAY);
         Region right = operand(VectorKernel.RIGHT_ARRAY);
         Region target = operand(VectorKernel.TARGET_ARRAY);

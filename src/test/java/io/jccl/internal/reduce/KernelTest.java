@@ -133,7 +133,7 @@ class KernelTest {
         Kernel kernel = Kernel.of(DataType.FLOAT64, Operator.Kind.MIN);
         Region data = operand(BYTES, 1);
         assertThat(kernel.vectors.kernelFor(kernel, data, data, data, BYTES)).isNull();
-        new VectorWarmUp(kernel, 0).run();
+        new VectorWarmUp(kernel, 0, null).run();
         assertThat(kernel.vectors.kernelFor(kernel, data, data, data, BYTES)).isNotNull();
     }
 
