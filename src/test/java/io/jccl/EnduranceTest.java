@@ -1,5 +1,7 @@
 package io.jccl;
 
+import io.jccl.support.FaultSoak;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.api.Communicator;
@@ -24,20 +26,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Long and unruly runs, over a transport that does whatever MPI may. */
 class EnduranceTest {
-    private static long footprintBytes() throws IOException {
-        System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed()
-                + Staging.heldBytes()
-                + Footprint.sharedBytes();
-    }
+
 
     private static void assertFlat(String shm, int rounds, ObjIntConsumer<Communicator> round) {
         ThreadJob.run(ChaosTransport.connect(2, 1, 1), _ -> Settings.resolve(Jobs.DEADLINE.with("shm", shm)), world -> {
             IntStream.range(0, rounds / 20).forEach(i -> round.accept(world, i));
-            long early = footprintBytes();
+            long early = Footprint.allBytes();
             IntStream.range(0, rounds).forEach(i -> round.accept(world, i));
             world.barrier();
-            assertThat(footprintBytes() - early).isLessThan(2 << 20);
+            assertThat(Footprint.allBytes() - early).isLessThan(2 << 20);
         });
     }
 
@@ -73,5 +70,11 @@ class EnduranceTest {
                 }
             }
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,3,on", "2,4,off"})
+    void underFaultsEveryCallIsRightOrThrows(long seed, int ranks, String shm) {
+        Jccl.runInThreads(ranks, Jobs.DEADLINE.with("shm", shm), world -> assertThat(FaultSoak.run(world, seed, 2500)).doesNotContain(0));
     }
 }

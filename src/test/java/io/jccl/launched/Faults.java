@@ -67,6 +67,10 @@ public final class Faults {
             case "caught" ->
                 report(() -> world.allReduce(
                         Span.of(ByteBuffer.allocateDirect(culprit ? 1_000_000 : 2_000_000)), ReduceOp.SUM));
+            case "hang" -> {
+                Thread.sleep(Duration.ofMinutes(culprit ? 10 : 0));
+                world.allReduce(Span.of(new int[5]), ReduceOp.SUM);
+            }
             case "late" -> waitForLateRank(world);
             case "buffered" -> sendAndLeave(world);
             case "memory" -> loseMemory(world);

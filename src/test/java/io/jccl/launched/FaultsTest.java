@@ -1,5 +1,10 @@
 package io.jccl.launched;
 
+import org.junit.jupiter.api.io.TempDir;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.support.Installs;
@@ -19,7 +24,7 @@ class FaultsTest {
 
     @Test
     void anEscapingExceptionEndsTheJob() throws Exception {
-        Mpirun.Outcome outcome = ranks(3).run(Faults.class, "throw");
+        Mpirun.Outcome outcome = ranks(3).flags("--enable-recovery").run(Faults.class, "throw");
         assertThat(outcome.status()).isNotZero();
         assertThat(outcome.output()).contains("IOException: rank 0 gives up", "Faults.main");
     }
@@ -126,6 +131,32 @@ class FaultsTest {
                     .map(ProcessHandle::onExit)
                     .ifPresent(exit -> exit.orTimeout(30, TimeUnit.SECONDS).join());
         }
+    }
+
+    @Test
+    void aRankThatFillsItsHeapSaysSo() throws Exception {
+        Mpirun.Outcome outcome = ranks(2).java("-Xmx32m").run(FullHeap.class, "escapes");
+        assertThat(outcome.status()).isNotZero();
+        assertThat(outcome.output()).contains("OutOfMemoryError").doesNotContain("await requests");
+    }
+
+    @Test
+    void aProgramCanOutliveAFullHeap(@TempDir Path folder) throws Exception {
+        Path file = Files.writeString(folder.resolve("plan.json"), "{\"gpus\":[" + "{},".repeat(1_900_000) + "{}]}");
+        Mpirun.Outcome outcome = ranks(2).java("-Xmx48m").run(FullHeap.class, "caught", file.toString()).assertSucceeded();
+        assertThat(outcome.lines("future")).hasSize(1);
+        assertThat(outcome.lines("survived 2")).hasSize(2);
+    }
+
+    @Test
+    void aJobThatIsEndedLeavesATraceOfWhatHungAndBlamesNobody(@TempDir Path folder) throws Exception {
+        Path trace = folder.resolve("trace.json");
+        Mpirun.Running job = ranks(2).env("JCCL_TRACE", trace.toString()).start(Faults.class, "hang");
+        job.awaitOutput(_ -> trace.toFile().length() > 0);
+        job.process().destroy();
+        assertThat(job.finish().output()).doesNotContain("await requests", "warning");
+        assertThat(new com.fasterxml.jackson.databind.ObjectMapper().readTree(trace.toFile()).findValuesAsText("name"))
+                .contains("barrier", "pending: collective 2, allReduce(5 INT32, SUM)");
     }
 
     private static List<Long> awaitLooping(Mpirun.Running job, int ranks) throws Exception {

@@ -1,5 +1,7 @@
 package io.jccl.launched;
 
+import java.lang.management.ManagementFactory;
+
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
@@ -41,5 +43,11 @@ public final class Footprint {
                 .filter(line -> line.startsWith("RssShmem"))
                 .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
                 .sum();
+    }
+
+    /** The live heap, the staging and the shared memory. */
+    public static long allBytes() throws IOException {
+        System.gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() + Staging.heldBytes() + sharedBytes();
     }
 }

@@ -1,5 +1,8 @@
 package io.jccl.support;
 
+import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+
 import io.jccl.Jccl;
 import io.jccl.api.Config;
 import io.jccl.api.RankBody;
@@ -31,5 +34,13 @@ public final class Jobs {
         for (Algorithm algorithm : Catalog.of(collective)) {
             Jccl.runInThreads(ranks, config.with("algorithm", algorithm.name()), body);
         }
+    }
+
+    /** Runs jobs that mostly sleep side by side, and throws the first failure. */
+    public static void together(Runnable... jobs) {
+        CompletableFuture.allOf(Stream.of(jobs)
+                        .map(job -> CompletableFuture.runAsync(job, Thread.ofPlatform()::start))
+                        .toArray(CompletableFuture[]::new))
+                .join();
     }
 }

@@ -1,5 +1,7 @@
 package io.jccl.internal.bootstrap;
 
+import io.jccl.internal.memory.HeapReserve;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Communicator;
@@ -57,12 +59,13 @@ public final class Bootstrap {
             TraceFile.checkWritable(Path.of(settings.text(Setting.TRACE)));
         }
         TuningInputs tuningInputs = TuningInputs.load(settings);
+        HeapReserve.setAside();
         Blocking calls = state.blocking(CallOrigin.INIT);
         List<PeerInfo> infos = new ArrayList<>();
-        for (byte[] info : new ByteCalls(state, calls, calls)
-                .allGather(PeerInfo.ofThisRank(settings, tuningInputs, state.size(), startMicros)
-                        .toBytes())) {
-            infos.add(PeerInfo.fromBytes(info));
+        byte[] previous = null;
+        for (byte[] info : allGather(PeerInfo.ofThisRank(settings, tuningInputs, state.size(), startMicros).toBytes())) {
+            infos.add(previous != null && PeerInfo.areAlike(info, previous) ? infos.getLast() : PeerInfo.fromBytes(info));
+            previous = info;
         }
         PeerInfo.checkAgreement(infos);
         LocalPeers localPeers = settings.isOn(Setting.SHM)
@@ -70,27 +73,23 @@ public final class Bootstrap {
                 : LocalPeers.NONE;
 
         List<String> hosts = new ArrayList<>();
-        Map<String, List<Cores>> coresByMachine = new HashMap<>();
+        List<Cores> cores = new ArrayList<>();
         for (PeerInfo info : infos) {
             hosts.add(info.host());
-            coresByMachine
-                    .computeIfAbsent(info.cores().machine(), _ -> new ArrayList<>())
-                    .add(info.cores());
+            cores.add(info.cores());
         }
+        double[] crowding = Cores.ranksPerCore(cores);
         double worstRanksPerCore = 1;
-        for (List<Cores> machine : coresByMachine.values()) {
-            for (Cores cores : machine) {
-                worstRanksPerCore = Math.max(worstRanksPerCore, cores.ranksPerCore(machine));
-            }
+        for (double ofRank : crowding) {
+            worstRanksPerCore = Math.max(worstRanksPerCore, ofRank);
         }
-        Cores own = infos.get(state.rank()).cores();
-        double ranksPerCore = own.ranksPerCore(requireNonNull(coresByMachine.get(own.machine())));
+        double ranksPerCore = crowding[state.rank()];
         int workers = settings.isDefault(Setting.WORKERS)
                 ? Math.clamp((long) (1 / ranksPerCore), 1, MAX_AUTO_WORKERS)
                 : settings.number(Setting.WORKERS);
 
         Network network = state.shared().network();
-        network.proxy().setCrowded(ranksPerCore > 1);
+        network.proxy().setRanksPerCore(ranksPerCore);
         SharedResources shared = new SharedResources(
                 network,
                 transport,
@@ -112,13 +111,18 @@ public final class Bootstrap {
         return new JcclCommunicator(world);
     }
 
+    byte[][] allGather(byte[] own) {
+        Blocking calls = state.blocking(CallOrigin.INIT);
+        return new ByteCalls(state, calls, calls).allGather(own);
+    }
+
     /** For the library's own tools. */
     public static Layout layoutOf(Communicator communicator) {
         return ((JcclCommunicator) communicator).state().layout();
     }
 
     public void close() {
-        state.engine().close("exited");
+        state.engine().shutDown("exited");
     }
 
     private @Nullable Tracer tracer(Settings settings, List<PeerInfo> infos) {

@@ -1,5 +1,9 @@
 package io.jccl.internal.bootstrap;
 
+import java.util.HashMap;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileInputStream;
@@ -41,13 +45,22 @@ public record Cores(String machine, BitSet allowed, int usable) {
         return name.isEmpty() ? "localhost" : name.toLowerCase(Locale.ROOT);
     }
 
-    /** How many of {@code all} ranks, this one included, compete for each of its cores. Below 1, it has cores to spare. */
-    double ranksPerCore(List<Cores> all) {
-        int rivals = 0;
-        for (Cores other : all) {
-            rivals += other.machine.equals(machine) && other.allowed.intersects(allowed) ? 1 : 0;
+    /** For each rank, how many compete for each of its cores, itself included. Below 1, it has cores to spare. */
+    static double[] ranksPerCore(List<Cores> all) {
+        Map<String, Map<BitSet, Integer>> ranksByMachine = new HashMap<>();
+        for (Cores cores : all) {
+            Map<BitSet, Integer> ranksByCores = ranksByMachine.computeIfAbsent(cores.machine, _ -> new HashMap<>());
+            ranksByCores.put(cores.allowed, ranksByCores.getOrDefault(cores.allowed, 0) + 1);
         }
-        return (double) rivals / Math.min(usable, allowed.cardinality());
+        double[] crowding = new double[all.size()];
+        for (int rank = 0; rank < crowding.length; rank++) {
+            Cores own = all.get(rank);
+            for (Map.Entry<BitSet, Integer> rivals : requireNonNull(ranksByMachine.get(own.machine)).entrySet()) {
+                crowding[rank] += rivals.getKey().intersects(own.allowed) ? rivals.getValue() : 0;
+            }
+            crowding[rank] /= Math.min(own.usable, own.allowed.cardinality());
+        }
+        return crowding;
     }
 
     /** Empty on a system that has no such file. */

@@ -1,5 +1,13 @@
 package io.jccl.internal.bootstrap;
 
+import java.io.FileOutputStream;
+import java.io.FileDescriptor;
+
+import io.jccl.internal.memory.HeapReserve;
+import io.jccl.internal.transport.Binding;
+import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.jccl.api.AbortedException;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
@@ -14,12 +22,20 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
 
     private final Thread.UncaughtExceptionHandler previous;
 
-    private CrashHandler(Thread.UncaughtExceptionHandler previous) {
+    private final Binding binding;
+
+    /** With these a rank that has no heap left at all can still say so. */
+    private final FileOutputStream standardError = new FileOutputStream(FileDescriptor.err);
+
+    private final byte[] lastWords = "jccl: this rank has no heap left to print its error: java.lang.OutOfMemoryError\n".getBytes(UTF_8);
+
+    private CrashHandler(Thread.UncaughtExceptionHandler previous, Binding binding) {
+        this.binding = binding;
         this.previous = previous;
     }
 
     /** Watches the main thread, and the current one, which is starting the library. */
-    static void install() {
+    static void install(Binding binding) {
         ThreadGroup top = Thread.currentThread().getThreadGroup();
         while (top.getParent() != null) {
             top = top.getParent();
@@ -27,32 +43,46 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
         Thread[] threads = new Thread[2 * top.activeCount() + 16];
         for (Thread thread : Arrays.copyOf(threads, top.enumerate(threads))) {
             if (thread.getName().equals("main")) {
-                install(thread);
+                install(thread, binding);
             }
         }
-        install(Thread.currentThread());
+        install(Thread.currentThread(), binding);
     }
 
     @Override
     public void uncaughtException(Thread thread, Throwable thrown) {
         try {
-            previous.uncaughtException(thread, thrown);
-            System.out.flush();
-            System.err.flush();
+            print(thread, thrown);
             long start = System.nanoTime();
             while (thrown instanceof AbortedException && System.nanoTime() - start < COURTESY_NANOS) {
                 LockSupport.parkNanos(COURTESY_NANOS / 10);
             }
+        // Not every launcher ends the other ranks when one exits with an error.
+            if (!binding.isFinished()) {
+                binding.abort(1);
+            }
+        } catch (IOException unprintable) {
+            binding.abort(1);
         } finally {
-            // A launcher ends every rank once one has exited with an error.
             Runtime.getRuntime().halt(1);
         }
     }
 
-    private static void install(Thread thread) {
+    private static void install(Thread thread, Binding binding) {
         Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
         if (handler != null && !(handler instanceof CrashHandler)) {
-            thread.setUncaughtExceptionHandler(new CrashHandler(handler));
+            thread.setUncaughtExceptionHandler(new CrashHandler(handler, binding));
+        }
+    }
+
+    private void print(Thread thread, Throwable thrown) throws IOException {
+        try {
+            HeapReserve.release();
+            previous.uncaughtException(thread, thrown);
+            System.out.flush();
+            System.err.flush();
+        } catch (OutOfMemoryError stillFull) {
+            standardError.write(lastWords);
         }
     }
 }

@@ -20,7 +20,7 @@ final class ExternalMpi implements OpenCommunicators {
 
     private final ThreadLevel level;
     private final Proxy proxy;
-    private List<Network> networks = List.of();
+    private final Duplicates duplicates = new Duplicates();
     private int openCommunicators;
 
     ExternalMpi(ThreadLevel level) {
@@ -36,10 +36,10 @@ final class ExternalMpi implements OpenCommunicators {
         try {
             Transport transport =
                     level == ThreadLevel.SERIALIZED ? SerializedTransport.alone(duplicate) : duplicate.get();
-            Network network = new Network(MpiJob.guarded(transport, level), proxy);
+            Network network = new Network(MpiJob.guarded(transport, level), proxy, false);
             Bootstrap root = new Bootstrap(network, this);
-            add(network);
             try {
+                duplicates.add(network, root);
                 return root.open(settings, MpiJob.guarded(Bindings.forData(transport, settings), level));
             } finally {
                 root.close();
@@ -53,14 +53,10 @@ final class ExternalMpi implements OpenCommunicators {
     public synchronized void count(int change) {
         openCommunicators += change;
         if (openCommunicators == 0) {
-            Shutdown.deliver(proxy, networks);
-            networks = Shutdown.letGo(proxy, networks);
+            Shutdown.deliver(proxy, duplicates.networks());
+            Shutdown.letGo(proxy, duplicates.networks());
         }
     }
 
-    private synchronized void add(Network network) {
-        networks = Stream.concat(
-                        networks.stream().filter(old -> !old.engines().isEmpty() || !old.pause()), Stream.of(network))
-                .toList();
-    }
+
 }

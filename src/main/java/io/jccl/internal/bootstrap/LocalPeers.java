@@ -17,6 +17,13 @@ import org.jspecify.annotations.Nullable;
 public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
     static final LocalPeers NONE = new LocalPeers(null, false);
 
+    /** What a rank tells the others of its shared memory. */
+    private static final byte ABLE = 0;
+
+    private static final byte UNREACHABLE = 1;
+    private static final byte TOO_SMALL = 2;
+    private static final byte NO_ADDRESS_SPACE = 3;
+
     /** Collective. A host shares memory only if each of its ranks could map all the others. */
     static LocalPeers meet(List<PeerInfo> infos, int rank, Blocking calls, String protocol) {
         PeerInfo own = infos.get(rank);
@@ -36,24 +43,37 @@ public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
         }
         byte[] able = new byte[infos.size()];
         int localRanks = onThisHost.cardinality();
-        able[rank] =
-                (byte) (localRanks == 1 || (near.size() == localRanks && HostMemory.hasRoomFor(localRanks)) ? 1 : 0);
+        if (localRanks > 1 && near.size() < localRanks) {
+            able[rank] = SharedHeap.isOutOfAddressSpace() ? NO_ADDRESS_SPACE : UNREACHABLE;
+        } else if (localRanks > 1 && !HostMemory.hasRoomFor(localRanks)) {
+            able[rank] = TOO_SMALL;
+        }
         calls.allGather(Span.of(able).slice(rank, 1), Span.of(able));
 
         boolean everyHost = true;
-        boolean thisHost = true;
+        int obstacle = ABLE;
         for (int peer = 0; peer < able.length; peer++) {
-            everyHost &= able[peer] == 1;
-            thisHost &= able[peer] == 1 || !onThisHost.get(peer);
+            everyHost &= able[peer] == ABLE;
+            obstacle = Math.max(obstacle, onThisHost.get(peer) ? able[peer] : ABLE);
         }
+        boolean thisHost = obstacle == ABLE;
         if (!thisHost && onThisHost.nextSetBit(0) == rank) {
-            HostMemory.warnOfFallback(
-                    "on " + own.host() + ", /dev/shm is missing, too small (" + (SharedHeap.freeBytes() >> 20)
-                            + " MiB free for " + localRanks + " ranks) or not common to the ranks");
+            warn(obstacle, own.host(), localRanks);
         }
         boolean shares = thisHost && localRanks > 1;
         return new LocalPeers(
                 shares ? new HostMemory(requireNonNull(SharedHeap.ofThisProcess()), near, rank, protocol) : null,
                 everyHost);
+    }
+
+    private static void warn(int obstacle, String host, int ranks) {
+        switch (obstacle) {
+            case NO_ADDRESS_SPACE -> HostMemory.warnOfFallback(
+                    "on " + host + ", a rank has no address space left for shared memory", "Raise the limit (ulimit -v)");
+            case TOO_SMALL -> HostMemory.warnOfFallback(
+                    "on " + host + ", /dev/shm is too small (" + (SharedHeap.freeBytes() >> 20) + " MiB free for " + ranks + " ranks)");
+            default -> HostMemory.warnOfFallback(
+                    "on " + host + ", /dev/shm is missing, or not common to the ranks", "Let them share /dev/shm and their process ids");
+        }
     }
 }

@@ -26,6 +26,7 @@ final class ManagedMpi {
     private final CompletableFuture<Transport> started = new CompletableFuture<>();
     private final CompletableFuture<Boolean> mayFinish = new CompletableFuture<>();
     private final AtomicInteger openCommunicators = new AtomicInteger();
+    private final Binding binding;
     private final Thread thread;
     private final Transport world;
     private final ThreadLevel level;
@@ -34,6 +35,7 @@ final class ManagedMpi {
 
     /** {@code meanwhile} runs on the caller's thread while MPI starts, which is mostly waiting. */
     ManagedMpi(Binding binding, Runnable meanwhile) {
+        this.binding = binding;
         thread = Threads.startDaemon("jccl-mpi", () -> runMpi(binding));
         meanwhile.run();
         try {
@@ -45,9 +47,13 @@ final class ManagedMpi {
                     cause);
         }
         level = binding.threadLevel();
-        network = new Network(MpiJob.guarded(world, level), new Proxy(ThreadLevel.MULTIPLE));
+        network = new Network(MpiJob.guarded(world, level), new Proxy(ThreadLevel.MULTIPLE), true);
         root = new Bootstrap(network, change -> openCommunicators.addAndGet(change));
         Runtime.getRuntime().addShutdownHook(new Thread(this::exit, "jccl-exit"));
+    }
+
+    Binding binding() {
+        return binding;
     }
 
     Communicator open(Settings settings) {

@@ -49,7 +49,7 @@ public final class MpiJob {
             }
             own = new ManagedMpi(binding, () -> rehearse(settings));
         }
-        CrashHandler.install();
+        CrashHandler.install(own.binding());
         ManagedMpi mpi = own;
         return () -> mpi.open(settings);
     }
@@ -75,7 +75,7 @@ public final class MpiJob {
             }
             programs = new ExternalMpi(level);
         }
-        CrashHandler.install();
+        CrashHandler.install(binding);
         return programs;
     }
 }

@@ -1,5 +1,7 @@
 package io.jccl.internal.bootstrap;
 
+import java.util.Arrays;
+
 import io.jccl.api.JcclException;
 import io.jccl.api.MismatchException;
 import io.jccl.internal.connection.shm.SharedHeap;
@@ -26,10 +28,12 @@ import java.util.TreeMap;
  * @param agreed its values of the settings that ranks must share, in the table's order
  */
 record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicros, List<String> agreed) {
+    private static final List<Setting> AGREED = agreedSettings();
+
     static PeerInfo ofThisRank(Settings settings, TuningInputs tuningInputs, int ranks, long startMicros) {
         SharedHeap heap = ranks > 1 && settings.isOn(Setting.SHM) ? SharedHeap.ofThisProcess() : null;
         List<String> agreed = new ArrayList<>();
-        for (Setting setting : agreedSettings()) {
+        for (Setting setting : AGREED) {
             agreed.add(tuningInputs.agreedValue(setting, settings));
         }
         return new PeerInfo(
@@ -42,7 +46,11 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
 
     /** Throws unless all ranks have the same settings where they must. */
     static void checkAgreement(List<PeerInfo> infos) {
-        List<Setting> settings = agreedSettings();
+        boolean alike = true;
+        for (PeerInfo info : infos) {
+            alike &= info.agreed.equals(infos.getFirst().agreed);
+        }
+        List<Setting> settings = alike ? List.of() : AGREED;
         for (int i = 0; i < settings.size(); i++) {
             SortedMap<Integer, String> said = new TreeMap<>();
             for (int rank = 0; rank < infos.size(); rank++) {
@@ -60,6 +68,7 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
     byte[] toBytes() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
+            out.writeLong(startMicros);
             out.writeUTF(host);
             out.writeUTF(cores.machine());
             out.writeUTF(HexFormat.of().formatHex(cores.allowed().toByteArray()));
@@ -68,7 +77,6 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
             out.writeInt(heap.descriptor());
             out.writeUTF(heap.name());
 
-            out.writeLong(startMicros);
             for (String value : agreed) {
                 out.writeUTF(value);
             }
@@ -78,14 +86,19 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
         return bytes.toByteArray();
     }
 
+    /** Whether two ranks have said the same in all but when they started, as ranks that are threads do. */
+    static boolean areAlike(byte[] one, byte[] other) {
+        return Arrays.equals(one, Long.BYTES, one.length, other, Long.BYTES, other.length);
+    }
+
     static PeerInfo fromBytes(byte[] bytes) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
+            long startMicros = in.readLong();
             String host = in.readUTF();
             Cores cores = new Cores(in.readUTF(), BitSet.valueOf(HexFormat.of().parseHex(in.readUTF())), in.readInt());
             SharedHeap.Handle heap = new SharedHeap.Handle(in.readLong(), in.readInt(), in.readUTF());
-            long startMicros = in.readLong();
             List<String> agreed = new ArrayList<>();
-            while (agreed.size() < agreedSettings().size()) {
+            while (agreed.size() < AGREED.size()) {
                 agreed.add(in.readUTF());
             }
             return new PeerInfo(host, cores, heap, startMicros, agreed);

@@ -17,7 +17,7 @@ final class Shutdown {
     static void leave(List<Network> networks, String reason) {
         for (Network network : networks) {
             for (Engine engine : network.engines()) {
-                Failure unseen = engine.close(reason);
+                Failure unseen = engine.shutDown(reason);
                 if (unseen != null && unseen.kind() == Failure.Kind.MISMATCH) {
                     Log.warn(unseen.message());
                 }
@@ -39,10 +39,10 @@ final class Shutdown {
                 limitNanos);
     }
 
-    /** Ends our threads and requests, so that MPI may be ended. Returns the networks that still wait for a peer. */
-    static List<Network> letGo(Proxy proxy, List<Network> networks) {
+    /** Ends our threads and requests, so that MPI may be ended. */
+    static void letGo(Proxy proxy, List<Network> networks) {
         proxy.stopThreads();
         proxy.tick();
-        return networks.stream().filter(network -> !network.pause()).toList();
+        networks.forEach(Network::pause);
     }
 }

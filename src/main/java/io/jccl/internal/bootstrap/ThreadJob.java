@@ -1,5 +1,13 @@
 package io.jccl.internal.bootstrap;
 
+import java.time.Duration;
+import java.util.Set;
+import io.jccl.internal.watchdog.Ranks;
+import io.jccl.internal.memory.HeapReserve;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
 import io.jccl.api.AbortedException;
 import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
@@ -21,8 +29,14 @@ import java.util.function.IntFunction;
 public final class ThreadJob {
     private static final int MAX_RANKS = 4096;
 
+    /** How long ranks are given to end once the caller has been interrupted. One may be stuck outside the library. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
     private final RankBody body;
+    private final List<Network> networks = new ArrayList<>();
+    private final List<Integer> failedRanks = new ArrayList<>();
     private final List<Throwable> failures = new ArrayList<>();
+    private final Set<Integer> endedRanks = ConcurrentHashMap.newKeySet();
     private final List<Thread> threads = new ArrayList<>();
 
     private ThreadJob(RankBody body) {
@@ -47,27 +61,66 @@ public final class ThreadJob {
         ThreadJob job = new ThreadJob(body);
         for (Transport transport : transports) {
             Settings settings = settingsOfRank.apply(transport.rank());
-            job.threads.add(Thread.ofPlatform()
-                    .name("jccl-rank-" + transport.rank())
-                    .unstarted(() -> job.runRank(transport, settings)));
+            Proxy proxy = new Proxy(ThreadLevel.MULTIPLE);
+            proxy.setRanksPerCore(Math.max(2, (double) transports.size() / Runtime.getRuntime().availableProcessors()));
+            Network network = new Network(transport, proxy, true);
+            job.networks.add(network);
+            job.threads.add(Thread.ofPlatform().name("jccl-rank-" + transport.rank()).unstarted(() -> job.runRank(network, settings)));
         }
-        job.threads.forEach(Thread::start);
-        job.threads.forEach(Threads::join);
+        // An interrupt from before the job is not about the job.
+        boolean interrupted = Thread.interrupted();
+        try {
+            job.threads.forEach(Thread::start);
+            for (Thread thread : job.threads) {
+                thread.join();
+            }
+        } catch (InterruptedException interrupt) {
+            interrupted = true;
+            throw job.abort(interrupt);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
         job.throwFirstFailure();
     }
 
-    private void runRank(Transport transport, Settings settings) {
-        Network network = new Network(transport, new Proxy(ThreadLevel.MULTIPLE));
+    private JcclException abort(InterruptedException interrupt) {
+        SortedMap<Integer, String> states = new TreeMap<>();
+        for (int rank = 0; rank < threads.size(); rank++) {
+            String waits = networks.get(rank).describeWaits();
+            states.put(rank, !waits.isEmpty() ? "waited in " + waits : endedRanks.contains(rank) ? "had returned" : "was outside jccl");
+        }
+        Failure failure = new Failure(Failure.Kind.ABORTED, "runInThreads was interrupted: " + Ranks.group(states), null);
+        networks.forEach(network -> network.engines().forEach(engine -> engine.abort(failure)));
+        threads.forEach(Thread::interrupt);
+        long startNanos = System.nanoTime();
+        try {
+            for (Thread thread : threads) {
+                thread.join(PATIENCE.minusNanos(System.nanoTime() - startNanos));
+            }
+        } catch (InterruptedException again) {
+            interrupt.addSuppressed(again);
+        }
+        JcclException aborted = failure.toException();
+        aborted.addSuppressed(interrupt);
+        return aborted;
+    }
+
+    private void runRank(Network network, Settings settings) {
+        Transport transport = network.transport();
         try {
             Communicator world = new Bootstrap(network, change -> {}).open(settings, transport);
             body.run(world);
             world.close();
         } catch (Throwable thrown) {
-            recordFailure(thrown);
+            HeapReserve.releaseAfter(thrown);
+            recordFailure(thrown, transport.rank());
             Failure failure =
                     new Failure(Failure.Kind.ABORTED, "rank " + transport.rank() + " failed: " + thrown, null);
             network.engines().forEach(engine -> engine.abort(failure));
         } finally {
+            endedRanks.add(transport.rank());
             Shutdown.leave(List.of(network), "returned");
             Shutdown.awaitPeers(network.proxy(), List.of(network), Proxy.FOREVER);
             Shutdown.letGo(network.proxy(), List.of(network));
@@ -75,7 +128,8 @@ public final class ThreadJob {
     }
 
     // The interrupt ends ranks that sleep or wait outside the library. The abort ends those inside it.
-    private synchronized void recordFailure(Throwable thrown) {
+    private synchronized void recordFailure(Throwable thrown, int rank) {
+        failedRanks.add(rank);
         failures.add(thrown);
         if (failures.size() == 1) {
             threads.stream()
@@ -93,11 +147,17 @@ public final class ThreadJob {
                 .filter(failure -> !(failure instanceof AbortedException || failure instanceof InterruptedException))
                 .findFirst()
                 .orElse(failures.getFirst());
+        String rank = "rank " + failedRanks.get(failures.indexOf(first));
+        if (first instanceof RuntimeException || first instanceof Error) {
+            JcclException label = new JcclException("thrown on " + rank + " of " + threads.size());
+            label.setStackTrace(new StackTraceElement[0]);
+            first.addSuppressed(label);
+        }
         if (first instanceof RuntimeException unchecked) {
             throw unchecked;
         } else if (first instanceof Error error) {
             throw error;
         }
-        throw new JcclException("a rank threw " + first, first);
+        throw new JcclException(rank + " threw " + first, first);
     }
 }

@@ -1,5 +1,7 @@
 package io.jccl.internal.channel;
 
+import java.util.function.Consumer;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.connection.mesh.Connections;
@@ -48,6 +50,9 @@ public final class CallQueue {
     private long blockingRun;
 
     private boolean halted;
+
+    /** Whether MPI may still touch the memory of the calls that were in flight when it closed. */
+    private boolean inUse;
 
     /**
      * @param workerCount includes the thread that drives this queue
@@ -171,17 +176,41 @@ public final class CallQueue {
         return channels.awaitedPeers();
     }
 
+    /** All that the calls in flight send to or receive from. */
+    public BitSet peersOfCallsInFlight() {
+        BitSet peers = new BitSet();
+        for (long run = finishedRuns + 1; run <= Math.min(log.runs(), submittedRuns); run++) {
+            for (Instruction instruction : callAt(run).compiled.instructions) {
+                if (instruction.peer >= 0) {
+                    peers.set(instruction.peer);
+                }
+            }
+        }
+        return peers;
+    }
+
+    /** Visits the calls that have not finished, oldest first. */
+    public void forEachPending(Consumer<Call> visitor) {
+        for (long run = finishedRuns + 1; run <= submittedRuns; run++) {
+            visitor.accept(callAt(run));
+        }
+    }
+
     /** Fails whatever is pending, and ends the channels for good. */
     @OutOfLine
     public void close(Failure failure) {
-        boolean inUse = channels.close();
+        halted = true;
+        // An error may cut this short, and it is then called again.
+        inUse |= channels.close();
         for (long run = finishedRuns + 1; run <= submittedRuns; run++) {
-            Call call = callAt(run);
+            Call call = calls[placeOf(run)];
             boolean mayBeTouched = inUse && run <= log.runs();
-            if (mayBeTouched) {
+            if (call != null && mayBeTouched) {
                 Staging.keepForever(call);
+                call.finish(failure.withBufferInUse());
+            } else if (call != null) {
+                call.finish(failure);
             }
-            call.finish(mayBeTouched ? failure.withBufferInUse() : failure);
         }
         submittedRuns = finishedRuns;
         Arrays.fill(calls, null);

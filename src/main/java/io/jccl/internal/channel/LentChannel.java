@@ -38,6 +38,10 @@ final class LentChannel implements Workers.Job {
             }
             lent = false;
             return Progress.DONE;
+        } catch (RuntimeException | Error thrown) {
+            // The queue's own thread goes on with the channel, and fails the call if it meets the same.
+            lent = false;
+            return Progress.DONE;
         } finally {
             lock.unlock();
         }

@@ -44,8 +44,7 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
 
         engine.checkOpen();
         engine.proxy().checkCurrentThread();
-        // This frees the tags of communicators that every rank has closed.
-        engine.proxy().tick();
+        shared.network().reclaim();
         Address own = childShared.reserve();
         ByteBuffer all = ByteBuffer.allocate(size() * Applicant.BYTES);
         new Applicant(color, key, own).writeTo(all.position(rank * Applicant.BYTES));

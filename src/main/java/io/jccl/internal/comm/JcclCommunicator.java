@@ -88,7 +88,7 @@ public final class JcclCommunicator implements Communicator {
 
     @Override
     public void close() {
-        Failure unseen = state.engine().close("closed the communicator");
+        Failure unseen = state.engine().close();
         if (!closed.getAndSet(true)) {
             state.shared().openCommunicators().count(-1);
         }
@@ -244,7 +244,7 @@ public final class JcclCommunicator implements Communicator {
 
     @Override
     public Status sendRecv(Span send, int to, Span recv, int from, int tag) {
-        return blocking.sendRecv(send, to, recv, from, tag);
+        return blocking.sendRecv(send, to, tag, recv, from, tag);
     }
 
     @Override

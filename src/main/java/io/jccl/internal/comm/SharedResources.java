@@ -1,5 +1,9 @@
 package io.jccl.internal.comm;
 
+import io.jccl.internal.log.Mistakes;
+import io.jccl.internal.engine.EngineOptions;
+import io.jccl.internal.settings.Setting;
+
 import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.mesh.Connections;
@@ -45,6 +49,7 @@ public final class SharedResources {
     private final Transport transport;
     private final OpenCommunicators openCommunicators;
     private final Settings settings;
+    private final Mistakes mistakes;
     private final TuningInputs tuningInputs;
     private final @Nullable Tracer tracer;
     private final Placement placement;
@@ -63,6 +68,7 @@ public final class SharedResources {
         this.transport = transport;
         this.openCommunicators = openCommunicators;
         this.settings = settings;
+        this.mistakes = new Mistakes(settings.isOn(Setting.STRICT));
         this.tuningInputs = tuningInputs;
         this.tracer = tracer;
         this.placement = placement;
@@ -91,7 +97,7 @@ public final class SharedResources {
                 : tracer.open(
                         addresses.get(shape.rank()).firstTag() / Connections.TAGS,
                         peer -> addresses.get(peer).rank());
-        Engine engine = Engine.open(network, connections, placement.workers(), settings.timeoutNanos(), trace);
+        Engine engine = Engine.open(network, connections, new EngineOptions(placement.workers(), settings.timeoutNanos(), mistakes, trace));
         return new CommState(this, engine, shape.cache(), shape.layout(), shape.rank());
     }
 

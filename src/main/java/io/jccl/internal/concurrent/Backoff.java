@@ -2,7 +2,7 @@ package io.jccl.internal.concurrent;
 
 import java.util.concurrent.locks.LockSupport;
 
-/** How a thread with nothing to do gives way: it spins, then yields, then parks for at most a millisecond. */
+/** How a thread with nothing to do gives way: it spins, then yields, then parks. */
 public final class Backoff {
     public static final long LONGEST_PARK_NANOS = 1_000_000;
 
@@ -21,16 +21,19 @@ public final class Backoff {
     private Backoff() {}
 
     /**
-     * Gives way after spinning has failed. Returns whether it cleared the thread's interrupt flag, which it must do
-     * to park.
+     * Gives way after spinning has failed. Returns whether it cleared the thread's interrupt flag, which it must do to park.
      */
-    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
     public static boolean giveWay(long idleNanos) {
+        return giveWay(idleNanos, LONGEST_PARK_NANOS);
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
+    public static boolean giveWay(long idleNanos, long longestParkNanos) {
         if (idleNanos < YIELD_NANOS) {
             Thread.yield();
             return false;
         }
-        return park(idleNanos);
+        return park(idleNanos, longestParkNanos);
     }
 
     /** The same for a rank that needs to share its core with no other. */
@@ -43,9 +46,9 @@ public final class Backoff {
     }
 
     /** Parks for a fraction of the time already spent idle, which bounds the delay that parking adds. */
-    public static boolean park(long idleNanos) {
+    public static boolean park(long idleNanos, long longestParkNanos) {
         boolean interrupted = Thread.interrupted();
-        LockSupport.parkNanos(Math.clamp(idleNanos / 16, SHORTEST_PARK_NANOS, LONGEST_PARK_NANOS));
+        LockSupport.parkNanos(Math.clamp(idleNanos / 16, SHORTEST_PARK_NANOS, longestParkNanos));
         return interrupted;
     }
 }

@@ -25,12 +25,16 @@ public final class SpinLock {
         ownerId.setRelease(FREE);
     }
 
+    public boolean isHeldByCurrentThread() {
+        return ownerId.get() == Thread.currentThread().threadId();
+    }
+
     private boolean acquire() {
         return ownerId.compareAndSet(FREE, Thread.currentThread().threadId());
     }
 
     private void lockSlowly() {
-        if (ownerId.get() == Thread.currentThread().threadId()) {
+        if (isHeldByCurrentThread()) {
             throw new IllegalStateException("a Combiner may not call its own communicator; let it only combine");
         }
         queued.incrementAndGet();

@@ -18,7 +18,7 @@ final class CloseProtocol {
     private final BitSet abandonedPeers;
     private boolean orderly;
     private boolean gone;
-    private boolean released;
+    private volatile boolean released;
 
     CloseProtocol(Mailbox mailbox, Departures departures, String reason, Failure closed, boolean orderly) {
         this.mailbox = mailbox;
@@ -29,7 +29,7 @@ final class CloseProtocol {
         this.orderly = orderly && abandonedPeers.isEmpty();
         progress();
         if (!gone) {
-            departures.sayGoodbye(false, reason, abandonedPeers);
+            departures.sayGoodbye(false, orderly, reason, abandonedPeers);
         }
     }
 
@@ -39,7 +39,7 @@ final class CloseProtocol {
         if (!gone && !mailbox.isBusy()) {
             gone = true;
             mailbox.close(closed);
-            departures.sayGoodbye(true, reason, abandonedPeers);
+            departures.sayGoodbye(true, orderly, reason, abandonedPeers);
         }
         return moved;
     }
@@ -57,9 +57,23 @@ final class CloseProtocol {
 
     /** True once, when nobody can touch the communicator any more. */
     boolean takeRelease() {
-        boolean due = gone && !released && departures.arePeersGone();
-        released |= due;
+        boolean due = gone && !released && (departures.arePeersGone() || departures.isDiscarded());
+        if (due) {
+            markReleased();
+        }
         return due;
+    }
+
+    void markReleased() {
+        released = true;
+    }
+
+    boolean isReleased() {
+        return released;
+    }
+
+    boolean isOrderly() {
+        return orderly;
     }
 
     boolean isClean() {

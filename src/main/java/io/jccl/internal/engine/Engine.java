@@ -1,5 +1,13 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.log.Mistakes;
+import java.util.BitSet;
+import io.jccl.internal.operation.Listener;
+import io.jccl.internal.p2p.Message;
+import io.jccl.internal.watchdog.RankWaits;
+import io.jccl.internal.memory.HeapReserve;
+import io.jccl.internal.concurrent.Backoff;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
@@ -28,10 +36,18 @@ import org.jspecify.annotations.Nullable;
  * All that is pending on one communicator, under one lock: its collectives, its messages, and the watchdog over both.
  * Callers and the proxy take turns to drive it.
  */
-public final class Engine implements Agent {
+public final class Engine extends Agent {
 
     /** How long a waiter keeps the lock while work moves, and so keeps out other threads and the watchdog. */
     private static final int MAX_ROUNDS_LOCKED = 256;
+
+    private static final long LOCK_PATIENCE_NANOS = 200_000_000;
+    private static final Failure CLOSED =
+            Failure.of("the communicator was closed while this operation was pending; await requests before close()");
+    private static final Failure SHUT_DOWN = new Failure(
+            Failure.Kind.ABORTED,
+            "this rank is being shut down: by a signal, as when the launcher ends a job that has lost a rank, or because its program has ended",
+            null);
 
     private final Network network;
     private final Proxy proxy;
@@ -43,24 +59,28 @@ public final class Engine implements Agent {
     private final Watchdog watchdog;
 
     private final LifeCycle lifeCycle;
+    private final Rounds rounds;
+    private final LooseEnds looseEnds;
+    private final Mistakes mistakes;
     private final Burst burst = new Burst();
     private volatile boolean busy;
 
-    private Engine(
-            Network network, Connections connections, int workers, long timeoutNanos, Tracer.@Nullable Rows trace) {
+    private Engine(Network network, Connections connections, EngineOptions options) {
         this.network = network;
         this.proxy = network.proxy();
         this.connections = connections;
-        this.calls = new CallQueue(connections, proxy.workers(), workers, trace, this::checkPeersStayed);
-        this.trace = trace;
-        this.mailbox = new Mailbox(connections);
-        this.watchdog = new Watchdog(connections, network.controlPlane(), calls, mailbox, timeoutNanos);
+        this.trace = options.trace();
+        this.mistakes = options.mistakes();
+        this.calls = new CallQueue(connections, proxy.workers(), options.workers(), trace, this::checkPeersStayed);
+        this.mailbox = new Mailbox(connections, this::reportCredit, mistakes, !proxy.hasBackgroundThread());
+        this.watchdog = new Watchdog(connections, network.controlPlane(), network.circles(), calls, mailbox, options.timeoutNanos(), mistakes);
         this.lifeCycle = new LifeCycle(calls, mailbox, watchdog);
+        this.rounds = new Rounds(mailbox, watchdog, trace);
+        this.looseEnds = new LooseEnds(calls, mailbox, connections, mistakes);
     }
 
-    public static Engine open(
-            Network network, Connections connections, int workers, long timeoutNanos, Tracer.@Nullable Rows trace) {
-        Engine engine = new Engine(network, connections, workers, timeoutNanos, trace);
+    public static Engine open(Network network, Connections connections, EngineOptions options) {
+        Engine engine = new Engine(network, connections, options);
         network.add(engine);
         return engine;
     }
@@ -84,13 +104,45 @@ public final class Engine implements Agent {
         }
     }
 
-    /** Takes the lock for a new operation, or throws if the communicator can take none. */
+    /** Takes the lock for a new operation, or throws if it can take none. What is thrown after that must go to {@link #abandon}. */
     public void enter() {
         proxy.checkCurrentThread();
         lock.lock();
         if (!lifeCycle.isRunning()) {
             refuse();
         }
+    }
+
+    /** Fails the communicator, and leaves, for something that is being thrown out of a call: its memory may vanish next. */
+    public void abandon(Throwable thrown) {
+        if (!lock.isHeldByCurrentThread()) {
+            lock.lock();
+        }
+        try {
+            lifeCycle.failLocally(thrown);
+            requireNonNull(lifeCycle.failure()).markSeen();
+            busy = calls.isBusy() || mailbox.isBusy();
+        } finally {
+            lock.unlock();
+        }
+        try {
+            wakeIfPending();
+        } catch (VirtualMachineError stillExhausted) {
+            HeapReserve.releaseAfter(stillExhausted);
+        }
+    }
+
+    /** Starts a request, between {@link #enter} and leaving, unless it has been cancelled. */
+    public void submit(PendingRequest request) {
+        Operation<?> operation = request.operation();
+        if (request.isDone()) {
+            return;
+        } else if (operation instanceof Call) {
+            looseEnds.noteCollective(request);
+        } else if (trace != null) {
+            ((Message) operation).traceIn(trace);
+        }
+        submit(operation, request);
     }
 
     /** Starts an operation, between {@link #enter} and leaving. It never blocks. */
@@ -149,13 +201,23 @@ public final class Engine implements Agent {
         wakeIfPending();
     }
 
-    /** Leaves after submitting a request. One of a burst may be left for the next, a wait or the proxy to start. */
-    public void leaveAfter(Operation<?> submitted) {
-        if (burst.defers(submitted)) {
-            leaveUntouched();
-        } else {
-            leave();
+    /** Submits a request and leaves. One of a burst may be left for the next, a wait or the proxy to start. */
+    public void submitAndLeave(PendingRequest request) {
+        try {
+            submit(request);
+            if (burst.defers(request.operation())) {
+                leaveUntouched();
+            } else {
+                leave();
+            }
+        } catch (Throwable thrown) {
+            abandon(thrown);
+            throw thrown;
         }
+    }
+
+    boolean isStrict() {
+        return mistakes.isStrict();
     }
 
     public void leaveUntouched() {
@@ -170,13 +232,13 @@ public final class Engine implements Agent {
             burst.end();
             int spins = proxy.spins();
             int idleRounds = 0;
-            int rounds = 0;
+            int lockedRounds = 0;
             do {
                 if (!work(idleRounds == 0 ? spins : 0)) {
                     idleRounds++;
                     Thread.onSpinWait();
                 }
-            } while (!awaited.isDone() && idleRounds <= spins && ++rounds < MAX_ROUNDS_LOCKED);
+            } while (!awaited.isDone() && idleRounds <= spins && ++lockedRounds < MAX_ROUNDS_LOCKED);
         } finally {
             unlock();
         }
@@ -199,17 +261,24 @@ public final class Engine implements Agent {
 
     /** Submits a probe, and withdraws it again unless a message has come. */
     public void tryProbe(Receive probe) {
-        if (proxy.admitsCurrentThread()) {
-            proxy.poll();
-        }
+        boolean moved = proxy.admitsCurrentThread() && proxy.poll();
+        Completion found = new Completion();
         enter();
         try {
-            collect();
-            probe.start(new Completion());
+            moved |= collect();
+            probe.start(found);
             mailbox.submit(probe);
-            mailbox.cancel(probe);
-        } finally {
-            unlock();
+            if (mailbox.cancel(probe)) {
+                found.markTested();
+                watchdog.noteFruitless(probe);
+            }
+            leaveUntouched();
+        } catch (Throwable thrown) {
+            abandon(thrown);
+            throw thrown;
+        }
+        if (!moved && found.matched() == null) {
+            proxy.yieldIfCrowded();
         }
     }
 
@@ -243,17 +312,28 @@ public final class Engine implements Agent {
             if (proxy.admitsCurrentThread()) {
                 progress();
             }
+            proxy.activate(this);
             proxy.wake();
         }
     }
 
+    /** The program's own {@code close()}. Returns a failure that it has not seen. */
+    public @Nullable Failure close() {
+        return close("closed the communicator", true);
+    }
+
     /**
-     * Fails what is pending and says goodbye, without waiting. Returns a failure that the program has not seen.
+     * Closes what the program has not, because it is ending.
      *
      * @param reason completes "rank 3 …" in what peers are told
      */
+    public @Nullable Failure shutDown(String reason) {
+        return close(reason, false);
+    }
+
+    /** Fails what is pending and says goodbye, without waiting. */
     @OutOfLine
-    public @Nullable Failure close(String reason) {
+    private @Nullable Failure close(String reason, boolean byProgram) {
         proxy.checkCurrentThread();
         lock.lock();
         try {
@@ -261,12 +341,21 @@ public final class Engine implements Agent {
                 return null;
             }
             work();
-            lifeCycle.close(reason);
+            for (int i = 0; i < MAX_ROUNDS_LOCKED && byProgram && lifeCycle.isRunning() && collect(); i++) {
+                work();
+            }
+            Failure mistake = byProgram && lifeCycle.isRunning() ? looseEnds.check() : null;
+            RankWaits waits = new RankWaits();
+            if (trace != null) {
+                watchdog.addWaits(waits);
+            }
+            lifeCycle.close(reason, byProgram ? CLOSED : SHUT_DOWN);
+            network.noteClosed(this);
             work();
             if (trace != null) {
-                trace.close();
+                trace.close(watchdog.waitedNanos(), waits.describe());
             }
-            return lifeCycle.unseenFailure();
+            return lifeCycle.unseenFailure() == null ? mistake : lifeCycle.unseenFailure();
         } finally {
             unlock();
             wakeIfPending();
@@ -276,9 +365,47 @@ public final class Engine implements Agent {
     /** Ends a communicator that some ranks may never have made, and so waits for no goodbye. Its tags stay taken. */
     public void discard(Failure reason) {
         abort(reason);
-        close("gave up");
+        shutDown("gave up");
+        locked(() -> {
+            watchdog.departures().sayDiscarded("gave up");
+            lifeCycle.markReleased();
+            return true;
+        });
         network.release(connections.address(connections.rank()), false);
         network.remove(this);
+    }
+
+    /** Adds what the program waits for here. Returns false if another thread is inside. */
+    boolean addWaits(RankWaits waits) {
+        if (!lock.tryLock()) {
+            waits.noteMoving();
+            return false;
+        }
+        try {
+            if (lifeCycle.isRunning()) {
+                watchdog.addWaits(waits);
+            }
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** The same, when a poller's hold on the lock must not pass for work. A user's op may hold it for good. */
+    void addWaitsUnderLock(RankWaits waits) {
+        for (long startNanos = System.nanoTime(); !addWaits(waits) && System.nanoTime() - startNanos < LOCK_PATIENCE_NANOS; ) {
+            Backoff.giveWay(0);
+        }
+    }
+
+    void giveWay(long serial, BitSet stuckRanks) {
+        if (serial == connections.address(connections.rank()).serial() && lock.tryLock()) {
+            try {
+                watchdog.standstill().giveWay(stuckRanks);
+            } finally {
+                lock.unlock();
+            }
+        }
     }
 
     /** Whether it is closed, but still has messages to deliver. */
@@ -288,7 +415,7 @@ public final class Engine implements Agent {
 
     @Override
     public boolean isBusy() {
-        return busy || lifeCycle.hasUnservedAbort();
+        return busy || lifeCycle.isWindingDown();
     }
 
     @Override
@@ -314,20 +441,20 @@ public final class Engine implements Agent {
             watchdog.listen();
             CloseProtocol closing = lifeCycle.closeProtocol();
             if (closing != null) {
+                watchdog.standstill().checkCredit(nowNanos);
                 return tickClosed(closing);
             }
             boolean moved = lifeCycle.failure() == null && collect();
             moved |= work();
             if (lifeCycle.failure() == null) {
-                mailbox.failOrphans();
-                Failure found = watchdog.check(nowNanos);
+                Failure found = rounds.make(nowNanos, busy);
                 if (found != null) {
                     lifeCycle.fail(found);
                 }
             }
             return moved;
-        } catch (JcclException fromMpi) {
-            lifeCycle.failLocally(fromMpi);
+        } catch (RuntimeException | Error thrown) {
+            lifeCycle.failLocally(thrown);
             return true;
         } finally {
             unlock();
@@ -337,7 +464,11 @@ public final class Engine implements Agent {
     @OutOfLine
     private boolean collect() {
         try {
-            return mailbox.collect();
+            boolean moved = mailbox.collect();
+            if (moved) {
+                watchdog.noteProgress();
+            }
+            return moved;
         } catch (Withdrawn withdrawn) {
             return false;
         }
@@ -348,7 +479,12 @@ public final class Engine implements Agent {
         boolean moved = leaving.tick();
         if (leaving.takeRelease()) {
             network.release(connections.address(connections.rank()), leaving.isClean());
-            connections.free();
+            if (!watchdog.departures().isDiscarded()) {
+                connections.free();
+            }
+            if (leaving.isOrderly()) {
+                looseEnds.checkLatecomers(watchdog.departures().describeLatecomers());
+            }
             network.remove(this);
         }
         return moved;
@@ -368,6 +504,8 @@ public final class Engine implements Agent {
             moved |= mailbox.isBusy() && mailbox.progress();
             if (moved) {
                 watchdog.noteProgress();
+            } else if (mailbox.isStarved()) {
+                watchdog.listen();
             }
             return moved;
         } catch (HeaderMismatch mismatch) {
@@ -378,6 +516,10 @@ public final class Engine implements Agent {
             lifeCycle.failLocally(thrown);
         }
         return true;
+    }
+
+    private void reportCredit(int peer, long receivedBytes) {
+        watchdog.reportCredit(peer, receivedBytes);
     }
 
     private void checkPeersStayed() {
@@ -398,7 +540,7 @@ public final class Engine implements Agent {
     }
 
     private void wakeIfPending() {
-        if (isBusy() || network.isBusy()) {
+        if (isBusy() || network.isBusy() || Listener.areAnyUntold()) {
             proxy.wake();
         }
     }
@@ -409,5 +551,8 @@ public final class Engine implements Agent {
             busy = pending;
         }
         lock.unlock();
+        if (pending || !lifeCycle.isRunning()) {
+            proxy.activate(this);
+        }
     }
 }

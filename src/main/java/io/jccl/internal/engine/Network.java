@@ -1,5 +1,8 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.watchdog.RankWaits;
+import io.jccl.internal.watchdog.WaitCircles;
+
 import io.jccl.api.JcclException;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.mesh.Connections;
@@ -14,19 +17,23 @@ import java.util.List;
 import java.util.Set;
 
 /** What the communicators over one transport share: the control plane, and the transport's tags. */
-public final class Network implements Agent {
+public final class Network extends Agent implements WaitCircles.Communicators {
     private final Transport transport;
     private final Proxy proxy;
     private final ControlPlane controlPlane;
     private final BitSet takenSlots = new BitSet();
     private final Set<Engine> engines = new LinkedHashSet<>();
+    private final Set<Engine> closedEngines = new LinkedHashSet<>();
+    private final WaitCircles circles;
     private long serials;
     private boolean closed;
 
-    public Network(Transport transport, Proxy proxy) {
+    /** It {@code staysInTouch} if every rank goes on listening until all have closed everything. */
+    public Network(Transport transport, Proxy proxy, boolean staysInTouch) {
         this.transport = transport;
         this.proxy = proxy;
-        this.controlPlane = new ControlPlane(transport);
+        this.controlPlane = new ControlPlane(transport, staysInTouch, () -> proxy.activate(this));
+        this.circles = new WaitCircles(controlPlane, this, transport.rank(), transport.size());
         proxy.add(this);
     }
 
@@ -40,6 +47,44 @@ public final class Network implements Agent {
 
     ControlPlane controlPlane() {
         return controlPlane;
+    }
+
+    WaitCircles circles() {
+        return circles;
+    }
+
+    @Override
+    public RankWaits waits() {
+        RankWaits waits = new RankWaits();
+        engines().forEach(engine -> engine.addWaits(waits));
+        return waits;
+    }
+
+    /** For another thread than the rank's own: what it waits in, or empty. */
+    public String describeWaits() {
+        RankWaits waits = new RankWaits();
+        engines().forEach(engine -> engine.addWaitsUnderLock(waits));
+        return waits.describe();
+    }
+
+    @Override
+    public void giveWay(long serial, BitSet ranks) {
+        engines().forEach(engine -> engine.giveWay(serial, ranks));
+    }
+
+    /** Frees the tags and memory of the communicators that every rank has closed. */
+    public void reclaim() {
+        for (Engine engine : closedEngines()) {
+            engine.tick(System.nanoTime());
+        }
+    }
+
+    private synchronized List<Engine> closedEngines() {
+        return List.copyOf(closedEngines);
+    }
+
+    synchronized void noteClosed(Engine engine) {
+        closedEngines.add(engine);
     }
 
     /** The addresses of the first communicator, which every rank knows without asking. */
@@ -100,19 +145,20 @@ public final class Network implements Agent {
 
     @Override
     public boolean tick(long nowNanos) {
+        circles.tick(nowNanos);
         return false;
     }
 
     /**
-     * Leaves MPI with no request of ours, once no communicator is open. If every one has ended cleanly on every rank
-     * it frees the transport too, and returns true.
+     * Leaves MPI with no request of ours, once no communicator is open. Returns true if every one has ended cleanly on
+     * every rank, so that nothing more can come.
      */
     public synchronized boolean pause() {
         if (!closed && takenSlots.isEmpty()) {
             closed = true;
             proxy.remove(this);
             controlPlane.close();
-            transport.close();
+            
         } else if (!closed) {
             controlPlane.pause();
         }
@@ -126,6 +172,7 @@ public final class Network implements Agent {
 
     synchronized void remove(Engine engine) {
         engines.remove(engine);
+        closedEngines.remove(engine);
         proxy.remove(engine);
     }
 }

@@ -1,5 +1,8 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.operation.Listener;
+import io.jccl.api.JcclException;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Request;
@@ -23,14 +26,12 @@ public final class PendingRequest extends Completion implements Request {
     public PendingRequest(Engine engine, Operation<?> operation) {
         this.engine = engine;
         this.operation = operation;
-    }
-
-    /** Starts it, between {@link Engine#enter} and leaving, unless it has been cancelled. */
-    public void submit() {
-        if (!isDone()) {
-            engine.submit(operation, this);
+        if (engine.isStrict()) {
+            operation.origin = new Throwable("the request was started here");
         }
     }
+
+
 
     public Operation<?> operation() {
         return operation;
@@ -55,9 +56,11 @@ public final class PendingRequest extends Completion implements Request {
     @Override
     public boolean test() {
         if (!isDone()) {
-            markWanted();
+            markTested();
             engine.proxy().checkCurrentThread();
-            engine.proxy().poll();
+            if (!engine.proxy().poll() && !isDone()) {
+                engine.proxy().yieldIfCrowded();
+            }
         }
         return isDone() && report();
     }
@@ -89,7 +92,12 @@ public final class PendingRequest extends Completion implements Request {
             if (future == null) {
                 future = new CompletableFuture<>();
                 markWanted();
-                listen(this::completeFuture);
+                listen(new Listener() {
+                    @Override
+                    protected void onDone() {
+                        completeFuture();
+                    }
+                });
             }
             return true;
         });
@@ -108,14 +116,18 @@ public final class PendingRequest extends Completion implements Request {
         if (isDone()) {
             return true;
         }
-        markWanted();
+        markTested();
         return engine.await(this, limitNanos);
     }
 
     /** Passes on the outcome of a finished operation. */
     boolean report() {
+        markWanted();
         completeFuture();
-        throwIfFailed();
+        Failure failure = failure();
+        if (failure != null) {
+            throw exceptionFor(failure);
+        }
         return true;
     }
 
@@ -126,8 +138,16 @@ public final class PendingRequest extends Completion implements Request {
             if (failure == null) {
                 promised.complete(null);
             } else {
-                promised.completeExceptionally(failure.toException());
+                promised.completeExceptionally(exceptionFor(failure));
             }
         }
+    }
+
+    private JcclException exceptionFor(Failure failure) {
+        JcclException exception = failure.toException();
+        if (operation.origin != null) {
+            exception.addSuppressed(operation.origin);
+        }
+        return exception;
     }
 }

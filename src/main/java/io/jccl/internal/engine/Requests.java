@@ -1,5 +1,7 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.operation.Awaited;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
@@ -94,7 +96,7 @@ public final class Requests {
                     request.markWanted();
                 }
             }
-            engine.await(() -> firstDone(all) >= 0, Proxy.FOREVER);
+            engine.await(new AnyOf(all), Proxy.FOREVER);
         }
         int finished = firstDone(all);
         requireNonNull(all[finished]).report();
@@ -124,5 +126,27 @@ public final class Requests {
             throw new IllegalArgumentException(request + " was not started by jccl; await it on its own");
         }
         return own;
+    }
+
+    private static final class AnyOf implements Awaited {
+        private final @Nullable PendingRequest[] requests;
+
+        AnyOf(@Nullable PendingRequest[] requests) {
+            this.requests = requests;
+        }
+
+        @Override
+        public boolean isDone() {
+            return firstDone(requests) >= 0;
+        }
+
+        @Override
+        public void setWaiter(@Nullable Thread thread) {
+            for (PendingRequest request : requests) {
+                if (request != null) {
+                    request.setWaiter(thread);
+                }
+            }
+        }
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The checks on a call's arguments. Each failure names the cause and the cure, before anything is sent. */
 public final class Arguments {
-    private static final Thread ANOTHER_THREAD = new Thread(null, null, "jccl-never-started", 0, false);
+    
 
     private Arguments() {}
 
@@ -26,7 +26,7 @@ public final class Arguments {
         Span span = present(argument, name);
         Region region = SpanAccess.regionOf(span);
         if (region.isClosable()) {
-            checkReachable(region.segment(), name, callerWaits);
+            checkReachable(region, name, callerWaits);
         }
         return span;
     }
@@ -107,11 +107,14 @@ public final class Arguments {
         }
     }
 
-    private static void checkReachable(MemorySegment memory, String name, boolean callerWaits) {
-        if (!memory.scope().isAlive()) {
-            throw new IllegalArgumentException(
-                    name + "'s arena is closed; keep it open for as long as the span is used");
-        } else if (!memory.isAccessibleBy(callerWaits ? Thread.currentThread() : ANOTHER_THREAD)) {
+    static IllegalArgumentException closedArena(String name) {
+        return new IllegalArgumentException(name + "'s arena is closed; keep it open for as long as the span is used");
+    }
+
+    private static void checkReachable(Region memory, String name, boolean callerWaits) {
+        if (!memory.isAlive()) {
+            throw closedArena(name);
+        } else if (!memory.isShared() && !(callerWaits && memory.segment().isAccessibleBy(Thread.currentThread()))) {
             throw new IllegalArgumentException(
                     name + " is in a confined arena, which works only in its own thread's blocking calls and groups; "
                             + "allocate it from Arena.ofShared() or Arena.ofAuto()");

@@ -17,7 +17,7 @@ public final class Async extends Deferred<Request> {
     /** Starts to receive the message that {@code probe} claimed. */
     public Request recvClaimed(Span data, Receive probe) {
         checkReceive(data, probe.peer(), 0);
-        return accept(new Receive().bind(memoryOf(data), probe.peer(), 0, probe));
+        return accept(new Receive().bind(memoryOf(data), data.type(), probe.peer(), 0, probe));
     }
 
     @Override
@@ -26,8 +26,7 @@ public final class Async extends Deferred<Request> {
         log(operation);
         PendingRequest request = new PendingRequest(engine, operation);
         engine.enter();
-        request.submit();
-        engine.leaveAfter(operation);
+        engine.submitAndLeave(request);
         return request;
     }
 }

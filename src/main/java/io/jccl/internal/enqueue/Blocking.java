@@ -1,5 +1,7 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.internal.memory.Pin;
+
 import io.jccl.api.Blocks;
 import io.jccl.api.DataType;
 import io.jccl.api.ReduceOp;
@@ -23,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** Calls that wait. They reuse their operations, and so allocate nothing. Only a receive has a result: its status. */
 public final class Blocking extends Enqueue<@Nullable Status> {
     /** A collective with its completion, and with room for a scalar. */
-    private static final class BlockingCall {
+    private final class BlockingCall extends Pin {
+        /** Whether the lock is still held, as it is after a call that never had to wait. */
+        boolean locked;
         final Call call;
         final Completion completion = new Completion();
         final long[] word = new long[1];
@@ -33,6 +37,11 @@ public final class Blocking extends Enqueue<@Nullable Status> {
 
         BlockingCall(CompiledCall compiled) {
             call = new Call(compiled, false);
+        }
+
+        @Override
+        protected void runPinned() {
+            run(this);
         }
     }
 
@@ -49,26 +58,34 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         Operator op = Operator.forType(reduceOp, type);
         Arguments.wholeRecords(1, op);
         CompiledCall compiled = compiled(Collective.ALL_REDUCE, false, type, op, 0, 1, true);
-        BlockingCall blocking = enter(compiled);
-        boolean isWord = type.byteSize() == Long.BYTES;
-        Region memory = isWord ? blocking.wordMemory : blocking.flagMemory;
-        blocking.word[0] = bits;
-        blocking.flag[0] = (byte) bits;
-        blocking.call.bind(compiled, op, 1, memory, memory);
-        boolean locked = run(blocking);
-        long result = isWord ? blocking.word[0] : blocking.flag[0];
-        leave(blocking, locked);
+        enter();
+        BlockingCall blocking;
+        long result;
+        try {
+            blocking = spare(compiled);
+            boolean isWord = type.byteSize() == Long.BYTES;
+            Region memory = isWord ? blocking.wordMemory : blocking.flagMemory;
+            blocking.word[0] = bits;
+            blocking.flag[0] = (byte) bits;
+            blocking.call.bind(compiled, op, 1, memory, memory);
+            run(blocking);
+            result = isWord ? blocking.word[0] : blocking.flag[0];
+        } catch (Throwable thrown) {
+            engine.abandon(thrown);
+            throw thrown;
+        }
+        leave(blocking);
         return result;
     }
 
-    public Status sendRecv(Span send, int to, Span recv, int from, int tag) {
-        checkSend(send, to, tag);
-        checkReceive(recv, from, tag);
+    public Status sendRecv(Span send, int to, int sendTag, Span recv, int from, int recvTag) {
+        checkSend(send, to, sendTag);
+        checkReceive(recv, from, recvTag);
         boolean inPlace = Overlap.isInPlace(recv, 0, send);
         if (inPlace && memoryOf(send).bytes() != memoryOf(recv).bytes()) {
             throw Overlap.partial();
         }
-        return messages.sendRecv(memoryOf(send), to, memoryOf(recv), from, tag, inPlace);
+        return messages.sendRecv(send, to, sendTag, recv, from, recvTag, inPlace);
     }
 
     /** Waits for a message, and returns the probe that found it. */
@@ -87,7 +104,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
     /** Receives the message that {@code probe} claimed. */
     public Status recvClaimed(Span data, Receive probe) {
         checkReceive(data, probe.peer(), 0);
-        return messages.recv(memoryOf(data), probe.peer(), 0, probe);
+        return messages.recv(data, probe.peer(), 0, probe);
     }
 
     @Override
@@ -100,27 +117,48 @@ public final class Blocking extends Enqueue<@Nullable Status> {
             @Nullable Blocks inputBlocks,
             Region output,
             @Nullable Blocks outputBlocks) {
-        BlockingCall blocking = enter(compiled);
-        bind(blocking.call, compiled, op, count, input, inputBlocks, output, outputBlocks);
-        leave(blocking, run(blocking));
+        enter();
+        BlockingCall blocking;
+        boolean ran = true;
+        try {
+            blocking = spare(compiled);
+            bind(blocking.call, compiled, op, count, input, inputBlocks, output, outputBlocks);
+            // A user's op runs on this thread, and so could close even a confined arena.
+            if (input.isShared() || output.isShared() || (op.isCustom() && (input.isClosable() || output.isClosable()))) {
+                ran = blocking.runHolding(input, output);
+            } else {
+                run(blocking);
+            }
+        } catch (Throwable thrown) {
+            engine.abandon(thrown);
+            throw thrown;
+        }
+        if (!ran) {
+            engine.leaveUntouched();
+            throw Arguments.closedArena("a span");
+        }
+        leave(blocking);
         return null;
     }
 
     @Override
     @Nullable
     Status acceptSend(Span data, int peer, int tag, SendMode mode) {
-        messages.send(memoryOf(data), peer, tag, mode);
+        messages.send(data, peer, tag, mode);
         return null;
     }
 
     @Override
     Status acceptReceive(Span data, int peer, int tag) {
-        return messages.recv(memoryOf(data), peer, tag, null);
+        return messages.recv(data, peer, tag, null);
     }
 
-    private BlockingCall enter(CompiledCall compiled) {
+    private void enter() {
         Groups.checkMayWait();
         engine.enter();
+    }
+
+    private BlockingCall spare(CompiledCall compiled) {
         BlockingCall spare = spareCall.peek();
         if (spare == null) {
             spare = new BlockingCall(compiled);
@@ -129,23 +167,21 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         return spare;
     }
 
-    /** Returns whether the lock is still held, as it is after a call that never had to wait. */
-    private boolean run(BlockingCall blocking) {
+    private void run(BlockingCall blocking) {
         log(blocking.call);
-        if (engine.runOrSubmit(blocking.call, blocking.completion.reuse())) {
-            return true;
+        blocking.locked = engine.runOrSubmit(blocking.call, blocking.completion.reuse());
+        if (!blocking.locked) {
+            // Other threads may call while this one waits.
+            spareCall.take();
+            engine.leaveAndAwait(blocking.completion);
         }
-        // Other threads may call while this one waits.
-        spareCall.take();
-        engine.leaveAndAwait(blocking.completion);
-        blocking.completion.throwIfFailed();
-        return false;
     }
 
-    private void leave(BlockingCall blocking, boolean locked) {
-        if (locked) {
+    private void leave(BlockingCall blocking) {
+        if (blocking.locked) {
             engine.leaveAfterRun();
         } else {
+            blocking.completion.throwIfFailed();
             spareCall.keep(blocking);
         }
     }

@@ -1,29 +1,33 @@
 package io.jccl.internal.enqueue;
 
-import static java.util.Objects.requireNonNull;
-
-import io.jccl.api.SendMode;
-import io.jccl.api.Status;
-import io.jccl.internal.engine.Engine;
-import io.jccl.internal.engine.Groups;
-import io.jccl.internal.memory.Region;
-import io.jccl.internal.operation.Awaited;
-import io.jccl.internal.operation.Completion;
-import io.jccl.internal.p2p.Receive;
-import io.jccl.internal.p2p.Send;
-import io.jccl.internal.trace.Tracer;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import io.jccl.internal.p2p.Receive;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.api.SendMode;
+import io.jccl.internal.trace.Tracer;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.p2p.Send;
+import java.util.Map;
+import io.jccl.api.Status;
+import io.jccl.api.Span;
+import io.jccl.internal.operation.Completion;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.SpanAccess;
+import io.jccl.internal.memory.Pin;
+import io.jccl.internal.engine.Groups;
+import io.jccl.internal.operation.Awaited;
 
 /** Sends, receives and probes that wait, once their arguments have been checked. */
 final class BlockingMessages {
     /** A send and a receive that are awaited together. The half that a call does not start stays done. */
-    private static final class Exchange implements Awaited {
+    private final class Exchange extends Pin implements Awaited {
         final Send send = new Send();
         final Receive receive = new Receive();
         final Completion sent = new Completion();
         final Completion received = new Completion();
-        long startNanos;
+        boolean sends;
+        boolean receives;
+        boolean inPlace;
 
         Exchange() {
             sent.finish(null);
@@ -34,6 +38,27 @@ final class BlockingMessages {
         public boolean isDone() {
             return sent.isDone() && received.isDone();
         }
+
+        @Override
+        public void setWaiter(@Nullable Thread thread) {
+            sent.setWaiter(thread);
+            received.setWaiter(thread);
+        }
+
+        @Override
+        protected void runPinned() {
+            if (inPlace) {
+                // The message is copied before the receive can overwrite it.
+                send.takePayloadOf(send);
+            }
+            if (sends) {
+                engine.submit(send, sent.reuse());
+            }
+            if (receives) {
+                engine.submit(receive, received.reuse());
+            }
+            engine.leaveAndAwait(this);
+        }
     }
 
     private final Engine engine;
@@ -43,86 +68,90 @@ final class BlockingMessages {
         this.engine = engine;
     }
 
-    void send(Region data, int peer, int tag, SendMode mode) {
-        Exchange exchange = enter();
-        engine.submit(exchange.send.bind(data, peer, tag, mode), exchange.sent.reuse());
-        await(exchange);
-        if (engine.trace() != null) {
-            trace(exchange, "send", Map.of("to", peer, "bytes", data.bytes()));
-        }
-        recycle(exchange);
+    void send(Span data, int peer, int tag, SendMode mode) {
+        exchange(data, peer, tag, mode, null, 0, 0, null, false);
     }
 
     /** {@code claim} is the probe whose message it is to get, if any. */
-    Status recv(Region data, int peer, int tag, @Nullable Receive claim) {
-        Exchange exchange = enter();
-        engine.submit(exchange.receive.bind(data, peer, tag, claim), exchange.received.reuse());
-        return awaitStatus(exchange, "recv");
+    Status recv(Span data, int peer, int tag, @Nullable Receive claim) {
+        return exchange(null, 0, 0, SendMode.STANDARD, data, peer, tag, claim, false);
     }
 
-    Status sendRecv(Region sent, int to, Region received, int from, int tag, boolean inPlace) {
-        Exchange exchange = enter();
-        exchange.send.bind(sent, to, tag, SendMode.STANDARD);
-        if (inPlace) {
-            copyPayload(exchange.send);
-        }
-        engine.submit(exchange.send, exchange.sent.reuse());
-        engine.submit(exchange.receive.bind(received, from, tag, null), exchange.received.reuse());
-        return awaitStatus(exchange, "sendRecv");
+    Status sendRecv(Span sent, int to, int sendTag, Span received, int from, int recvTag, boolean inPlace) {
+        return exchange(sent, to, sendTag, SendMode.STANDARD, received, from, recvTag, null, inPlace);
     }
 
     Receive probe(Receive probe) {
         Groups.checkMayWait();
-        engine.enter();
         Completion found = new Completion().reuse();
-        engine.submit(probe, found);
-        engine.leaveAndAwait(found);
+        engine.enter();
+        try {
+            engine.submit(probe, found);
+            engine.leaveAndAwait(found);
+        } catch (Throwable thrown) {
+            engine.abandon(thrown);
+            throw thrown;
+        }
         found.throwIfFailed();
         return probe;
     }
 
-    private Exchange enter() {
+    @OutOfLine
+    private Status exchange(
+            @Nullable Span sent, int to, int sendTag, SendMode mode, @Nullable Span received, int from, int recvTag, @Nullable Receive claim, boolean inPlace) {
+        Region source = sent == null ? Region.NONE : SpanAccess.regionOf(sent);
+        Region target = received == null ? Region.NONE : SpanAccess.regionOf(received);
+        long startNanos = engine.trace() == null ? 0 : System.nanoTime();
         Groups.checkMayWait();
         engine.enter();
-        Exchange exchange = spare.take();
-        exchange = exchange != null ? exchange : new Exchange();
-        exchange.startNanos = engine.trace() == null ? 0 : System.nanoTime();
-        return exchange;
-    }
-
-    // In place, the message is copied before the receive can overwrite it.
-    private void copyPayload(Send send) {
+        Exchange exchange;
+        boolean ran = true;
         try {
-            send.takePayloadOf(send);
-        } catch (OutOfMemoryError noRoomToCopy) {
-            engine.leave();
-            throw noRoomToCopy;
+            exchange = spare.take();
+            exchange = exchange != null ? exchange : new Exchange();
+            exchange.sends = sent != null;
+            exchange.receives = received != null;
+            exchange.inPlace = inPlace;
+            if (sent != null) {
+                exchange.send.bind(source, sent.type(), to, sendTag, mode);
+            }
+            if (received != null) {
+                exchange.receive.bind(target, received.type(), from, recvTag, claim);
+            }
+            if (source.isShared() || target.isShared()) {
+                ran = exchange.runHolding(source, target);
+            } else {
+                exchange.runPinned();
+            }
+        } catch (Throwable thrown) {
+            engine.abandon(thrown);
+            throw thrown;
         }
+        if (!ran) {
+            engine.leaveUntouched();
+            throw Arguments.closedArena("data");
+        }
+        return conclude(exchange, startNanos);
     }
 
-    private void await(Exchange exchange) {
-        engine.leaveAndAwait(exchange);
+    private Status conclude(Exchange exchange, long startNanos) {
         exchange.received.throwIfFailed();
         exchange.sent.throwIfFailed();
-    }
-
-    private Status awaitStatus(Exchange exchange, String name) {
-        await(exchange);
         Status status = exchange.receive.status();
         if (engine.trace() != null) {
-            trace(exchange, name, Map.of("from", status.source(), "bytes", status.byteSize()));
+            trace(engine.trace(), exchange, startNanos);
         }
-        recycle(exchange);
-        return status;
-    }
-
-    private void trace(Exchange exchange, String name, Map<String, Object> details) {
-        requireNonNull(engine.trace()).span(Tracer.MESSAGES_ROW, exchange.startNanos, name, () -> details);
-    }
-
-    private void recycle(Exchange exchange) {
         exchange.send.unbind();
         exchange.receive.unbind();
         spare.keep(exchange);
+        return status;
+    }
+
+    private static void trace(Tracer.Rows rows, Exchange exchange, long startNanos) {
+        Status status = exchange.receive.status();
+        Map<String, Object> details = exchange.receives
+                ? Map.of("from", status.source(), "bytes", status.byteSize())
+                : Map.of("to", exchange.send.peer(), "bytes", exchange.send.payloadBytes());
+        rows.span(Tracer.MESSAGES_ROW, startNanos, !exchange.receives ? "send" : exchange.sends ? "sendRecv" : "recv", () -> details);
     }
 }

@@ -48,11 +48,11 @@ abstract class Deferred<R> extends Enqueue<R> {
 
     @Override
     final R acceptSend(Span data, int peer, int tag, SendMode mode) {
-        return accept(new Send().bind(memoryOf(data), peer, tag, mode));
+        return accept(new Send().bind(memoryOf(data), data.type(), peer, tag, mode));
     }
 
     @Override
     final R acceptReceive(Span data, int peer, int tag) {
-        return accept(new Receive().bind(memoryOf(data), peer, tag, null));
+        return accept(new Receive().bind(memoryOf(data), data.type(), peer, tag, null));
     }
 }

@@ -269,7 +269,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         }
     }
 
-    final Region memoryOf(@Nullable Span span) {
+    Region memoryOf(@Nullable Span span) {
         if (span == null) {
             return Region.NONE;
         }

@@ -1,5 +1,10 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.api.Span;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.Pin;
+
 import io.jccl.api.Operations;
 import io.jccl.api.Request;
 import io.jccl.internal.engine.Engine;
@@ -17,6 +22,10 @@ import java.util.function.Consumer;
 /** Calls that start together once their body has returned. The caller waits for them, so confined memory will do. */
 public final class Group extends Deferred<Request> implements Awaited {
     private final List<PendingRequest> requests = new ArrayList<>();
+    /** Each pin takes some stack, so memory beyond so many shared arenas is reached through checked copies. */
+    private static final int MAX_PINS = 8;
+
+    private final List<Region> pinned = new ArrayList<>();
     private boolean sealed;
     private int firstUnfinished;
 
@@ -32,17 +41,64 @@ public final class Group extends Deferred<Request> implements Awaited {
         try {
             Groups.runBody(body, group);
             group.seal();
-            engine.enter();
+            group.runHolding(0);
         } catch (Throwable thrown) {
             group.discard();
             throw thrown;
         }
-        for (PendingRequest request : group.requests) {
-            request.markWanted();
-            request.submit();
-        }
-        engine.leaveAndAwait(group);
         Requests.report(group.requests);
+    }
+
+    @Override
+    synchronized Region memoryOf(@Nullable Span span) {
+        Region region = super.memoryOf(span);
+        if (!region.isShared()) {
+            return region;
+        }
+        for (Region other : pinned) {
+            if (other.segment().scope().equals(region.segment().scope())) {
+                return region;
+            }
+        }
+        return pinned.size() < MAX_PINS && pinned.add(region) ? region : region.unattended();
+    }
+
+    @Override
+    public void setWaiter(@Nullable Thread thread) {
+        for (int i = firstUnfinished; i < requests.size(); i++) {
+            requests.get(i).setWaiter(thread);
+        }
+    }
+
+    private void runHolding(int nextPin) {
+        if (nextPin == pinned.size()) {
+            submitAndAwait();
+            return;
+        }
+        Pin rest = new Pin() {
+            @Override
+            protected void runPinned() {
+                Group.this.runHolding(nextPin + 1);
+            }
+        };
+        if (!rest.runHolding(pinned.get(nextPin), Region.NONE)) {
+            throw Arguments.closedArena("a span");
+        }
+    }
+
+    private void submitAndAwait() {
+        engine.enter();
+        
+        try {
+            for (PendingRequest request : requests) {
+                request.markWanted();
+                engine.submit(request);
+            }
+            engine.leaveAndAwait(this);
+        } catch (Throwable thrown) {
+            engine.abandon(thrown);
+            throw thrown;
+        }
     }
 
     @Override

@@ -48,8 +48,7 @@ public final class Preparer extends Deferred<Prepared> {
                         "the last start of this prepared operation has not finished; await its request first");
             }
             latest = request;
-            request.submit();
-            engine.leaveAfter(operation);
+            engine.submitAndLeave(request);
             return request;
         }
 

@@ -24,6 +24,8 @@ public final class Region {
     private static final Class<?> AUTOMATIC_SCOPE = Arena.ofAuto().scope().getClass();
     private static final Class<?> GLOBAL_SCOPE = Arena.global().scope().getClass();
 
+    private static final Thread ANOTHER_THREAD = new Thread(null, null, "jccl-never-started", 0, false);
+
     private final MemorySegment segment;
 
     /** Null for native memory. */
@@ -36,6 +38,7 @@ public final class Region {
 
     private final boolean readOnly;
     private final boolean closable;
+    private final boolean shared;
     private final boolean addressable;
 
     private Region(MemorySegment segment, @Nullable Object array, boolean closable, boolean addressable) {
@@ -46,10 +49,11 @@ public final class Region {
 
         this.readOnly = segment.isReadOnly();
         this.closable = closable;
+        this.shared = closable && segment.isAccessibleBy(ANOTHER_THREAD);
         this.addressable = addressable;
     }
 
-    /** For an owner who waits while it is used, and so cannot free it meanwhile. */
+    /** For an owner who waits while it is used, under a {@link Pin} if it {@link #isShared}. */
     public static Region of(MemorySegment segment) {
         return segment.isNative()
                 ? new Region(segment, null, canBeClosed(segment), true)
@@ -85,6 +89,11 @@ public final class Region {
     /** Whether it has an arena that can be closed. Only such an arena can be confined. */
     public boolean isClosable() {
         return closable;
+    }
+
+    /** Whether any thread can close its arena. */
+    public boolean isShared() {
+        return shared;
     }
 
     public boolean isAddressable() {
@@ -213,6 +222,11 @@ public final class Region {
 
     // No public method tells these scopes apart, but their classes do. A direct buffer's is a kind of global scope.
     private static boolean canBeClosed(MemorySegment memory) {
-        return !GLOBAL_SCOPE.isInstance(memory.scope()) && !AUTOMATIC_SCOPE.isInstance(memory.scope());
+        return !GLOBAL_SCOPE.isInstance(memory.scope()) && !isAutomatic(memory.scope());
+    }
+
+    /** Whether it is the garbage collector that ends the scope. */
+    public static boolean isAutomatic(MemorySegment.Scope scope) {
+        return AUTOMATIC_SCOPE.isInstance(scope);
     }
 }

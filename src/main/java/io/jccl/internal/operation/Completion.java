@@ -1,5 +1,7 @@
 package io.jccl.internal.operation;
 
+import java.util.concurrent.locks.LockSupport;
+
 import io.jccl.api.Status;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +15,11 @@ public class Completion implements Awaited {
     private boolean done;
 
     private boolean wanted;
+    private boolean tested;
+    private volatile @Nullable Thread waiter;
     private @Nullable Failure failure;
     private @Nullable Status status;
-    private @Nullable Runnable listener;
+    private @Nullable Listener listener;
 
     @Override
     public final boolean isDone() {
@@ -44,18 +48,47 @@ public class Completion implements Awaited {
         status = message;
     }
 
-    /** Ends it, if it has not ended. A waiting thread may reuse one that succeeded at once, so touch it no more. */
+    /** Ends it, if it has not ended. A waiting thread may reuse one that succeeded at once, so change it no more. */
     public final void finish(@Nullable Failure outcome) {
         if (!done) {
-            Runnable toTell = listener;
+            Listener toTell = listener;
             failure = outcome;
             VarHandle.releaseFence();
             done = true;
+            // With no fence, a thread that is just falling asleep can be missed. Its first sleep is short for that reason.
+            if (waiter != null) {
+                LockSupport.unpark(waiter);
+            }
             if (toTell != null) {
-                // A listener may block or call the library, so it must not run inside the proxy.
-                Thread.startVirtualThread(toTell);
+                toTell.tell();
             }
         }
+    }
+
+    @Override
+    public final void setWaiter(@Nullable Thread thread) {
+        waiter = thread;
+    }
+
+    public final boolean isAwaitedBy(Thread thread) {
+        return thread.equals(waiter);
+    }
+
+    /** Says that the program has looked, and found it pending. */
+    public final void markTested() {
+        wanted = true;
+        tested = true;
+    }
+
+    /** Whether the program has looked since this was last asked. */
+    final boolean takeTested() {
+        boolean was = tested;
+        tested = false;
+        return was;
+    }
+
+    final Attention standingAttention() {
+        return waiter != null ? Attention.WAITING : listener != null ? Attention.WATCHING : Attention.NONE;
     }
 
     /** Says that the program is asking for its outcome. Until then it may only be waiting to be cancelled. */
@@ -68,7 +101,7 @@ public class Completion implements Awaited {
     }
 
     /** Only while it is pending. */
-    public final void listen(Runnable whenDone) {
+    public final void listen(Listener whenDone) {
         listener = whenDone;
     }
 

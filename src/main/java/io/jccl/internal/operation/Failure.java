@@ -52,6 +52,8 @@ public final class Failure {
         return isSeen() ? new Failure(kind, "this communicator is broken; close it. " + message, cause, seen) : this;
     }
 
+
+
     public Kind kind() {
         return kind;
     }

@@ -5,11 +5,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A collective, send or receive from its start to its end. It changes only under its communicator's lock. */
 public abstract class Operation<T extends Operation<T>> extends IntrusiveList.Item<T> {
-    private static final long NOT_YET_SEEN = Long.MIN_VALUE;
+    private static final long NEVER = Long.MIN_VALUE;
+
+    /** A program that tests this often is waiting in all but name. */
+    private static final long TESTING_NANOS = 20_000_000;
     private static final Completion NEVER_STARTED = new Completion();
 
+    /** Under {@code strict}, where the program started its latest request. */
+    public @Nullable Throwable origin;
+
     private Completion completion = NEVER_STARTED;
-    private long firstSeenNanos = NOT_YET_SEEN;
+    private long lastTestedNanos = NEVER;
 
     /** Whether the user's memory can still be reached. */
     public abstract boolean isMemoryAlive();
@@ -20,7 +26,7 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
     /** Makes it pending, ready to be submitted. It may be started again once it has ended. */
     public void start(Completion outcome) {
         completion = outcome;
-        firstSeenNanos = NOT_YET_SEEN;
+        lastTestedNanos = NEVER;
     }
 
     /** Of its latest start. */
@@ -32,15 +38,15 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
         return completion.isDone();
     }
 
-    public final void finish(@Nullable Failure outcome) {
+    public void finish(@Nullable Failure outcome) {
         completion.finish(outcome);
     }
 
-    /** How long it has waited, counted from the first time that it was asked, so that starting reads no clock. */
-    public final long waitedNanos(long nowNanos) {
-        if (firstSeenNanos == NOT_YET_SEEN) {
-            firstSeenNanos = nowNanos;
-        }
-        return nowNanos - firstSeenNanos;
+    /** For the watchdog. It dates the program's tests, so that they need read no clock. */
+    public final Attention attention(long nowNanos) {
+        lastTestedNanos = completion.takeTested() ? nowNanos : lastTestedNanos;
+        Attention standing = completion.standingAttention();
+        boolean testing = lastTestedNanos != NEVER && nowNanos - lastTestedNanos < TESTING_NANOS;
+        return standing == Attention.NONE && testing ? Attention.WATCHING : standing;
     }
 }

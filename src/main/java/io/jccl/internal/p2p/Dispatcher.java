@@ -1,36 +1,40 @@
 package io.jccl.internal.p2p;
 
-import io.jccl.internal.connection.Header;
-import io.jccl.internal.connection.RecvConnection;
-import io.jccl.internal.connection.mesh.Connections;
-import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.memory.Region;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+import io.jccl.internal.connection.RecvConnection;
+import io.jccl.internal.log.Mistakes;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.connection.mesh.Connections;
+import java.util.ArrayList;
+import io.jccl.api.DataType;
+import java.util.List;
+import io.jccl.internal.operation.Failure;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.connection.Header;
 
 /** Takes in envelopes, and brings each message together with its receive, whichever came first. */
 final class Dispatcher {
+    final PostedReceives posted = new PostedReceives();
+    final UnexpectedMessages unexpected = new UnexpectedMessages();
 
-    private final Connections connections;
-    private final MessageMatcher matcher;
     private final Endpoints endpoints;
     private final Loopback loopback;
+    private final SentAhead sentAhead;
+    private final Mistakes mistakes;
+    private final Connections connections;
     private final Header header = new Header();
     private final List<RecvConnection> sources = new ArrayList<>();
-
-    /** The near peers that have yet to connect; null before anything has been looked for. */
-    private @Nullable BitSet unconnected;
-
+    private boolean listening;
     private int nextSource;
     private boolean accepting = true;
+    private boolean closed;
 
-    Dispatcher(Connections connections, MessageMatcher matcher, Endpoints endpoints, Loopback loopback) {
+    Dispatcher(Connections connections, Endpoints endpoints, Loopback loopback, SentAhead sentAhead, Mistakes mistakes) {
         this.connections = connections;
-        this.matcher = matcher;
         this.endpoints = endpoints;
         this.loopback = loopback;
+        this.sentAhead = sentAhead;
+        this.mistakes = mistakes;
     }
 
     void onReceive(Receive receive) {
@@ -40,25 +44,26 @@ final class Dispatcher {
             deliver(claimed, receive);
             return;
         }
-        UnexpectedMessage message = matcher.find(receive);
+        UnexpectedMessage message = unexpected.find(receive);
         if (message == null) {
-            matcher.post(receive);
+            posted.add(receive);
         } else if (isTakenBy(message, receive)) {
-            matcher.take(message);
+            unexpected.remove(message);
             handOver(message, receive);
         }
     }
 
     void onSendToSelf(Send send) {
-        UnexpectedMessage message = loopback.send(send, matcher.newUnexpected());
-        onMessage(message, matcher.takePosted(message.source, message.tag));
+        UnexpectedMessage message = loopback.send(send, unexpected.blank());
+        onMessage(message, posted.take(message.source, message.tag));
     }
 
     /** Returns whether one had come. Sources take turns, so that a busy one cannot starve a wildcard receive of the others. */
     @OutOfLine
     boolean takeEnvelope() {
-        if (unconnected == null || !unconnected.isEmpty()) {
-            acceptSources();
+        if (!closed && (!listening || connections.hasNewEnvelopeSources())) {
+            connections.acceptEnvelopeSources(sources);
+            listening = true;
         }
         for (int tried = 0; tried < sources.size(); tried++) {
             nextSource = nextSource + 1 >= sources.size() ? 0 : nextSource + 1;
@@ -70,26 +75,26 @@ final class Dispatcher {
         return false;
     }
 
-    /** From now on messages are counted, and dropped. */
-    void stopAccepting() {
+    /** Fails the receives and drops the messages. From now on those that come are counted, and dropped too. */
+    void stopAccepting(Failure failure) {
         accepting = false;
+        unexpected.clear();
+        posted.failAll(failure);
+        sentAhead.dropArrivals(failure);
     }
 
     void close() {
-        accepting = false;
-        for (RecvConnection source : sources) {
-            source.close();
+        closed = true;
+        while (!sources.isEmpty()) {
+            sources.removeLast().close();
         }
-        sources.clear();
-        unconnected = new BitSet();
     }
 
     private boolean take(RecvConnection source) {
         source.readHeader(header);
         int bytes = Envelope.kind(header) == Envelope.EAGER ? (int) Envelope.bytes(header) : 0;
         boolean inline = bytes <= source.inlineBytes;
-        // Only in shared memory can an envelope be too long to be inline. It is then one piece, whose frame has the
-        // header.
+        // Only in shared memory can an envelope be too long to be inline. It is then one piece, whose frame has the header.
         if (!inline && !source.poll(bytes, RecvConnection.NOWHERE)) {
             return false;
         }
@@ -108,36 +113,55 @@ final class Dispatcher {
         int tag = Envelope.tag(header);
         long bytes = Envelope.bytes(header);
         Endpoint endpoint = endpoints.of(source);
-        endpoint.envelopesReceived++;
+        endpoint.envelopesReceived += kind == Envelope.SENT_AHEAD ? 0 : 1;
         if (kind == Envelope.CLEAR_TO_SEND) {
             endpoint.onClearToSend(Envelope.id(header), bytes);
+        } else if (kind == Envelope.EAGER && Envelope.id(header) != 0) {
+            endpoint.credit.onReport(Envelope.id(header));
         }
         if (kind == Envelope.CLEAR_TO_SEND || kind == Envelope.VOID || !accepting) {
             return;
         }
-        Receive receive = matcher.takePosted(source, tag);
-        if (kind == Envelope.EAGER && receive != null && receive.purpose == Receive.Purpose.RECEIVE) {
-            receive.match(source, tag, bytes);
-            receive.store(Region.ADDRESSES, payload, 0, bytes);
-            receive.finish(receive.outcome);
-            return;
+        Receive receive = posted.take(source, tag);
+        try {
+            if (kind == Envelope.EAGER && receive != null && receive.purpose == Receive.Purpose.RECEIVE) {
+                match(receive, source, tag, Envelope.type(header), bytes);
+                takeEager(receive, Region.ADDRESSES, payload, bytes);
+            } else {
+                onMessage(keep(kind, endpoint, payload), receive);
+            }
+        } catch (RuntimeException | Error thrown) {
+            strand(receive);
+            throw thrown;
         }
-        UnexpectedMessage message = matcher.newUnexpected();
-        message.describe(kind, source, tag, bytes, Envelope.id(header));
+    }
+
+    /** Keeps a receive that an error has caught between two lists, so that it fails with the rest. */
+    private void strand(@Nullable Receive receive) {
+        if (receive != null && !receive.isDone()) {
+            endpoints.stranded = receive;
+        }
+    }
+
+    private UnexpectedMessage keep(Envelope kind, Endpoint from, long payload) {
+        UnexpectedMessage message = unexpected.blank();
+        message.describe(kind, Envelope.source(header), Envelope.tag(header), Envelope.type(header), Envelope.bytes(header), Envelope.id(header));
         if (kind == Envelope.EAGER) {
             message.keepPayload(Region.ADDRESSES, payload);
+        } else if (kind == Envelope.SENT_AHEAD) {
+            message.ahead = sentAhead.expect(from, message.source, message.bytes);
         }
-        onMessage(message, receive);
+        return message;
     }
 
     private void onMessage(UnexpectedMessage message, @Nullable Receive firstMatch) {
-        for (Receive receive = firstMatch; receive != null; receive = matcher.takePosted(message.source, message.tag)) {
+        for (Receive receive = firstMatch; receive != null; receive = posted.take(message.source, message.tag)) {
             if (isTakenBy(message, receive)) {
                 handOver(message, receive);
                 return;
             }
         }
-        matcher.queue(message);
+        unexpected.add(message);
     }
 
     /** A plain probe only looks at the message, and ends here. */
@@ -161,36 +185,31 @@ final class Dispatcher {
     }
 
     private void deliver(UnexpectedMessage message, Receive receive) {
-        receive.match(message.source, message.tag, message.bytes);
+        match(receive, message.source, message.tag, message.type, message.bytes);
         if (message.ownSend != null) {
             loopback.deliver(message.ownSend, receive);
         } else if (message.kind == Envelope.EAGER) {
-            receive.store(message.payload, 0, 0, message.bytes);
-            receive.finish(receive.outcome);
+            takeEager(receive, message.payload, 0, message.bytes);
+        } else if (message.ahead != null) {
+            sentAhead.deliver(message.ahead, receive);
         } else {
             receive.id = message.id;
             receive.guarded = message.kind == Envelope.GUARDED_READY_TO_SEND;
             endpoints.post(receive);
         }
-        matcher.recycle(message);
+        unexpected.recycle(message);
     }
 
-    private void acceptSources() {
-        if (unconnected == null) {
-            unconnected = new BitSet();
-            for (int peer = 0; peer < connections.ranks(); peer++) {
-                unconnected.set(peer, peer != connections.rank() && connections.isNear(peer));
-            }
-            if (unconnected.cardinality() < connections.ranks() - 1) {
-                sources.add(connections.farEnvelopes());
-            }
+    private void match(Receive receive, int source, int tag, DataType sent, long bytes) {
+        receive.match(source, tag, bytes);
+        if (sent != receive.type) {
+            receive.checkType(sent, mistakes);
         }
-        for (int peer = unconnected.nextSetBit(0); peer >= 0; peer = unconnected.nextSetBit(peer + 1)) {
-            RecvConnection source = connections.acceptFrom(peer, Connections.NEAR_ENVELOPE_LANE);
-            if (source != null) {
-                sources.add(source);
-                unconnected.clear(peer);
-            }
-        }
+    }
+
+    private void takeEager(Receive receive, Region payload, long offsetBytes, long bytes) {
+        receive.store(payload, offsetBytes, 0, bytes);
+        endpoints.credit(receive.peer, bytes);
+        receive.finish(receive.outcome);
     }
 }

@@ -1,5 +1,8 @@
 package io.jccl.internal.p2p;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.connection.Header;
@@ -19,14 +22,32 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
     private final int peer;
     private final Header header = new Header();
 
-    /** Sends to announce and receives to clear, in order. */
+    private final SentAhead sentAhead;
+    final Credit credit;
+
+    /** Sends to announce, in order. */
     private final IntrusiveList<Message> toPost = new IntrusiveList<>();
+
+    /** Receives to clear, in order. They do not wait behind sends that lack credit. */
+    private final IntrusiveList<Message> toClear = new IntrusiveList<>();
+
+    /** Whether the first send has taken its credit and is part way out, so that nothing may pass it. */
+    private boolean posting;
+
+    private long reportInEnvelope;
+    private long envelopesSent;
+
+    /** Whether the first send waits for credit. */
+    boolean starved;
 
     /** Those that need nothing more than that their envelope's packet leaves. */
     private final IntrusiveList<Message> leaving = new IntrusiveList<>();
 
     /** Sends that wait for the peer's go-ahead. */
     private final IntrusiveList<Message> announced = new IntrusiveList<>();
+
+    /** The same, once go-aheads have come out of order. */
+    private @Nullable Map<Long, Message> announcedById;
 
     private @Nullable SendConnection envelopes;
     private @Nullable RendezvousSender outgoing;
@@ -39,26 +60,39 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
     long envelopesReceived;
     boolean active;
 
-    Endpoint(Connections connections, int peer) {
+    Endpoint(Connections connections, SentAhead sentAhead, int peer) {
+        this.sentAhead = sentAhead;
+        this.credit = new Credit(connections.ranks());
         this.connections = connections;
         this.peer = peer;
     }
 
+    int peer() {
+        return peer;
+    }
+
     /** Queues a send's envelope, or a matched receive's go-ahead. */
     void post(Message message) {
-        message.sequence = ++envelopesQueued;
+        envelopesQueued++;
         if (message instanceof Send) {
             message.id = envelopesQueued;
             message.guarded = message.region.mayVanish();
+            toPost.add(message);
+        } else {
+            toClear.add(message);
         }
-        toPost.add(message);
+    }
+
+    /** Whether the peer may need more from this rank before it has all the envelopes that are queued. */
+    boolean owesEnvelopes() {
+        return !toPost.isEmpty();
     }
 
     /** The peer's go-ahead. It wants nothing of a message that is empty or too long. */
     void onClearToSend(long id, long wantedBytes) {
         Message send = announced.first();
-        while (send != null && send.id != id) {
-            send = send.next();
+        if (announcedById != null || (send != null && send.id != id)) {
+            send = takeOutOfOrder(id);
         }
         if (send == null) {
             streamBroken |= wantedBytes > 0;
@@ -83,7 +117,7 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
 
     /** Whether a go-ahead could come, or room is needed that the peer may be waiting for too. */
     boolean needsEnvelopes() {
-        return !announced.isEmpty() || !toPost.isEmpty() || (envelopes != null && envelopes.holdsMessages());
+        return !announced.isEmpty() || !toPost.isEmpty() || !toClear.isEmpty() || (envelopes != null && envelopes.holdsMessages());
     }
 
     boolean progress() {
@@ -95,6 +129,7 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
 
     void forEach(Consumer<Message> visitor) {
         toPost.forEach(visitor);
+        toClear.forEach(visitor);
         leaving.forEach(visitor);
         announced.forEach(visitor);
         if (outgoing != null) {
@@ -110,7 +145,9 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
      * count. Returns whether the peer may be left waiting for its half of a transfer.
      */
     boolean failAwaited(Failure failure) {
-        boolean abandoned = false;
+        boolean abandoned = !toClear.isEmpty();
+        toClear.forEach(receive -> receive.finish(failure));
+        announcedById = null;
         for (Message message = toPost.first(); message != null; message = message.next()) {
             if (message.isAwaited()) {
                 if (message instanceof Send send && send.isEager()) {
@@ -151,7 +188,10 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
         if (envelopes != null) {
             envelopes.close();
         }
+        starved = false;
+        announcedById = null;
         Message.endAll(toPost, failure);
+        Message.endAll(toClear, failure);
         Message.endAll(leaving, failure);
         Message.endAll(announced, failure);
     }
@@ -163,13 +203,15 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
                     peer, connections.isNear(peer) ? Connections.NEAR_ENVELOPE_LANE : Connections.FAR_ENVELOPE_LANE);
         }
         boolean moved = false;
-        for (Message message = toPost.first(); message != null; message = toPost.first()) {
+        for (Message message = nextToPost(); message != null; message = nextToPost()) {
             Progress progress = sendEnvelope(envelopes, message);
             moved |= progress != Progress.IDLE;
             if (progress != Progress.DONE) {
                 break;
             }
-            toPost.remove(message);
+            posting = false;
+            envelopesSent++;
+            (message instanceof Send ? toPost : toClear).remove(message);
             afterEnvelope(message, envelopes.holdsMessages());
         }
         envelopes.flush();
@@ -184,9 +226,36 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
         return moved;
     }
 
+    private @Nullable Message nextToPost() {
+        if (posting || !toClear.isEmpty()) {
+            return posting ? toPost.first() : toClear.first();
+        }
+        Send send = (Send) toPost.first();
+        starved = send != null && send.isEager() && !credit.allows(send.bytes);
+        posting = send != null && !starved;
+        if (send != null && posting && send.isEager()) {
+            credit.onSent(send.bytes);
+            reportInEnvelope = credit.reportInPassing();
+        }
+        return posting ? send : null;
+    }
+
+    @OutOfLine
+    private @Nullable Message takeOutOfOrder(long id) {
+        if (announcedById == null) {
+            Map<Long, Message> byId = new HashMap<>();
+            announced.forEach(send -> byId.put(send.id, send));
+            announcedById = byId;
+        }
+        Message send = announcedById.remove(id);
+        announcedById = announcedById.isEmpty() ? null : announcedById;
+        return send;
+    }
+
     private Progress sendEnvelope(SendConnection connection, Message message) {
         Envelope kind = message.envelope();
-        kind.write(header, connections.rank(), message.tag, message.bytes, kind == Envelope.EAGER ? 0 : message.id);
+        message.sequence = envelopesSent + 1;
+        kind.write(header, connections.rank(), message, kind == Envelope.EAGER ? reportInEnvelope : message.id);
         try {
             int bytes = kind == Envelope.EAGER ? (int) message.bytes : 0;
             if (bytes > connection.inlineBytes) {
@@ -196,17 +265,25 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
                     ? Progress.DONE
                     : Progress.IDLE;
         } catch (MemoryGoneException gone) {
-            // Its next envelope is a void one.
+            // Its next envelope is a void one, which takes no credit.
+            credit.refund(message.bytes);
+            reportInEnvelope = 0;
             message.noteMemoryGone(gone);
             return Progress.MOVED;
         }
     }
 
     private void afterEnvelope(Message message, boolean held) {
+        credit.onReported(reportInEnvelope);
         if (message.isDone()) {
             message.end(null);
+        } else if (message instanceof Send send && send.ahead) {
+            sentAhead.send(send);
         } else if (message instanceof Send send && !send.isEager()) {
             announced.add(send);
+            if (announcedById != null) {
+                announcedById.put(send.id, send);
+            }
         } else if (message instanceof Receive && message.bytes > 0) {
             incoming = incoming == null ? new RendezvousReceiver(connections, peer) : incoming;
             incoming.receives.add(message);

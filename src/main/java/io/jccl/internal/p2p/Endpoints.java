@@ -11,7 +11,15 @@ final class Endpoints {
     private final Connections connections;
     private final @Nullable Endpoint[] byPeer;
 
-    Endpoints(Connections connections) {
+    private final SentAhead sentAhead;
+    private final Credit.Reporter reporter;
+
+    /** A receive that is in no list, and must fail when they all do. */
+    @Nullable Receive stranded;
+
+    Endpoints(Connections connections, SentAhead sentAhead, Credit.Reporter reporter) {
+        this.sentAhead = sentAhead;
+        this.reporter = reporter;
         this.connections = connections;
         this.byPeer = new Endpoint[connections.ranks()];
     }
@@ -25,7 +33,7 @@ final class Endpoints {
     Endpoint of(int peer) {
         Endpoint endpoint = byPeer[peer];
         if (endpoint == null) {
-            endpoint = new Endpoint(connections, peer);
+            endpoint = new Endpoint(connections, sentAhead, peer);
             byPeer[peer] = endpoint;
         }
         return endpoint;
@@ -41,12 +49,24 @@ final class Endpoints {
         }
     }
 
+    /** Counts an eager message as received, and tells its sender once that adds up. */
+    void credit(int peer, long bytes) {
+        Endpoint endpoint = byPeer[peer];
+        if (endpoint != null && endpoint.credit.onReceived(bytes)) {
+            endpoint.credit.onReported(endpoint.credit.received());
+            reporter.report(peer, endpoint.credit.received());
+        }
+    }
+
     void deactivate(Endpoint endpoint) {
         endpoint.active = false;
         active.remove(endpoint);
     }
 
     void close(Failure failure) {
+        if (stranded != null) {
+            stranded.finish(failure);
+        }
         for (Endpoint endpoint : byPeer) {
             if (endpoint != null) {
                 if (endpoint.active) {

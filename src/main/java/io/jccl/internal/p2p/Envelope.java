@@ -1,15 +1,20 @@
 package io.jccl.internal.p2p;
 
+import io.jccl.api.DataType;
+
 import io.jccl.internal.connection.Header;
 
 /** The kinds of envelope, and their layout in a {@link Header}. A pair's envelopes all take one path, so they stay in order. */
 enum Envelope {
-    /** A whole message. */
+    /** A whole message. In place of an id it may report the sender's {@link Credit}. */
     EAGER,
     /** A message whose payload follows once the receiver has cleared it. */
     READY_TO_SEND,
     /** The same, from memory that may vanish. */
     GUARDED_READY_TO_SEND,
+    /** A message whose payload is with MPI already. */
+    SENT_AHEAD,
+
     /** The receiver's go-ahead, with the number of bytes that it wants. */
     CLEAR_TO_SEND,
     /** Takes the place of a message whose memory vanished. */
@@ -17,12 +22,19 @@ enum Envelope {
 
     private static final Envelope[] KINDS = values();
 
-    Header write(Header header, int source, int tag, long bytes, long id) {
-        return header.set((long) source << Integer.SIZE | ordinal(), tag, bytes, id);
+    private static final DataType[] TYPES = DataType.values();
+
+    Header write(Header header, int source, Message message, long id) {
+        return header.set(
+                (long) source << Integer.SIZE | (long) message.type.ordinal() << Byte.SIZE | ordinal(), message.tag, message.bytes, id);
+    }
+
+    static DataType type(Header header) {
+        return TYPES[(int) header.stamp() >>> Byte.SIZE];
     }
 
     static Envelope kind(Header header) {
-        return KINDS[(int) header.stamp()];
+        return KINDS[(byte) header.stamp()];
     }
 
     static int source(Header header) {

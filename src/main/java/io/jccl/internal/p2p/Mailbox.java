@@ -1,14 +1,14 @@
 package io.jccl.internal.p2p;
 
-import io.jccl.api.Communicator;
-import io.jccl.api.SendMode;
-import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.MemoryGoneException;
-import io.jccl.internal.operation.Failure;
-import java.util.BitSet;
+import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.api.SendMode;
 import java.util.function.Consumer;
+import java.util.BitSet;
+import io.jccl.api.Communicator;
+import io.jccl.internal.operation.Failure;
 
 /**
  * One communicator's point-to-point messages. A short one is a single envelope. A long one is announced, and streamed in
@@ -18,15 +18,24 @@ public final class Mailbox {
     private static final int MAX_ENVELOPES_AT_ONCE = 64;
 
     private final Connections connections;
-    private final MessageMatcher matcher = new MessageMatcher();
     private final Loopback loopback = new Loopback();
+    private final SentAhead sentAhead;
     private final Endpoints endpoints;
     private final Dispatcher dispatcher;
+    private final PostedReceives posted;
+    private final Mistakes mistakes;
+    private final boolean unattended;
+    private boolean starved;
 
-    public Mailbox(Connections connections) {
+    /** It is {@code unattended} if nothing makes progress while the program is outside the library. */
+    public Mailbox(Connections connections, Credit.Reporter reporter, Mistakes mistakes, boolean unattended) {
         this.connections = connections;
-        this.endpoints = new Endpoints(connections);
-        this.dispatcher = new Dispatcher(connections, matcher, endpoints, loopback);
+        this.sentAhead = new SentAhead(connections);
+        this.endpoints = new Endpoints(connections, sentAhead, reporter);
+        this.dispatcher = new Dispatcher(connections, endpoints, loopback, sentAhead, mistakes);
+        this.posted = dispatcher.posted;
+        this.mistakes = mistakes;
+        this.unattended = unattended;
     }
 
     public void submit(Send send) {
@@ -35,14 +44,10 @@ public final class Mailbox {
             return;
         }
         try {
-            Send posted = send.mode == SendMode.BUFFERED ? send.detachedCopy() : send;
-            if (send.peer == connections.rank()) {
-                dispatcher.onSendToSelf(posted);
+            if (send.mode == SendMode.BUFFERED) {
+                submitBuffered(send);
             } else {
-                endpoints.post(posted);
-            }
-            if (posted.mode == SendMode.BUFFERED && !posted.equals(send)) {
-                send.finish(null);
+                post(send);
             }
         } catch (MemoryGoneException gone) {
             send.noteMemoryGone(gone);
@@ -61,34 +66,34 @@ public final class Mailbox {
 
     /** Returns whether the receive was still unmatched, and so has been cancelled. */
     public boolean cancel(Receive receive) {
-        boolean withdrawn = matcher.withdraw(receive);
+        boolean withdrawn = posted.remove(receive);
         if (withdrawn) {
-            receive.finish(null);
+            receive.completion().finish(null);
         }
         return withdrawn;
     }
 
     public boolean isBusy() {
-        return matcher.hasPosted() || !endpoints.active.isEmpty() || !loopback.waiting.isEmpty();
+        return !posted.isEmpty() || !endpoints.active.isEmpty() || !loopback.waiting.isEmpty() || sentAhead.isBusy();
     }
 
     /** Advances what is pending, and returns whether anything moved. */
     @OutOfLine
     public boolean progress() {
-        boolean moved = false;
+        boolean moved = sentAhead.isBusy() && sentAhead.progress();
         boolean listens = false;
+        starved = false;
         for (Endpoint peer = endpoints.active.first(); peer != null; ) {
             Endpoint next = peer.next();
             moved |= peer.progress();
             listens |= peer.needsEnvelopes();
+            starved |= peer.starved;
             if (peer.isIdle()) {
                 endpoints.deactivate(peer);
             }
             peer = next;
         }
-        for (int taken = 0;
-                taken < MAX_ENVELOPES_AT_ONCE && (listens || matcher.hasPosted()) && dispatcher.takeEnvelope();
-                taken++) {
+        for (int taken = 0; taken < MAX_ENVELOPES_AT_ONCE && (listens || !posted.isEmpty()) && dispatcher.takeEnvelope(); taken++) {
             moved = true;
         }
         return moved;
@@ -103,6 +108,44 @@ public final class Mailbox {
         return taken > 0;
     }
 
+    /** Whether a send waited for credit when it last made progress. */
+    public boolean isStarved() {
+        return starved;
+    }
+
+    /** The peers that have sends waiting for their credit. */
+    public BitSet starvingPeers() {
+        BitSet peers = new BitSet();
+        endpoints.active.forEach(endpoint -> peers.set(endpoint.peer(), endpoint.starved));
+        return peers;
+    }
+
+    /** A number that changes whenever one of those peers gives credit, or its budget gives way. */
+    public long creditOfStarved() {
+        long sum = 0;
+        for (Endpoint peer = endpoints.active.first(); peer != null; peer = peer.next()) {
+            sum += peer.starved ? peer.credit.limitBytes() : 0;
+        }
+        return sum;
+    }
+
+    public void onCredit(int peer, long receivedBytes) {
+        endpoints.of(peer).credit.onReport(receivedBytes);
+    }
+
+    /** As {@link Credit#giveWay}. */
+    public void giveWay(int peer, boolean stuck) {
+        Credit credit = endpoints.of(peer).credit;
+        long budgetBytes = credit.budgetBytes();
+        if (credit.giveWay(stuck)) {
+            mistakes.warnOnce(
+                    "budget",
+                    "rank " + connections.rank() + " has used up its budget of " + (budgetBytes >> 10) + " KiB of messages that rank " + peer
+                            + " has not received, and " + (stuck ? "neither can go on" : "none has been received for a long time")
+                            + ". The budget gives way, and they fill that rank's heap; receive messages in the order that they are sent, or post the receives first");
+        }
+    }
+
     /** Visits what a caller may be waiting for. */
     public void forEachAwaited(Consumer<Message> visitor) {
         Consumer<Message> ifAwaited = message -> {
@@ -110,27 +153,36 @@ public final class Mailbox {
                 visitor.accept(message);
             }
         };
-        matcher.forEachPosted(ifAwaited);
+        posted.forEach(ifAwaited);
         loopback.waiting.forEach(ifAwaited);
+        sentAhead.forEachReceive(ifAwaited);
         endpoints.active.forEach(peer -> peer.forEach(ifAwaited));
     }
 
     /** Fails the unmatched receives whose arena has been closed. */
     public void failOrphans() {
-        for (Message message = matcher.firstPosted(); message != null; ) {
-            Message next = message.next();
+        posted.forEach(message -> {
             if (!message.isMemoryAlive()) {
-                matcher.withdraw((Receive) message);
                 message.noteMemoryGone(new MemoryGoneException(null));
+                posted.remove((Receive) message);
                 message.finish(message.outcome);
             }
-            message = next;
-        }
+        });
     }
 
     /** Whether it waits for nothing but a match, which no peer has promised. */
     public static boolean isUnmatched(Message message) {
         return message instanceof Receive receive && receive.posted;
+    }
+
+    /** Names the messages from a peer, or from any, that no receive has matched; empty if there are none. */
+    public String describeUnexpected(int peerOrAny) {
+        return dispatcher.unexpected.describe(peerOrAny);
+    }
+
+    /** Whether it has had any traffic with the peer. */
+    public boolean knows(int peer) {
+        return endpoints.find(peer) != null;
     }
 
     public long envelopesQueuedFor(int peer) {
@@ -144,17 +196,12 @@ public final class Mailbox {
     }
 
     /**
-     * Fails what callers wait for, and from now on only delivers what was already sent. Returns the peers that may be
-     * left waiting for their half of a transfer.
+     * Fails what callers wait for, and from now on only delivers what was already sent. Returns the peers that may be left
+     * waiting for their half of a transfer.
      */
     public BitSet stopAccepting(Failure failure) {
-        dispatcher.stopAccepting();
+        dispatcher.stopAccepting(failure);
         loopback.close(failure);
-        int dropped = matcher.clear(failure);
-        if (dropped > 0) {
-            Log.debug(
-                    "rank " + connections.rank() + " closed a communicator with " + dropped + " messages not received");
-        }
         BitSet abandoned = new BitSet();
         for (int peer = 0; peer < connections.ranks(); peer++) {
             Endpoint endpoint = endpoints.find(peer);
@@ -163,22 +210,48 @@ public final class Mailbox {
         return abandoned;
     }
 
-    /** Drops what is left for a peer that will never receive it, and returns whether there was any. */
-    public boolean giveUpOn(int peer, Failure failure) {
+    /** Drops what is left for a peer that will never receive it. */
+    public void giveUpOn(int peer, Failure failure) {
         Endpoint endpoint = endpoints.find(peer);
-        if (endpoint == null || endpoint.isIdle()) {
-            return false;
+        if (endpoint != null && !endpoint.isIdle()) {
+            endpoint.close(failure);
         }
-        endpoint.close(failure);
-        return true;
+        sentAhead.dropDepartures(peer);
     }
 
     /** Fails whatever is pending, and ends the lanes for good. */
     @OutOfLine
     public void close(Failure failure) {
+        dispatcher.stopAccepting(failure);
         loopback.close(failure);
-        matcher.clear(failure);
         endpoints.close(failure);
+        sentAhead.dropDepartures(Communicator.ANY_SOURCE);
         dispatcher.close();
+        starved = false;
+    }
+
+    private void post(Send send) {
+        if (send.peer == connections.rank()) {
+            dispatcher.onSendToSelf(send);
+        } else {
+            endpoints.post(send);
+        }
+    }
+
+    private void submitBuffered(Send send) {
+        Send copy = send.detachedCopy();
+        boolean needsHelp = unattended && send.peer != connections.rank();
+        copy.ahead = needsHelp && !copy.isEager() && copy.bytes <= SentAhead.MAX_BYTES;
+        post(copy);
+        if (needsHelp) {
+            progress();
+            if (endpoints.of(send.peer).owesEnvelopes() || copy.bytes > SentAhead.MAX_BYTES) {
+                mistakes.warnOnce(
+                        "buffered",
+                        send + " is buffered, but MPI allows no background thread, so it goes on only inside this rank's calls of jccl. "
+                                + "Do not wait in MPI for its receiver; or ask MPI.InitThread for THREAD_MULTIPLE");
+            }
+        }
+        send.finish(null);
     }
 }

@@ -1,5 +1,9 @@
 package io.jccl.internal.p2p;
 
+import io.jccl.internal.trace.Tracer;
+import java.util.Map;
+import io.jccl.api.DataType;
+
 import io.jccl.api.Communicator;
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.memory.MemoryGoneException;
@@ -12,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** A point-to-point operation: a {@link Send} or a {@link Receive}. */
 public abstract sealed class Message extends Operation<Message> permits Send, Receive {
     Region region = Region.NONE;
+    DataType type = DataType.INT8;
+
+    /** Set for a request in a job that is traced. */
+    private Tracer.@Nullable Rows trace;
+
+    private long startNanos;
 
     /** As the user gave them, wildcards included, until a receive is matched. */
     int peer;
@@ -26,7 +36,7 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
     /** The sender's name for the message. */
     long id;
 
-    /** The number that its envelope has on its connection. */
+    /** The number that its envelope has on its connection, or that a receive has among those posted. */
     long sequence;
 
     /** Whether the sender's memory may vanish, so that each chunk says whether it is good. */
@@ -66,6 +76,25 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
         super.start(completion);
         streamedBytes = 0;
         outcome = null;
+    }
+
+    /** Records this start when it ends. */
+    public final void traceIn(Tracer.Rows rows) {
+        trace = rows;
+        startNanos = System.nanoTime();
+    }
+
+    @Override
+    public final void finish(@Nullable Failure failure) {
+        if (trace != null && !isDone() && failure == null) {
+            record(trace);
+        }
+        super.finish(failure);
+    }
+
+    private void record(Tracer.Rows rows) {
+        Map<String, Object> details = Map.of(this instanceof Send ? "to" : "from", peer, "bytes", bytes);
+        rows.span(Tracer.MESSAGES_ROW, startNanos, this instanceof Send ? "send" : "recv", () -> details);
     }
 
     final void noteMemoryGone(MemoryGoneException gone) {

@@ -1,5 +1,10 @@
 package io.jccl.internal.p2p;
 
+import io.jccl.internal.log.Mistakes;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.reduce.Types;
+import io.jccl.api.DataType;
+
 import io.jccl.api.Communicator;
 import io.jccl.api.Status;
 import io.jccl.internal.memory.MemoryGoneException;
@@ -34,13 +39,14 @@ public final class Receive extends Message {
     private Status status = NOTHING;
 
     public static Receive probe(Purpose purpose, int peer, int tag) {
-        Receive probe = new Receive().bind(Region.NONE, peer, tag, null);
+        Receive probe = new Receive().bind(Region.NONE, DataType.INT8, peer, tag, null);
         probe.purpose = purpose;
         return probe;
     }
 
     /** With a {@code claim}, it receives the message that this probe claimed. */
-    public Receive bind(Region data, int from, int sentTag, @Nullable Receive claim) {
+    public Receive bind(Region data, DataType wantedType, int from, int sentTag, @Nullable Receive claim) {
+        type = wantedType;
         region = data;
         wantedPeer = from;
         wantedTag = sentTag;
@@ -82,6 +88,21 @@ public final class Receive extends Message {
             bytes = 0;
             outcome = Failure.of(this + " has room for " + region.bytes() + " bytes, but the message has " + sentBytes
                     + " bytes and was dropped; receive into a larger span, or probe first for its length");
+        }
+    }
+
+    /** For a matched message of another type than its own. Bytes stand for any type, and a sign is only a way to read them. */
+    @OutOfLine
+    void checkType(DataType sent, Mistakes mistakes) {
+        boolean signOnly = sent.byteSize() == type.byteSize() && !Types.isFloating(sent) && !Types.isFloating(type);
+        if (signOnly || sent.byteSize() == 1 || type.byteSize() == 1 || bytes == 0) {
+            return;
+        }
+        String mistake = this + " takes " + type + ", but the message holds " + sent
+                + "; use one type on both sides, or say that the bits are meant with Span.as";
+        if (mistakes.refuses(sent + " as " + type, mistake)) {
+            bytes = 0;
+            outcome = Failure.of(mistake);
         }
     }
 

@@ -1,5 +1,7 @@
 package io.jccl.internal.p2p;
 
+import io.jccl.api.DataType;
+
 import io.jccl.api.SendMode;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.memory.MemoryGoneException;
@@ -16,7 +18,11 @@ public final class Send extends Message {
 
     private @Nullable Staging copy;
 
-    public Send bind(Region data, int to, int sentTag, SendMode sendMode) {
+    /** Whether its payload goes as {@link SentAhead} has it. */
+    boolean ahead;
+
+    public Send bind(Region data, DataType sentType, int to, int sentTag, SendMode sendMode) {
+        type = sentType;
         region = data;
         bytes = data.bytes();
         peer = to;
@@ -32,7 +38,7 @@ public final class Send extends Message {
 
     /** A send of a private copy of this one's payload, for which nobody waits. */
     public Send detachedCopy() {
-        Send detached = new Send().bind(region, peer, tag, SendMode.BUFFERED);
+        Send detached = new Send().bind(region, type, peer, tag, SendMode.BUFFERED);
         detached.start(new Completion());
         detached.takePayloadOf(this);
         return detached;
@@ -57,7 +63,7 @@ public final class Send extends Message {
         if (isEager()) {
             return outcome == null ? Envelope.EAGER : Envelope.VOID;
         }
-        return guarded ? Envelope.GUARDED_READY_TO_SEND : Envelope.READY_TO_SEND;
+        return ahead ? Envelope.SENT_AHEAD : guarded ? Envelope.GUARDED_READY_TO_SEND : Envelope.READY_TO_SEND;
     }
 
     @Override

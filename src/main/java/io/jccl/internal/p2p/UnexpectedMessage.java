@@ -1,5 +1,8 @@
 package io.jccl.internal.p2p;
 
+import io.jccl.internal.connection.Header;
+import io.jccl.api.DataType;
+
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.memory.Region;
 import java.lang.foreign.MemorySegment;
@@ -13,12 +16,15 @@ final class UnexpectedMessage extends IntrusiveList.Item<UnexpectedMessage> {
     long bytes;
     long id;
     Envelope kind = Envelope.EAGER;
+    DataType type = DataType.INT8;
+    SentAhead.@Nullable Arrival ahead;
 
     /** Set if this rank is the sender, and waits for the receive. */
     @Nullable
     Send ownSend;
 
-    void describe(Envelope newKind, int newSource, int newTag, long newBytes, long newId) {
+    void describe(Envelope newKind, int newSource, int newTag, DataType newType, long newBytes, long newId) {
+        type = newType;
         kind = newKind;
         source = newSource;
         tag = newTag;
@@ -28,7 +34,8 @@ final class UnexpectedMessage extends IntrusiveList.Item<UnexpectedMessage> {
     }
 
     void keepPayload(Region from, long offsetBytes) {
-        if (bytes > payload.bytes()) {
+        // Flow control counts the bytes of the message, so its room may not be much more.
+        if (bytes > payload.bytes() || 2 * bytes + Header.BYTES < payload.bytes()) {
             byte[] room = new byte[(int) bytes];
             payload = Region.ofArray(room, MemorySegment.ofArray(room));
         }

@@ -1,14 +1,11 @@
 package io.jccl.internal.proxy;
 
-import io.jccl.internal.concurrent.Backoff;
-import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.operation.Awaited;
-import io.jccl.internal.transport.ThreadLevel;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.transport.ThreadLevel;
+import io.jccl.internal.operation.Listener;
+import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.operation.Awaited;
 
 /**
  * Drives all of one rank's communicators.
@@ -22,13 +19,17 @@ public final class Proxy {
     private static final long TICK_NANOS = 1_000_000;
     private static final int ROUNDS_BETWEEN_CLOCKS = 64;
 
-    private final AtomicInteger waiters = new AtomicInteger();
+    /** Several times what waking up and looking round costs, so that idle ranks leave a core they share mostly free. */
+    private static final long PARK_NANOS_FOR_EACH_RANK = 200_000;
+
+    private final Waiters waiters = new Waiters();
+    private final Agents agents = new Agents();
     private final @Nullable Thread onlyCaller;
     private final @Nullable ProxyThread background;
     private final @Nullable Workers workers;
-    private volatile Agent[] agents = {};
     private volatile long nextTickNanos = System.nanoTime();
     private volatile boolean crowded = true;
+    private volatile long longestParkNanos = Backoff.LONGEST_PARK_NANOS;
 
     /** For {@link ThreadLevel#ONE_THREAD}, the current thread is the one. */
     public Proxy(ThreadLevel level) {
@@ -37,31 +38,41 @@ public final class Proxy {
         workers = level == ThreadLevel.MULTIPLE ? new Workers() : null;
     }
 
-    public synchronized void add(Agent agent) {
-        Agent[] more = Arrays.copyOf(agents, agents.length + 1);
-        more[more.length - 1] = agent;
-        agents = more;
+    public void add(Agent agent) {
+        agents.add(agent);
     }
 
-    public synchronized void remove(Agent agent) {
-        List<Agent> rest = new ArrayList<>(List.of(agents));
-        rest.remove(agent);
-        agents = rest.toArray(new Agent[0]);
+    public void remove(Agent agent) {
+        agents.remove(agent);
     }
 
-    /** Says whether ranks outnumber cores, in which case spinning only keeps a peer from running. */
-    public void setCrowded(boolean ranksOutnumberCores) {
-        crowded = ranksOutnumberCores;
+    /** For an agent that has become busy. */
+    public void activate(Agent agent) {
+        if (!agent.listed) {
+            agents.list(agent);
+        }
+    }
+
+    /** Where ranks outnumber cores, spinning only keeps a peer from running. */
+    public void setRanksPerCore(double ranksPerCore) {
+        crowded = ranksPerCore > 1;
+        longestParkNanos = Math.max(Backoff.LONGEST_PARK_NANOS, (long) (ranksPerCore * PARK_NANOS_FOR_EACH_RANK));
+        waiters.setCores(Math.max(1, (int) (1 / ranksPerCore)));
     }
 
     /** How many idle rounds a waiter should spin. */
     public int spins() {
-        return crowded ? 0 : Backoff.SPINS;
+        return sharesCore() ? 0 : Backoff.SPINS;
     }
 
     /** Null where MPI allows no threads of ours. */
     public @Nullable Workers workers() {
         return workers;
+    }
+
+    /** Whether work goes on while no caller is inside the library. */
+    public boolean hasBackgroundThread() {
+        return background != null;
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -97,8 +108,15 @@ public final class Proxy {
 
     /** One round for a caller that polls. Returns whether anything moved. */
     public boolean poll() {
-        boolean moved = progressBusy(null);
+        boolean moved = agents.progressBusy(null);
         return tickIfDue(System.nanoTime()) || moved;
+    }
+
+    /** For a caller whose poll found nothing, and who will likely poll again at once. */
+    public void yieldIfCrowded() {
+        if (sharesCore()) {
+            Backoff.giveWay(0);
+        }
     }
 
     /** Runs every agent's slow duties now. */
@@ -106,20 +124,53 @@ public final class Proxy {
     public boolean tick() {
         long start = System.nanoTime();
         boolean moved = false;
-        for (Agent agent : agents) {
+        for (Agent agent : agents.all()) {
             moved |= agent.tick(start);
         }
+        agents.prune();
+        Listener.retry();
         long end = System.nanoTime();
         // With many communicators a tick is long, and must still leave a waiting rank's core nearly idle.
-        nextTickNanos = moved ? end : end + Math.clamp(32 * (end - start), TICK_NANOS, 100 * TICK_NANOS);
+        nextTickNanos = end + (moved ? Math.min(end - start, TICK_NANOS) : Math.clamp(32 * (end - start), TICK_NANOS, 100 * TICK_NANOS));
         return moved;
     }
 
     /** Works, for {@code first} before others, until {@code awaited} is done or the time is up. Returns whether it is done. */
     @OutOfLine
     public boolean await(@Nullable Agent first, Awaited awaited, long limitNanos) {
-        waiters.incrementAndGet();
-        long start = limitNanos == FOREVER ? 0 : System.nanoTime();
+        long startNanos = limitNanos == FOREVER ? 0 : System.nanoTime();
+        boolean polls = false;
+        try {
+            awaited.setWaiter(Thread.currentThread());
+            polls = waiters.tryPoll() || (first != null && waiters.sleep(first, awaited, limitNanos));
+            if (polls || first == null) {
+                pollUntil(first, awaited, startNanos, limitNanos);
+            }
+            return awaited.isDone();
+        } finally {
+            if (polls) {
+                waiters.stopPolling();
+            }
+            awaited.setWaiter(null);
+            if (isBusy()) {
+                wake();
+            }
+        }
+    }
+
+    public boolean isBusy() {
+        return agents.isAnyBusy() || Listener.areAnyUntold();
+    }
+
+    boolean hasWaiter() {
+        return waiters.isAnyPolling();
+    }
+
+    long longestParkNanos() {
+        return longestParkNanos;
+    }
+
+    private void pollUntil(@Nullable Agent first, Awaited awaited, long startNanos, long limitNanos) {
         boolean interrupted = false;
         try {
             int spins = spins();
@@ -127,7 +178,7 @@ public final class Proxy {
             long idleSinceNanos = 0;
             for (long round = 1; !awaited.isDone(); round++) {
                 boolean moved = first != null && first.progress();
-                moved |= progressBusy(first);
+                moved |= agents.progressBusy(first);
                 idleRounds = moved ? 0 : idleRounds + 1;
                 if (idleRounds <= spins && round % ROUNDS_BETWEEN_CLOCKS != 0 && limitNanos == FOREVER) {
                     Thread.onSpinWait();
@@ -137,50 +188,26 @@ public final class Proxy {
                 if (tickIfDue(now)) {
                     idleRounds = 0;
                 }
-                if (limitNanos != FOREVER && now - start >= limitNanos) {
+                if (limitNanos != FOREVER && now - startNanos >= limitNanos) {
                     break;
                 }
                 if (idleRounds > spins && !awaited.isDone()) {
                     idleSinceNanos = idleRounds == spins + 1 ? now : idleSinceNanos;
-                    interrupted |= crowded
-                            ? Backoff.giveWay(now - idleSinceNanos)
+                    interrupted |= sharesCore()
+                            ? Backoff.giveWay(now - idleSinceNanos, longestParkNanos)
                             : Backoff.giveWayOnOwnCore(now - idleSinceNanos);
                 }
             }
-            return awaited.isDone();
         } finally {
-            waiters.decrementAndGet();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
-            if (isBusy()) {
-                wake();
-            }
         }
     }
 
-    public boolean isBusy() {
-        for (Agent agent : agents) {
-            if (agent.isBusy()) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    boolean hasWaiter() {
-        return waiters.get() > 0;
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private boolean progressBusy(@Nullable Agent except) {
-        boolean moved = false;
-        for (Agent agent : agents) {
-            if (agent != except && agent.isBusy()) {
-                moved |= agent.progress();
-            }
-        }
-        return moved;
+    /** With other ranks, or with threads of its own that it wakes. */
+    private boolean sharesCore() {
+        return crowded || waiters.isAnyAsleep();
     }
 
     private boolean tickIfDue(long nowNanos) {

@@ -1,5 +1,7 @@
 package io.jccl.internal.proxy;
 
+import io.jccl.internal.log.Log;
+
 import io.jccl.internal.concurrent.Backoff;
 import io.jccl.internal.concurrent.Threads;
 import java.util.concurrent.locks.LockSupport;
@@ -53,7 +55,21 @@ final class ProxyThread {
         }
     }
 
+    // Work that meets an error fails itself. What is left is this thread's own lack of memory, which may pass.
     private void run() {
+        while (!stopping) {
+            try {
+                serve();
+            } catch (OutOfMemoryError noMemory) {
+                LockSupport.parkNanos(DOZE_NANOS);
+            } catch (RuntimeException | Error thrown) {
+                Log.warnOnce("proxy", "the background thread met " + thrown + ", and goes on");
+                LockSupport.parkNanos(DOZE_NANOS);
+            }
+        }
+    }
+
+    private void serve() {
         asleep = false;
         long lastBusyNanos = System.nanoTime();
         long lastMovedNanos = lastBusyNanos;
@@ -65,12 +81,12 @@ final class ProxyThread {
                 if (proxy.poll()) {
                     lastMovedNanos = System.nanoTime();
                 } else if (now - lastMovedNanos > ALERT_NANOS) {
-                    Backoff.park(now - lastMovedNanos);
+                    Backoff.park(now - lastMovedNanos, proxy.longestParkNanos());
                 }
                 continue;
             }
             if (now - lastBusyNanos < DOZE_NANOS) {
-                LockSupport.parkNanos(Backoff.LONGEST_PARK_NANOS);
+                LockSupport.parkNanos(proxy.longestParkNanos());
             } else {
                 sleep();
             }

@@ -20,7 +20,8 @@ public final class Workers {
         Progress runSome();
     }
 
-    private final Deque<Job> waiting = new ArrayDeque<>();
+    /** It has room for a channel of each of many communicators, so that a worker need allocate nothing. */
+    private final Deque<Job> waiting = new ArrayDeque<>(256);
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private volatile boolean stopping;
 

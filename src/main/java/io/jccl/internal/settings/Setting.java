@@ -18,6 +18,7 @@ public enum Setting {
     WORKERS("auto", Scope.LOCAL, Values.countUpTo(Settings.MAX_WORKERS)),
     REPRODUCIBLE("off", Scope.AGREED, Values::onOff),
     TIMEOUT("off", Scope.LOCAL, Values::duration),
+    STRICT("off", Scope.LOCAL, Values::onOff),
     PLANS("", Scope.AGREED, Values::path),
     TUNING("", Scope.AGREED, Values::path),
     TRACE("", Scope.LOCAL, Values::path),

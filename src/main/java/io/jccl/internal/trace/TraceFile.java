@@ -1,5 +1,7 @@
 package io.jccl.internal.trace;
 
+import java.nio.ByteBuffer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
@@ -27,6 +29,9 @@ import java.util.stream.Collectors;
  */
 public final class TraceFile {
     private static final String TAIL = "\n]}\n";
+    /** Each write is short and ends the JSON, so that the file still opens if the rank is killed between two. */
+    private static final int CHARS_IN_A_WRITE = 16 << 10;
+
     private static final int ROWS_FOR_EACH_COMMUNICATOR = 32;
 
     private final Path path;
@@ -66,18 +71,12 @@ public final class TraceFile {
                     FileLock _ = file.lock()) {
                 boolean continues =
                         head.equals(new String(Channels.newInputStream(file).readNBytes(head.length()), UTF_8));
-                long keptBytes = continues ? file.size() - TAIL.length() : 0;
-                Writer out = new BufferedWriter(
-                        Channels.newWriter(file.truncate(keptBytes).position(keptBytes), UTF_8));
-                out.write((continues ? "," : head) + "\n"
-                        + label(
-                                "process_name",
-                                rank,
-                                0,
-                                "rank " + rank + " on " + host
-                                        + (dropped == 0 ? "" : " (" + dropped + " later events dropped)")));
-                write(out, rank, events);
-                out.append(TAIL).flush();
+                if (!continues) {
+                    file.truncate(0);
+                }
+                file.position(continues ? file.size() - TAIL.length() : 0);
+                String title = "rank " + rank + " on " + host + (dropped == 0 ? "" : " (" + dropped + " later events dropped)");
+                write(file, new StringBuilder(continues ? "," : head).append('\n').append(label("process_name", rank, 0, title)), rank, events);
             } catch (IOException failure) {
                 Log.warn("rank " + rank + " could not write the trace " + path + ": " + failure);
             }
@@ -87,25 +86,41 @@ public final class TraceFile {
         }
     }
 
-    private void write(Writer out, int rank, List<Tracer.Event> events) throws IOException {
+    private void write(FileChannel file, StringBuilder out, int rank, List<Tracer.Event> events) throws IOException {
         Set<Integer> labelled = new HashSet<>();
         for (Tracer.Event event : events) {
-            int thread = event.communicator() * ROWS_FOR_EACH_COMMUNICATOR + event.row() - Tracer.CALLS_ROW;
+            int thread = event.communicator() * ROWS_FOR_EACH_COMMUNICATOR + event.row() - Tracer.PENDING_ROW;
             if (labelled.add(thread)) {
-                String row = event.row() == Tracer.CALLS_ROW
-                        ? "collectives"
-                        : event.row() == Tracer.MESSAGES_ROW ? "messages" : "channel " + event.row();
-                out.write(",\n" + label("thread_name", rank, thread, row + " of communicator " + event.communicator()));
+                String row = switch (event.row()) {
+                    case Tracer.PENDING_ROW -> "long waits";
+                    case Tracer.CALLS_ROW -> "collectives";
+                    case Tracer.MESSAGES_ROW -> "messages";
+                    default -> "channel " + event.row();
+                };
+                out.append(",\n" + label("thread_name", rank, thread, row + " of communicator " + event.communicator()));
             }
             String details = new TreeMap<>(event.details().get())
                     .entrySet().stream()
                             .map(detail -> json(detail.getKey()) + ":" + json(detail.getValue()))
                             .collect(Collectors.joining(","));
-            out.write(",\n{\"ph\":\"X\",\"pid\":" + rank + ",\"tid\":" + thread + ",\"ts\":"
+            out.append(",\n{\"ph\":\"X\",\"pid\":" + rank + ",\"tid\":" + thread + ",\"ts\":"
                     + micros(event.startNanos() - originNanos) + ",\"dur\":"
                     + micros(event.endNanos() - event.startNanos()) + ",\"name\":" + json(event.name()) + ",\"args\":{"
                     + details + "}}");
+            if (out.length() > CHARS_IN_A_WRITE) {
+                flush(file, out);
+            }
         }
+        flush(file, out);
+    }
+
+    private static void flush(FileChannel file, StringBuilder text) throws IOException {
+        ByteBuffer bytes = ByteBuffer.wrap(text.append(TAIL).toString().getBytes(UTF_8));
+        while (bytes.hasRemaining()) {
+            file.write(bytes);
+        }
+        file.position(file.position() - TAIL.length());
+        text.setLength(0);
     }
 
     private static String label(String kind, int rank, int thread, String text) {

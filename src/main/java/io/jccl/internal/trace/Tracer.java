@@ -1,5 +1,7 @@
 package io.jccl.internal.trace;
 
+import io.jccl.internal.log.Log;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -7,8 +9,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 
 /**
- * Records what one rank does, for all the communicators of one init, and adds it to the job's trace when the last of
- * them closes. Its memory is bounded: once it is full, further events are only counted.
+ * Records what one rank does, for all the communicators of one init. It adds that to the job's trace when the last of them
+ * closes, and when a wait is long. The number of events is bounded: further ones are only counted.
  */
 public final class Tracer {
     static final int MAX_EVENTS = 100_000;
@@ -27,6 +29,7 @@ public final class Tracer {
             String name,
             Supplier<Map<String, Object>> details) {}
 
+    public static final int PENDING_ROW = -3;
     public static final int CALLS_ROW = -2;
     public static final int MESSAGES_ROW = -1;
 
@@ -34,6 +37,7 @@ public final class Tracer {
     private final int rank;
     private final String host;
     private final List<Event> events = new ArrayList<>();
+    private long recorded;
     private long dropped;
     private int openCommunicators;
 
@@ -50,18 +54,29 @@ public final class Tracer {
     }
 
     private synchronized void add(Event event) {
-        if (events.size() < MAX_EVENTS) {
+        if (recorded < MAX_EVENTS) {
+            recorded++;
             events.add(event);
-        } else {
-            dropped++;
+        } else if (dropped++ == 0) {
+            Log.warn("the trace of rank " + rank + " is full at " + MAX_EVENTS + " events, and later ones are dropped; trace a shorter run");
         }
     }
 
     private synchronized void closed() {
         if (--openCommunicators == 0) {
-            file.append(rank, host, events, dropped);
-            events.clear();
+            write();
         }
+    }
+
+    private synchronized void write() {
+        file.append(rank, host, events, dropped);
+        events.clear();
+    }
+
+    /** What hung is recorded even in a full trace. */
+    private synchronized void addPending(int communicator, long waitedNanos, String what) {
+        long nowNanos = System.nanoTime();
+        events.add(new Event(communicator, PENDING_ROW, nowNanos - waitedNanos, nowNanos, "pending: " + what, Map::of));
     }
 
     /** What one communicator records through. */
@@ -90,7 +105,17 @@ public final class Tracer {
                     Map::of));
         }
 
-        public void close() {
+        /** Records a wait that has not ended, and writes all there is. */
+        public void pending(long waitedNanos, String what) {
+            addPending(communicator, waitedNanos, what);
+            write();
+        }
+
+        /** {@code pending} is what the program still waits for; empty if nothing. */
+        public void close(long waitedNanos, String pending) {
+            if (!pending.isEmpty()) {
+                pending(waitedNanos, pending);
+            }
             closed();
         }
     }

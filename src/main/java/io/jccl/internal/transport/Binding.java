@@ -17,6 +17,9 @@ public interface Binding {
     /** A transport over a new duplicate of {@code MPI_COMM_WORLD}. Collective. */
     MpiTransport duplicateWorld();
 
+    /** Ends every rank of the job, whatever the launcher would do about one that fails. */
+    void abort(int exitStatus);
+
     /** Ends MPI, on the thread that started it. It waits for every rank. */
     void finish();
 }

@@ -35,15 +35,38 @@ public record ControlMessage(
 
     /** Why it was sent. */
     public enum Kind {
-        /** It has waited a while in its last call. */
+        /** It has waited a while in its last call. The text, if any, names ranks that are known to be missing. */
         WAITING,
+
+        /** It waits for the recipient, and wants to hear if that fails or closes. */
+        WATCHING,
+
+        /** It has received {@code envelopes} bytes' worth of the recipient's eager messages. */
+        CREDIT,
         MISMATCH,
         STALLED,
         FAILED,
         /** It has closed, but is still delivering buffered messages. */
         CLOSING,
         /** It has closed, and will touch nothing of the communicator again. */
-        GONE
+        GONE,
+
+        /** It has given up a communicator while that was being made, and takes no part in the {@link CloseTally}. */
+        DISCARDED,
+
+        /** The {@link CloseTally}, on its way up and down. */
+        SUBTREE_GONE,
+        ALL_GONE
+    }
+
+    /** One that carries only numbers. */
+    static ControlMessage of(Kind kind, int from, long finishedRuns, long envelopes, boolean abandoned) {
+        return new ControlMessage(kind, from, finishedRuns, 0, envelopes, abandoned, List.of(), "");
+    }
+
+    /** Whether its sender will make no more calls. */
+    boolean isLastWord() {
+        return kind != Kind.WAITING && kind != Kind.WATCHING;
     }
 
     CallLog.@Nullable Entry lastCall() {
@@ -61,6 +84,16 @@ public record ControlMessage(
             bytes.putLong(call.run()).putLong(call.number()).putLong(call.signature());
             bytes.putLong(call.count()).putLong(call.detail()).putInt(call.digest());
         }
+        putText(bytes, text);
+    }
+
+    static String getText(ByteBuffer bytes) {
+        byte[] utf8 = new byte[bytes.getInt()];
+        bytes.get(utf8);
+        return new String(utf8, UTF_8);
+    }
+
+    static void putText(ByteBuffer bytes, String text) {
         byte[] utf8 = text.getBytes(UTF_8);
         int length = Math.min(utf8.length, MAX_TEXT_BYTES);
         bytes.putInt(length).put(utf8, 0, length);
@@ -83,9 +116,6 @@ public record ControlMessage(
                     bytes.getLong(),
                     bytes.getInt()));
         }
-        byte[] utf8 = new byte[bytes.getInt()];
-        bytes.get(utf8);
-        return new ControlMessage(
-                kind, from, finishedRuns, disputedRun, envelopes, abandoned, calls, new String(utf8, UTF_8));
+        return new ControlMessage(kind, from, finishedRuns, disputedRun, envelopes, abandoned, calls, getText(bytes));
     }
 }

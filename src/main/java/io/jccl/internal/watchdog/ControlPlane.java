@@ -1,5 +1,7 @@
 package io.jccl.internal.watchdog;
 
+import java.util.function.Consumer;
+
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.net.StagedTransfer;
@@ -20,6 +22,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class ControlPlane {
     public static final int TAG = 0;
 
+    /** No communicator has this serial. */
+    private static final long PROBES = 0;
+
+    /** Those that have come for this rank as a whole. */
+    final Queue<WaitProbe> probes = new ConcurrentLinkedQueue<>();
+
     private final Transport transport;
     private final SpinLock lock = new SpinLock();
     private final StagedTransfer listener;
@@ -33,7 +41,15 @@ public final class ControlPlane {
     private boolean listening;
     private volatile boolean sending;
 
-    public ControlPlane(Transport transport) {
+    /** Whether this rank goes on listening after it has closed its communicators, and so can pass news on. */
+    final boolean staysInTouch;
+
+    private final Runnable onSending;
+
+    /** {@code onSending} is told when a message cannot leave at once. */
+    public ControlPlane(Transport transport, boolean staysInTouch, Runnable onSending) {
+        this.staysInTouch = staysInTouch;
+        this.onSending = onSending;
         this.transport = transport;
         this.listener = StagedTransfer.receiver(transport, Transport.ANY_PEER, TAG);
         this.slot = listener.stage(ControlMessage.MAX_BYTES);
@@ -53,13 +69,21 @@ public final class ControlPlane {
         return sending;
     }
 
-    @OutOfLine
     void send(Address to, ControlMessage message) {
+        send(to.rank(), to.serial(), message::writeTo);
+    }
+
+    void send(int rank, WaitProbe probe) {
+        send(rank, PROBES, probe::writeTo);
+    }
+
+    @OutOfLine
+    private void send(int rank, long serial, Consumer<ByteBuffer> writer) {
         lock.lock();
         try {
             // Zero marks an empty slot, so the serial goes as its complement.
-            message.writeTo(outgoing.clear().putLong(~to.serial()));
-            StagedTransfer sender = StagedTransfer.sender(transport, to.rank(), TAG);
+            writer.accept(outgoing.clear().putLong(~serial));
+            StagedTransfer sender = StagedTransfer.sender(transport, rank, TAG);
             long address = sender.stage(outgoing.position());
             MemorySegment.copy(outgoing.array(), 0, RawMemory.ALL, ValueLayout.JAVA_BYTE, address, outgoing.position());
             sender.start(address, outgoing.position(), false);
@@ -119,8 +143,11 @@ public final class ControlPlane {
         if (RawMemory.getLong(slot) != 0) {
             ByteBuffer bytes =
                     RawMemory.ALL.asSlice(slot, ControlMessage.MAX_BYTES).asByteBuffer();
-            Queue<ControlMessage> inbox = inboxes.get(~bytes.getLong());
-            if (inbox != null) {
+            long serial = ~bytes.getLong();
+            Queue<ControlMessage> inbox = inboxes.get(serial);
+            if (serial == PROBES) {
+                probes.add(WaitProbe.readFrom(bytes));
+            } else if (inbox != null) {
                 inbox.add(ControlMessage.readFrom(bytes));
             }
         }
@@ -134,6 +161,9 @@ public final class ControlPlane {
         }
         if (sending == inFlight.isEmpty()) {
             sending = !inFlight.isEmpty();
+            if (sending) {
+                onSending.run();
+            }
         }
     }
 }

@@ -24,16 +24,60 @@ public final class Departures {
     }
 
     /** {@code reason} completes "rank 3 …". */
-    public void sayGoodbye(boolean gone, String reason, BitSet abandonedPeers) {
+    public void sayGoodbye(boolean gone, boolean orderly, String reason, BitSet abandonedPeers) {
         ControlMessage.Kind kind = gone ? ControlMessage.Kind.GONE : ControlMessage.Kind.CLOSING;
-        peers.tellAll(peer -> peers.compose(
-                kind, Long.MAX_VALUE, mailbox.envelopesQueuedFor(peer), abandonedPeers.get(peer), reason));
+        tell(kind, reason, abandonedPeers);
+        if (gone && peers.tally != null) {
+            long balance = 0;
+            for (int peer = 0; peer < peers.ranks(); peer++) {
+                balance += mailbox.envelopesQueuedFor(peer) - mailbox.envelopesReceivedFrom(peer);
+            }
+            peers.tally.add(calls.finishedRuns(), balance, !orderly || hasPeerFailed() || peers.disputedRun() != 0);
+        }
+    }
+
+    /** Tells every rank, as nobody can be counted on to pass it along. */
+    public void sayDiscarded(String reason) {
+        if (peers.tally != null) {
+            for (int peer = 0; peer < peers.ranks(); peer++) {
+                peers.audience.add(peer);
+            }
+            tell(ControlMessage.Kind.DISCARDED, reason, new BitSet());
+        }
+    }
+
+    /** Whether it will never be known when all peers are gone. */
+    public boolean isDiscarded() {
+        return peers.discarded;
+    }
+
+    /** Whether peers rely on this rank to answer, and to pass news on, even after it has failed or closed. */
+    public boolean needsListener() {
+        return peers.audience.sparse;
+    }
+
+    /** Names the peers whose messages came too late to be taken; empty if there are none. Once all are gone. */
+    public String describeLatecomers() {
+        BitSet late = new BitSet();
+        for (ControlMessage goodbye : peers.goodbyes.values()) {
+            late.set(goodbye.from(), !goodbye.abandoned() && !isDrained(goodbye));
+        }
+        return late.isEmpty() || hasPeerFailed() ? "" : Ranks.describe(late);
+    }
+
+    private void tell(ControlMessage.Kind kind, String reason, BitSet abandonedPeers) {
+        peers.tellAll(kind, peer -> peers.compose(kind, Long.MAX_VALUE, mailbox.envelopesQueuedFor(peer), abandonedPeers.get(peer), reason));
     }
 
     /** Drops buffered messages to peers that have closed without them. */
     public void giveUpOnClosedPeers(Failure failure) {
         for (ControlMessage goodbye : peers.goodbyes.values()) {
             mailbox.giveUpOn(goodbye.from(), failure);
+        }
+        for (int peer = 0; peers.audience.sparse && peer < peers.ranks(); peer++) {
+            if (mailbox.knows(peer)) {
+                peers.watch(peer);
+            }
         }
     }
 
@@ -47,6 +91,9 @@ public final class Departures {
 
     /** Whether every message to this rank has been taken, so that its tags can serve again. Once all are gone. */
     public boolean isClean() {
+        if (peers.tally != null) {
+            return peers.tally.isClean();
+        }
         for (ControlMessage goodbye : peers.goodbyes.values()) {
             if (goodbye.abandoned()
                     || goodbye.finishedRuns() != calls.finishedRuns()

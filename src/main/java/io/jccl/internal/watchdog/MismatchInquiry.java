@@ -1,5 +1,7 @@
 package io.jccl.internal.watchdog;
 
+import java.util.BitSet;
+
 import io.jccl.internal.channel.CallLog;
 import io.jccl.internal.channel.Signature;
 import io.jccl.internal.operation.Failure;
@@ -33,49 +35,74 @@ final class MismatchInquiry {
     MismatchInquiry(PeerReports peers, long disputedRun, String note, Map<Integer, CallLog.Entry> readInHeaders) {
         this.peers = peers;
         this.disputedRun = disputedRun;
-        this.ownReport = peers.compose(ControlMessage.Kind.MISMATCH, disputedRun, 0, false, note);
         this.readInHeaders = readInHeaders;
-        peers.tellAll(peer -> ownReport);
+        ControlMessage plain = peers.compose(ControlMessage.Kind.MISMATCH, disputedRun, 0, false, note);
+        ControlMessage report = peers.audience.sparse
+                ? peers.compose(ControlMessage.Kind.MISMATCH, disputedRun, 0, false, evidence(plain))
+                : plain;
+        this.ownReport = report;
+        peers.tellAll(ControlMessage.Kind.MISMATCH, _ -> report);
     }
 
     boolean isOver(long nowNanos) {
-        Set<Integer> answered = new HashSet<>(peers.mismatches.keySet());
-        answered.addAll(peers.goodbyes.keySet());
-        return answered.size() == peers.ranks() - 1 || nowNanos - startNanos > PATIENCE_NANOS;
+        BitSet silent = (BitSet) peers.audience.neighbours.clone();
+        peers.mismatches.keySet().forEach(silent::clear);
+        peers.goodbyes.keySet().forEach(silent::clear);
+        return silent.isEmpty() || nowNanos - startNanos > PATIENCE_NANOS;
     }
 
     Failure verdict() {
+        Set<String> notes = new LinkedHashSet<>();
+        reports(ownReport)
+                .filter(message -> message.kind() == ControlMessage.Kind.MISMATCH && !message.text().isEmpty())
+                .map(ControlMessage::text)
+                .distinct()
+                .limit(MAX_NOTES)
+                .forEach(notes::add);
+        return new Failure(Failure.Kind.MISMATCH, describe(disputedCalls(ownReport), notes), null);
+    }
+
+    /** Ranks far from the fault hear only from others that agree with them, so what shows it is passed along. */
+    private String evidence(ControlMessage own) {
+        for (ControlMessage heard : peers.mismatches.values()) {
+            if (!heard.text().isEmpty()) {
+                return heard.text();
+            }
+        }
+        SortedMap<Integer, CallLog.Entry> calls = disputedCalls(own);
+        SortedMap<Integer, String> said = new TreeMap<>();
+        calls.forEach((rank, call) -> said.put(rank, called(call)));
+        return differ(calls) ? Ranks.group(said) + (own.text().isEmpty() ? "" : "; " + own.text()) : own.text();
+    }
+
+    private Stream<ControlMessage> reports(ControlMessage own) {
+        return Stream.of(List.of(own), peers.latest.values(), peers.mismatches.values()).flatMap(Collection::stream);
+    }
+
+    /** By rank, for the first collective in which they are seen to differ. */
+    private SortedMap<Integer, CallLog.Entry> disputedCalls(ControlMessage own) {
         NavigableMap<Long, SortedMap<Integer, CallLog.Entry>> callsByRun = new TreeMap<>();
         BiConsumer<Integer, CallLog.Entry> add = (rank, call) ->
                 callsByRun.computeIfAbsent(call.run(), run -> new TreeMap<>()).put(rank, call);
         readInHeaders.forEach(add);
-        Set<String> notes = new LinkedHashSet<>();
-        Stream.of(List.of(ownReport), peers.latest.values(), peers.mismatches.values())
-                .flatMap(Collection::stream)
-                .forEach(message -> {
-                    message.calls().forEach(call -> add.accept(message.from(), call));
-                    if (message.kind() == ControlMessage.Kind.MISMATCH
-                            && !message.text().isEmpty()
-                            && notes.size() < MAX_NOTES) {
-                        notes.add(message.text());
-                    }
-                });
-        SortedMap<Integer, CallLog.Entry> disputed = callsByRun.headMap(disputedRun, true).values().stream()
+        reports(own).forEach(message -> message.calls().forEach(call -> add.accept(message.from(), call)));
+        return callsByRun.headMap(disputedRun, true).values().stream()
                 .filter(MismatchInquiry::differ)
                 .findFirst()
                 .orElse(callsByRun.getOrDefault(disputedRun, new TreeMap<>()));
-        return new Failure(Failure.Kind.MISMATCH, describe(disputed, notes), null);
+    }
+
+    private String called(CallLog.Entry call) {
+        return "called " + Signature.describe(call.signature(), call.count(), peers.ranks());
     }
 
     private String describe(SortedMap<Integer, CallLog.Entry> calls, Set<String> notes) {
         SortedMap<Integer, String> said = new TreeMap<>();
         for (int rank = 0; rank < peers.ranks(); rank++) {
             CallLog.Entry call = calls.get(rank);
-            said.put(
-                    rank,
-                    call == null
-                            ? "not heard from"
-                            : "called " + Signature.describe(call.signature(), call.count(), peers.ranks()));
+            if (call != null || peers.audience.neighbours.get(rank)) {
+                said.put(rank, call == null ? "not heard from" : called(call));
+            }
         }
         long number =
                 calls.values().stream().mapToLong(CallLog.Entry::number).max().orElse(disputedRun);

@@ -2,15 +2,17 @@ package io.jccl.internal.watchdog;
 
 import io.jccl.internal.channel.CallLog;
 import io.jccl.internal.channel.CallQueue;
-import io.jccl.internal.connection.mesh.Connections;
+import org.jspecify.annotations.Nullable;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.connection.mesh.Connections;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Queue;
+import io.jccl.internal.p2p.Mailbox;
 import java.util.SortedMap;
+import java.util.Queue;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /** What one communicator's ranks have told each other by control message. */
 final class PeerReports {
@@ -18,7 +20,14 @@ final class PeerReports {
     private final ControlPlane controlPlane;
     private final Queue<ControlMessage> inbox;
     private final CallQueue calls;
+    private final Mailbox mailbox;
     private final BitSet gone = new BitSet();
+    private final BitSet watched = new BitSet();
+
+    final Audience audience;
+
+    /** Null where every rank says goodbye to every other. */
+    final @Nullable CloseTally tally;
 
     /** Each peer's latest word on its collectives, of any kind. */
     final SortedMap<Integer, ControlMessage> latest = new TreeMap<>();
@@ -27,15 +36,27 @@ final class PeerReports {
     final SortedMap<Integer, ControlMessage> goodbyes = new TreeMap<>();
 
     /** The first failure that a peer reported. */
-    @Nullable
-    ControlMessage failure;
+    @Nullable ControlMessage failure;
 
-    PeerReports(Connections connections, ControlPlane controlPlane, CallQueue calls) {
+    /** The latest word that names ranks as missing from a collective. */
+    @Nullable ControlMessage missing;
+
+    /** Whether a rank has given the communicator up, so that no tally will end. */
+    boolean discarded;
+
+    /** How many runs had begun when the reports were last compared with them; -1 if there has been news since. */
+    private long comparedRuns = -1;
+
+    private long disputedRun;
+
+    PeerReports(Connections connections, ControlPlane controlPlane, CallQueue calls, Mailbox mailbox) {
         this.connections = connections;
         this.controlPlane = controlPlane;
-        this.inbox =
-                controlPlane.openInbox(connections.address(connections.rank()).serial());
+        this.inbox = controlPlane.openInbox(connections.address(connections.rank()).serial());
         this.calls = calls;
+        this.mailbox = mailbox;
+        this.audience = new Audience(connections, controlPlane);
+        this.tally = audience.sparse ? new CloseTally(audience, rank(), ranks()) : null;
     }
 
     int rank() {
@@ -46,52 +67,72 @@ final class PeerReports {
         return connections.ranks();
     }
 
-    /** Takes in the control messages that have come, and returns whether there were any. */
+    /** Takes in the control messages that have come, and returns whether any was a peer's last word. */
     @OutOfLine
     boolean listen() {
         controlPlane.poll();
         boolean received = false;
         for (ControlMessage message = inbox.poll(); message != null; message = inbox.poll()) {
-            received = true;
-            latest.put(message.from(), message);
             switch (message.kind()) {
-                case WAITING -> {}
-                case MISMATCH -> mismatches.put(message.from(), message);
-                case STALLED, FAILED -> failure = failure == null ? message : failure;
-                case CLOSING, GONE -> {
-                    goodbyes.put(message.from(), message);
-                    gone.set(message.from(), message.kind() == ControlMessage.Kind.GONE);
-                }
+                case CREDIT -> mailbox.onCredit(message.from(), message.envelopes());
+                case SUBTREE_GONE -> requireNonNull(tally).add(message.finishedRuns(), message.envelopes(), message.abandoned());
+                case ALL_GONE -> requireNonNull(tally).conclude(message.abandoned());
+                default -> received |= file(message);
             }
         }
         return received;
     }
 
+    /** Asks a peer, once, to say if it fails or closes. */
+    void watch(int peer) {
+        if (peer != rank() && !audience.neighbours.get(peer) && !watched.get(peer)) {
+            watched.set(peer);
+            audience.tell(peer, compose(ControlMessage.Kind.WATCHING, Long.MAX_VALUE, 0, false, ""));
+        }
+    }
+
+    /** For a wait that any peer could end. One that is still there is enough, and the more have left the more are asked. */
+    void watchAny() {
+        int wanted = audience.sparse ? goodbyes.size() : 0;
+        for (int step = 1; step < ranks() && wanted > 0; step++) {
+            int peer = (rank() + step) % ranks();
+            if (!goodbyes.containsKey(peer)) {
+                watch(peer);
+                wanted = step == 1 ? 0 : wanted - 1;
+            }
+        }
+    }
+
     boolean allGone() {
-        return gone.cardinality() == ranks() - 1;
+        return tally == null ? gone.cardinality() == ranks() - 1 : tally.isOver();
     }
 
     /** A control message with this rank's latest calls, or for a mismatch those up to the disputed one. */
-    ControlMessage compose(ControlMessage.Kind kind, long disputedRun, long envelopes, boolean abandoned, String text) {
-        List<CallLog.Entry> entries =
-                calls.log().upTo(Math.min(disputedRun, calls.currentRun()), ControlMessage.MAX_CALLS);
-        return new ControlMessage(kind, rank(), calls.finishedRuns(), disputedRun, envelopes, abandoned, entries, text);
+    ControlMessage compose(ControlMessage.Kind kind, long disputed, long envelopes, boolean abandoned, String text) {
+        List<CallLog.Entry> entries = calls.log().upTo(Math.min(disputed, calls.currentRun()), ControlMessage.MAX_CALLS);
+        return new ControlMessage(kind, rank(), calls.finishedRuns(), disputed, envelopes, abandoned, entries, text);
     }
 
     @OutOfLine
     void tellAll(ControlMessage.Kind kind, String text) {
         ControlMessage message = compose(kind, Long.MAX_VALUE, 0, false, text);
-        tellAll(peer -> message);
+        tellAll(kind, _ -> message);
     }
 
-    /** A peer that is gone needs only the goodbye, by which it frees what it holds. */
-    @OutOfLine
-    void tellAll(IntFunction<ControlMessage> messageFor) {
-        for (int peer = 0; peer < ranks(); peer++) {
-            if (peer != rank()) {
-                ControlMessage message = messageFor.apply(peer);
-                if (!gone.get(peer) || message.kind() == ControlMessage.Kind.GONE) {
-                    controlPlane.send(connections.address(peer), message);
+    void tellAll(ControlMessage.Kind kind, IntFunction<ControlMessage> messageFor) {
+        if (kind != ControlMessage.Kind.WAITING) {
+            addPartners();
+        }
+        audience.tellAll(kind, messageFor, gone);
+    }
+
+    /** Those that this rank is in the middle of something with must hear of its end at first hand. */
+    void addPartners() {
+        if (audience.sparse) {
+            BitSet partners = calls.peersOfCallsInFlight();
+            for (int peer = 0; peer < ranks(); peer++) {
+                if (partners.get(peer) || mailbox.knows(peer)) {
+                    audience.add(peer);
                 }
             }
         }
@@ -99,6 +140,43 @@ final class PeerReports {
 
     /** The earliest collective in or before which a peer is known to disagree with this rank; 0 if there is none. */
     long disputedRun() {
+        if (comparedRuns != calls.log().runs()) {
+            comparedRuns = calls.log().runs();
+            disputedRun = findDisputedRun();
+        }
+        return disputedRun;
+    }
+
+    /** The neighbours that have not said that they have reached this collective. */
+    BitSet notHeardFrom(long run) {
+        BitSet silent = (BitSet) audience.neighbours.clone();
+        for (ControlMessage message : latest.values()) {
+            CallLog.Entry last = message.lastCall();
+            if (last != null && last.run() >= run) {
+                silent.clear(message.from());
+            }
+        }
+        return silent;
+    }
+
+    private boolean file(ControlMessage message) {
+        latest.put(message.from(), message);
+        comparedRuns = -1;
+        switch (message.kind()) {
+            case MISMATCH -> mismatches.put(message.from(), message);
+            case STALLED, FAILED -> failure = failure == null ? message : failure;
+            case CLOSING, GONE, DISCARDED -> {
+                goodbyes.put(message.from(), message);
+                gone.set(message.from(), message.kind() != ControlMessage.Kind.CLOSING);
+                discarded |= message.kind() == ControlMessage.Kind.DISCARDED && tally != null;
+            }
+            case WATCHING -> audience.add(message.from());
+            default -> missing = message.text().isEmpty() ? missing : message;
+        }
+        return message.isLastWord();
+    }
+
+    private long findDisputedRun() {
         long earliest = Long.MAX_VALUE;
         for (ControlMessage message : latest.values()) {
             for (CallLog.Entry theirs : message.calls()) {
@@ -112,17 +190,5 @@ final class PeerReports {
             earliest = Math.min(earliest, message.disputedRun());
         }
         return earliest == Long.MAX_VALUE ? 0 : earliest;
-    }
-
-    /** The peers that have not said that they have reached this collective. */
-    BitSet notHeardFrom(long run) {
-        BitSet silent = new BitSet();
-        silent.set(0, ranks());
-        silent.clear(rank());
-        for (ControlMessage message : latest.values()) {
-            CallLog.Entry last = message.lastCall();
-            silent.set(message.from(), last == null || last.run() < run);
-        }
-        return silent;
     }
 }

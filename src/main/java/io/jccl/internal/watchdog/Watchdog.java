@@ -1,12 +1,14 @@
 package io.jccl.internal.watchdog;
 
 import io.jccl.internal.channel.CallQueue;
-import io.jccl.internal.channel.HeaderMismatch;
-import io.jccl.internal.connection.mesh.Connections;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.p2p.Receive;
+import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
-import org.jspecify.annotations.Nullable;
+import io.jccl.internal.channel.HeaderMismatch;
 
 /**
  * Decides when a communicator has failed: by a mismatch, a stall, or a peer that failed or left. Trouble is pushed, in
@@ -19,20 +21,27 @@ public final class Watchdog {
     private final PeerReports peers;
     private final MismatchDetector mismatches;
     private final StallDetector stalls;
+    private final Standstill standstill;
     private final Departures departures;
     private final CallQueue calls;
     private final Mailbox mailbox;
-    private long quietSinceNanos;
+    private long movedNanos;
+    private long heardNanos;
     private boolean progressed = true;
+    private boolean heard = true;
 
-    /** Whether the peers have no need to hear of the failure from this rank. */
+    /** Whether the failure is a mismatch, of which the peers have heard. */
     private boolean peersKnow;
 
+    /** The report that the failure came from, if it was a peer's. */
+    private @Nullable ControlMessage cause;
+
     public Watchdog(
-            Connections connections, ControlPlane controlPlane, CallQueue calls, Mailbox mailbox, long timeoutNanos) {
-        this.peers = new PeerReports(connections, controlPlane, calls);
+            Connections connections, ControlPlane controlPlane, WaitCircles circles, CallQueue calls, Mailbox mailbox, long timeoutNanos, Mistakes mistakes) {
+        this.peers = new PeerReports(connections, controlPlane, calls, mailbox);
         this.mismatches = new MismatchDetector(peers, calls);
-        this.stalls = new StallDetector(peers, calls, mailbox, timeoutNanos);
+        this.stalls = new StallDetector(peers, calls, mailbox, timeoutNanos, mistakes);
+        this.standstill = new Standstill(connections, circles, peers, mailbox, stalls.waits, mistakes);
         this.departures = new Departures(peers, calls, mailbox);
         this.calls = calls;
         this.mailbox = mailbox;
@@ -42,9 +51,13 @@ public final class Watchdog {
         return departures;
     }
 
+    public Standstill standstill() {
+        return standstill;
+    }
+
     /** Takes in the control messages that have come. */
     public void listen() {
-        progressed |= peers.listen();
+        heard |= peers.listen();
     }
 
     /** Says that work has moved or begun. */
@@ -52,22 +65,48 @@ public final class Watchdog {
         progressed = true;
     }
 
+    public void noteFruitless(Receive probe) {
+        stalls.waits.noteFruitless(probe);
+    }
+
+    public void reportCredit(int peer, long receivedBytes) {
+        peers.audience.tell(peer, ControlMessage.of(ControlMessage.Kind.CREDIT, peers.rank(), 0, receivedBytes, false));
+    }
+
     public void onMismatch(HeaderMismatch found) {
         mismatches.onHeader(found);
+    }
+
+    /** How long the program has waited with nothing moving, as of the last check. */
+    public long waitedNanos() {
+        return stalls.waitedNanos();
+    }
+
+    /** Only if {@link #waitedNanos} is not 0. */
+    public String describeWait() {
+        return stalls.waits.describe();
+    }
+
+    public void addWaits(RankWaits rank) {
+        standstill.addWaits(rank, progressed ? 0 : System.nanoTime() - movedNanos);
     }
 
     /** Returns the communicator's failure, if it now has one. Call it after listening and then making progress. */
     @OutOfLine
     public @Nullable Failure check(long nowNanos) {
-        quietSinceNanos = progressed ? nowNanos : quietSinceNanos;
+        movedNanos = progressed ? nowNanos : movedNanos;
+        heardNanos = progressed || heard ? nowNanos : heardNanos;
         progressed = false;
-        boolean graceOver = nowNanos - quietSinceNanos > GRACE_NANOS;
+        heard = false;
+        boolean graceOver = nowNanos - heardNanos > GRACE_NANOS;
         mismatches.checkReports(graceOver && (calls.isBusy() || mailbox.isBusy()));
         MismatchInquiry inquiry = mismatches.inquiry();
         if (inquiry != null) {
             return inquiry.isOver(nowNanos) ? verdict(inquiry) : null;
         }
-        Failure overdue = stalls.check(nowNanos);
+        Failure overdue = stalls.check(nowNanos, nowNanos - movedNanos);
+        standstill.checkWaits(stalls.waitedNanos());
+        standstill.checkCredit(nowNanos);
         ControlMessage failed = peers.failure;
         if (overdue != null || (failed == null && peers.goodbyes.isEmpty())) {
             return overdue;
@@ -87,7 +126,7 @@ public final class Watchdog {
             return false;
         }
         for (ControlMessage message : peers.latest.values()) {
-            if (message.kind() != ControlMessage.Kind.WAITING && message.finishedRuns() < calls.currentRun()) {
+            if (message.isLastWord() && message.finishedRuns() < calls.currentRun()) {
                 return true;
             }
         }
@@ -105,15 +144,18 @@ public final class Watchdog {
         return peers.failure == null ? null : failureOf(peers.failure);
     }
 
-    /** Tells the peers of a failure, unless it came from one of them. */
+    /** For a rank that is about to drop its calls without failing. */
+    public void beforeClosing() {
+        peers.addPartners();
+    }
+
+    /** Tells the peers of a failure, unless they have all heard of it. */
     public void report(Failure failure) {
-        if (!peersKnow) {
-            String text = failure.kind() == Failure.Kind.ABORTED
-                    ? failure.message()
-                    : "rank " + peers.rank() + " failed: " + failure.message();
-            peers.tellAll(
-                    failure.kind() == Failure.Kind.STALL ? ControlMessage.Kind.STALLED : ControlMessage.Kind.FAILED,
-                    text);
+        if (cause != null && peers.audience.sparse) {
+            peers.tellAll(cause.kind(), cause.text());
+        } else if (cause == null && !peersKnow) {
+            String text = failure.kind() == Failure.Kind.ABORTED ? failure.message() : "rank " + peers.rank() + " failed: " + failure.message();
+            peers.tellAll(failure.kind() == Failure.Kind.STALL ? ControlMessage.Kind.STALLED : ControlMessage.Kind.FAILED, text);
         }
     }
 
@@ -123,7 +165,7 @@ public final class Watchdog {
     }
 
     private Failure failureOf(ControlMessage failed) {
-        peersKnow = true;
+        cause = failed;
         return new Failure(Failure.Kind.ABORTED, failed.text(), null);
     }
 }

@@ -1,5 +1,7 @@
 package io.jccl.internal.bootstrap;
 
+import io.jccl.support.Warnings;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,30 +31,29 @@ class SlowCallTest {
                     warned.await();
                     world.barrier();
                 }));
-        Network network = new Network(transports.getFirst(), new io.jccl.internal.proxy.Proxy(ThreadLevel.ONE_THREAD));
+        Network network = new Network(transports.getFirst(), new io.jccl.internal.proxy.Proxy(ThreadLevel.ONE_THREAD), true);
         Request barrier = new Bootstrap(network, _ -> {})
                 .open(settings, transports.getFirst())
                 .async()
                 .barrier();
 
-        PrintStream standardError = System.err;
-        ByteArrayOutputStream captured = new ByteArrayOutputStream();
-        System.setErr(new PrintStream(captured, true, UTF_8));
-        try {
+        CompletableFuture<Void> _ = barrier.toFuture();
+        List<String> lines;
+        try (Warnings warnings = new Warnings()) {
             long start = System.nanoTime();
-            for (long seconds : List.of(0L, 59L, 61L, 7200L)) {
-                network.engines().forEach(engine -> engine.tick(start + seconds * 1_000_000_000));
+            for (int quarter = 0; quarter < 4 * 7200; quarter++) {
+                long nowNanos = start + quarter * 250_000_000L;
+                network.engines().forEach(engine -> engine.tick(nowNanos));
             }
+            lines = warnings.lines();
         } finally {
-            System.setErr(standardError);
             warned.countDown();
         }
         barrier.await();
         Shutdown.leave(List.of(network), "returned");
         late.join();
-        assertThat(captured.toString(UTF_8).lines())
-                .singleElement()
+        assertThat(lines).singleElement()
                 .asString()
-                .contains("61.0 s in collective 1, barrier(); not heard from: rank 1");
+                .contains("60.3 s in collective 1, barrier(); not heard from: rank 1");
     }
 }

@@ -1,5 +1,8 @@
 package io.jccl.launched.mpijar;
 
+import java.util.Arrays;
+import io.jccl.api.SendMode;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -42,6 +45,7 @@ public final class Wrapping {
                 world.sendRecv(data, (rank + 1) % world.size(), data, (rank + world.size() - 1) % world.size(), 0);
                 MPI.COMM_WORLD.barrier();
             }
+            bufferAcrossBarriers(world);
             CompletableFuture<Long> elsewhere = CompletableFuture.supplyAsync(() -> world.allReduce(1L, ReduceOp.SUM));
             if (level < MPI.THREAD_SERIALIZED) {
                 assertThatThrownBy(elsewhere::join)
@@ -65,5 +69,20 @@ public final class Wrapping {
         MPI.Finalize();
         assertThatThrownBy(Jccl::init).isInstanceOf(IllegalStateException.class).hasMessageContaining("MPI has ended");
         System.out.println("wrapped " + own.get(0));
+    }
+
+    /** The receiver takes them out of order, while their sender is in a call of MPI's own. */
+    private static void bufferAcrossBarriers(Communicator world) throws MPIException {
+        int[] data = new int[25_000];
+        for (int tag = 0; tag < 3 && world.rank() == 0; tag++) {
+            Arrays.fill(data, tag + 1);
+            world.send(Span.of(data), 1, tag, SendMode.BUFFERED);
+        }
+        MPI.COMM_WORLD.barrier();
+        for (int tag = 2; tag >= 0 && world.rank() == 1; tag--) {
+            world.recv(Span.of(data), 0, tag);
+            assertThat(data).containsOnly(tag + 1);
+        }
+        MPI.COMM_WORLD.barrier();
     }
 }

@@ -118,7 +118,7 @@ final class Options {
     @Option(names = "--plan", paramLabel = "FILE", description = "Time this MSCCL++ plan; it decides TEST, -o and -r.")
     private @Nullable Path planFile;
 
-    @Option(names = "--only", paramLabel = "LIST", description = "For patterns: just these, such as scalar,halo.")
+    @Option(names = "--only", paramLabel = "LIST", description = "For patterns and growth: just these rows, such as scalar,halo.")
     private @Nullable String only;
 
     @Option(names = "--mixed", description = "First run every type, op and kind of memory, as a real program might.")
@@ -140,6 +140,7 @@ final class Options {
             Arrays.stream(Collective.values()).map(Collective::toString).forEach(names::add);
             names.add(Overlap.NAME);
             names.add(PatternBenchmark.NAME);
+            names.add(GrowthBenchmark.NAME);
             return names;
         }
 
@@ -153,7 +154,7 @@ final class Options {
         TimedPlan plan = planFile == null ? null : new TimedPlan(planFile);
         String name = testName(plan);
         boolean overlap = name.equals(Overlap.NAME);
-        Collective collective = overlap || !patterns().isEmpty()
+        Collective collective = overlap || !patterns().isEmpty() || !growths().isEmpty()
                 ? Collective.ALL_REDUCE
                 : Choices.one("the test", name, List.of(Collective.values()));
         requireAtLeast(1, "-f", stepFactor);
@@ -189,17 +190,27 @@ final class Options {
 
     /** Empty unless the test is {@code patterns}. */
     List<Pattern> patterns() {
-        if (test == null || !testName(null).equals(PatternBenchmark.NAME)) {
-            if (only != null) {
-                throw new UsageException("--only chooses among patterns; use it as jccl bench patterns --only " + only);
-            }
+        return rowsOf(PatternBenchmark.NAME, Pattern.values());
+    }
+
+    /** Empty unless the test is {@code growth}. */
+    List<Growth> growths() {
+        return rowsOf(GrowthBenchmark.NAME, Growth.values());
+    }
+
+    private <T> List<T> rowsOf(String suite, T[] all) {
+        String name = test == null ? "" : testName(null);
+        if (only != null && !name.equals(PatternBenchmark.NAME) && !name.equals(GrowthBenchmark.NAME)) {
+            throw new UsageException("--only chooses among patterns; use it as jccl bench patterns --only " + only);
+        } else if (!name.equals(suite)) {
             return List.of();
-        } else if (Stream.of(minBytes, maxBytes, stepBytes, stepFactor, sizes, ops, root, mode)
-                .anyMatch(Objects::nonNull)) {
+        } else if (Stream.of(minBytes, maxBytes, stepBytes, stepFactor, sizes, ops, root, mode).anyMatch(Objects::nonNull)) {
             throw new UsageException(
-                    "patterns have their own sizes and calls; they take --only, --compare, -n, -w, --batches, -c and -J");
+                    suite.equals(PatternBenchmark.NAME)
+                            ? "patterns have their own sizes and calls; they take --only, --compare, -n, -w, --batches, -c and -J"
+                            : "growth has its own sizes and calls; it takes --only, -n, --batches and -J");
         }
-        return Choices.many("--only", only == null ? "all" : only, List.of(Pattern.values()));
+        return Choices.many("--only", only == null ? "all" : only, List.of(all));
     }
 
     private String testName(@Nullable TimedPlan plan) {

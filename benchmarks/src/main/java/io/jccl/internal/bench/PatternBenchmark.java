@@ -68,25 +68,16 @@ final class PatternBenchmark {
         if (reportPath != null) {
             new ReportFile(reportPath).requireWritable(world);
         }
-        print(
-                out,
-                "# jccl bench patterns: " + world.size() + " ranks"
-                        + (environment.mpi() == null ? "" : ", beside " + environment.mpi()));
-        print(out, "#" + line(column -> column.pad(column.title())).substring(1));
-        print(out, "#" + line(column -> column.pad(column.unit())).substring(1));
+        SuiteTable<Figures> table = new SuiteTable<>(
+                world, out, COLUMNS, NAME + ": " + world.size() + " ranks" + (environment.mpi() == null ? "" : ", beside " + environment.mpi()));
         List<Figures> rows = new ArrayList<>();
         for (Pattern pattern : patterns) {
             Figures figures = measure(pattern, pattern.on(world, Arena.ofAuto()));
             rows.add(figures);
-            print(out, line(column -> column.cell(figures)));
+            table.print(figures);
         }
         long wrong = rows.stream().mapToLong(Figures::wrong).sum();
-        print(out, "# Wrong results : " + wrong + (wrong == 0 ? " OK" : " FAILED"));
-        if (reportPath != null && world.rank() == 0) {
-            new ReportFile(reportPath).write(new PatternReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
-        }
-        world.barrier();
-        return wrong == 0;
+        return table.finish(wrong, reportPath, new PatternReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
     }
 
     private Figures measure(Pattern pattern, Workload workload) {
@@ -134,14 +125,7 @@ final class PatternBenchmark {
         return (double) ranks.max(lateNanos == 0 || world.rank() == 0 ? nanos : 0) / 1e3 / iterations;
     }
 
-    private static String line(Function<Column<Figures>, String> cell) {
-        return COLUMNS.stream().map(cell).collect(Collectors.joining());
-    }
 
-    private void print(PrintWriter out, String line) {
-        if (world.rank() == 0) {
-            out.println(line.stripTrailing());
-            out.flush();
-        }
-    }
+
+
 }

@@ -1,5 +1,9 @@
 package io.jccl.internal.connection.mesh;
 
+import io.jccl.internal.connection.net.StagedTransfer;
+import io.jccl.internal.memory.RawMemory;
+import java.util.BitSet;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.connection.Header;
@@ -33,8 +37,13 @@ public final class Connections {
     public static final int FAR_ENVELOPE_LANE = PAYLOAD_LANE + 2;
     private static final int LANES = PAYLOAD_LANE + 3;
 
-    /** One for each lane, and one more for the bare payloads of the first channel, which all short calls use. */
-    public static final int TAGS = LANES + 1;
+    /** After the lanes' tags come one for the first channel's bare payloads, and one for payloads that are sent ahead. */
+    private static final int AHEAD_TAG = LANES + 1;
+
+    public static final int TAGS = LANES + 2;
+
+    /** A directory's first word. A peer sets it on connecting for envelopes, so that nobody need poll every peer for that. */
+    private static final int DOORBELL = 0;
 
     /** The most that a point-to-point envelope carries. */
     public static final int EAGER_BYTES = (32 << 10) - Header.BYTES;
@@ -52,7 +61,10 @@ public final class Connections {
     private final int rank;
     private final int[] hostOfRank;
 
-    private final @Nullable LongBuffer[] directories;
+    private final LongBuffer directory;
+
+    /** The near peers whose envelopes have no connection yet; null before any has been looked for. */
+    private @Nullable BitSet unconnected;
 
     /** {@code host} is null where ranks share no memory. */
     public Connections(
@@ -62,18 +74,20 @@ public final class Connections {
         this.addresses = addresses;
         this.rank = rank;
         this.hostOfRank = hostOfRank;
-        this.directories = new LongBuffer[host == null ? 0 : addresses.size()];
+        
         if (host != null && address(rank).hasDirectory()) {
             arena = new ShmArena(host);
             arena.adopt(address(rank).directory(), directoryBytes(host));
+        directory = near(rank).heap().words(address(rank).directory(), directoryBytes(host));
         } else {
+            directory = LongBuffer.allocate(1);
             arena = null;
         }
     }
 
     /** The size of a communicator's directory, which says where this rank's FIFO to each peer is, in each lane. */
     public static int directoryBytes(HostMemory host) {
-        return host.ranks() * LANES * Long.BYTES;
+        return (1 + host.ranks() * LANES) * Long.BYTES;
     }
 
     public int rank() {
@@ -101,7 +115,11 @@ public final class Connections {
         if (arena != null && isNear(peer)) {
             long fifo = arena.allocate(arena.fifoBytes(), true);
             VarHandle.releaseFence();
-            directory(rank).put(entryFor(peer, lane), fifo);
+            directory.put(entryFor(peer, lane), fifo);
+            if (lane == NEAR_ENVELOPE_LANE) {
+                VarHandle.fullFence();
+                RawMemory.putLong(wordAddress(peer, DOORBELL), 1);
+            }
             if (fifo != SharedHeap.NO_ROOM) {
                 return new ShmSendConnection(arena, fifo, arena.slots(lane), route);
             }
@@ -113,7 +131,7 @@ public final class Connections {
     @OutOfLine
     public @Nullable RecvConnection acceptFrom(int peer, int lane) {
         if (arena != null && isNear(peer)) {
-            long fifo = directory(peer).get(entryFor(rank, lane));
+            long fifo = RawMemory.getLong(wordAddress(peer, entryFor(rank, lane)));
             VarHandle.acquireFence();
             if (fifo == UNMADE) {
                 return null;
@@ -125,10 +143,45 @@ public final class Connections {
         return new NetRecvConnection(route(peer, rank, lane));
     }
 
-    /** One connection for the envelopes of all peers that are not near, however many there are. They have no bare payloads. */
-    public RecvConnection farEnvelopes() {
-        int tag = address(rank).firstTag() + FAR_ENVELOPE_LANE;
-        return new NetRecvConnection(new Route(transport, Transport.ANY_PEER, tag, Route.NO_TAG, EAGER_BYTES, false));
+    public boolean hasNewEnvelopeSources() {
+        boolean rung = directory.get(DOORBELL) != 0;
+        VarHandle.acquireFence();
+        return rung;
+    }
+
+    /** Adds those that are new: one for each near peer that has connected, and at first one for all other peers together. */
+    @OutOfLine
+    public void acceptEnvelopeSources(List<RecvConnection> sources) {
+        if (unconnected == null) {
+            unconnected = new BitSet();
+            for (int peer = 0; peer < ranks(); peer++) {
+                unconnected.set(peer, peer != rank && isNear(peer));
+            }
+            if (unconnected.cardinality() < ranks() - 1) {
+                int tag = address(rank).firstTag() + FAR_ENVELOPE_LANE;
+                sources.add(new NetRecvConnection(new Route(transport, Transport.ANY_PEER, tag, Route.NO_TAG, EAGER_BYTES, false)));
+            }
+        }
+        if (hasNewEnvelopeSources()) {
+            directory.put(DOORBELL, 0);
+            VarHandle.fullFence();
+            for (int peer = unconnected.nextSetBit(0); peer >= 0; peer = unconnected.nextSetBit(peer + 1)) {
+                RecvConnection source = acceptFrom(peer, NEAR_ENVELOPE_LANE);
+                if (source != null) {
+                    sources.add(source);
+                    unconnected.clear(peer);
+                }
+            }
+        }
+    }
+
+    /** For one payload that goes by the transport, outside every lane. */
+    public StagedTransfer aheadTo(int peer) {
+        return StagedTransfer.sender(transport, address(peer).rank(), address(peer).firstTag() + AHEAD_TAG);
+    }
+
+    public StagedTransfer aheadFrom(int peer) {
+        return StagedTransfer.receiver(transport, address(peer).rank(), address(rank).firstTag() + AHEAD_TAG);
     }
 
     /** Frees this rank's shared memory, once no peer can be reading it. */
@@ -152,16 +205,12 @@ public final class Connections {
                 sameHost);
     }
 
-    private synchronized LongBuffer directory(int sender) {
-        if (directories[sender] == null) {
-            directories[sender] =
-                    near(sender).heap().words(address(sender).directory(), directoryBytes(requireNonNull(host)));
-        }
-        return requireNonNull(directories[sender]);
+    private long wordAddress(int owner, int word) {
+        return near(owner).heap().address(address(owner).directory()) + (long) word * Long.BYTES;
     }
 
     private int entryFor(int receiver, int lane) {
-        return near(receiver).index() * LANES + lane;
+        return 1 + near(receiver).index() * LANES + lane;
     }
 
     private HostMemory.Near near(int peer) {

@@ -48,7 +48,7 @@ public final class HeapMapping {
     }
 
     /** Throws if the offset's extent cannot be mapped. */
-    long address(long offset) {
+    public long address(long offset) {
         int extent = extentOf(offset);
         long base = addresses[extent];
         return (base != 0 ? base : map(extent)) + offset - startOf(extent);

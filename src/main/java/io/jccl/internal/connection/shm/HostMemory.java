@@ -1,5 +1,7 @@
 package io.jccl.internal.connection.shm;
 
+import io.jccl.internal.memory.Region;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
@@ -47,10 +49,11 @@ public final class HostMemory {
     }
 
     public static void warnOfFallback(String cause) {
-        Log.warnOnce(
-                "shm",
-                cause + ", so MPI carries what shared memory would have, which is slower. Give the job a "
-                        + "larger /dev/shm (in Docker, --shm-size), or set shm=off");
+        warnOfFallback(cause, "Give the job a larger /dev/shm (in Docker, --shm-size)");
+    }
+
+    public static void warnOfFallback(String cause, String cure) {
+        Log.warnOnce("shm", cause + ", so MPI carries what shared memory would have, which is slower. " + cure + ", or set shm=off");
     }
 
     /** Returns the offset of a communicator's block in this rank's heap, or {@link SharedHeap#NO_ROOM}. */
@@ -87,14 +90,21 @@ public final class HostMemory {
     /** Memory for a user, which lives as long as the arena; null if there is no room. */
     @SuppressWarnings("restricted")
     public @Nullable MemorySegment allocate(Arena arena, long bytes) {
+        long collectableBytes = Region.isAutomatic(arena.scope()) ? heap.wholePages(bytes) : 0;
+        if (collectableBytes > 0) {
+            CollectableBytes.makeRoomFor(collectableBytes);
+        }
         long offset = allocate(bytes);
         if (offset == SharedHeap.NO_ROOM) {
             return null;
         }
         SharedHeap owner = heap;
         try {
-            return MemorySegment.ofAddress(heap.mapping().address(offset))
-                    .reinterpret(bytes, arena, _ -> owner.free(offset, bytes));
+            CollectableBytes.add(collectableBytes);
+            return MemorySegment.ofAddress(heap.mapping().address(offset)).reinterpret(bytes, arena, _ -> {
+                CollectableBytes.add(-collectableBytes);
+                owner.free(offset, bytes);
+            });
         } catch (RuntimeException closedMeanwhile) {
             heap.free(offset, bytes);
             throw closedMeanwhile;

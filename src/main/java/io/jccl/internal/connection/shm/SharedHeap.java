@@ -44,6 +44,7 @@ public final class SharedHeap {
     private static final int EINTR = 4;
     private static final Map<String, HeapMapping> MAPPED = new HashMap<>();
     private static @Nullable SharedHeap own;
+    private static volatile boolean outOfAddressSpace;
 
     final BlockCache cache = new BlockCache(this);
     private final Handle handle;
@@ -92,6 +93,11 @@ public final class SharedHeap {
         } catch (IOException unreachable) {
             return null;
         }
+    }
+
+    /** Whether a heap could be opened, but not mapped. */
+    public static boolean isOutOfAddressSpace() {
+        return outOfAddressSpace;
     }
 
     public static long freeBytes() {
@@ -181,6 +187,7 @@ public final class SharedHeap {
         try {
             mapping.address(0);
         } catch (JcclException unmappable) {
+            outOfAddressSpace = true;
             Downcalls.call(Downcalls.function("close"), descriptor);
             return null;
         }

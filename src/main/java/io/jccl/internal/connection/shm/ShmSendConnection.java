@@ -11,7 +11,7 @@ import io.jccl.internal.memory.Region;
 import org.jspecify.annotations.Nullable;
 
 /** Sends through a {@link ShmFifo} to a rank of the same host. */
-public final class ShmSendConnection extends SendConnection {
+public final class ShmSendConnection extends SendConnection implements SlotPool.Holder {
     /** Stopping after a few lets the caller receive, which yields warm slots for the next. */
     private static final int PIECES_AT_ONCE = 2;
 
@@ -19,14 +19,14 @@ public final class ShmSendConnection extends SendConnection {
     private static final int TRANSPORT_PIECE_BYTES = 2 << 20;
 
     private static final int UNCHOSEN = -1;
-    private static final long NO_SLOTS_YET = 0;
+    
 
     private final ShmArena memory;
     private final FifoWriter fifo;
     private final SlotPool slots;
     private final int maxSlotsInFlight;
     private final PayloadSender transport;
-    private long ownSlots = NO_SLOTS_YET;
+    private boolean hasShare;
     private long slotsSent;
     private long slotsReturned;
 
@@ -114,11 +114,21 @@ public final class ShmSendConnection extends SendConnection {
                         && bytes > maxSlotsInFlight * SlotPool.SLOT_BYTES / 2)) {
             return ShmFifo.BY_TRANSPORT;
         }
-        if (ownSlots == NO_SLOTS_YET) {
-            ownSlots = memory.allocate((long) maxSlotsInFlight * SlotPool.SLOT_BYTES, false);
-            slots.add(ownSlots, ownSlots == SharedHeap.NO_ROOM ? 0 : maxSlotsInFlight);
+        hasShare = hasShare || slots.claimShare(this, memory);
+        return hasShare ? ShmFifo.IN_SLOT : ShmFifo.BY_TRANSPORT;
+    }
+
+    @Override
+    public boolean yieldShare() {
+        takeBackSlots();
+        hasShare = kind == ShmFifo.IN_SLOT || slotsSent != slotsReturned;
+        return !hasShare;
+    }
+
+    private void takeBackSlots() {
+        for (long returned = fifo.slotsReturned(); slotsReturned < returned; slotsReturned++) {
+            slots.putCold(fifo.returnedSlot(slotsReturned));
         }
-        return ownSlots == SharedHeap.NO_ROOM ? ShmFifo.BY_TRANSPORT : ShmFifo.IN_SLOT;
     }
 
     private Progress sendPieces(
@@ -221,9 +231,7 @@ public final class ShmSendConnection extends SendConnection {
     private boolean putInSlot(@Nullable Header header, Region source, long offsetBytes, int bytes) {
         // Catching up early keeps a slot idle here, to be traded for the next warm one.
         if (slotsSent - slotsReturned >= maxSlotsInFlight - PIECES_AT_ONCE) {
-            for (long returned = fifo.slotsReturned(); slotsReturned < returned; slotsReturned++) {
-                slots.putCold(fifo.returnedSlot(slotsReturned));
-            }
+            takeBackSlots();
         }
         if (slotsSent - slotsReturned == maxSlotsInFlight || !fifo.hasRoom(0)) {
             return false;

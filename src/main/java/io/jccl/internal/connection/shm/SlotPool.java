@@ -1,5 +1,8 @@
 package io.jccl.internal.connection.shm;
 
+import java.util.List;
+import java.util.ArrayList;
+
 /**
  * The idle slots of one lane of one rank, for the {@code simple} protocol.
  *
@@ -7,13 +10,26 @@ package io.jccl.internal.connection.shm;
  * longest-idle one in return. A core that has just read a slot owns its cache lines, so writing there is local, where
  * writing a slot that another core last read must first take every line back. Exchanges run 2 to 4 times faster so.
  *
- * <p>Each sending connection adds as many slots as it may have in flight, so none can starve another.
+ * <p>A connection that sends in slots holds a share: as many as it may have in flight, so none can starve another. There
+ * are only so many shares, however many peers there are, and one that is idle goes to whoever needs it.
  */
 final class SlotPool {
     static final int SLOT_BYTES = 32 << 10;
     static final int MAX_IN_FLIGHT = 16;
 
+    private static final int MAX_SHARES = 8;
     private static final int OWNER_SHIFT = 40;
+
+    /** What holds a share. */
+    interface Holder {
+        /** Gives it up if it has no slot in flight, and returns whether it did. */
+        boolean yieldShare();
+    }
+
+    /** The one that has had its share longest comes first. */
+    private final List<Holder> holders = new ArrayList<>();
+
+    private boolean heapIsFull;
 
     private final HostMemory host;
 
@@ -35,6 +51,26 @@ final class SlotPool {
 
     long address(long name) {
         return host.heap((int) (name >>> OWNER_SHIFT)).address(name & ((1L << OWNER_SHIFT) - 1));
+    }
+
+    /** Returns whether it got a share. */
+    boolean claimShare(Holder claimant, ShmArena memory) {
+        if (holders.size() < MAX_SHARES && !heapIsFull) {
+            int slots = memory.slotsForEachConnection();
+            long offset = memory.allocate((long) slots * SLOT_BYTES, false);
+            heapIsFull = offset == SharedHeap.NO_ROOM;
+            if (!heapIsFull) {
+                add(offset, slots);
+                return holders.add(claimant);
+            }
+        }
+        for (int i = 0; i < holders.size(); i++) {
+            if (holders.get(i).yieldShare()) {
+                holders.remove(i);
+                return holders.add(claimant);
+            }
+        }
+        return false;
     }
 
     void add(long firstOffset, int slots) {

@@ -30,15 +30,22 @@ public final class Json {
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .build();
 
+    // About what the parts of a tree take of the heap.
+    private static final int VALUE_BYTES = 48;
+    private static final int STRING_BYTES = 48;
+    private static final int MAP_BYTES = 128;
+    private static final int ENTRY_BYTES = 48;
+
     private final JsonParser parser;
     private int values;
+    private long heapBytes;
 
     private Json(JsonParser parser) {
         this.parser = parser;
     }
 
     /** Throws a {@link Refusal} that gives the cause and the line. */
-    public static Node read(Path file) {
+    public static synchronized Node read(Path file) {
         if (Files.isDirectory(file)) {
             throw Refusal.invalid("it is a folder; name a file");
         }
@@ -83,6 +90,7 @@ public final class Json {
             throw Refusal.invalid("line " + line + ": over the limit of "
                     + (depth > Limits.NESTING ? Limits.NESTING + " levels of nesting" : Limits.VALUES + " values"));
         }
+        take(VALUE_BYTES, line);
         if (parser.currentToken() == JsonToken.START_ARRAY) {
             List<Node> items = new ArrayList<>();
             while (parser.nextToken() != JsonToken.END_ARRAY) {
@@ -90,17 +98,27 @@ public final class Json {
             }
             return new Node(name, line, List.copyOf(items));
         } else if (parser.currentToken() != JsonToken.START_OBJECT) {
+            take(STRING_BYTES + 2L * parser.getTextLength(), line);
             return new Node(name, line, parser.getText());
         }
         Map<String, Node> fields = new HashMap<>();
         while (parser.nextToken() != JsonToken.END_OBJECT) {
             String key = parser.currentName().strip().toLowerCase(Locale.ROOT);
             if (parser.nextToken() != JsonToken.VALUE_NULL) {
+                take((fields.isEmpty() ? MAP_BYTES : 0) + ENTRY_BYTES + 2L * key.length(), line);
                 Node field = value(key, depth + 1);
                 // Only a key that is looked up is an error to repeat: people repeat "comment".
                 fields.merge(key, field, (_, second) -> second.asRepeated());
             }
         }
         return new Node(name, line, fields.isEmpty() ? Map.of() : fields);
+    }
+
+    private void take(long bytes, int line) {
+        heapBytes += bytes;
+        if (heapBytes > Runtime.getRuntime().maxMemory() / 4) {
+            throw Refusal.invalid("line " + line + ": reading it would take over a quarter of the heap, which has "
+                    + (Runtime.getRuntime().maxMemory() >> 20) + " MiB; if the file is meant to be so large, raise -Xmx");
+        }
     }
 }

@@ -53,4 +53,9 @@ public record FfmBinding(MpiLibrary library) implements Binding {
     public void finish() {
         library.check(Downcalls.call(library.function("MPI_Finalize"), 0));
     }
+
+    @Override
+    public void abort(int exitStatus) {
+        library.check(Downcalls.call(library.function("MPI_Abort"), library.handle(Abi.Handle.COMM_WORLD), exitStatus));
+    }
 }

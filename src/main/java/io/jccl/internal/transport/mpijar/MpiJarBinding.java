@@ -62,4 +62,13 @@ public final class MpiJarBinding implements Binding {
             throw MpiCall.failed(failure);
         }
     }
+
+    @Override
+    public void abort(int exitStatus) {
+        try {
+            MPI.COMM_WORLD.abort(exitStatus);
+        } catch (MPIException failure) {
+            throw MpiCall.failed(failure);
+        }
+    }
 }

@@ -1,0 +1,97 @@
+package io.jccl.internal.proxy;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import java.util.LinkedHashSet;
+import static java.util.Objects.requireNonNull;
+
+/** A proxy's agents. Only those that have lately been busy are polled, so idle communicators cost a waiter nothing. */
+final class Agents {
+    /** Fewer idle ones than this stay listed, so that a program's few communicators never come and go. */
+    private static final int MIN_PRUNED = 8;
+
+    private final Set<Agent> members = new LinkedHashSet<>();
+    private Agent @Nullable [] all;
+
+    /** Filled from the front, and read without the lock. */
+    private volatile @Nullable Agent[] listed = new Agent[MIN_PRUNED];
+
+    private int listedCount;
+
+    synchronized void add(Agent agent) {
+        members.add(agent);
+        all = null;
+    }
+
+    synchronized void remove(Agent agent) {
+        members.remove(agent);
+        all = null;
+    }
+
+    synchronized Agent[] all() {
+        if (all == null) {
+            all = members.toArray(new Agent[0]);
+        }
+        return all;
+    }
+
+    synchronized void list(Agent agent) {
+        if (!agent.listed) {
+            if (listedCount == listed.length) {
+                relist();
+            }
+            @Nullable Agent[] agents = listed;
+            agents[listedCount++] = agent;
+            listed = agents;
+            agent.listed = true;
+        }
+    }
+
+    synchronized void prune() {
+        int idle = 0;
+        for (int i = 0; i < listedCount; i++) {
+            idle += requireNonNull(listed[i]).isBusy() ? 0 : 1;
+        }
+        if (idle >= MIN_PRUNED) {
+            relist();
+        }
+    }
+
+    boolean isAnyBusy() {
+        for (Agent agent : listed) {
+            if (agent == null || agent.isBusy()) {
+                return agent != null;
+            }
+        }
+        return false;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean progressBusy(@Nullable Agent except) {
+        boolean moved = false;
+        for (Agent agent : listed) {
+            if (agent == null) {
+                break;
+            } else if (agent != except && agent.isBusy()) {
+                moved |= agent.progress();
+            }
+        }
+        return moved;
+    }
+
+    // An agent becomes busy and then reads its flag; this clears the flag and then looks. One must see the other.
+    private void relist() {
+        @Nullable Agent[] kept = new Agent[2 * listedCount];
+        int count = 0;
+        for (int i = 0; i < listedCount; i++) {
+            Agent agent = requireNonNull(listed[i]);
+            agent.listed = false;
+            if (agent.isBusy()) {
+                agent.listed = true;
+                kept[count++] = agent;
+            }
+        }
+        listedCount = count;
+        listed = kept;
+    }
+}

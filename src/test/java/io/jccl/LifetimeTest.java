@@ -1,0 +1,100 @@
+package io.jccl;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import io.jccl.api.JcclException;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.lang.foreign.MemorySegment;
+import io.jccl.api.Communicator;
+import java.util.List;
+import io.jccl.api.DataType;
+import io.jccl.api.Span;
+import org.junit.jupiter.api.Timeout;
+import java.util.function.BiConsumer;
+import io.jccl.launched.Footprint;
+import java.util.stream.Stream;
+import io.jccl.support.Jobs;
+import io.jccl.api.ReduceOp;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.CountDownLatch;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/** No address outlives its memory. */
+@Timeout(60)
+class LifetimeTest {
+    static Stream<BiConsumer<Communicator, Span>> waits() {
+        return Stream.of(
+                (world, data) -> world.allReduce(data, ReduceOp.MAX),
+                (world, data) -> world.group(all -> all.allReduce(data, ReduceOp.MAX)),
+                (world, data) -> {
+                    if (world.rank() == 0) {
+                        world.recv(data, 1, 0);
+                    } else {
+                        world.send(data, 0, 0);
+                    }
+                });
+    }
+
+    @ParameterizedTest
+    @MethodSource("waits")
+    void anArenaCannotBeClosedUnderACallThatWaits(BiConsumer<Communicator, Span> call) {
+        for (int bytes : List.of(8, 4 << 10, 4 << 20)) {
+            CountDownLatch tried = new CountDownLatch(1);
+            Jccl.runInThreads(2, Jobs.DEADLINE.with("shm", bytes == 8 ? "off" : "on"), world -> {
+                try (Arena arena = Arena.ofShared()) {
+                    MemorySegment memory = arena.allocate(bytes).fill((byte) world.rank());
+                    if (world.rank() == 0) {
+                        Thread caller = Thread.currentThread();
+                        Thread.ofPlatform().start(() -> {
+                            while (Stream.of(caller.getStackTrace()).noneMatch(frame -> frame.getMethodName().equals("pollUntil"))) {
+                                Thread.onSpinWait();
+                            }
+                            assertThatThrownBy(arena::close).isInstanceOf(IllegalStateException.class);
+                            tried.countDown();
+                        });
+                    } else {
+                        tried.await();
+                    }
+                    call.accept(world, Span.of(memory, DataType.INT8));
+                    assertThat(memory.toArray(ValueLayout.JAVA_BYTE)).containsOnly(1);
+                }
+            });
+        }
+    }
+
+    @Test
+    void aGroupTakesMoreArenasThanItCanPin() {
+        Jobs.run(2, world -> {
+            List<Arena> arenas = Stream.generate(Arena::ofShared).limit(30).toList();
+            List<MemorySegment> sums = arenas.stream().map(arena -> arena.allocateFrom(ValueLayout.JAVA_INT, 21)).toList();
+            world.group(all -> sums.forEach(sum -> all.allReduce(Span.of(sum, DataType.INT32), ReduceOp.SUM)));
+            assertThat(sums).allMatch(sum -> sum.get(ValueLayout.JAVA_INT, 0) == 42);
+            arenas.forEach(Arena::close);
+        });
+    }
+
+    @Test
+    void anOpCannotCloseTheConfinedArenaOfItsOwnCall() {
+        Jobs.run(2, world -> {
+            try (Arena arena = Arena.ofConfined()) {
+                Span data = Span.of(arena.allocate(1 << 20), DataType.INT32);
+                assertThatThrownBy(() -> world.allReduce(data, ReduceOp.of(DataType.INT32, 1, (_, _) -> arena.close())))
+                        .isInstanceOf(JcclException.class);
+                assertThat(arena.scope().isAlive()).isTrue();
+            }
+        });
+    }
+
+    @Test
+    void automaticArenasDoNotPileUpSharedMemory() {
+        Jobs.run(2, world -> {
+            long before = Footprint.sharedBytes();
+            for (int step = 0; step < 25; step++) {
+                world.allocate(Arena.ofAuto(), DataType.INT8, 16 << 20);
+                assertThat(Footprint.sharedBytes() - before).isLessThan(300L << 20);
+            }
+        });
+    }
+}
