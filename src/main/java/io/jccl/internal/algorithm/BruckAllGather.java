@@ -29,6 +29,8 @@ final class BruckAllGather implements Algorithm {
             steps.recv(team.ahead(held), Slice.packed(line + held, wanted));
         }
         steps.copy(Slice.input(0), Slice.output(role.rank()));
+        // In the last receive's round, each of these would be looked at whenever that is polled.
+        steps.nextRound();
         for (int distance = 1; distance < team.size(); distance++) {
             steps.copy(Slice.packed(line + distance, 1), Slice.output(team.ahead(distance)));
         }

@@ -46,7 +46,8 @@ public final class Bootstrap {
                         network,
                         network.transport(),
                         openCommunicators,
-                        Settings.defaults(),
+                        // Its few calls are made once, so what counts is to connect to only log(ranks) peers.
+                        Settings.only(Setting.ALGORITHM, "bruck"),
                         TuningInputs.NONE,
                         null,
                         new SharedResources.Placement(oneHost, null, false, 1, 1))

@@ -18,6 +18,9 @@ public final class Backoff {
     private static final long YIELD_NANOS = 2_000_000;
     private static final long SHORTEST_PARK_NANOS = 10_000;
 
+    /** Ranks that may park this long are so many that their polling would starve those with work, and the JIT. */
+    private static final long MIN_THRONGED_PARK_NANOS = 8_000_000;
+
     private Backoff() {}
 
     /**
@@ -29,7 +32,7 @@ public final class Backoff {
 
     @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
     public static boolean giveWay(long idleNanos, long longestParkNanos) {
-        if (idleNanos < YIELD_NANOS) {
+        if (idleNanos < YIELD_NANOS && longestParkNanos < MIN_THRONGED_PARK_NANOS) {
             Thread.yield();
             return false;
         }
@@ -48,7 +51,8 @@ public final class Backoff {
     /** Parks for a fraction of the time already spent idle, which bounds the delay that parking adds. */
     public static boolean park(long idleNanos, long longestParkNanos) {
         boolean interrupted = Thread.interrupted();
-        LockSupport.parkNanos(Math.clamp(idleNanos / 16, SHORTEST_PARK_NANOS, longestParkNanos));
+        long shortestParkNanos = longestParkNanos < MIN_THRONGED_PARK_NANOS ? SHORTEST_PARK_NANOS : longestParkNanos / 8;
+        LockSupport.parkNanos(Math.clamp(idleNanos / 16, shortestParkNanos, longestParkNanos));
         return interrupted;
     }
 }

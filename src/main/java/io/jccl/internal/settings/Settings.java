@@ -63,6 +63,11 @@ public final class Settings {
         return new Settings(Map.of());
     }
 
+    /** The defaults but for one setting, whose value is canonical. */
+    public static Settings only(Setting setting, String value) {
+        return new Settings(Map.of(setting, value));
+    }
+
     /** Takes one entry unless a stronger one was taken, and returns a complaint if its key is unknown. */
     private static @Nullable String read(
             Map.Entry<String, String> entry, String prefix, String origin, Map<Setting, String> values) {
