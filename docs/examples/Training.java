@@ -1,20 +1,20 @@
 import io.jccl.Jccl;
 import io.jccl.api.Blocks;
 import io.jccl.api.Communicator;
+import io.jccl.api.DataType;
 import io.jccl.api.ReduceOp;
-import io.jccl.api.Request;
 import io.jccl.api.Span;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
- * Data-parallel training of a linear model by gradient descent. The gradient is computed a bucket at a time, and each
- * bucket's allreduce runs while the next bucket is being computed.
+ * Data-parallel training of a linear layer by gradient descent. Its gradients are a matrix and a vector, which one call sums
+ * where they lie, sending them as bfloat16.
  */
 public class Training {
     static final int EXAMPLES = 1200;
-    static final int FEATURES = 256;
-    static final int BUCKETS = 4;
+    static final int INPUTS = 64;
+    static final int OUTPUTS = 4;
     static final int STEPS = 60;
     static final float RATE = 0.4f;
 
@@ -24,54 +24,55 @@ public class Training {
             float[][] examples = new float[(int) shares.count(world.rank())][];
             Arrays.setAll(examples, i -> example(shares.offset(world.rank()) + i));
 
-            float[] weights = new float[FEATURES];
-            float[] gradient = new float[FEATURES];
-            Blocks buckets = Blocks.even(FEATURES, BUCKETS);
-            Request[] requests = new Request[BUCKETS];
+            float[][] weights = new float[OUTPUTS][INPUTS];
+            float[] biases = new float[OUTPUTS];
+            float[][] weightGradients = new float[OUTPUTS][INPUTS];
+            float[] biasGradients = new float[OUTPUTS];
+            Span gradients = Span.concat(Span.of(weightGradients), Span.of(biasGradients));
+
             for (int step = 0; step < STEPS; step++) {
-                double[] errors = Arrays.stream(examples)
-                        .mapToDouble(example -> error(example, weights))
-                        .toArray();
-                for (int bucket = 0; bucket < BUCKETS; bucket++) {
-                    int first = (int) buckets.offset(bucket);
-                    for (int feature = first; feature < first + buckets.count(bucket); feature++) {
-                        gradient[feature] = slope(examples, errors, feature);
+                for (int output = 0; output < OUTPUTS; output++) {
+                    Arrays.fill(weightGradients[output], 0);
+                    biasGradients[output] = 0;
+                    for (float[] example : examples) {
+                        float error = error(example, weights[output], biases[output], output);
+                        addScaled(weightGradients[output], error, example);
+                        biasGradients[output] += error;
                     }
-                    requests[bucket] = world.async().allReduce(Span.of(gradient).block(buckets, bucket), ReduceOp.SUM);
                 }
-                Request.awaitAll(requests);
-                for (int feature = 0; feature < FEATURES; feature++) {
-                    weights[feature] -= RATE * gradient[feature] / EXAMPLES;
+                world.allReduce(gradients, ReduceOp.SUM.via(DataType.BFLOAT16));
+                for (int output = 0; output < OUTPUTS; output++) {
+                    addScaled(weights[output], -RATE / EXAMPLES, weightGradients[output]);
                 }
+                addScaled(biases, -RATE / EXAMPLES, biasGradients);
             }
-            for (int feature = 0; world.rank() == 0 && feature < 8; feature++) {
-                System.out.println("weight " + weights[feature]);
+            for (int output = 0; world.rank() == 0 && output < OUTPUTS; output++) {
+                System.out.println("weight " + weights[output][1]);
+                System.out.println("bias " + biases[output]);
             }
         }
     }
 
-    /** The true weight of feature f is f modulo 4. */
-    static double error(float[] example, float[] weights) {
-        double error = 0;
-        for (int feature = 0; feature < FEATURES; feature++) {
-            error += (weights[feature] - feature % 4) * example[feature];
+    /** For output o, the true weight of input i is (i + o) modulo 4, and the true bias is -o. */
+    static float error(float[] example, float[] weights, float bias, int output) {
+        float error = bias + output;
+        for (int input = 0; input < INPUTS; input++) {
+            error += (weights[input] - (input + output) % 4) * example[input];
         }
         return error;
     }
 
-    static float slope(float[][] examples, double[] errors, int feature) {
-        double slope = 0;
-        for (int i = 0; i < examples.length; i++) {
-            slope += errors[i] * examples[i][feature];
+    static void addScaled(float[] sums, float scale, float[] terms) {
+        for (int i = 0; i < sums.length; i++) {
+            sums[i] += scale * terms[i];
         }
-        return (float) slope;
     }
 
     static float[] example(long index) {
         SplittableRandom random = new SplittableRandom(index);
-        float[] example = new float[FEATURES];
-        for (int feature = 0; feature < FEATURES; feature++) {
-            example[feature] = (float) random.nextGaussian();
+        float[] example = new float[INPUTS];
+        for (int input = 0; input < INPUTS; input++) {
+            example[input] = (float) random.nextGaussian();
         }
         return example;
     }

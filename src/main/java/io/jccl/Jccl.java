@@ -1,5 +1,14 @@
 package io.jccl;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import io.jccl.api.RankFunction;
+import java.util.Collections;
+import java.util.Map;
+import java.util.ArrayList;
+import io.jccl.internal.enqueue.Arguments;
+
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
 import io.jccl.api.RankBody;
@@ -49,5 +58,18 @@ public final class Jccl {
      */
     public static void runInThreads(int ranks, Config config, RankBody body) {
         ThreadJob.run(ranks, Settings.resolve(config), body);
+    }
+
+    /** {@return what {@code function} gives on each of so many ranks, by rank} They run as under {@link #runInThreads}. */
+    public static <T extends @Nullable Object> List<T> callInThreads(int ranks, RankFunction<T> function) {
+        return callInThreads(ranks, Config.defaults(), function);
+    }
+
+    /** {@return what {@code function} gives on each of so many ranks, by rank} They run as under {@link #runInThreads}. */
+    public static <T extends @Nullable Object> List<T> callInThreads(int ranks, Config config, RankFunction<T> function) {
+        Arguments.present(function, "function");
+        Map<Integer, T> results = Collections.synchronizedMap(new TreeMap<Integer, T>());
+        runInThreads(ranks, config, world -> results.put(world.rank(), function.call(world)));
+        return Collections.unmodifiableList(new ArrayList<>(results.values()));
     }
 }

@@ -1,5 +1,7 @@
 package io.jccl;
 
+import io.jccl.internal.bench.CountingTransport;
+
 import io.jccl.support.Warnings;
 import java.io.IOException;
 import java.util.stream.IntStream;
@@ -22,7 +24,6 @@ import io.jccl.launched.Footprint;
 import java.util.SplittableRandom;
 import org.junit.jupiter.params.provider.ValueSource;
 import java.util.Arrays;
-import io.jccl.support.CountingTransport;
 import io.jccl.internal.bootstrap.ThreadJob;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,7 @@
 package io.jccl;
 
+import io.jccl.internal.bench.CountingTransport;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,7 +18,6 @@ import io.jccl.api.Status;
 import io.jccl.internal.bootstrap.ThreadJob;
 import io.jccl.internal.settings.Settings;
 import io.jccl.support.ChaosTransport;
-import io.jccl.support.CountingTransport;
 import io.jccl.support.Jobs;
 import java.util.ArrayList;
 import java.util.List;

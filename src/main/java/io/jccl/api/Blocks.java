@@ -9,6 +9,9 @@ public final class Blocks {
     private final long[] offsets;
     private final long total;
 
+    /** Whether each block starts where the one before has ended, or later. */
+    private final boolean ordered;
+
     private Blocks(long[] counts, long[] offsets) {
         if (counts.length != offsets.length) {
             throw new IllegalArgumentException("there are " + counts.length + " counts but " + offsets.length
@@ -25,6 +28,11 @@ public final class Blocks {
         this.counts = counts;
         this.offsets = offsets;
         this.total = sum;
+        boolean inOrder = true;
+        for (int rank = 1; rank < counts.length; rank++) {
+            inOrder &= offsets[rank] >= offsets[rank - 1] + counts[rank - 1];
+        }
+        this.ordered = inOrder;
     }
 
     /** {@return blocks of these counts, back to back in rank order} */
@@ -76,6 +84,25 @@ public final class Blocks {
     /** {@return the index of the first element of this rank's block} */
     public long offset(int rank) {
         return offsets[checked(rank)];
+    }
+
+    /** {@return the lowest rank whose block holds the element at this index, or -1} */
+    public int owner(long index) {
+        int first = 0;
+        for (int end = ordered ? counts.length : 0; first < end; ) {
+            int middle = (first + end) >>> 1;
+            if (offsets[middle] + counts[middle] <= index) {
+                first = middle + 1;
+            } else {
+                end = middle;
+            }
+        }
+        for (int rank = first; rank < counts.length && (rank == first || !ordered); rank++) {
+            if (index >= offsets[rank] && index - offsets[rank] < counts[rank]) {
+                return rank;
+            }
+        }
+        return -1;
     }
 
     /** {@return the sum of the counts} */

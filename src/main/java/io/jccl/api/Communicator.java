@@ -192,4 +192,68 @@ public interface Communicator extends AutoCloseable {
      * are reported in submission order.
      */
     void group(Consumer<Operations<Request>> body);
+
+    /** Sends and receives together with a tag for each, possibly in place, and returns the status of the receive. */
+    default Status sendRecv(Span send, int to, int sendTag, Span recv, int from, int recvTag) {
+        Request[] received = new Request[1];
+        group(both -> {
+            both.send(send, to, sendTag, SendMode.BUFFERED);
+            received[0] = both.recv(recv, from, recvTag);
+        });
+        return received[0].status();
+    }
+
+    /** {@return the root's value} */
+    default long broadcast(long value, int root) {
+        long[] word = {value};
+        broadcast(Span.of(word), root);
+        return word[0];
+    }
+
+    /** {@return the root's value} */
+    default double broadcast(double value, int root) {
+        double[] word = {value};
+        broadcast(Span.of(word), root);
+        return word[0];
+    }
+
+    /** {@return the sum of the values of the ranks below this one, which is 0 on rank 0} */
+    default long exclusiveSum(long value) {
+        long[] sum = {0};
+        exclusiveScan(Span.of(new long[] {value}), Span.of(sum), ReduceOp.SUM);
+        return sum[0];
+    }
+
+    /**
+     * {@return this same communicator, whose calls carry a label} Errors and traces show it, and ranks that disagree on a
+     * collective's label get a {@link MismatchException}. A view that is kept costs nothing for each call.
+     */
+    default Communicator named(String label) {
+        throw notPassedOn("named");
+    }
+
+    /** {@return a new communicator of these ranks, in this order} Only they call it, with equal arguments. */
+    default Communicator subset(int... ranks) {
+        throw notPassedOn("subset");
+    }
+
+    /** {@return the calls on values that this codec turns into bytes} */
+    default <T> Values<T> values(Codec<T> codec) {
+        throw notPassedOn("values");
+    }
+
+    /**
+     * {@return a collective that fills the ghost cells of {@code field} from this rank's neighbours in the grid}
+     *
+     * <p>{@code field} is row-major, and {@code shape} includes {@code width} ghost cells at both ends of every axis. Ghosts
+     * that lie past a closed edge stay untouched. If neighbours' faces differ in size, its requests throw
+     * {@link MismatchException}. Confined memory is refused.
+     */
+    default Prepared prepareHalo(Grid grid, Span field, int[] shape, int width, Stencil stencil) {
+        throw notPassedOn("prepareHalo");
+    }
+
+    private UnsupportedOperationException notPassedOn(String method) {
+        return new UnsupportedOperationException(getClass().getName() + " has no " + method + "(); make it pass the call on to jccl's communicator");
+    }
 }

@@ -1,5 +1,8 @@
 package io.jccl.api;
 
+import java.util.List;
+import java.util.Arrays;
+
 /** An operation that is checked, compiled and bound to its memory, and can be started any number of times. */
 public interface Prepared extends AutoCloseable {
     /**
@@ -12,4 +15,14 @@ public interface Prepared extends AutoCloseable {
     /** Forbids further starts. One that is under way runs on. */
     @Override
     void close();
+
+    /** {@return one operation that starts these in order, or none if any cannot start, and that closes them} */
+    static Prepared all(Prepared... parts) {
+        return new AllPrepared(parts == null ? null : Arrays.asList(parts));
+    }
+
+    /** {@return one operation that starts these in order, or none if any cannot start, and that closes them} */
+    static Prepared all(List<Prepared> parts) {
+        return new AllPrepared(parts);
+    }
 }

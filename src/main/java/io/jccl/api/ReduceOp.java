@@ -43,4 +43,14 @@ public interface ReduceOp {
 
     /** {@return this op, free to combine the ranks in any order} That admits more algorithms. */
     ReduceOp asCommutative();
+
+    /**
+     * {@return this op, sending {@link DataType#FLOAT32} data as {@code wire}} The result is that of converting, reducing and
+     * converting back, with no full-size copy. Ranks must agree on it.
+     *
+     * @throws IllegalArgumentException unless this is {@link #SUM} or {@link #AVG}, and {@code wire} a 16-bit float type
+     */
+    default ReduceOp via(DataType wire) {
+        throw new IllegalArgumentException("via is for SUM and AVG, not " + this);
+    }
 }

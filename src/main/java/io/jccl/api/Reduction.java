@@ -19,4 +19,9 @@ final class Reduction extends Operator.Source implements ReduceOp {
     public String toString() {
         return operator().toString();
     }
+
+    @Override
+    public ReduceOp via(DataType wire) {
+        return new Reduction(operator().via(wire));
+    }
 }

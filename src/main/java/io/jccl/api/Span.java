@@ -1,5 +1,16 @@
 package io.jccl.api;
 
+import io.jccl.internal.reduce.Types;
+import java.util.Arrays;
+import java.util.List;
+import io.jccl.internal.memory.MemoryGoneException;
+import io.jccl.internal.memory.Reachability;
+import java.util.function.Function;
+import io.jccl.internal.memory.Concatenation;
+import java.lang.ref.Reference;
+import io.jccl.internal.reduce.Conversions;
+import java.util.ArrayList;
+
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.SpanAccess;
 import java.lang.foreign.MemorySegment;
@@ -17,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * An immutable typed view of memory, at any alignment. It carries its count, so no call can run past a buffer.
  *
- * <p>A span never copies: what a call receives into it shows in the array, buffer or segment that it views.
+ * <p>A span never copies: what a call receives into it shows in the array, buffer or segment that it views. It need not be
+ * one piece, and ranks need not agree on how theirs are laid out. One that names an element twice may be sent, but never
+ * received into. A span is in place with itself, or with one built the same way.
  */
 public final class Span {
     static {
@@ -25,6 +38,11 @@ public final class Span {
             @Override
             protected Region region(Object span) {
                 return ((Span) span).region;
+            }
+
+            @Override
+            protected Object span(Region region, DataType type) {
+                return typed(region, type, true);
             }
         });
     }
@@ -98,6 +116,115 @@ public final class Span {
         return typed(Region.of(present(segment)), type, true);
     }
 
+    /** {@return the rows as they are now, one after another} They may differ in length. */
+    public static Span of(byte[][] rows) {
+        return ofRows(rows, DataType.INT8, Span::of);
+    }
+
+    /** {@return the rows as they are now, one after another} They may differ in length. */
+    public static Span of(short[][] rows) {
+        return ofRows(rows, DataType.INT16, Span::of);
+    }
+
+    /** {@return the rows as they are now, one after another} They may differ in length. */
+    public static Span of(char[][] rows) {
+        return ofRows(rows, DataType.UINT16, Span::of);
+    }
+
+    /** {@return the rows as they are now, one after another} They may differ in length. */
+    public static Span of(int[][] rows) {
+        return ofRows(rows, DataType.INT32, Span::of);
+    }
+
+    /** {@return the rows as they are now, one after another} They may differ in length. */
+    public static Span of(long[][] rows) {
+        return ofRows(rows, DataType.INT64, Span::of);
+    }
+
+    /** {@return the rows as they are now, one after another} They may differ in length. */
+    public static Span of(float[][] rows) {
+        return ofRows(rows, DataType.FLOAT32, Span::of);
+    }
+
+    /** {@return the rows as they are now, one after another} They may differ in length. */
+    public static Span of(double[][] rows) {
+        return ofRows(rows, DataType.FLOAT64, Span::of);
+    }
+
+    /** {@return the parts, one after another} There is at least one. They have one type, and may be in any mix of memory. */
+    public static Span concat(Span... parts) {
+        return concat(Arrays.asList(present(parts)));
+    }
+
+    /** {@return the parts, one after another} There is at least one. They have one type, and may be in any mix of memory. */
+    public static Span concat(List<Span> parts) {
+        if (present(parts).isEmpty()) {
+            throw new IllegalArgumentException("parts is empty, and so has no type; for no data, view an empty array");
+        }
+        List<Region> regions = new ArrayList<>(parts.size());
+        boolean nativeOrder = true;
+        for (Span part : parts) {
+            if (part == null) {
+                throw new IllegalArgumentException("parts[" + regions.size() + "] is null; leave it out, or view an empty array");
+            } else if (part.type != parts.getFirst().type) {
+                throw new IllegalArgumentException("parts[" + regions.size() + "] holds " + part.type + " but parts[0] holds " + parts.getFirst().type
+                        + "; they must have one type. Span.as views the same bytes as another");
+            }
+            regions.add(part.region);
+            nativeOrder &= part.nativeOrder;
+        }
+        try {
+            return typed(Concatenation.of(regions), parts.getFirst().type, nativeOrder);
+        } catch (ArithmeticException overflow) {
+            throw new IllegalArgumentException("parts have over 2^63 bytes in all; give fewer", overflow);
+        }
+    }
+
+    /** {@return {@code runs} runs of {@code runLength} elements, whose starts are {@code stride} apart from {@code offset} on} */
+    public Span strided(long offset, long runs, long runLength, long stride) {
+        return typed(Shapes.strided(this, region, offset, runs, runLength, stride), type, nativeOrder);
+    }
+
+    /** {@return the box with this first corner and these extents} This span is the whole of a row-major array of that shape. */
+    public Span box(int[] shape, int[] from, int[] extent) {
+        return typed(Shapes.box(this, region, shape, from, extent), type, nativeOrder);
+    }
+
+    /** {@return whether it is one piece of memory, and so has a {@link #segment()}} */
+    public boolean isContiguous() {
+        return region.isContiguous();
+    }
+
+    /**
+     * Copies the elements to a span of the same count, which may not overlap this one. It converts between the four floating
+     * types, rounding to nearest even; other types must be equal.
+     */
+    public void copyTo(Span target) {
+        if (target == null || target.count != count) {
+            throw new IllegalArgumentException("target is " + target + ", but must have the count of " + this + "; use slice to pass part of a span");
+        } else if (target.type != type && !(Types.isFloating(type) && Types.isFloating(target.type))) {
+            throw new IllegalArgumentException("target holds " + target.type + " but this span holds " + type + ", and only floating types are converted; Span.as views the same bytes as another");
+        }
+        Reachability.checkReadable(region, "this span", true);
+        Reachability.checkReadable(target.region, "target", true);
+        Reachability.checkWritable(target.region, "target");
+        if (region.overlaps(target.region)) {
+            throw new IllegalArgumentException("target overlaps this span; copy through separate memory");
+        }
+        try {
+            if (target.type == type) {
+                Region.copy(region.unattended(), 0, target.region.unattended(), 0, region.bytes());
+            } else {
+                Conversions.copy(type, region.unattended(), target.type, target.region.unattended(), count);
+            }
+        } catch (MemoryGoneException gone) {
+            throw new IllegalStateException("another thread closed an arena during the copy; keep it open until that is over", gone);
+        } finally {
+            Reference.reachabilityFence(this);
+            Reference.reachabilityFence(target);
+        }
+    }
+
     /** {@return {@code count} elements, starting {@code offset} elements into this span} */
     public Span slice(long offset, long count) {
         if (offset < 0 || count < 0 || count > this.count - offset) {
@@ -113,8 +240,11 @@ public final class Span {
         return slice(blockCount == 0 ? 0 : blocks.offset(rank), blockCount);
     }
 
-    /** {@return the same bytes as elements of another type} Nothing is converted. */
+    /** {@return the same bytes as elements of another type} Nothing is converted, and every run must hold whole elements. */
     public Span as(DataType type) {
+        if (type != null && !isContiguous() && type.byteSize() > this.type.byteSize() && !region.isMadeOf(type.byteSize())) {
+            throw new IllegalArgumentException("a run of " + this + " is not a whole number of " + type + " elements; make each a multiple of " + type.byteSize() + " bytes");
+        }
         return typed(region, type, nativeOrder);
     }
 
@@ -128,8 +258,15 @@ public final class Span {
         return type;
     }
 
-    /** {@return exactly the bytes that this span views} */
+    /**
+     * {@return exactly the bytes that this span views}
+     *
+     * @throws IllegalStateException unless it {@link #isContiguous()}
+     */
     public MemorySegment segment() {
+        if (!isContiguous()) {
+            throw new IllegalStateException(this + " is not one piece of memory, so it has no segment; use copyTo");
+        }
         return region.segment();
     }
 
@@ -148,6 +285,17 @@ public final class Span {
                     "the buffer has no array or native memory behind it; copy it to an array", noMemory);
         }
         return typed(Region.of(segment), type, order.equals(ByteOrder.nativeOrder()));
+    }
+
+    private static <R> Span ofRows(R[] rows, DataType type, Function<R, Span> spanOfRow) {
+        List<Region> regions = new ArrayList<>(present(rows).length);
+        for (R row : rows) {
+            if (row == null) {
+                throw new IllegalArgumentException("rows[" + regions.size() + "] is null; for no data, give it an empty array");
+            }
+            regions.add(spanOfRow.apply(row).region);
+        }
+        return typed(Concatenation.of(regions), type, true);
     }
 
     private static Span ofArray(Object array, MemorySegment segment, int count, DataType type) {

@@ -69,7 +69,24 @@ class ExamplesTest {
 
     @Test
     void trainingLearnsTheTrueWeights() throws Exception {
-        assertThat(numbers(run("Training"), "weight "))
-                .containsExactly(new double[] {0, 1, 2, 3, 0, 1, 2, 3}, within(0.002));
+        Mpirun.Outcome outcome = run("Training");
+        assertThat(numbers(outcome, "weight ")).containsExactly(new double[] {1, 2, 3, 0}, within(0.002));
+        assertThat(numbers(outcome, "bias ")).containsExactly(new double[] {0, -1, -2, -3}, within(0.002));
+    }
+
+    @Test
+    void heatDecaysAsItsOneWaveMust() throws Exception {
+        double decay = 1 - 0.125 * 6 * (1 - Math.cos(Math.PI / 26));
+        assertThat(numbers(run("Heat"), "peak ")).containsExactly(new double[] {Math.pow(decay, 50)}, within(1e-12));
+    }
+
+    @Test
+    void particlesEndWhereTheirCellsAre() throws Exception {
+        long checksum = 0;
+        for (int id = 0; id < 1000; id++) {
+            int cell = Math.floorMod(id + 20 * (id % 41 - 20), 1000);
+            checksum += (long) id * cell * (cell < 334 ? 1 : cell < 667 ? 2 : 3);
+        }
+        assertThat(run("Particles").lines("checksum ")).containsExactly("checksum " + checksum);
     }
 }

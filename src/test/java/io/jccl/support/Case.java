@@ -27,6 +27,9 @@ import java.util.stream.IntStream;
 public record Case(Collective collective, boolean varies, DataType type, ReduceOp op, int count, int root, long seed) {
     private static final byte UNTOUCHED = 0x77;
 
+    /** The model of a layout has an object for each element. */
+    private static final int MAX_SCATTERED_COUNT = 20_000;
+
     /** A random case, with any type and op. */
     public static Case random(Collective collective, int ranks, int count, SplittableRandom random) {
         boolean custom = collective.reduces() && random.nextInt(6) == 0;
@@ -47,7 +50,7 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
         Style style = memory == Memory.CONFINED_ARENA
                 ? pick(List.of(Style.BLOCKING, Style.GROUPED), own)
                 : pick(List.of(Style.values()), own);
-        check(world, memory, style, own.nextBoolean());
+        check(world, memory, style, own.nextBoolean(), 1, count <= MAX_SCATTERED_COUNT && own.nextInt(3) == 0 ? own : null);
     }
 
     public void check(Communicator world, Memory memory, Style style, boolean wantsInPlace) {
@@ -56,6 +59,11 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
 
     /** Out of place, the call may be made several {@code times} over, to get the JIT's attention. */
     public void check(Communicator world, Memory memory, Style style, boolean wantsInPlace, int times) {
+        check(world, memory, style, wantsInPlace, times, null);
+    }
+
+    /** With {@code layouts}, the call is made on copies of its operands that are laid out at random. */
+    public void check(Communicator world, Memory memory, Style style, boolean wantsInPlace, int times, SplittableRandom layouts) {
         int rank = world.rank();
         int ranks = world.size();
         Blocks sent = layout(collective.scatters(), ranks, peer -> pairCount(rank, peer), rank);
@@ -71,11 +79,11 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
         try (Arena arena = memory.newArena()) {
             Memory.Guarded sendMemory = memory.holding(blank(sent), type, arena);
             Memory.Guarded recvMemory = memory.holding(blank(received), type, arena);
-            Span send =
-                    inPlace && !collective.scatters() ? ownPart(recvMemory.span(), received, rank) : sendMemory.span();
-            Span recv = inPlace && collective.scatters()
-                    ? (collective.gathers() ? send : ownPart(send, sent, rank))
-                    : recvMemory.span();
+            List<Span> flat = List.of(sendMemory.span(), recvMemory.span());
+            List<Scattered> twins = flat.stream().filter(_ -> layouts != null).map(span -> new Scattered(type, span.count(), layouts, arena)).toList();
+            Span send = operands(flat, inPlace, sent, received, rank).getFirst();
+            Span recv = operands(flat, inPlace, sent, received, rank).getLast();
+            List<Span> passed = operands(twins.isEmpty() ? flat : twins.stream().map(Scattered::span).toList(), inPlace, sent, received, rank);
             for (int peer = 0; peer < sent.ranks(); peer++) {
                 send.block(sent, peer)
                         .segment()
@@ -91,9 +99,11 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
                         Span.of(expected).as(type).block(received, peer).segment());
             }
 
+            IntStream.range(0, twins.size()).forEach(i -> twins.get(i).fillFrom(flat.get(i)));
             for (int time = 0; time < times; time++) {
-                style.run(world, calls -> call(calls, usesSend ? send : null, sent, usesRecv ? recv : null, received));
+                style.run(world, calls -> call(calls, usesSend ? passed.getFirst() : null, sent, usesRecv ? passed.getLast() : null, received));
             }
+            IntStream.range(0, twins.size()).forEach(i -> twins.get(i).emptyInto(flat.get(i)));
 
             String label = this + " on rank " + rank + " of " + ranks + ", " + memory + ", " + style
                     + (inPlace ? ", in place" : "");
@@ -106,6 +116,12 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
             sendMemory.assertMarginsIntact();
             recvMemory.assertMarginsIntact();
         }
+    }
+
+    /** The send and the receive operand, out of the memory for each. */
+    private List<Span> operands(List<Span> memory, boolean inPlace, Blocks sent, Blocks received, int rank) {
+        Span send = inPlace && !collective.scatters() ? ownPart(memory.getLast(), received, rank) : memory.getFirst();
+        return List.of(send, inPlace && collective.scatters() ? (collective.gathers() ? send : ownPart(send, sent, rank)) : memory.getLast());
     }
 
     private Object call(Operations<?> calls, Span send, Blocks sent, Span recv, Blocks received) {

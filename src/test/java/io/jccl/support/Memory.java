@@ -79,7 +79,7 @@ public enum Memory {
         return pool.asSlice(SECOND_HALF.get() ? pool.byteSize() / 2 : 0, bytes);
     }
 
-    private static Span arrayOf(DataType type, int count) {
+    static Span arrayOf(DataType type, int count) {
         return switch (type.byteSize()) {
             case 1 -> Span.of(new byte[count]);
             case 2 -> Span.of(new short[count]);

@@ -1,5 +1,7 @@
 package io.jccl.internal.channel;
 
+import io.jccl.internal.operation.Label;
+
 import io.jccl.api.Blocks;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Operation;
@@ -56,7 +58,7 @@ public final class Call extends Operation<Call> {
         operator = op;
         count = elements;
         extentCount = chosen.planChunkCount == CompiledCall.NOT_A_PLAN ? elements : chosen.planChunkCount;
-        detail = chosen.planDigest;
+        detail = chosen.planDigest + label.hash();
         input = in;
         output = out;
     }
@@ -67,7 +69,7 @@ public final class Call extends Operation<Call> {
         outputBlocks = out;
         Blocks shared = sharedBlocks();
         if (shared != null) {
-            detail = digest(shared);
+            detail += digest(shared);
         } else {
             extentCount =
                     Math.max(in == null ? countOf(input) : longest(in), out == null ? countOf(output) : longest(out));
@@ -80,7 +82,7 @@ public final class Call extends Operation<Call> {
 
     /** The call as a user would know it. */
     public String describe(int ranks) {
-        return Signature.describe(compiled.signature, count, ranks);
+        return Signature.describe(compiled.signature, count, ranks) + Label.suffix(label.text());
     }
 
     /** The blocks of a {@code V} form whose counts all ranks know, and must agree on. */

@@ -1,5 +1,8 @@
 package io.jccl.internal.channel;
 
+import java.util.Objects;
+import io.jccl.internal.operation.Label;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +19,10 @@ public final class CallLog {
      * @param number what messages call it; one of the user's calls may take two runs
      * @param digest a hash of this entry and all before it
      */
-    public record Entry(long run, long number, long signature, long count, long detail, int digest) {
+    public record Entry(long run, long number, long signature, long count, long detail, int digest, String label) {
+        public String describe(int ranks) {
+            return Signature.describe(signature, count, ranks) + Label.suffix(label);
+        }
         public boolean isSameCall(Entry other) {
             return signature == other.signature && count == other.count && detail == other.detail;
         }
@@ -26,6 +32,9 @@ public final class CallLog {
     private static final int WORDS = 5;
 
     private final long[] ring = new long[KEPT * WORDS];
+    /** Made by the first call that has a label. */
+    private @Nullable String @Nullable [] labels;
+
     private long runs;
     private long number;
     private int digest;
@@ -41,7 +50,8 @@ public final class CallLog {
             return null;
         }
         int at = indexOf(run);
-        return new Entry(run, ring[at], ring[at + 1], ring[at + 2], ring[at + 3], (int) ring[at + 4]);
+        String label = labels == null ? "" : Objects.requireNonNullElse(labels[at / WORDS], "");
+        return new Entry(run, ring[at], ring[at + 1], ring[at + 2], ring[at + 3], (int) ring[at + 4], label);
     }
 
     /** Up to {@code max} entries, oldest first, ending with {@code run} or else with the latest. */
@@ -63,8 +73,12 @@ public final class CallLog {
     }
 
     /** Records the start of a call, and returns its stamp. */
-    long begin(long signature, long count, long detail) {
+    long begin(long signature, long count, long detail, Label label) {
         runs++;
+        if (labels != null || label.hash() != 0) {
+            labels = labels == null ? new String[KEPT] : labels;
+            labels[(int) (runs & (KEPT - 1))] = label.text();
+        }
         number += Signature.origin(signature) == CallOrigin.SEQUEL ? 0 : 1;
         long stamp = runs << Integer.SIZE | Integer.toUnsignedLong(digest);
         digest = (int) mix(mix(signature + digest) + count + detail);

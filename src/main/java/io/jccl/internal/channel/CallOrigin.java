@@ -12,5 +12,10 @@ public enum CallOrigin {
     SPLIT,
     SPLIT_BY_HOST,
     ALLOCATE,
-    EXECUTE
+    EXECUTE,
+    HALO,
+
+    /** The barrier that opens such a call of {@code Values}, whose messages are private. */
+    EXCHANGE,
+    REDUCE_VALUES
 }

@@ -160,7 +160,7 @@ public final class CallQueue {
     /** The current call, such as {@code collective 3, barrier()}. */
     public String describeCurrent() {
         CallLog.Entry call = requireNonNull(log.entry(currentRun()));
-        return "collective " + call.number() + ", " + Signature.describe(call.signature(), call.count(), ranks);
+        return "collective " + call.number() + ", " + call.describe(ranks);
     }
 
     public CallLog log() {
@@ -248,7 +248,7 @@ public final class CallQueue {
     }
 
     private void stamp(Call call) {
-        call.stamp = log.begin(call.compiled.signature, call.count, call.detail);
+        call.stamp = log.begin(call.compiled.signature, call.count, call.detail, call.label);
         call.readUnguarded = false;
     }
 

@@ -21,6 +21,7 @@ final class CallTrace {
     void finished(Call call, long number) {
         long signature = call.compiled.signature;
         long count = call.count;
+        String label = call.label.text();
         long bytes = call.payloadBytes();
         String algorithm = call.compiled.algorithm;
         int channels = call.channels;
@@ -30,7 +31,7 @@ final class CallTrace {
         rows.span(
                 Tracer.CALLS_ROW,
                 startNanos,
-                name,
+                label.isEmpty() ? name : name + " " + label,
                 () -> Map.of(
                         "number", number,
                         "call", Signature.describe(signature, count, ranks),

@@ -13,6 +13,9 @@ public final class Signature {
     private static final int RECORD_SHIFT = 17;
     private static final int ROOT_SHIFT = 41;
     private static final int RECORD_MASK = (1 << (ROOT_SHIFT - RECORD_SHIFT)) - 1;
+    /** A built-in op has no records, so their field says whether floats travel as the signature's type. */
+    private static final int NARROWED = 1;
+
     private static final int NIBBLE = 15;
 
     private static final Collective[] COLLECTIVES = Collective.values();
@@ -30,7 +33,7 @@ public final class Signature {
                 | (varies ? 1L : 0L) << VARIES_SHIFT
                 | (long) type.ordinal() << TYPE_SHIFT
                 | (long) op.kind().ordinal() << OP_SHIFT
-                | (op.recordLength() - 1L) << RECORD_SHIFT
+                | (op.wire() != null ? NARROWED : op.recordLength() - 1L) << RECORD_SHIFT
                 | (long) root << ROOT_SHIFT;
     }
 
@@ -70,13 +73,16 @@ public final class Signature {
                         + (root.isEmpty() ? "" : ", " + root) + ")";
             case BYTES, SEQUEL ->
                 collective == Collective.BARRIER
-                        ? "the making of a communicator"
+                        ? "the second half of a split() or an exchange()"
                         : collective.method() + "Bytes(" + root + ")";
             case INIT -> "Jccl.init()";
             case DUPLICATE -> "duplicate()";
             case SPLIT -> "split()";
             case EXECUTE -> "execute(a plan, on chunks of " + count + " " + type(signature) + ")";
             case ALLOCATE -> "allocate()";
+            case HALO -> "a halo of " + type(signature);
+            case EXCHANGE -> "exchange() of values";
+            case REDUCE_VALUES -> "allReduce() of values";
             case SPLIT_BY_HOST -> "splitByHost()";
         };
     }
@@ -86,14 +92,15 @@ public final class Signature {
         if (collective == Collective.BARRIER) {
             return "";
         }
-        String data = count + " " + type(signature);
+        int records = (int) (signature >>> RECORD_SHIFT) & RECORD_MASK;
+        Operator.Kind op = OPS[(int) (signature >>> OP_SHIFT) & NIBBLE];
+        boolean narrowed = records == NARROWED && (op == Operator.Kind.SUM || op == Operator.Kind.AVG);
+        String data = count + " " + (narrowed ? DataType.FLOAT32 : type(signature));
         if (varies(signature)) {
             data = isPaired(signature) ? type(signature).name() : "up to " + data + " a rank";
         } else if (collective.hasBlocks()) {
             data += " a rank, " + count * ranks + " in all";
         }
-        int recordLength = ((int) (signature >>> RECORD_SHIFT) & RECORD_MASK) + 1;
-        Operator.Kind op = OPS[(int) (signature >>> OP_SHIFT) & NIBBLE];
-        return collective.reduces() ? data + ", " + Operator.describe(op, recordLength) : data;
+        return collective.reduces() ? data + ", " + Operator.describe(op, records + 1) + (narrowed ? " via " + type(signature) : "") : data;
     }
 }

@@ -1,5 +1,7 @@
 package io.jccl.internal.comm;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Blocks;
@@ -49,16 +51,23 @@ public record ByteCalls(CommState state, Blocking lengths, Blocking payloads) {
         long[] counts = new long[state.size()];
         Arrays.setAll(counts, rank -> Arguments.present(data[rank], "data[" + rank + "]").length);
         Blocks sent = Blocks.packed(counts);
-        Span outgoing = roomFor(sent);
-        for (int rank = 0; rank < data.length; rank++) {
-            outgoing.block(sent, rank).segment().copyFrom(MemorySegment.ofArray(data[rank]));
-        }
+        
         Span inPlace = Span.of(counts);
         lengths.allToAll(inPlace, inPlace);
         Blocks received = Blocks.packed(counts);
         Span incoming = roomFor(received);
-        payloads.allToAllV(outgoing, sent, incoming, received);
+        payloads.allToAllV(Span.of(data), sent, incoming, received);
         return unpack(incoming, received);
+    }
+
+    /** {@code data} is null off the root, and has an array for each rank there. */
+    byte[] scatter(byte @Nullable [][] data, int root) {
+        long[] counts = data == null ? new long[0] : Stream.of(data).mapToLong(part -> part.length).toArray();
+        long[] length = new long[1];
+        lengths.scatter(Span.of(counts), Span.of(length), root);
+        byte[] own = new byte[(int) length[0]];
+        payloads.scatterV(data == null ? null : Span.of(data), Blocks.packed(counts), Span.of(own), root);
+        return own;
     }
 
     private static Span lengthOf(byte[] data) {

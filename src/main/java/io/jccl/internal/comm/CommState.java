@@ -1,5 +1,7 @@
 package io.jccl.internal.comm;
 
+import io.jccl.internal.operation.Label;
+
 import io.jccl.api.DataType;
 import io.jccl.api.JcclException;
 import io.jccl.api.Span;
@@ -22,7 +24,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's end of one communicator. */
-public record CommState(SharedResources shared, Engine engine, CallCache cache, Layout layout, int rank) {
+public record CommState(SharedResources shared, Engine engine, CallCache cache, Layout layout, int rank, Label label) {
+    CommState named(Label newLabel) {
+        return new CommState(shared, engine, cache, layout, rank, newLabel);
+    }
     public int size() {
         return layout.topology().ranks();
     }
@@ -32,7 +37,7 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
     }
 
     public Blocking blocking(CallOrigin origin) {
-        return new Blocking(engine, cache, origin);
+        return new Blocking(engine, cache, origin, label);
     }
 
     /**
@@ -57,7 +62,7 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
         }
         if (color < 0) {
             childShared.release(own, true);
-            confirm(null);
+            blocking(CallOrigin.SEQUEL).barrier();
             return null;
         }
         List<Applicant> applicants = new ArrayList<>();
@@ -73,7 +78,7 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
             addresses.add(applicant.address());
         }
         CommState child = childShared.join(addresses);
-        confirm(child);
+        child.confirm(() -> blocking(CallOrigin.SEQUEL).barrier());
         return child;
     }
 
@@ -102,21 +107,14 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
     }
 
     /**
-     * The allgather can fail on some ranks only, and those never make their end of the child. Past this barrier every
-     * rank has, so each can be counted on to say goodbye to it.
+     * For a new communicator. Gathering its addresses can fail on some ranks only, and those never make their end. Past a
+     * barrier every rank has, so each can be counted on to say goodbye to it.
      */
-    private void confirm(@Nullable CommState child) {
+    void confirm(Runnable barrier) {
         try {
-            blocking(CallOrigin.SEQUEL).barrier();
+            barrier.run();
         } catch (RuntimeException failure) {
-            if (child != null) {
-                child.engine()
-                        .discard(new Failure(
-                                Failure.Kind.ABORTED,
-                                "rank " + child.rank() + " failed while the communicator was being made: "
-                                        + failure.getMessage(),
-                                null));
-            }
+            engine.discard(new Failure(Failure.Kind.ABORTED, "rank " + rank + " failed while the communicator was being made: " + failure.getMessage(), null));
             throw failure;
         }
     }

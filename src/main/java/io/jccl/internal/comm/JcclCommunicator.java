@@ -1,5 +1,11 @@
 package io.jccl.internal.comm;
 
+import io.jccl.api.Grid;
+import io.jccl.api.Stencil;
+import io.jccl.internal.operation.Label;
+import io.jccl.api.Codec;
+import io.jccl.internal.enqueue.Arguments;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Blocks;
@@ -13,6 +19,7 @@ import io.jccl.api.ReduceOp;
 import io.jccl.api.Request;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
+import io.jccl.api.Values;
 import io.jccl.api.Status;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.enqueue.Async;
@@ -35,17 +42,23 @@ public final class JcclCommunicator implements Communicator {
     private final Preparer preparer;
     private final ShortForms shortForms;
     private final ByteCalls bytes;
-    private final AtomicBoolean closed = new AtomicBoolean();
+    /** Shared with its named views. */
+    private final AtomicBoolean closed;
 
     public JcclCommunicator(CommState state) {
+        this(state, new AtomicBoolean());
+        state.shared().openCommunicators().count(1);
+    }
+
+    private JcclCommunicator(CommState state, AtomicBoolean closed) {
+        this.closed = closed;
 
         this.state = state;
         this.blocking = state.blocking(CallOrigin.PLAIN);
-        this.async = new Async(state.engine(), state.cache());
-        this.preparer = new Preparer(state.engine(), state.cache());
+        this.async = new Async(state.engine(), state.cache(), CallOrigin.PLAIN, state.label());
+        this.preparer = new Preparer(state.engine(), state.cache(), state.label());
         this.shortForms = new ShortForms(blocking, state.size());
         this.bytes = new ByteCalls(state, state.blocking(CallOrigin.BYTES), state.blocking(CallOrigin.SEQUEL));
-        state.shared().openCommunicators().count(1);
     }
 
     @Override
@@ -289,12 +302,37 @@ public final class JcclCommunicator implements Communicator {
 
     @Override
     public void group(Consumer<Operations<Request>> body) {
-        Group.run(state.engine(), state.cache(), body);
+        Group.run(state.engine(), state.cache(), state.label(), body);
     }
 
     @Override
     public String toString() {
-        return "Communicator[rank " + rank() + " of " + size() + "]";
+        return "Communicator[rank " + rank() + " of " + size() + Label.suffix(state.label().text()) + (state.engine().isClosed() ? ", closed]" : "]");
+    }
+
+    @Override
+    public Status sendRecv(Span send, int to, int sendTag, Span recv, int from, int recvTag) {
+        return blocking.sendRecv(send, to, sendTag, recv, from, recvTag);
+    }
+
+    @Override
+    public Communicator named(String label) {
+        return new JcclCommunicator(state.named(Label.of(Arguments.present(label, "label"))), closed);
+    }
+
+    @Override
+    public Communicator subset(int... ranks) {
+        return new JcclCommunicator(Subset.of(state, ranks));
+    }
+
+    @Override
+    public <T> Values<T> values(Codec<T> codec) {
+        return new CodedValues<>(this, bytes, codec);
+    }
+
+    @Override
+    public Prepared prepareHalo(Grid grid, Span field, int[] shape, int width, Stencil stencil) {
+        return preparer.halo(grid, field, shape, width, stencil);
     }
 
     public CommState state() {

@@ -1,5 +1,7 @@
 package io.jccl.internal.comm;
 
+import io.jccl.internal.operation.Label;
+
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.engine.EngineOptions;
 import io.jccl.internal.settings.Setting;
@@ -98,7 +100,7 @@ public final class SharedResources {
                         addresses.get(shape.rank()).firstTag() / Connections.TAGS,
                         peer -> addresses.get(peer).rank());
         Engine engine = Engine.open(network, connections, new EngineOptions(placement.workers(), settings.timeoutNanos(), mistakes, trace));
-        return new CommState(this, engine, shape.cache(), shape.layout(), shape.rank());
+        return new CommState(this, engine, shape.cache(), shape.layout(), shape.rank(), Label.NONE);
     }
 
     @Nullable

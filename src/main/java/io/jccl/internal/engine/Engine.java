@@ -216,6 +216,10 @@ public final class Engine extends Agent {
         }
     }
 
+    int ranks() {
+        return connections.ranks();
+    }
+
     boolean isStrict() {
         return mistakes.isStrict();
     }

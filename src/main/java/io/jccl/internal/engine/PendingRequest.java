@@ -1,5 +1,7 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.channel.Call;
+
 import io.jccl.internal.operation.Listener;
 import io.jccl.api.JcclException;
 
@@ -46,15 +48,31 @@ public final class PendingRequest extends Completion implements Request {
 
     @Override
     public boolean await(Duration limit) {
+        return waitAtMost(nanosOf(limit)) && report();
+    }
+
+    /** Checks that the caller may wait so long. */
+    static long nanosOf(@Nullable Duration limit) {
         if (limit == null) {
             throw new IllegalArgumentException("the limit is null; to wait without one, call await()");
         }
         Groups.checkMayWait();
-        return waitAtMost(Math.max(0, TimeUnit.NANOSECONDS.convert(limit))) && report();
+        return Math.max(0, TimeUnit.NANOSECONDS.convert(limit));
     }
 
     @Override
     public boolean test() {
+        return poll() && report();
+    }
+
+    @Override
+    public String toString() {
+        String what = operation instanceof Call call ? call.describe(engine.ranks()) : operation.toString();
+        return "Request[" + what + ", " + (!isDone() ? "pending" : failure() == null ? "finished" : "failed") + "]";
+    }
+
+    /** Tests without throwing the operation's failure. */
+    boolean poll() {
         if (!isDone()) {
             markTested();
             engine.proxy().checkCurrentThread();
@@ -62,7 +80,7 @@ public final class PendingRequest extends Completion implements Request {
                 engine.proxy().yieldIfCrowded();
             }
         }
-        return isDone() && report();
+        return isDone();
     }
 
     @Override

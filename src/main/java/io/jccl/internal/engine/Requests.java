@@ -1,52 +1,43 @@
 package io.jccl.internal.engine;
 
-import io.jccl.internal.operation.Awaited;
-
-import static java.util.Objects.requireNonNull;
-
-import io.jccl.api.JcclException;
 import io.jccl.api.Request;
-import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.proxy.Proxy;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashSet;
+import io.jccl.internal.jit.OutOfLine;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import io.jccl.api.JcclException;
+import java.util.Set;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.ArrayList;
+import io.jccl.internal.operation.Failure;
+import java.util.HashSet;
+import static java.util.Objects.requireNonNull;
 
 /** Waiting on several requests, which may belong to different communicators. */
 public final class Requests {
     private Requests() {}
 
     public static List<? extends @Nullable Request> listOf(@Nullable Request @Nullable [] requests) {
-        return requests == null
-                ? Collections.<@Nullable Request>singletonList(null)
-                : Arrays.<@Nullable Request>asList(requests);
+        return requests == null ? Collections.<@Nullable Request>singletonList(null) : Arrays.<@Nullable Request>asList(requests);
     }
 
     /** No failure is thrown until all have ended, so that the caller has all of its memory back. */
     public static void awaitAll(@Nullable List<? extends @Nullable Request> requests) {
-        awaitAll(checked(requests).toArray(new Request[0]));
+        List<PendingRequest> all = new ArrayList<>(checked(requests).size());
+        for (Request request : requireNonNull(requests)) {
+            addParts(request, all);
+        }
+        for (int i = 0; i < all.size(); i++) {
+            all.get(i).waitAtMost(Proxy.FOREVER);
+        }
+        report(all);
     }
 
     public static void awaitAll(@Nullable Request @Nullable [] requests) {
-        Groups.checkMayWait();
-        if (requests == null) {
-            return;
-        }
-        for (Request request : requests) {
-            if (request != null) {
-                ours(request);
-            }
-        }
-        for (Request request : requests) {
-            if (request instanceof PendingRequest own) {
-                own.waitAtMost(Proxy.FOREVER);
-            }
-        }
-        report(Arrays.asList(requests));
+        awaitAll(listOf(requests));
     }
 
     /** Throws the first failure among finished requests, with the others that differ from it as suppressed. */
@@ -80,37 +71,16 @@ public final class Requests {
     }
 
     public static int awaitAny(@Nullable List<? extends @Nullable Request> requests) {
-        @Nullable PendingRequest[] all = new PendingRequest[checked(requests).size()];
-        Engine engine = null;
-        int index = 0;
-        for (Request request : requireNonNull(requests)) {
-            PendingRequest own = request == null ? null : ours(request);
-            engine = engine == null && own != null ? own.engine() : engine;
-            all[index++] = own;
+        AnyOf any = new AnyOf(checked(requests));
+        if (any.firstDone() < 0 && !any.parts.isEmpty()) {
+            any.parts.forEach(PendingRequest::markWanted);
+            any.parts.getFirst().engine().await(any, Proxy.FOREVER);
         }
-        if (engine == null) {
-            return -1;
-        } else if (firstDone(all) < 0) {
-            for (PendingRequest request : all) {
-                if (request != null) {
-                    request.markWanted();
-                }
-            }
-            engine.await(new AnyOf(all), Proxy.FOREVER);
+        int finished = any.firstDone();
+        if (finished >= 0) {
+            report(any.parts.subList(any.starts[finished], any.starts[finished + 1]));
         }
-        int finished = firstDone(all);
-        requireNonNull(all[finished]).report();
         return finished;
-    }
-
-    private static int firstDone(@Nullable PendingRequest[] requests) {
-        for (int i = 0; i < requests.length; i++) {
-            PendingRequest request = requests[i];
-            if (request != null && request.isDone()) {
-                return i;
-            }
-        }
-        return -1;
     }
 
     private static List<? extends @Nullable Request> checked(@Nullable List<? extends @Nullable Request> requests) {
@@ -121,31 +91,56 @@ public final class Requests {
         return requests;
     }
 
-    private static PendingRequest ours(Request request) {
-        if (!(request instanceof PendingRequest own)) {
+    private static void addParts(@Nullable Request request, List<PendingRequest> parts) {
+        if (request instanceof PendingRequest own) {
+            parts.add(own);
+        } else if (request instanceof JoinedRequest joined) {
+            joined.parts.forEach(part -> addParts(part, parts));
+        } else if (request != null) {
             throw new IllegalArgumentException(request + " was not started by jccl; await it on its own");
         }
-        return own;
     }
 
     private static final class AnyOf implements Awaited {
-        private final @Nullable PendingRequest[] requests;
+        final List<PendingRequest> parts = new ArrayList<>();
 
-        AnyOf(@Nullable PendingRequest[] requests) {
-            this.requests = requests;
+        /** Where each request's parts start. */
+        final int[] starts;
+
+        private final BitSet present = new BitSet();
+
+        AnyOf(List<? extends @Nullable Request> requests) {
+            starts = new int[requests.size() + 1];
+            int index = 0;
+            for (Request request : requests) {
+                addParts(request, parts);
+                present.set(index, request != null);
+                starts[++index] = parts.size();
+            }
+        }
+
+        int firstDone() {
+            for (int i = present.nextSetBit(0); i >= 0; i = present.nextSetBit(i + 1)) {
+                int part = starts[i];
+                while (part < starts[i + 1] && parts.get(part).isDone()) {
+                    part++;
+                }
+                if (part == starts[i + 1]) {
+                    return i;
+                }
+            }
+            return -1;
         }
 
         @Override
         public boolean isDone() {
-            return firstDone(requests) >= 0;
+            return firstDone() >= 0;
         }
 
         @Override
         public void setWaiter(@Nullable Thread thread) {
-            for (PendingRequest request : requests) {
-                if (request != null) {
-                    request.setWaiter(thread);
-                }
+            for (PendingRequest part : parts) {
+                part.setWaiter(thread);
             }
         }
     }

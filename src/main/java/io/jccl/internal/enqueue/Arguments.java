@@ -1,5 +1,7 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.internal.memory.Reachability;
+
 import io.jccl.api.Blocks;
 import io.jccl.api.Communicator;
 import io.jccl.api.Span;
@@ -24,19 +26,13 @@ public final class Arguments {
 
     static Span readable(@Nullable Span argument, String name, boolean callerWaits) {
         Span span = present(argument, name);
-        Region region = SpanAccess.regionOf(span);
-        if (region.isClosable()) {
-            checkReachable(region, name, callerWaits);
-        }
+        Reachability.checkReadable(SpanAccess.regionOf(span), name, callerWaits);
         return span;
     }
 
     static Span writable(@Nullable Span argument, String name, boolean callerWaits) {
         Span span = readable(argument, name, callerWaits);
-        if (SpanAccess.regionOf(span).isReadOnly()) {
-            throw new IllegalArgumentException(
-                    name + " is read-only, and this call receives into it; pass writable memory");
-        }
+        Reachability.checkWritable(SpanAccess.regionOf(span), name);
         return span;
     }
 
@@ -107,17 +103,7 @@ public final class Arguments {
         }
     }
 
-    static IllegalArgumentException closedArena(String name) {
-        return new IllegalArgumentException(name + "'s arena is closed; keep it open for as long as the span is used");
-    }
 
-    private static void checkReachable(Region memory, String name, boolean callerWaits) {
-        if (!memory.isAlive()) {
-            throw closedArena(name);
-        } else if (!memory.isShared() && !(callerWaits && memory.segment().isAccessibleBy(Thread.currentThread()))) {
-            throw new IllegalArgumentException(
-                    name + " is in a confined arena, which works only in its own thread's blocking calls and groups; "
-                            + "allocate it from Arena.ofShared() or Arena.ofAuto()");
-        }
-    }
+
+
 }

@@ -1,5 +1,8 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.internal.operation.Label;
+import io.jccl.internal.channel.CallOrigin;
+
 import io.jccl.api.Request;
 import io.jccl.api.Span;
 import io.jccl.internal.engine.Engine;
@@ -10,8 +13,8 @@ import io.jccl.internal.p2p.Receive;
 
 /** Calls that start at once. */
 public final class Async extends Deferred<Request> {
-    public Async(Engine engine, CallCache cache) {
-        super(engine, cache, false, false);
+    public Async(Engine engine, CallCache cache, CallOrigin origin, Label label) {
+        super(engine, cache, origin, label, false, false);
     }
 
     /** Starts to receive the message that {@code probe} claimed. */

@@ -1,5 +1,8 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.internal.memory.Reachability;
+import io.jccl.internal.operation.Label;
+
 import io.jccl.internal.memory.Pin;
 
 import io.jccl.api.Blocks;
@@ -37,6 +40,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
 
         BlockingCall(CompiledCall compiled) {
             call = new Call(compiled, false);
+            call.label = label;
         }
 
         @Override
@@ -48,9 +52,9 @@ public final class Blocking extends Enqueue<@Nullable Status> {
     private final Spare<BlockingCall> spareCall = new Spare<>();
     private final BlockingMessages messages;
 
-    public Blocking(Engine engine, CallCache cache, CallOrigin origin) {
-        super(engine, cache, origin, true);
-        this.messages = new BlockingMessages(engine);
+    public Blocking(Engine engine, CallCache cache, CallOrigin origin, Label label) {
+        super(engine, cache, origin, label, true);
+        this.messages = new BlockingMessages(engine, label);
     }
 
     /** An allreduce of one element of eight bytes, or of one, which comes and goes as its bits. */
@@ -91,7 +95,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
     /** Waits for a message, and returns the probe that found it. */
     public Receive probe(Receive.Purpose purpose, int peer, int tag) {
         checkProbe(peer, tag);
-        return messages.probe(Receive.probe(purpose, peer, tag));
+        return messages.probe(labelled(Receive.probe(purpose, peer, tag)));
     }
 
     public Optional<Receive> tryProbe(Receive.Purpose purpose, int peer, int tag) {
@@ -135,7 +139,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         }
         if (!ran) {
             engine.leaveUntouched();
-            throw Arguments.closedArena("a span");
+            throw Reachability.closedArena("a span");
         }
         leave(blocking);
         return null;

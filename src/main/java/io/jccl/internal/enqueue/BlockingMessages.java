@@ -1,5 +1,8 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.internal.memory.Reachability;
+import io.jccl.internal.operation.Label;
+
 import org.jspecify.annotations.Nullable;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.jit.OutOfLine;
@@ -30,6 +33,8 @@ final class BlockingMessages {
         boolean inPlace;
 
         Exchange() {
+            send.label = label;
+            receive.label = label;
             sent.finish(null);
             received.finish(null);
         }
@@ -64,7 +69,10 @@ final class BlockingMessages {
     private final Engine engine;
     private final Spare<Exchange> spare = new Spare<>();
 
-    BlockingMessages(Engine engine) {
+    private final Label label;
+
+    BlockingMessages(Engine engine, Label label) {
+        this.label = label;
         this.engine = engine;
     }
 
@@ -129,7 +137,7 @@ final class BlockingMessages {
         }
         if (!ran) {
             engine.leaveUntouched();
-            throw Arguments.closedArena("data");
+            throw Reachability.closedArena("data");
         }
         return conclude(exchange, startNanos);
     }
@@ -147,11 +155,12 @@ final class BlockingMessages {
         return status;
     }
 
-    private static void trace(Tracer.Rows rows, Exchange exchange, long startNanos) {
+    private void trace(Tracer.Rows rows, Exchange exchange, long startNanos) {
         Status status = exchange.receive.status();
         Map<String, Object> details = exchange.receives
                 ? Map.of("from", status.source(), "bytes", status.byteSize())
                 : Map.of("to", exchange.send.peer(), "bytes", exchange.send.payloadBytes());
-        rows.span(Tracer.MESSAGES_ROW, startNanos, !exchange.receives ? "send" : exchange.sends ? "sendRecv" : "recv", () -> details);
+        String name = !exchange.receives ? "send " : exchange.sends ? "sendRecv " : "recv ";
+        rows.span(Tracer.MESSAGES_ROW, startNanos, (name + label.text()).strip(), () -> details);
     }
 }

@@ -32,6 +32,10 @@ public final class CallCache {
         return ~SizeClass.roundUp(count);
     }
 
+    CallCompiler compiler() {
+        return compiler;
+    }
+
     int rank() {
         return compiler.rank();
     }

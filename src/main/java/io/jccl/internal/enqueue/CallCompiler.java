@@ -1,5 +1,7 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.internal.algorithm.NeighbourAllToAll;
+
 import io.jccl.api.DataType;
 import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.algorithm.Topology;
@@ -33,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 public final class CallCompiler {
     private static final int MAX_CACHED_PROGRAMS = 128;
 
+    private static final int NEIGHBOUR_CHUNK_BYTES = 1 << 20;
+
     private final Topology topology;
     private final int rank;
     private final AlgorithmSelector selector;
@@ -62,6 +66,20 @@ public final class CallCompiler {
     public CompiledCall compile(
             long signature, long count, boolean inPlace, Operator op, @Nullable ProvedPlan executed) {
         return new Compilation(signature, count, inPlace, op, executed).compile();
+    }
+
+    /** An alltoall whose k-th blocks go to and come from the k-th of these ranks. {@code digest} is what all must agree on. */
+    CompiledCall compileForNeighbours(long signature, int[] neighbours, long digest) {
+        Algorithm algorithm = new NeighbourAllToAll(neighbours);
+        int blocks = Math.max(1, neighbours.length);
+        int elementBytes = Signature.type(signature).byteSize();
+        return new CompiledCall(
+                new CompiledCall.Key(signature, 0, false, digest),
+                algorithm.name(),
+                new Program(algorithm.schedule(new Role(Collective.ALL_TO_ALL, blocks, rank, 0, blocks, Order.ANY, false), topology), Precision.PLAIN, true),
+                new CompiledCall.Cut(1, NEIGHBOUR_CHUNK_BYTES / elementBytes, CompiledCall.NOT_A_PLAN),
+                new CompiledCall.Arithmetic(null, 1, 1, false),
+                ProtocolThresholds.of(protocol, elementBytes, ProtocolThresholds.Traffic.EXCHANGE));
     }
 
     private Program program(Algorithm algorithm, Role role, Precision precision) {

@@ -1,5 +1,7 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.internal.operation.Label;
+
 import io.jccl.api.Blocks;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
@@ -20,8 +22,8 @@ abstract class Deferred<R> extends Enqueue<R> {
     private final boolean repeats;
 
     /** With {@code repeats}, its operations are started more than once. */
-    Deferred(Engine engine, CallCache cache, boolean callerWaits, boolean repeats) {
-        super(engine, cache, CallOrigin.PLAIN, callerWaits);
+    Deferred(Engine engine, CallCache cache, CallOrigin origin, Label label, boolean callerWaits, boolean repeats) {
+        super(engine, cache, origin, label, callerWaits);
         this.repeats = repeats;
     }
 
@@ -48,11 +50,11 @@ abstract class Deferred<R> extends Enqueue<R> {
 
     @Override
     final R acceptSend(Span data, int peer, int tag, SendMode mode) {
-        return accept(new Send().bind(memoryOf(data), data.type(), peer, tag, mode));
+        return accept(labelled(new Send().bind(memoryOf(data), data.type(), peer, tag, mode)));
     }
 
     @Override
     final R acceptReceive(Span data, int peer, int tag) {
-        return accept(new Receive().bind(memoryOf(data), data.type(), peer, tag, null));
+        return accept(labelled(new Receive().bind(memoryOf(data), data.type(), peer, tag, null)));
     }
 }

@@ -1,5 +1,10 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.internal.reduce.Narrowed;
+import java.util.Objects;
+import io.jccl.internal.operation.Label;
+import io.jccl.internal.p2p.Message;
+
 import io.jccl.api.Blocks;
 import io.jccl.api.DataType;
 import io.jccl.api.Operations;
@@ -28,13 +33,15 @@ import org.jspecify.annotations.Nullable;
 public abstract class Enqueue<R extends @Nullable Object> implements Operations<R> {
     final Engine engine;
 
-    private final CallCache cache;
+    final CallCache cache;
+    final Label label;
     private final CallOrigin origin;
     private final boolean callerWaits;
     private final int rank;
     private final int ranks;
 
-    Enqueue(Engine engine, CallCache cache, CallOrigin origin, boolean callerWaits) {
+    Enqueue(Engine engine, CallCache cache, CallOrigin origin, Label label, boolean callerWaits) {
+        this.label = label;
         this.engine = engine;
         this.cache = cache;
         this.origin = origin;
@@ -244,6 +251,11 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         Arguments.address(peer, tag, ranks, true);
     }
 
+    final <T extends Message> T labelled(T message) {
+        message.label = label;
+        return message;
+    }
+
     /** Binds a call to its memory. */
     final Call bind(
             Call call,
@@ -254,6 +266,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
             @Nullable Blocks inputBlocks,
             Region output,
             @Nullable Blocks outputBlocks) {
+        call.label = label;
         call.bind(compiled, op, count, input, output);
         if (Signature.varies(compiled.signature)) {
             call.bindBlocks(inputBlocks, outputBlocks);
@@ -303,6 +316,11 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         Operator op = Operator.forType(reduceOp, send.type());
         Arguments.wholeRecords(send.count(), op);
         boolean inPlace = recv != null && areTwins(send, recv);
+        if (op.wire() != null) {
+            boolean alone = collective.contributors(rank, ranks, root) == 1 && collective != Collective.EXCLUSIVE_SCAN;
+            // A rank's own floats must be rounded even if nothing is added to them, so their copy is not left out.
+            return even(collective, op.wire(), op, root, send.count(), inPlace && !alone, narrowed(send, op), narrowed(recv, op));
+        }
         return even(collective, send.type(), op, root, send.count(), inPlace, send, recv);
     }
 
@@ -328,14 +346,18 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         if (inPlace && blocks != null && collective.reduces()) {
             Overlap.checkDisjoint(blocks);
         }
+        if (inPlace && collective.reduces() && send != null && !send.isContiguous()) {
+            writable(send, "send");
+        }
         long count = commonCount(collective, recv, blocks, varies);
+        DataType type = Objects.requireNonNullElse(op.wire(), recv.type());
         return accept(
-                compiled(collective, varies, recv.type(), op, root, count, inPlace),
+                compiled(collective, varies, type, op, root, count, inPlace && (op.wire() == null || ranks > 1)),
                 op,
                 count,
-                memoryOf(send),
+                memoryOf(narrowed(send, op)),
                 blocks,
-                memoryOf(recv),
+                memoryOf(narrowed(recv, op)),
                 null);
     }
 
@@ -366,6 +388,10 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
                 null,
                 memoryOf(recv),
                 blocks);
+    }
+
+    private static @Nullable Span narrowed(@Nullable Span floats, Operator op) {
+        return floats == null || op.wire() == null ? floats : (Span) SpanAccess.spanOf(Narrowed.of(SpanAccess.regionOf(floats), op.wire()), op.wire());
     }
 
     /** The count that every rank knows: none, if only a root has the blocks. */

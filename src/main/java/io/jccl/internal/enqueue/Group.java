@@ -1,5 +1,9 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.internal.memory.Reachability;
+import io.jccl.internal.operation.Label;
+import io.jccl.internal.channel.CallOrigin;
+
 import io.jccl.api.Span;
 import org.jspecify.annotations.Nullable;
 import io.jccl.internal.memory.Region;
@@ -29,15 +33,15 @@ public final class Group extends Deferred<Request> implements Awaited {
     private boolean sealed;
     private int firstUnfinished;
 
-    private Group(Engine engine, CallCache cache) {
-        super(engine, cache, true, false);
+    private Group(Engine engine, CallCache cache, Label label) {
+        super(engine, cache, CallOrigin.PLAIN, label, true, false);
     }
 
-    public static void run(Engine engine, CallCache cache, Consumer<Operations<Request>> body) {
+    public static void run(Engine engine, CallCache cache, Label label, Consumer<Operations<Request>> body) {
         Arguments.present(body, "body");
         Groups.checkMayWait();
         engine.checkOpen();
-        Group group = new Group(engine, cache);
+        Group group = new Group(engine, cache, label);
         try {
             Groups.runBody(body, group);
             group.seal();
@@ -82,7 +86,7 @@ public final class Group extends Deferred<Request> implements Awaited {
             }
         };
         if (!rest.runHolding(pinned.get(nextPin), Region.NONE)) {
-            throw Arguments.closedArena("a span");
+            throw Reachability.closedArena("a span");
         }
     }
 

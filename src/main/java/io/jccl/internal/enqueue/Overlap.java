@@ -26,7 +26,7 @@ final class Overlap {
         if (!wholeMemory.overlaps(partMemory)) {
             return false;
         }
-        if (wholeMemory.offsetOf(partMemory) != offset * whole.type().byteSize()) {
+        if (!wholeMemory.holdsAt(offset * whole.type().byteSize(), partMemory)) {
             throw partial();
         }
         return true;

@@ -1,5 +1,16 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.api.Grid;
+import io.jccl.internal.channel.Signature;
+import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.api.Stencil;
+import io.jccl.internal.operation.Label;
+import io.jccl.api.Span;
+import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.channel.CompiledCall;
+import io.jccl.internal.engine.Startable;
+
 import io.jccl.api.Prepared;
 import io.jccl.api.Request;
 import io.jccl.internal.engine.Engine;
@@ -9,8 +20,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls that are checked and compiled now, and started any number of times later. */
 public final class Preparer extends Deferred<Prepared> {
-    public Preparer(Engine engine, CallCache cache) {
-        super(engine, cache, false, true);
+    public Preparer(Engine engine, CallCache cache, Label label) {
+        super(engine, cache, CallOrigin.PLAIN, label, false, true);
+    }
+
+    /** A halo is an alltoall of faces, with a block for each neighbour instead of each rank. */
+    public Prepared halo(Grid grid, Span field, int[] shape, int width, Stencil stencil) {
+        Halo halo = new Halo(grid, cache.rank(), cache.ranks(), Arguments.writable(field, "field", false), shape, width, stencil);
+        long signature = Signature.of(Collective.ALL_TO_ALL, CallOrigin.HALO, true, field.type(), Operator.SUM, 0);
+        CompiledCall compiled = cache.compiler().compileForNeighbours(signature, halo.neighbours, halo.digest);
+        return accept(compiled, Operator.SUM, 0, memoryOf(halo.faces), halo.faceBlocks, memoryOf(halo.ghosts), halo.ghostBlocks);
     }
 
     @Override
@@ -20,18 +39,29 @@ public final class Preparer extends Deferred<Prepared> {
     }
 
     /** It owns its operation. Each start has only a request of its own, which keeps that start's outcome. */
-    private final class Repeatable implements Prepared {
+    private final class Repeatable implements Prepared, Startable {
         private volatile @Nullable Operation<?> bound;
 
         /** Changes under the engine's lock. */
         private @Nullable PendingRequest latest;
 
+        @Override
+        public void checkStartable() {
+            operation();
+            if (latest != null && !latest.isDone()) {
+                throw unfinished();
+            }
+        }
+
+        private static IllegalStateException unfinished() {
+            return new IllegalStateException("the last start of this prepared operation has not finished; await its request first");
+        }
+
         Repeatable(Operation<?> operation) {
             this.bound = operation;
         }
 
-        @Override
-        public Request start() {
+        private Operation<?> operation() {
             Operation<?> operation = bound;
             if (operation == null) {
                 throw new IllegalStateException("this prepared operation is closed; prepare it again");
@@ -39,13 +69,18 @@ public final class Preparer extends Deferred<Prepared> {
                 throw new IllegalStateException(
                         "the arena of this prepared operation is closed; keep it open between starts");
             }
+            return operation;
+        }
+
+        @Override
+        public Request start() {
+            Operation<?> operation = operation();
             log(operation);
             PendingRequest request = new PendingRequest(engine, operation);
             engine.enter();
             if (latest != null && !latest.isDone()) {
                 engine.leaveUntouched();
-                throw new IllegalStateException(
-                        "the last start of this prepared operation has not finished; await its request first");
+                throw unfinished();
             }
             latest = request;
             engine.submitAndLeave(request);

@@ -26,7 +26,7 @@ public final class Hull {
             start = region.start();
             end = start;
         }
-        scattered |= region.array() != array || region.hidesArray();
+        scattered |= region.array() != array || region.hidesArray() || !region.isContiguous();
         start = Math.min(start, region.start());
         end = Math.max(end, region.start() + region.bytes());
     }
@@ -36,6 +36,7 @@ public final class Hull {
     public boolean mayOverlap(Region region) {
         return scattered
                 || region.hidesArray()
+                || !region.isContiguous()
                 || (region.start() < end && region.start() + region.bytes() > start && region.array() == array);
     }
 }

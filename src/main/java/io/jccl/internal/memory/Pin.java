@@ -66,6 +66,6 @@ public abstract class Pin implements SegmentAllocator {
     }
 
     private static MemorySegment closable(Region region) {
-        return region.isClosable() ? region.segment() : MemorySegment.NULL;
+        return region.isClosable() && region.isContiguous() ? region.segment() : MemorySegment.NULL;
     }
 }

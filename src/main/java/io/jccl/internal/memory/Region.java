@@ -1,5 +1,7 @@
 package io.jccl.internal.memory;
 
+import java.util.List;
+
 import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -7,7 +9,8 @@ import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable stretch of memory, reached by address where that is safe and through checked copies elsewhere.
+ * An immutable view of memory, reached by address where that is safe and through checked copies elsewhere. It is one
+ * stretch, unless it has {@link Pieces}.
  *
  * <p>What a call must know of a segment is worked out once, here, so that checking a span reads only fields.
  */
@@ -41,7 +44,22 @@ public final class Region {
     private final boolean shared;
     private final boolean addressable;
 
+    private final @Nullable Pieces pieces;
+
+    private Region(Pieces pieces) {
+        this.pieces = pieces;
+        this.segment = MemorySegment.NULL;
+        this.array = null;
+        this.start = 0;
+        this.bytes = pieces.bytes;
+        this.readOnly = pieces.readOnly;
+        this.closable = !pieces.arenas.isEmpty();
+        this.shared = false;
+        this.addressable = false;
+    }
+
     private Region(MemorySegment segment, @Nullable Object array, boolean closable, boolean addressable) {
+        this.pieces = null;
         this.segment = segment;
         this.array = array;
         this.start = segment.address();
@@ -60,6 +78,10 @@ public final class Region {
                 : ofArray(segment.heapBase().orElse(HIDDEN), segment);
     }
 
+    public static Region of(Pieces pieces) {
+        return new Region(pieces);
+    }
+
     /** {@code segment} lies in {@code array}. */
     public static Region ofArray(Object array, MemorySegment segment) {
         return new Region(segment, array, false, false);
@@ -67,13 +89,45 @@ public final class Region {
 
     /** The same memory, for an owner who holds a request and may close its arena at any time. */
     public Region unattended() {
-        return closable ? new Region(segment, null, true, false) : this;
+        return closable && addressable ? new Region(segment, null, true, false) : this;
     }
 
     public Region slice(long offsetBytes, long length) {
+        if (pieces != null) {
+            return length == 0 ? NONE : length == bytes ? this : pieces.slice(offsetBytes, length);
+        }
         return new Region(segment.asSlice(offsetBytes, length), array, closable, addressable);
     }
 
+    public boolean isContiguous() {
+        return pieces == null;
+    }
+
+    /** Whether it names some byte twice. */
+    public boolean repeats() {
+        return pieces != null && pieces.coverage().repeats();
+    }
+
+    /** Whether each of its runs holds whole elements of this size. */
+    public boolean isMadeOf(int elementBytes) {
+        return pieces == null ? bytes % elementBytes == 0 : pieces.coverage().isMadeOf(elementBytes);
+    }
+
+    /** One stretch of it for each arena that can be closed. */
+    public List<Region> arenas() {
+        return pieces != null ? pieces.arenas : closable ? List.of(this) : List.of();
+    }
+
+    /** Adds the memory that it names, in order. */
+    public void addTo(List<Lattice> lattices) {
+        if (pieces != null) {
+            pieces.addTo(lattices);
+        } else if (bytes > 0) {
+            lattices.add(new Lattice(this));
+        }
+    }
+
+    /** Only of one that is contiguous. */
     public MemorySegment segment() {
         return segment;
     }
@@ -106,7 +160,7 @@ public final class Region {
     }
 
     public boolean isAlive() {
-        return !closable || segment.scope().isAlive();
+        return !closable || (pieces == null ? segment.scope().isAlive() : pieces.arenas.stream().allMatch(Region::isAlive));
     }
 
     /** All of native memory if the region is addressable. Either way, {@link #address} gives offsets into it. */
@@ -121,7 +175,9 @@ public final class Region {
 
     @SuppressWarnings("ReferenceEquality")
     public boolean overlaps(Region other) {
-        if (other.start >= start + bytes || start >= other.start + other.bytes || bytes == 0 || other.bytes == 0) {
+        if (pieces != null || other.pieces != null) {
+            return bytes > 0 && other.bytes > 0 && (pieces != null ? overlapsPieces(pieces, other) : other.overlaps(this));
+        } else if (other.start >= start + bytes || start >= other.start + other.bytes || bytes == 0 || other.bytes == 0) {
             return false;
         }
         return (hidesArray() || other.hidesArray())
@@ -129,9 +185,14 @@ public final class Region {
                 : array == other.array;
     }
 
-    /** How far into this region one that overlaps it starts. */
-    public long offsetOf(Region overlapping) {
-        return overlapping.start - start;
+    /** Whether a region that overlaps this one is exactly its stretch from this offset, and built the same way. */
+    public boolean holdsAt(long offsetBytes, Region overlapping) {
+        if (pieces == null && overlapping.pieces == null) {
+            return overlapping.start - start == offsetBytes;
+        } else if (overlapping.bytes > bytes - offsetBytes) {
+            return false;
+        }
+        return slice(offsetBytes, overlapping.bytes).coverage().isSameAs(overlapping.coverage());
     }
 
     /** Eight bytes. A scalar's array is read as an array, which is quick even before the JIT has come by. */
@@ -157,6 +218,10 @@ public final class Region {
             from.copyTo(fromOffset, to.start + toOffset, bytes);
         } else if (from.addressable) {
             to.copyFrom(from.start + fromOffset, toOffset, bytes);
+        } else if (from.pieces != null) {
+            from.pieces.copy(fromOffset, to, toOffset, bytes, true);
+        } else if (to.pieces != null) {
+            to.pieces.copy(toOffset, from, fromOffset, bytes, false);
         } else {
             checkedCopy(from.segment, fromOffset, to.segment, toOffset, bytes);
         }
@@ -165,6 +230,8 @@ public final class Region {
     public void copyTo(long offsetBytes, long address, long length) {
         if (addressable) {
             RawMemory.copy(start + offsetBytes, address, length);
+        } else if (pieces != null) {
+            pieces.copy(offsetBytes, ADDRESSES, address, length, true);
         } else {
             checkedCopy(segment, offsetBytes, RawMemory.ALL, address, length);
         }
@@ -173,6 +240,8 @@ public final class Region {
     public void copyFrom(long address, long offsetBytes, long length) {
         if (addressable) {
             RawMemory.copy(address, start + offsetBytes, length);
+        } else if (pieces != null) {
+            pieces.copy(offsetBytes, ADDRESSES, address, length, false);
         } else {
             checkedCopy(RawMemory.ALL, address, segment, offsetBytes, length);
         }
@@ -192,7 +261,32 @@ public final class Region {
         return start;
     }
 
+    @Nullable
+    Pieces pieces() {
+        return pieces;
+    }
+
+    private Coverage coverage() {
+        return pieces != null ? pieces.coverage() : new Coverage(List.of(new Lattice(this)));
+    }
+
+    @OutOfLine
+    private static boolean overlapsPieces(Pieces own, Region other) {
+        return other.pieces != null ? own.coverage().overlaps(other.pieces.coverage()) : own.coverage().overlaps(new Lattice(other));
+    }
+
+    /** A word may lie across pieces. */
+    @OutOfLine
+    private long exchangeWord(long offsetBytes, long word, boolean reads) {
+        long[] words = {word};
+        Pieces.copyBetween(this, offsetBytes, ofArray(words, MemorySegment.ofArray(words)), 0, Long.BYTES, reads);
+        return words[0];
+    }
+
     private long getCheckedWord(long offsetBytes) {
+        if (pieces != null) {
+            return exchangeWord(offsetBytes, 0, true);
+        }
         try {
             return segment.get(ValueLayout.JAVA_LONG_UNALIGNED, offsetBytes);
         } catch (IllegalStateException closed) {
@@ -201,6 +295,10 @@ public final class Region {
     }
 
     private void putCheckedWord(long offsetBytes, long word) {
+        if (pieces != null) {
+            exchangeWord(offsetBytes, word, false);
+            return;
+        }
         try {
             segment.set(ValueLayout.JAVA_LONG_UNALIGNED, offsetBytes, word);
         } catch (IllegalStateException closed) {

@@ -1,5 +1,7 @@
 package io.jccl.internal.memory;
 
+import io.jccl.api.DataType;
+
 import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,12 @@ public abstract class SpanAccess {
     public static Region regionOf(Object span) {
         return Constant.ACCESS.region(span);
     }
+
+    public static Object spanOf(Region region, DataType type) {
+        return Constant.ACCESS.span(region, type);
+    }
+
+    protected abstract Object span(Region region, DataType type);
 
     protected abstract Region region(Object span);
 }

@@ -11,6 +11,8 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
     private static final long TESTING_NANOS = 20_000_000;
     private static final Completion NEVER_STARTED = new Completion();
 
+    public Label label = Label.NONE;
+
     /** Under {@code strict}, where the program started its latest request. */
     public @Nullable Throwable origin;
 

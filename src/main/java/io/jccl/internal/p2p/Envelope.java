@@ -26,7 +26,7 @@ enum Envelope {
 
     Header write(Header header, int source, Message message, long id) {
         return header.set(
-                (long) source << Integer.SIZE | (long) message.type.ordinal() << Byte.SIZE | ordinal(), message.tag, message.bytes, id);
+                (long) source << Integer.SIZE | (long) message.type.ordinal() << Byte.SIZE | ordinal(), Integer.toUnsignedLong(message.tag), message.bytes, id);
     }
 
     static DataType type(Header header) {

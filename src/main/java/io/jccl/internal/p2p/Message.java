@@ -1,5 +1,7 @@
 package io.jccl.internal.p2p;
 
+import io.jccl.internal.operation.Label;
+
 import io.jccl.internal.trace.Tracer;
 import java.util.Map;
 import io.jccl.api.DataType;
@@ -78,6 +80,16 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
         outcome = null;
     }
 
+    /** The library's own messages have the tags below the wildcard, which does not match them. */
+    static boolean isPrivate(int tag) {
+        return tag < Communicator.ANY_TAG;
+    }
+
+    /** The library then also waits for something else, and will not mind if nothing comes. */
+    public final boolean listensForAnyPrivate() {
+        return peer == Communicator.ANY_SOURCE && isPrivate(tag);
+    }
+
     /** Records this start when it ends. */
     public final void traceIn(Tracer.Rows rows) {
         trace = rows;
@@ -94,7 +106,7 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
 
     private void record(Tracer.Rows rows) {
         Map<String, Object> details = Map.of(this instanceof Send ? "to" : "from", peer, "bytes", bytes);
-        rows.span(Tracer.MESSAGES_ROW, startNanos, this instanceof Send ? "send" : "recv", () -> details);
+        rows.span(Tracer.MESSAGES_ROW, startNanos, ((this instanceof Send ? "send " : "recv ") + label.text()).strip(), () -> details);
     }
 
     final void noteMemoryGone(MemoryGoneException gone) {
@@ -102,7 +114,8 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
     }
 
     final String tagText() {
-        return tag == Communicator.ANY_TAG ? "any tag" : "tag " + tag;
+        String text = tag == Communicator.ANY_TAG ? "any tag" : isPrivate(tag) ? "the tag of a subset() or of values" : "tag " + tag;
+        return text + Label.suffix(label.text());
     }
 
     /** The kind of envelope that it sends next. */

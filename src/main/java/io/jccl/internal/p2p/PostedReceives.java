@@ -77,9 +77,10 @@ final class PostedReceives {
             queue.forEach(receive -> built.add(receive.peer, receive.tag, (Receive) receive));
             index = built;
         }
-        return older(
-                older(index.oldest(source, tag), index.oldest(source, Communicator.ANY_TAG)),
-                older(index.oldest(Communicator.ANY_SOURCE, tag), index.oldest(Communicator.ANY_SOURCE, Communicator.ANY_TAG)));
+        Receive exact = older(index.oldest(source, tag), index.oldest(Communicator.ANY_SOURCE, tag));
+        return Message.isPrivate(tag)
+                ? exact
+                : older(exact, older(index.oldest(source, Communicator.ANY_TAG), index.oldest(Communicator.ANY_SOURCE, Communicator.ANY_TAG)));
     }
 
     private static @Nullable Receive older(@Nullable Receive one, @Nullable Receive other) {

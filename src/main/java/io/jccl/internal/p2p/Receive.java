@@ -71,7 +71,7 @@ public final class Receive extends Message {
     }
 
     boolean matches(int source, int sentTag) {
-        return (peer == source || peer == Communicator.ANY_SOURCE) && (tag == sentTag || tag == Communicator.ANY_TAG);
+        return (peer == source || peer == Communicator.ANY_SOURCE) && (tag == sentTag || (tag == Communicator.ANY_TAG && !isPrivate(sentTag)));
     }
 
     /** Binds it to a message. One that is too long is consumed without a byte of it being stored. */

@@ -14,7 +14,7 @@ final class UnexpectedMessages {
     private static final int MAX_SPARE = 64;
     private static final int MAX_DESCRIBED = 4;
 
-    /** Flags for the wildcards that a receive may have. One that has both takes the first message, and needs no index. */
+    /** Flags for the wildcards that a receive may have. */
     private static final int ANY_SOURCE = 1;
 
     private static final int ANY_TAG = 2;
@@ -110,7 +110,9 @@ final class UnexpectedMessages {
             int wildcards = Integer.numberOfTrailingZeros(choices);
             int source = (wildcards & ANY_SOURCE) == 0 ? message.source : Communicator.ANY_SOURCE;
             int tag = (wildcards & ANY_TAG) == 0 ? message.tag : Communicator.ANY_TAG;
-            if (adds) {
+            if (tag != message.tag && Message.isPrivate(message.tag)) {
+                continue;
+            } else if (adds) {
                 index.add(source, tag, message);
             } else {
                 index.remove(source, tag, message);

@@ -12,7 +12,7 @@ public final class Halves {
 
     private Halves() {}
 
-    /** Copies {@code count} elements, of which those of one side are floats. Floats that are NaN must be canonical. */
+    /** Copies {@code count} elements, each side being floats or halves. */
     public static void convert(
             Tiles tiles,
             DataType from,

@@ -50,7 +50,14 @@ public final class Operator {
     private final Kind kind;
     private final @Nullable Custom custom;
 
+    private final @Nullable DataType wire;
+
     private Operator(Kind kind, @Nullable Custom custom) {
+        this(kind, custom, null);
+    }
+
+    private Operator(Kind kind, @Nullable Custom custom, @Nullable DataType wire) {
+        this.wire = wire;
         this.kind = kind;
         this.custom = custom;
     }
@@ -77,6 +84,9 @@ public final class Operator {
             throw new IllegalArgumentException("the op was made for " + operator.custom.type() + " but the span holds "
                     + type + "; use Span.as, or make the op for " + type);
         }
+        if (operator.wire != null && type != DataType.FLOAT32) {
+            throw new IllegalArgumentException("the op " + op + " is for FLOAT32, but the span holds " + type + "; leave out via");
+        }
         if (operator.isBitwise() && Types.isFloating(type)) {
             throw new IllegalArgumentException(
                     op + " is for integers, not " + type + "; to combine the bits, view them with Span.as");
@@ -87,6 +97,20 @@ public final class Operator {
     /** Only for a user's operator. */
     public Operator asCommutative() {
         return new Operator(Kind.CUSTOM_COMMUTATIVE, custom);
+    }
+
+    public Operator via(@Nullable DataType half) {
+        if (kind != Kind.SUM && kind != Kind.AVG) {
+            throw new IllegalArgumentException("via is for SUM and AVG, not " + this);
+        } else if (half == null || !Types.isHalf(half)) {
+            throw new IllegalArgumentException("the wire type is " + half + "; give BFLOAT16 or FLOAT16");
+        }
+        return new Operator(kind, null, half);
+    }
+
+    /** The type that floats travel and are summed as; null if that is their own. */
+    public @Nullable DataType wire() {
+        return wire;
     }
 
     public Kind kind() {
@@ -117,7 +141,7 @@ public final class Operator {
 
     @Override
     public String toString() {
-        return describe(kind, recordLength());
+        return describe(kind, recordLength()) + (wire == null ? "" : " via " + wire);
     }
 
     public static String describe(Kind kind, int recordLength) {

@@ -31,7 +31,13 @@ public record ControlMessage(
     static final int MAX_BYTES = 3968;
 
     static final int MAX_CALLS = 32;
-    private static final int MAX_TEXT_BYTES = 2400;
+    private static final int MAX_TEXT_BYTES = 1800;
+
+    /** The latest calls have room for their labels, and the others for a few letters. */
+    private static final int FULLY_LABELLED_CALLS = 3;
+
+    private static final int MAX_LABEL_BYTES = 100;
+    private static final int MAX_OLD_LABEL_BYTES = 8;
 
     /** Why it was sent. */
     public enum Kind {
@@ -80,9 +86,11 @@ public record ControlMessage(
                 .putLong(disputedRun)
                 .putLong(envelopes);
         bytes.putInt(abandoned ? 1 : 0).putInt(calls.size());
+        int later = calls.size();
         for (CallLog.Entry call : calls) {
             bytes.putLong(call.run()).putLong(call.number()).putLong(call.signature());
             bytes.putLong(call.count()).putLong(call.detail()).putInt(call.digest());
+            putText(bytes, call.label(), --later < FULLY_LABELLED_CALLS ? MAX_LABEL_BYTES : MAX_OLD_LABEL_BYTES);
         }
         putText(bytes, text);
     }
@@ -94,8 +102,12 @@ public record ControlMessage(
     }
 
     static void putText(ByteBuffer bytes, String text) {
+        putText(bytes, text, MAX_TEXT_BYTES);
+    }
+
+    private static void putText(ByteBuffer bytes, String text, int maxBytes) {
         byte[] utf8 = text.getBytes(UTF_8);
-        int length = Math.min(utf8.length, MAX_TEXT_BYTES);
+        int length = Math.min(utf8.length, maxBytes);
         bytes.putInt(length).put(utf8, 0, length);
     }
 
@@ -113,8 +125,7 @@ public record ControlMessage(
                     bytes.getLong(),
                     bytes.getLong(),
                     bytes.getLong(),
-                    bytes.getLong(),
-                    bytes.getInt()));
+                    bytes.getLong(), bytes.getInt(), getText(bytes)));
         }
         return new ControlMessage(kind, from, finishedRuns, disputedRun, envelopes, abandoned, calls, getText(bytes));
     }

@@ -118,7 +118,7 @@ public final class Departures {
         }
         List<Failure> failures = new ArrayList<>();
         mailbox.forEachAwaited(message -> {
-            if (Mailbox.isUnmatched(message) && !message.completion().isWanted()) {
+            if (Mailbox.isUnmatched(message) && (!message.completion().isWanted() || message.listensForAnyPrivate())) {
                 return;
             }
             ControlMessage goodbye = peers.goodbyes.get(message.peer());

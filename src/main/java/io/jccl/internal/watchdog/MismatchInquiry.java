@@ -93,7 +93,7 @@ final class MismatchInquiry {
     }
 
     private String called(CallLog.Entry call) {
-        return "called " + Signature.describe(call.signature(), call.count(), peers.ranks());
+        return "called " + call.describe(peers.ranks());
     }
 
     private String describe(SortedMap<Integer, CallLog.Entry> calls, Set<String> notes) {

@@ -19,7 +19,14 @@ enum Pattern {
     BF16(4, LongPatterns::brainFloats),
     AVG(4, LongPatterns::average),
     INPLACE_ALLTOALL(8, LongPatterns::inPlaceAllToAll),
-    LATE(1, LongPatterns::late);
+    LATE(1, LongPatterns::late),
+    TENSORS(1, TensorPatterns::model),
+    TENSORS_BF16(1, TensorPatterns::modelViaBrainFloats),
+    SMALL_TENSORS(20, TensorPatterns::small),
+    HALO_STAR(10, GridPatterns::star),
+    HALO_BOX(10, GridPatterns::box),
+    FACE(20, GridPatterns::face),
+    EXCHANGE(100, GridPatterns::exchange);
 
     /** How many run back to back in one timed batch. */
     final int iterations;

@@ -1,5 +1,8 @@
 package io.jccl.internal.bench;
 
+import java.util.Objects;
+import java.util.Locale;
+
 import io.jccl.api.Communicator;
 import java.io.PrintWriter;
 import java.lang.foreign.Arena;
@@ -20,13 +23,12 @@ final class PatternBenchmark {
     private static final long MIN_WARM_UP_NANOS = 1_500_000_000L;
     private static final long MAX_WARM_UP_NANOS = 6_000_000_000L;
 
-    /** MPI's figures are null without {@code --compare}. */
+    /** MPI's figures are null without {@code --compare}, and those by hand where there is nothing to pack. */
     record Figures(
             Pattern pattern,
             double timeUs,
             @Nullable Double mpiTimeUs,
-            @Nullable Double ratio,
-            long wrong) {}
+            @Nullable Double ratio, @Nullable Double handTimeUs, @Nullable Double handRatio, long wrong) {}
 
     record PatternReport(
             int formatVersion, String test, Report.Environment environment, List<Figures> rows, long wrong) {}
@@ -36,7 +38,9 @@ final class PatternBenchmark {
             Column.time("", "time", Figures::timeUs),
             Column.wrong("", Figures::wrong),
             Column.time("", "MPI", Figures::mpiTimeUs),
-            new Column<>("", "ratio", "", 6, Figures::ratio));
+            new Column<>("", "ratio", "", 6, Figures::ratio),
+            Column.time("", "by hand", Figures::handTimeUs),
+            new Column<>("", "ratio", "", 6, Figures::handRatio));
 
     private final Communicator world;
     private final Ranks ranks;
@@ -76,15 +80,21 @@ final class PatternBenchmark {
             rows.add(figures);
             table.print(figures);
         }
+        if (patterns.contains(Pattern.EXCHANGE) && world.rank() == 0) {
+            table.printLine(String.format(
+                    Locale.ROOT,
+                    "# Messages for each rank in an exchange : %.1f at 16 thread ranks, %.1f at 256",
+                    GridPatterns.messagesInAnExchange(16),
+                    GridPatterns.messagesInAnExchange(256)));
+        }
         long wrong = rows.stream().mapToLong(Figures::wrong).sum();
         return table.finish(wrong, reportPath, new PatternReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
     }
 
     private Figures measure(Pattern pattern, Workload workload) {
         int iterations = settings.iterations() == null ? pattern.iterations : settings.iterations();
-        List<Runnable> sides = peer == null
-                ? List.of(workload.jccl())
-                : List.of(workload.jccl(), workload.mpi().apply(peer));
+        List<Runnable> sides = Stream.of(workload.jccl(), peer == null ? null : workload.mpi().apply(peer), workload.hand()).filter(Objects::nonNull).toList();
+        int hand = sides.size() - 1;
         long startNanos = System.nanoTime();
         for (int round = 0; needsWarmUp(round, System.nanoTime() - startNanos); round++) {
             sides.forEach(side -> micros(workload, side, iterations, 0));
@@ -101,6 +111,8 @@ final class PatternBenchmark {
                 Stats.median(rounds.stream().mapToDouble(round -> round[0])),
                 peer == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[1])),
                 peer == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[1] / round[0])),
+                workload.hand() == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[hand])),
+                workload.hand() == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[hand] / round[0])),
                 ranks.sum(!settings.check() || workload.isRight().getAsBoolean() ? 0 : 1));
     }
 

@@ -18,4 +18,14 @@ public interface PatternPeer {
 
     /** Splits the world, runs a barrier on the part, and frees it. */
     Runnable splitOnce();
+
+    /** One box of a field goes to a rank, and another of the same extent comes from one. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Shift(int[] sentCorner, int to, int[] receivedCorner, int from, int[] extent) {}
+
+    /** Makes them in turn, by vector datatypes, on a direct buffer of doubles with three axes. */
+    Runnable shift(int[] shape, List<Shift> shifts);
+
+    /** Exchanges the counts, and then so many bytes with each rank. It gets as many as it sends. */
+    Runnable allToAllV(int[] counts);
 }

@@ -42,7 +42,7 @@ final class SuiteTable<T> {
         return columns.stream().map(cell).collect(Collectors.joining());
     }
 
-    private void printLine(String line) {
+    void printLine(String line) {
         if (world.rank() == 0) {
             out.println(line.stripTrailing());
             out.flush();

@@ -1,5 +1,7 @@
 package io.jccl.internal.bench;
 
+import org.jspecify.annotations.Nullable;
+
 import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
 import io.jccl.api.Span;
@@ -15,11 +17,16 @@ import java.util.function.IntConsumer;
  * @param fill writes this value into every element of the input, on both sides
  * @param isRight whether jccl's result is right, after one iteration on inputs of the rank's number plus one
  * @param lateNanos how long rank 0 computes before each batch. The time is then its own, from its arrival
+ * @param hand the same work over jccl, packed by hand; null where there is nothing to pack
  */
 record Workload(
-        Runnable jccl, Function<PatternPeer, Runnable> mpi, IntConsumer fill, BooleanSupplier isRight, long lateNanos) {
+        Runnable jccl, Function<PatternPeer, Runnable> mpi, IntConsumer fill, BooleanSupplier isRight, long lateNanos, @Nullable Runnable hand) {
     Workload(Runnable jccl, Function<PatternPeer, Runnable> mpi, IntConsumer fill, BooleanSupplier isRight) {
-        this(jccl, mpi, fill, isRight, 0);
+        this(jccl, mpi, fill, isRight, 0, null);
+    }
+
+    Workload byHand(Runnable packed) {
+        return new Workload(jccl, mpi, fill, isRight, lateNanos, packed);
     }
 
     static Span memory(Arena arena, DataType type, long count) {

@@ -30,6 +30,21 @@ class PatternBenchmarkTest {
     }
 
     @Test
+    void anExchangesMessagesGrowWithTheLogarithm() {
+        assertThat(GridPatterns.messagesInAnExchange(64)).isLessThan(2 * GridPatterns.messagesInAnExchange(8));
+    }
+
+    @Test
+    void everyGrowthHasARowAndPassesItsCheck() {
+        java.io.StringWriter out = new java.io.StringWriter();
+        Options options = Runs.parse("growth -n 2 --batches 1");
+        Jobs.run(3, world -> assertThat(new GrowthBenchmark(world, options.settings())
+                        .run(options.growths(), Report.Environment.of(world.size(), null), new PrintWriter(out), null))
+                .isTrue());
+        assertThat(new Runs.Output(out.toString(), true).column(0)).containsExactlyElementsOf(Stream.of(Growth.values()).map(Growth::toString).toList());
+    }
+
+    @Test
     void aPatternThatWasNotRunFailsItsCheck() {
         Jobs.run(2, world -> {
             for (Pattern pattern : java.util.EnumSet.complementOf(java.util.EnumSet.of(Pattern.BARRIER))) {

@@ -1,5 +1,11 @@
 package io.jccl.internal.bench.mpijar;
 
+import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.nio.DoubleBuffer;
+import java.util.function.Function;
+
 import io.jccl.api.DataType;
 import io.jccl.api.Span;
 import io.jccl.internal.bench.PatternPeer;
@@ -73,6 +79,43 @@ public final class MpiJarPatterns implements PatternPeer {
             part.barrier();
             part.free();
         };
+    }
+
+    @Override
+    public Runnable shift(int[] shape, List<Shift> shifts) {
+        DoubleBuffer field = MPI.newDoubleBuffer(shape[0] * shape[1] * shape[2]);
+        Function<int[], DoubleBuffer> from = corner -> MPI.slice(field, (corner[0] * shape[1] + corner[1]) * shape[2] + corner[2]);
+        List<Runnable> calls = new ArrayList<>();
+        for (Shift shift : shifts) {
+            Datatype box = boxType(shape, shift.extent());
+            DoubleBuffer sent = from.apply(shift.sentCorner());
+            DoubleBuffer received = from.apply(shift.receivedCorner());
+            calls.add((Action) () -> MPI.COMM_WORLD.sendRecv(sent, 1, box, shift.to(), 0, received, 1, box, shift.from(), 0));
+        }
+        return () -> calls.forEach(Runnable::run);
+    }
+
+    @Override
+    public Runnable allToAllV(int[] counts) {
+        int[] offsets = new int[counts.length];
+        Arrays.setAll(offsets, rank -> rank == 0 ? 0 : offsets[rank - 1] + counts[rank - 1]);
+        int[] received = new int[counts.length];
+        byte[] out = new byte[IntStream.of(counts).sum()];
+        return (Action) () -> {
+            MPI.COMM_WORLD.allToAll(counts, 1, MPI.INT, received, 1, MPI.INT);
+            MPI.COMM_WORLD.allToAllv(out, counts, offsets, MPI.BYTE, new byte[out.length], received, offsets, MPI.BYTE);
+        };
+    }
+
+    private static Datatype boxType(int[] shape, int[] extent) {
+        try {
+            Datatype layer = Datatype.createVector(extent[1], extent[2], shape[2], MPI.DOUBLE);
+            Datatype box = Datatype.createHVector(extent[0], 1, shape[1] * shape[2] * Double.BYTES, layer);
+            box.commit();
+            return box;
+        } catch (MPIException e) {
+            throw Action.failure(e);
+        }
     }
 
     private static ByteBuffer bufferOf(Span span) {

@@ -1,4 +1,4 @@
-package io.jccl.support;
+package io.jccl.internal.bench;
 
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;

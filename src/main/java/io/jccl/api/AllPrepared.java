@@ -1,0 +1,52 @@
+package io.jccl.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.jccl.internal.engine.JoinedRequest;
+import java.util.Set;
+import java.util.Objects;
+import java.util.ArrayList;
+import io.jccl.internal.engine.Startable;
+
+/** What {@link Prepared#all} gives. */
+final class AllPrepared implements Prepared, Startable {
+    private final List<Prepared> parts;
+    private volatile boolean closed;
+
+    AllPrepared(@Nullable List<Prepared> parts) {
+        if (parts == null || parts.stream().anyMatch(Objects::isNull)) {
+            throw new IllegalArgumentException("parts is null, or has a null in it; leave out what there is none of");
+        } else if (Set.copyOf(parts).size() < parts.size()) {
+            throw new IllegalArgumentException("parts has one operation twice, which cannot run twice at once; prepare it again");
+        }
+        this.parts = List.copyOf(parts);
+    }
+
+    @Override
+    public void checkStartable() {
+        if (closed) {
+            throw new IllegalStateException("this prepared operation is closed; prepare it again");
+        }
+        for (Prepared part : parts) {
+            if (part instanceof Startable own) {
+                own.checkStartable();
+            }
+        }
+    }
+
+    @Override
+    public Request start() {
+        checkStartable();
+        List<Request> requests = new ArrayList<>(parts.size());
+        for (Prepared part : parts) {
+            requests.add(part.start());
+        }
+        return new JoinedRequest(requests);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        parts.forEach(Prepared::close);
+    }
+}

@@ -1,0 +1,137 @@
+package io.jccl.api;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** Ranks laid out along axes, in row-major order. An immutable value, which needs no communicator. */
+public final class Grid {
+    private final int ranks;
+    private final int[] dims;
+    private final boolean[] periodic;
+
+    private Grid(int ranks, int[] dims, boolean[] periodic) {
+        this.ranks = ranks;
+        this.dims = dims;
+        this.periodic = periodic;
+    }
+
+    /**
+     * {@return a grid of so many ranks} Each 0 in {@code dims} is chosen, as evenly as possible and larger first. An axis
+     * that is {@code periodic} wraps round.
+     */
+    public static Grid of(int ranks, int[] dims, boolean[] periodic) {
+        if (ranks < 1) {
+            throw new IllegalArgumentException("ranks is " + ranks + "; give 1 or more");
+        } else if (dims == null || periodic == null || dims.length != periodic.length) {
+            throw new IllegalArgumentException("dims is " + Arrays.toString(dims) + " and periodic is " + Arrays.toString(periodic) + "; give one entry of each for every axis");
+        }
+        int[] chosen = dims.clone();
+        int left = ranks;
+        int open = 0;
+        for (int dim : chosen) {
+            left = dim == 0 ? left : dim > 0 && left % dim == 0 ? left / dim : 0;
+            open += dim == 0 ? 1 : 0;
+        }
+        int[] factors = new int[open];
+        if (left == 0 || !factorise(left, factors, 0, left)) {
+            throw new IllegalArgumentException("dims " + Arrays.toString(dims) + " cannot hold exactly " + ranks + " ranks; give lengths whose product is that, or 0 to have one chosen");
+        }
+        for (int axis = 0, next = 0; axis < chosen.length; axis++) {
+            chosen[axis] = chosen[axis] == 0 ? factors[next++] : chosen[axis];
+        }
+        return new Grid(ranks, chosen, periodic.clone());
+    }
+
+    /** {@return the number of ranks} */
+    public int ranks() {
+        return ranks;
+    }
+
+    /** {@return the number of ranks along each axis} */
+    public int[] dims() {
+        return dims.clone();
+    }
+
+    /** {@return a rank's place along each axis} */
+    public int[] coordinates(int rank) {
+        if (rank < 0 || rank >= ranks) {
+            throw new IllegalArgumentException("the rank is " + rank + "; give one from 0 to " + (ranks - 1));
+        }
+        int[] coordinates = new int[dims.length];
+        int rest = rank;
+        for (int axis = dims.length - 1; axis >= 0; axis--) {
+            coordinates[axis] = rest % dims[axis];
+            rest /= dims[axis];
+        }
+        return coordinates;
+    }
+
+    /** {@return the rank at this place, or {@link Communicator#NO_RANK} past the edge of an axis that is not periodic} */
+    public int rank(int... coordinates) {
+        if (coordinates == null || coordinates.length != dims.length) {
+            throw new IllegalArgumentException("the coordinates are " + Arrays.toString(coordinates) + "; give one for each of the " + dims.length + " axes");
+        }
+        int rank = 0;
+        for (int axis = 0; axis < dims.length; axis++) {
+            int wrapped = Math.floorMod(coordinates[axis], dims[axis]);
+            if (wrapped != coordinates[axis] && !periodic[axis]) {
+                return Communicator.NO_RANK;
+            }
+            rank = rank * dims[axis] + wrapped;
+        }
+        return rank;
+    }
+
+    /** {@return the rank that lies {@code by} places on along an axis, as {@link #rank} finds it} */
+    public int neighbour(int rank, int axis, int by) {
+        if (axis < 0 || axis >= dims.length) {
+            throw new IllegalArgumentException("the axis is " + axis + "; give one from 0 to " + (dims.length - 1));
+        }
+        int[] coordinates = coordinates(rank);
+        long place = (long) coordinates[axis] + by;
+        coordinates[axis] = periodic[axis] ? Math.floorMod(place, dims[axis]) : Math.clamp(place, -1, dims[axis]);
+        return rank(coordinates);
+    }
+
+    /** {@return whether {@code other} has the same axes} */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Grid that && Arrays.equals(dims, that.dims) && Arrays.equals(periodic, that.periodic);
+    }
+
+    /** {@return a hash of the axes} */
+    @Override
+    public int hashCode() {
+        return 31 * Arrays.hashCode(dims) + Arrays.hashCode(periodic);
+    }
+
+    /** {@return the axes} */
+    @Override
+    public String toString() {
+        return "Grid[dims " + Arrays.toString(dims) + ", periodic " + Arrays.toString(periodic) + "]";
+    }
+
+    /** Fills the rest of {@code factors} in falling order, each as small as leaves a way to finish. */
+    private static boolean factorise(int product, int[] factors, int next, int largest) {
+        if (product == 1 || next == factors.length) {
+            Arrays.fill(factors, next, factors.length, 1);
+            return product == 1;
+        }
+        SortedSet<Integer> divisors = new TreeSet<>();
+        for (int small = 1; small <= product / small; small++) {
+            if (product % small == 0) {
+                divisors.addAll(List.of(small, product / small));
+            }
+        }
+        for (int divisor : divisors.tailSet(2)) {
+            factors[next] = divisor;
+            if (divisor <= largest && factorise(product / divisor, factors, next + 1, divisor)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,77 @@
+package io.jccl.internal.memory;
+
+import java.util.List;
+import java.util.Arrays;
+import java.util.ArrayList;
+import io.jccl.internal.jit.OutOfLine;
+
+/** Regions one after another. */
+public final class Concatenation extends Pieces {
+    private final Region[] parts;
+
+    /** Where each part ends. */
+    private final long[] ends;
+
+    private Concatenation(Region[] parts, long[] ends) {
+        super(ends[ends.length - 1], parts);
+        this.parts = parts;
+        this.ends = ends;
+    }
+
+    /** Throws {@link ArithmeticException} if their bytes cannot be counted in a {@code long}. */
+    public static Region of(List<Region> regions) {
+        List<Region> parts = new ArrayList<>(regions.size());
+        for (Region region : regions) {
+            if (region.pieces() instanceof Concatenation nested) {
+                parts.addAll(Arrays.asList(nested.parts));
+            } else if (region.bytes() > 0) {
+                parts.add(region);
+            }
+        }
+        if (parts.size() <= 1) {
+            return parts.isEmpty() ? Region.NONE : parts.getFirst();
+        }
+        long[] ends = new long[parts.size()];
+        for (int i = 0; i < ends.length; i++) {
+            parts.set(i, safe(parts.get(i)));
+            ends[i] = Math.addExact(i == 0 ? 0 : ends[i - 1], parts.get(i).bytes());
+        }
+        return Region.of(new Concatenation(parts.toArray(new Region[0]), ends));
+    }
+
+    @Override
+    @OutOfLine
+    protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
+        long done = 0;
+        for (int i = partAt(offsetBytes); done < length; i++) {
+            long left = ends[i] - offsetBytes - done;
+            long step = Math.min(left, length - done);
+            copyBetween(parts[i], parts[i].bytes() - left, other, otherOffsetBytes + done, step, gathers);
+            done += step;
+        }
+    }
+
+    @Override
+    protected Region slice(long offsetBytes, long length) {
+        List<Region> covered = new ArrayList<>();
+        long done = 0;
+        for (int i = partAt(offsetBytes); done < length; i++) {
+            long left = ends[i] - offsetBytes - done;
+            covered.add(parts[i].slice(parts[i].bytes() - left, Math.min(left, length - done)));
+            done += covered.getLast().bytes();
+        }
+        return of(covered);
+    }
+
+    @Override
+    protected void addTo(List<Lattice> lattices) {
+        for (Region part : parts) {
+            part.addTo(lattices);
+        }
+    }
+
+    private int partAt(long offsetBytes) {
+        int found = Arrays.binarySearch(ends, offsetBytes);
+        return found < 0 ? -found - 1 : found + 1;
+    }
+}

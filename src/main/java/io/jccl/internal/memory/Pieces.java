@@ -1,0 +1,71 @@
+package io.jccl.internal.memory;
+
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.HashMap;
+
+/**
+ * The memory of a {@link Region} that is not one stretch. Offsets count its bytes as if they were. It is only ever copied,
+ * a run at a time, straight between its own memory and where the bytes are going.
+ */
+public abstract class Pieces {
+    final long bytes;
+    final boolean readOnly;
+
+    /** One region for each arena that can be closed. */
+    final List<Region> arenas;
+
+    private @Nullable Coverage coverage;
+
+    /** {@code sources} are the regions that it takes its memory from. */
+    protected Pieces(long bytes, Region... sources) {
+        this.bytes = bytes;
+        boolean anyReadOnly = false;
+        Map<MemorySegment.Scope, Region> byScope = new HashMap<>();
+        for (Region source : sources) {
+            anyReadOnly |= source.isReadOnly();
+            for (Region arena : source.arenas()) {
+                byScope.put(arena.segment().scope(), arena);
+            }
+        }
+        this.readOnly = anyReadOnly;
+        this.arenas = List.copyOf(byScope.values());
+    }
+
+    /** Copies some of its bytes to {@code other} if it {@code gathers}, and otherwise from there. */
+    protected abstract void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers);
+
+    /** Neither empty nor the whole. */
+    protected abstract Region slice(long offsetBytes, long length);
+
+    /** Adds the memory that it names, in order. */
+    protected abstract void addTo(List<Lattice> lattices);
+
+    protected static void copyBetween(Region own, long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
+        if (gathers) {
+            Region.copy(own, offsetBytes, other, otherOffsetBytes, length);
+        } else {
+            Region.copy(other, otherOffsetBytes, own, offsetBytes, length);
+        }
+    }
+
+    /** No pin holds a piece, so one that another thread could close is reached through checked copies. */
+    protected static Region safe(Region source) {
+        return source.isShared() ? source.unattended() : source;
+    }
+
+    // It is immutable but for a hint, so a race merely makes it twice.
+    final Coverage coverage() {
+        Coverage known = coverage;
+        if (known == null) {
+            List<Lattice> lattices = new ArrayList<>();
+            addTo(lattices);
+            known = new Coverage(lattices);
+            coverage = known;
+        }
+        return known;
+    }
+}
