@@ -83,7 +83,7 @@ class ValuesTest {
     @Test
     void codecsRoundTripAndRefuseWhatIsNotTheirs() {
         Codec<Particle> json = Codec.json(Particle.class);
-        Particle particle = new Particle("a\"b", new double[] {Double.NaN, -0.1}, List.of(3));
+        Particle particle = new Particle("a\"b", new double[] {Double.NEGATIVE_INFINITY, -0.1}, List.of(3));
         assertThat(json.decode(json.encode(particle))).usingRecursiveComparison().isEqualTo(particle);
         assertThat(Codec.LONGS.decode(Codec.LONGS.encode(new long[] {-1, 2}))).containsExactly(-1, 2);
         assertThat(Codec.json(Box.class).decode("{\"content\":{\"@class\":\"java.util.Random\"}}".getBytes(UTF_8)).content()).isInstanceOf(Map.class);

@@ -1,5 +1,7 @@
 package io.jccl.internal.memory;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 import java.util.Arrays;
 import java.util.ArrayList;
@@ -12,10 +14,13 @@ public final class Concatenation extends Pieces {
     /** Where each part ends. */
     private final long[] ends;
 
+    private final @Nullable ArrayParts arrayParts;
+
     private Concatenation(Region[] parts, long[] ends) {
         super(ends[ends.length - 1], parts);
         this.parts = parts;
         this.ends = ends;
+        this.arrayParts = ArrayParts.of(parts, ends);
     }
 
     /** Throws {@link ArithmeticException} if their bytes cannot be counted in a {@code long}. */
@@ -42,8 +47,12 @@ public final class Concatenation extends Pieces {
     @Override
     @OutOfLine
     protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
+        int first = partAt(offsetBytes);
+        if (length == 0 || (arrayParts != null && arrayParts.copy(first, offsetBytes, other, otherOffsetBytes, length, gathers))) {
+            return;
+        }
         long done = 0;
-        for (int i = partAt(offsetBytes); done < length; i++) {
+        for (int i = first; done < length; i++) {
             long left = ends[i] - offsetBytes - done;
             long step = Math.min(left, length - done);
             copyBetween(parts[i], parts[i].bytes() - left, other, otherOffsetBytes + done, step, gathers);

@@ -32,6 +32,33 @@ final class BrainFloatPairs {
         }
     }
 
+    /** Rounds a tile of floats, two in each long. Returns false if any is NaN, whose bits would carry into its neighbour. */
+    @OutOfLine
+    static boolean narrowPairs(long[] floats, int[] halves, int pairs) {
+        long nans = 0;
+        for (int i = 0; i < pairs; i++) {
+            nans |= (floats[i] & 0x7FFFFFFF_7FFFFFFFL) + 0x007FFFFF_007FFFFFL;
+        }
+        for (int i = 0; i < pairs; i++) {
+            long rounded = floats[i] + 0x00007FFF_00007FFFL + ((floats[i] >>> Short.SIZE) & 0x00000001_00000001L);
+            floats[i] = ((rounded >>> Short.SIZE) & 0xFFFFL) | ((rounded >>> Integer.SIZE) & 0xFFFF0000L);
+        }
+        for (int i = 0; i < pairs; i++) {
+            halves[i] = (int) floats[i];
+        }
+        return (nans & 0x80000000_80000000L) == 0;
+    }
+
+    @OutOfLine
+    static void widenPairs(int[] halves, long[] floats, int pairs) {
+        for (int i = 0; i < pairs; i++) {
+            floats[i] = halves[i];
+        }
+        for (int i = 0; i < pairs; i++) {
+            floats[i] = ((floats[i] & 0xFFFFL) << Short.SIZE) | ((floats[i] & 0xFFFF0000L) << Integer.SIZE);
+        }
+    }
+
     @OutOfLine
     private static void widen(int[] packed, int shift, int[] floatBits, int pairs) {
         for (int i = 0; i < pairs; i++) {

@@ -25,9 +25,29 @@ public final class Halves {
         Tiles.Tile floats = tiles.left(DataType.FLOAT32);
         for (long done = 0; done < count; done += TILE_COUNT) {
             int part = (int) Math.min(TILE_COUNT, count - done);
-            load(tiles, from, source, sourceAt, done, floats, part);
-            store(tiles, to, floats, target, targetAt, done, part);
+            if (part % 2 != 0 || !convertPairs(tiles, from, source, sourceAt + done * from.byteSize(), to, target, targetAt + done * to.byteSize(), part)) {
+                load(tiles, from, source, sourceAt, done, floats, part);
+                store(tiles, to, floats, target, targetAt, done, part);
+            }
         }
+    }
+
+    /** The quick way between floats and bfloat16. Returns whether it served. */
+    private static boolean convertPairs(Tiles tiles, DataType from, Region source, long sourceAt, DataType to, Region target, long targetAt, int count) {
+        boolean narrows = from == DataType.FLOAT32 && to == DataType.BFLOAT16;
+        if (!narrows && !(from == DataType.BFLOAT16 && to == DataType.FLOAT32)) {
+            return false;
+        }
+        Tiles.Tile floats = tiles.left(DataType.INT64);
+        Tiles.Tile halves = tiles.right(DataType.INT32);
+        (narrows ? floats : halves).load(source, sourceAt, count * from.byteSize());
+        if (!narrows) {
+            BrainFloatPairs.widenPairs((int[]) halves.array, (long[]) floats.array, count / 2);
+        } else if (!BrainFloatPairs.narrowPairs((long[]) floats.array, (int[]) halves.array, count / 2)) {
+            return false;
+        }
+        (narrows ? halves : floats).store(target, targetAt, count * to.byteSize());
+        return true;
     }
 
     /** Fills a tile of floats from the halves or floats that start {@code first} elements after {@code offsetBytes}. */
