@@ -16,6 +16,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <slf4j.version>2.0.20</slf4j.version>
     <dependency.plugin>3.11.0</dependency.plugin>
+    <mpi.classes>${project.build.directory}/mpi-classes</mpi.classes>
   </properties>
 
   <dependencyManagement>
@@ -153,11 +154,52 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>mpi-pom</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/mpi-pom</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/mpi</directory>
+                  <includes>
+                    <include>pom.xml</include>
+                  </includes>
+                  <filtering>true</filtering>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <executions>
+          <!-- Package mpi has the same classes as mpi.jar, so it is kept apart from the library and the tests. -->
+          <execution>
+            <id>mpi-package</id>
+            <phase>compile</phase>
+            <goals>
+              <!-- The other goal would take its output for the library's own classes. -->
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <compileSourceRoots>
+                <compileSourceRoot>${project.basedir}/src/mpi/java</compileSourceRoot>
+              </compileSourceRoots>
+              <outputDirectory>${mpi.classes}</outputDirectory>
+              
+            </configuration>
+          </execution>
+        </executions>
         <configuration>
+          <useModulePath>false</useModulePath>
           <compilerArgs>
             <!-- Linking each concatenation on first use would add a tenth of a second to Jccl.init. -->
             <arg>-XDstringConcat=inline</arg>
@@ -174,6 +216,43 @@
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.5.0</version>
         <executions>
+          <execution>
+            <id>finish-mpi-classes</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <argument>${mpi.classes}${path.separator}${project.build.outputDirectory}</argument>
+                <argument>${project.basedir}/src/build/FinishClasses.java</argument>
+                <argument>${mpi.classes}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <!-- Compiled on its own, since the tools and tests that share the library's classes run on the class path. -->
+          <execution>
+            <id>module-descriptor</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/javac</executable>
+              <arguments>
+                <argument>-J-XX:TieredStopAtLevel=1</argument>
+                <argument>--release=${maven.compiler.release}</argument>
+                <argument>--module-version=${project.version}</argument>
+                <argument>--module-path=${project.build.directory}/lib${path.separator}${project.build.directory}/jccl-mpi.jar</argument>
+                <argument>-d</argument>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>${project.basedir}/src/main/module/module-info.java</argument>
+              </arguments>
+            </configuration>
+          </execution>
           <execution>
             <id>finish-classes</id>
             <phase>process-classes</phase>
@@ -212,8 +291,27 @@
                 <manifest>
                   <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
                 </manifest>
+                </archive>
+            </configuration>
+          </execution>
+          <execution>
+            <id>mpi-jar</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>mpi</classifier>
+              <classesDirectory>${mpi.classes}</classesDirectory>
+              <!-- It is installed as an artifact of its own, which depends on the library. -->
+              <attach>false</attach>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+                <manifest>
+                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                </manifest>
                 <manifestEntries>
-                  <Automatic-Module-Name>io.jccl</Automatic-Module-Name>
+                  <Automatic-Module-Name>mpi</Automatic-Module-Name>
                 </manifestEntries>
               </archive>
             </configuration>
@@ -245,7 +343,7 @@
         <executions>
           <execution>
             <id>library-dependencies</id>
-            <phase>process-classes</phase>
+            <phase>compile</phase>
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
@@ -287,6 +385,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- Some tests use spans beyond 2 GiB; the heap limit also bounds direct buffers. -->
+          <useModulePath>false</useModulePath>
           <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx8g</argLine>
           <systemPropertyVariables>
             <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
@@ -344,7 +443,7 @@
             <sourceFileInclude>io/jccl/*.java</sourceFileInclude>
             <sourceFileInclude>io/jccl/api/*.java</sourceFileInclude>
           </sourceFileIncludes>
-          <!-- Or the jar's Automatic-Module-Name would make the plugin treat it as a module. -->
+          <!-- Or the jar's descriptor would make the plugin treat it as a module. -->
           <legacyMode>true</legacyMode>
           <additionalOptions>
             <additionalOption>--add-modules=jdk.incubator.vector</additionalOption>
@@ -389,6 +488,19 @@
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
         <version>3.1.4</version>
+        <executions>
+          <execution>
+            <id>install-mpi-package</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install-file</goal>
+            </goals>
+            <configuration>
+              <file>${project.build.directory}/jccl-mpi.jar</file>
+              <pomFile>${project.build.directory}/mpi-pom/pom.xml</pomFile>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
 
       <plugin>
@@ -519,6 +631,9 @@
                     <fileset>
                       <directory>${project.build.testOutputDirectory}</directory>
                     </fileset>
+                    <fileset>
+                      <directory>${mpi.classes}</directory>
+                    </fileset>
                   </filesets>
                 </configuration>
               </execution>
@@ -564,6 +679,14 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.jccl -XepOpt:NullAway:JSpecifyMode=true</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mpi-package</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=mpi,io.jccl -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -28,13 +28,19 @@ public class Heat {
             int layer = shape[1] * row;
             double[] heat = new double[shape[0] * layer];
             double[] next = new double[heat.length];
-            forEachCell(shape, (x, y, z, at) -> heat[at] = wave(first[0] + x) * wave(first[1] + y) * wave(first[2] + z));
+            forEachCell(
+                    shape, (x, y, z, at) -> heat[at] = wave(first[0] + x) * wave(first[1] + y) * wave(first[2] + z));
 
             try (Prepared halo = world.prepareHalo(grid, Span.of(heat), shape, 1, Stencil.STAR)) {
                 for (int step = 0; step < STEPS; step++) {
                     halo.start().await();
                     forEachCell(shape, (x, y, z, at) -> {
-                        double around = heat[at - 1] + heat[at + 1] + heat[at - row] + heat[at + row] + heat[at - layer] + heat[at + layer];
+                        double around = heat[at - 1]
+                                + heat[at + 1]
+                                + heat[at - row]
+                                + heat[at + row]
+                                + heat[at - layer]
+                                + heat[at + layer];
                         next[at] = heat[at] + RATE * (around - 6 * heat[at]);
                     });
                     Span.of(next).copyTo(Span.of(heat));

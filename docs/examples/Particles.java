@@ -35,13 +35,16 @@ public class Particles {
                     int cell = Math.floorMod(particle.cell() + particle.speed(), CELLS);
                     List<Particle> home = cells.owner(cell) == world.rank()
                             ? staying
-                            : leaving.computeIfAbsent(cells.owner(cell), _ -> new Batch(new ArrayList<>())).particles();
+                            : leaving.computeIfAbsent(cells.owner(cell), _ -> new Batch(new ArrayList<>()))
+                                    .particles();
                     home.add(new Particle(particle.id(), cell, particle.speed()));
                 }
                 batches.exchange(leaving).values().forEach(batch -> staying.addAll(batch.particles()));
                 own = staying;
             }
-            long sum = own.stream().mapToLong(particle -> (long) particle.id() * particle.cell() * (world.rank() + 1)).sum();
+            long sum = own.stream()
+                    .mapToLong(particle -> (long) particle.id() * particle.cell() * (world.rank() + 1))
+                    .sum();
             long checksum = world.allReduce(sum, ReduceOp.SUM);
             if (world.rank() == 0) {
                 System.out.println("checksum " + checksum);

@@ -43,7 +43,7 @@ find_site_mpi_jar() {
 
 # Appends the library to class_path, and mpi.jar if the launcher can use it; sets jni_dir in that case.
 add_library() {
-  jni_dir=''
+  jni_dir='' own_modules=$jars/jccl.jar:$jars/lib
   add_jars "$jars/jccl.jar" "$jars"/lib/*.jar
   if ! $in_checkout && find_site_mpi_jar; then
     add_jars "$mpi_jar"
@@ -53,6 +53,15 @@ add_library() {
   elif [[ -n $launcher && -n $found_jni_dir && -z ${JCCL_MPIRUN:-} ]]; then
     say "leaving out mpi.jar: it is gone, or was made for another MPI than $launcher. Run $root/mpirun-scripts/build."
   fi
+}
+
+# jccl's mpi package goes ahead of the program's own entries, as a fat jar may have mpi.jar's classes in it.
+add_mpi_package() {
+  local programs=$class_path
+  class_path='' jni_dir='' own_modules=$jars/jccl-mpi.jar:$jars/jccl.jar:$jars/lib
+  add_jars "$jars/jccl-mpi.jar"
+  class_path+=${programs:+:}$programs
+  add_jars "$jars/jccl.jar" "$jars"/lib/*.jar
 }
 
 add_tools() {
@@ -99,7 +108,13 @@ parse_java_arguments() {
       --class-path=*) class_path=${1#*=} ;;
       -Djava.library.path=*) library_path=${1#*=} ;;
       -m | --module | --module=* | -version | --version) break ;;
-      -p | --module-path | --upgrade-module-path | --add-modules | --limit-modules | --add-exports | --add-opens | \
+      --module-path=*) module_path=${1#*=} ;;
+      -p | --module-path)
+        (($# > 1)) || usage_error "$1 needs a value after it"
+        module_path=$2
+        shift
+        ;;
+      --upgrade-module-path | --add-modules | --limit-modules | --add-exports | --add-opens | \
         --add-reads | --patch-module | --enable-native-access | --source)
         (($# > 1)) || usage_error "$1 needs a value after it"
         options+=("$1" "$2")
@@ -127,6 +142,11 @@ build_rank_command() {
     # Setting the property drops the JVM's default, which the program's own JNI code may need.
     : "${library_path:=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib}"
     library_path+=:$jni_dir
+  fi
+  if [[ -n $module_path ]]; then
+    # Of two modules of one name the first counts, which must be the program's own copy, but for package mpi.
+    [[ $own_modules != *jccl-mpi.jar* ]] || module_path=$jars/jccl-mpi.jar:$module_path
+    options+=(--module-path "$module_path:$own_modules" --add-modules=io.jccl --enable-native-access=io.jccl)
   fi
   java_command=("$java" -cp "$class_path" ${library_path:+"-Djava.library.path=$library_path"}
     --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED "${options[@]}" "${program_words[@]}")

@@ -24,6 +24,11 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>${project.build.directory}/jccl-mpi.jar</source>
+      <outputDirectory>jars</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${project.build.directory}/jccl-tools.jar</source>
       <outputDirectory>jars</outputDirectory>
       <fileMode>0644</fileMode>

@@ -15,7 +15,8 @@ final class FinishClasses {
         ClassFile format = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(
                 ClassHierarchyResolver.ofResourceParsing(ClassLoader.getSystemClassLoader())
                         .cached()));
-        try (Stream<Path> files = Files.walk(classes.resolve("io/jccl/internal"))) {
+        try (Stream<Path> files =
+                Files.walk(classes.resolve(Files.exists(classes.resolve("mpi")) ? "mpi" : "io/jccl/internal"))) {
             for (Path file :
                     files.filter(path -> path.toString().endsWith(".class")).toList()) {
                 // The tools are in no hurry.

@@ -1,20 +1,19 @@
 package io.jccl;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
-import io.jccl.api.RankFunction;
-import java.util.Collections;
-import java.util.Map;
-import java.util.ArrayList;
-import io.jccl.internal.enqueue.Arguments;
-
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
 import io.jccl.api.RankBody;
+import io.jccl.api.RankFunction;
 import io.jccl.internal.bootstrap.MpiJob;
 import io.jccl.internal.bootstrap.ThreadJob;
+import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.settings.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a program gets its first communicator.
@@ -45,6 +44,14 @@ public final class Jccl {
         return MpiJob.world(Settings.resolve(config));
     }
 
+    /**
+     * Ends the whole job at once with this exit status, as {@code MPI_Abort} does. It does not return, and no shutdown hook
+     * runs. {@link Communicator#abort} fails one communicator instead.
+     */
+    public static void abort(int exitStatus) {
+        MpiJob.abort(exitStatus);
+    }
+
     /** Runs {@code body} on so many ranks, as threads of this JVM and with the default configuration. */
     public static void runInThreads(int ranks, RankBody body) {
         runInThreads(ranks, Config.defaults(), body);
@@ -66,7 +73,8 @@ public final class Jccl {
     }
 
     /** {@return what {@code function} gives on each of so many ranks, by rank} They run as under {@link #runInThreads}. */
-    public static <T extends @Nullable Object> List<T> callInThreads(int ranks, Config config, RankFunction<T> function) {
+    public static <T extends @Nullable Object> List<T> callInThreads(
+            int ranks, Config config, RankFunction<T> function) {
         Arguments.present(function, "function");
         Map<Integer, T> results = Collections.synchronizedMap(new TreeMap<Integer, T>());
         runInThreads(ranks, config, world -> results.put(world.rank(), function.call(world)));

@@ -2,6 +2,8 @@ package io.jccl;
 
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
+import io.jccl.internal.bootstrap.Bindings;
+import io.jccl.internal.bootstrap.Bootstrap;
 import io.jccl.internal.bootstrap.MpiJob;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.mpijar.MpiJarBinding;
@@ -10,6 +12,10 @@ import mpi.Intracomm;
 
 /** For programs that already use Open MPI's mpi.jar. They close what they wrap before they call {@code MPI.Finalize}. */
 public final class MpiJar {
+    static {
+        Bindings.readMpiJar();
+    }
+
     private MpiJar() {}
 
     /** {@return a communicator of the same ranks, with the default configuration} */
@@ -27,6 +33,21 @@ public final class MpiJar {
             throw new IllegalArgumentException(
                     "the MPI communicator is null or freed, or MPI has not been started; pass one that this rank is in");
         }
+        if (Bindings.isOwnMpiPackage()) {
+            return Bootstrap.derive(communicatorBehind(comm), settings);
+        }
         return MpiJob.wrap(new MpiJarBinding(), () -> MpiJarTransport.duplicate(comm), settings);
+    }
+
+    // By name: the library does not depend on its own mpi package, which has no public member that mpi.jar has not.
+    private static Communicator communicatorBehind(Intracomm comm) {
+        try {
+            java.lang.reflect.Method accessor = mpi.Comm.class.getDeclaredMethod("jcclCommunicator");
+            accessor.setAccessible(true);
+            return (Communicator) accessor.invoke(comm);
+        } catch (ReflectiveOperationException unusable) {
+            throw new IllegalStateException(
+                    "the MPI communicator cannot be wrapped; call wrap between MPI.Init and MPI.Finalize", unusable);
+        }
     }
 }

@@ -1,35 +1,35 @@
 package io.jccl;
 
-import org.junit.jupiter.api.io.TempDir;
-
-import java.util.function.Consumer;
-import io.jccl.support.Warnings;
-import io.jccl.api.JcclException;
-import java.io.IOException;
-import io.jccl.api.MismatchException;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.Arguments;
-import io.jccl.api.RankBody;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import io.jccl.api.Prepared;
-import io.jccl.api.ReduceOp;
-import org.junit.jupiter.api.Test;
-import io.jccl.support.Jobs;
-import io.jccl.api.Request;
-import java.util.concurrent.locks.LockSupport;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.jccl.api.Config;
-import io.jccl.api.Communicator;
-import io.jccl.api.DataType;
-import io.jccl.api.Span;
-import org.junit.jupiter.api.Timeout;
-import io.jccl.api.AbortedException;
-import io.jccl.api.StallException;
-import java.util.concurrent.CountDownLatch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jccl.api.AbortedException;
+import io.jccl.api.Communicator;
+import io.jccl.api.Config;
+import io.jccl.api.DataType;
+import io.jccl.api.JcclException;
+import io.jccl.api.MismatchException;
+import io.jccl.api.Prepared;
+import io.jccl.api.RankBody;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Request;
+import io.jccl.api.Span;
+import io.jccl.api.StallException;
+import io.jccl.support.Jobs;
+import io.jccl.support.Warnings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Silent mistakes get a warning or under {@code strict} an exception, and healthy programs get neither. */
 @Timeout(120)
@@ -56,11 +56,19 @@ class DiagnosisTest {
 
     static Stream<Arguments> mistakes() {
         return Stream.of(
-                mistake("takes FLOAT64, but the message holds FLOAT32", sendThen(Span.of(new float[3]), world -> world.recv(Span.of(new double[3]), 0, 5))),
+                mistake(
+                        "takes FLOAT64, but the message holds FLOAT32",
+                        sendThen(Span.of(new float[3]), world -> world.recv(Span.of(new double[3]), 0, 5))),
                 mistake(
                         "takes FLOAT32, but the message holds INT32",
-                        sendThen(ints(50_000), world -> world.matchProbe(0, 5).recvAsync(Span.of(new float[50_000])).await())),
-                mistake("never received: 12 bytes from rank 0 with tag 5", sendThen(ints(3), world -> world.probe(0, 5))),
+                        sendThen(
+                                ints(50_000),
+                                world -> world.matchProbe(0, 5)
+                                        .recvAsync(Span.of(new float[50_000]))
+                                        .await())),
+                mistake(
+                        "never received: 12 bytes from rank 0 with tag 5",
+                        sendThen(ints(3), world -> world.probe(0, 5))),
                 mistake("before awaiting allReduce(2 INT32, SUM)", world -> {
                     Request sum = world.async().allReduce(ints(2), ReduceOp.SUM);
                     if (world.rank() == 0) {
@@ -75,7 +83,9 @@ class DiagnosisTest {
     void aSilentMistakeWarnsOrUnderStrictThrows(String expected, RankBody program) {
         try (Warnings warnings = new Warnings()) {
             Jobs.run(2, program);
-            assertThatThrownBy(() -> Jccl.runInThreads(2, STRICT, program)).isInstanceOf(JcclException.class).hasMessageContaining(expected);
+            assertThatThrownBy(() -> Jccl.runInThreads(2, STRICT, program))
+                    .isInstanceOf(JcclException.class)
+                    .hasMessageContaining(expected);
             assertThat(warnings.lines()).singleElement().asString().contains(expected);
         }
     }
@@ -86,7 +96,9 @@ class DiagnosisTest {
             int peer = 1 - world.rank();
             world.sendRecv(ints(2), peer, ints(2).as(DataType.UINT32), peer, 0);
             world.sendRecv(ints(2), peer, Span.of(new byte[8]), peer, 0);
-            assertThat(world.sendRecv(Span.of(new byte[8]), peer, Span.of(new double[1]), peer, 0).byteSize()).isEqualTo(8);
+            assertThat(world.sendRecv(Span.of(new byte[8]), peer, Span.of(new double[1]), peer, 0)
+                            .byteSize())
+                    .isEqualTo(8);
             world.async().barrier();
             world.async().barrier().await();
         });
@@ -96,7 +108,11 @@ class DiagnosisTest {
     void hopelessWaitsAreNamedAndSlowOnesAreNot() {
         try (Warnings warnings = new Warnings()) {
             Jobs.together(
-                    () -> hang(3, warnings, "circle", world -> world.recv(ints(1), (world.rank() + 1) % 3, 70 + world.rank())),
+                    () -> hang(
+                            3,
+                            warnings,
+                            "circle",
+                            world -> world.recv(ints(1), (world.rank() + 1) % 3, 70 + world.rank())),
                     () -> hang(2, warnings, "check the tags", world -> {
                         if (world.rank() == 0) {
                             world.send(ints(1), 1, 5);
@@ -105,7 +121,8 @@ class DiagnosisTest {
                         }
                     }),
                     () -> Jccl.runInThreads(3, STRICT, world -> {
-                        Thread listener = Thread.ofPlatform().start(() -> world.recv(ints(1), (world.rank() + 1) % 3, 0));
+                        Thread listener =
+                                Thread.ofPlatform().start(() -> world.recv(ints(1), (world.rank() + 1) % 3, 0));
                         Thread.sleep(7000);
                         world.send(ints(1), (world.rank() + 2) % 3, 0);
                         listener.join();
@@ -117,8 +134,10 @@ class DiagnosisTest {
                     DiagnosisTest::aTimeoutCountsOnlyWaitingWithNothingMoving);
             assertThat(warnings.lines()).hasSize(2);
             assertThat(warnings.with("circle").getFirst())
-                    .contains("ranks 0, 1, 2 wait for each other", "rank 2 waits in the receive from rank 0 with tag 72");
-            assertThat(warnings.with("check the tags").getFirst()).contains("with tag 6", "4 bytes from rank 0 with tag 5");
+                    .contains(
+                            "ranks 0, 1, 2 wait for each other", "rank 2 waits in the receive from rank 0 with tag 72");
+            assertThat(warnings.with("check the tags").getFirst())
+                    .contains("with tag 6", "4 bytes from rank 0 with tag 5");
         }
     }
 
@@ -130,7 +149,9 @@ class DiagnosisTest {
                 Thread.sleep(100);
                 world.send(ints(1), 1, 29 - tag);
             }
-            Request.awaitAll(IntStream.range(0, world.rank() == 1 ? 30 : 0).mapToObj(tag -> world.async().recv(ints(1), 0, tag)).toList());
+            Request.awaitAll(IntStream.range(0, world.rank() == 1 ? 30 : 0)
+                    .mapToObj(tag -> world.async().recv(ints(1), 0, tag))
+                    .toList());
             assertThat(stop.cancel()).isTrue();
         });
     }
@@ -157,7 +178,9 @@ class DiagnosisTest {
     void testingWithoutPauseIsWaiting() {
         Jccl.runInThreads(1, Config.defaults().with("timeout", "200ms"), world -> {
             Request never = world.async().recv(ints(1), 0, 0);
-            assertThatThrownBy(() -> Stream.generate(never::test).forEach(done -> assertThat(done).isFalse())).isInstanceOf(StallException.class);
+            assertThatThrownBy(() -> Stream.generate(never::test)
+                            .forEach(done -> assertThat(done).isFalse()))
+                    .isInstanceOf(StallException.class);
         });
     }
 
@@ -179,7 +202,10 @@ class DiagnosisTest {
                     world.recv(ints(1), 0, 4);
                 }))
                 .isInstanceOf(AbortedException.class)
-                .hasMessageContainingAll("rank 0 waited in collective 1, barrier()", "rank 1 waited in the receive from rank 0 with tag 4", "rank 2 was outside");
+                .hasMessageContainingAll(
+                        "rank 0 waited in collective 1, barrier()",
+                        "rank 1 waited in the receive from rank 0 with tag 4",
+                        "rank 2 was outside");
         assertThat(Thread.interrupted()).isTrue();
     }
 
@@ -202,7 +228,8 @@ class DiagnosisTest {
         Path file = folder.resolve("trace.json");
         try (Warnings warnings = new Warnings()) {
             Jccl.runInThreads(1, Jobs.DEADLINE.with("trace", file.toString()), world -> {
-                try (Prepared send = world.prepare().send(ints(1), 0, 0); Prepared recv = world.prepare().recv(ints(1), 0, 0)) {
+                try (Prepared send = world.prepare().send(ints(1), 0, 0);
+                        Prepared recv = world.prepare().recv(ints(1), 0, 0)) {
                     for (int i = 0; i < 50_100; i++) {
                         Request.awaitAll(recv.start(), send.start());
                     }
@@ -210,7 +237,10 @@ class DiagnosisTest {
             });
             assertThat(warnings.lines()).singleElement().asString().contains("is full at 100000 events");
         }
-        assertThat(new com.fasterxml.jackson.databind.ObjectMapper().readTree(file.toFile()).findValuesAsText("name").stream().filter("recv"::equals).count())
+        assertThat(new com.fasterxml.jackson.databind.ObjectMapper()
+                        .readTree(file.toFile()).findValuesAsText("name").stream()
+                                .filter("recv"::equals)
+                                .count())
                 .isEqualTo(50_000);
     }
 }

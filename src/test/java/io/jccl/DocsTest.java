@@ -40,17 +40,18 @@ class DocsTest {
     void everySnippetRuns() throws Exception {
         List<String> sources = new ArrayList<>();
         for (Path page : pages()) {
-            for (Matcher snippet =
-                            Pattern.compile("```java(?: test)?\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(page));
+            for (Matcher snippet = Pattern.compile("```java(?: test)?\n(.*?)```", Pattern.DOTALL)
+                            .matcher(Files.readString(page));
                     snippet.find(); ) {
                 String name = "Snippet" + sources.size();
                 String code = snippet.group().startsWith("```java test")
-                        ? IMPORTS + "import org.junit.jupiter.api.*;\n" + snippet.group(1) + "void main() { new SumTest().everyRankGetsTheSum(); }"
+                        ? IMPORTS + "import org.junit.jupiter.api.*;\n" + snippet.group(1)
+                                + "void main() { new SumTest().everyRankGetsTheSum(); }"
                         : snippet.group(1).contains("void main(")
-                        ? snippet.group(1)
-                        : IMPORTS
-                                + "void main() { Jccl.runInThreads(2, Config.defaults().with(\"timeout\", \"60s\"), world -> {\n"
-                                + snippet.group(1) + "}); }";
+                                ? snippet.group(1)
+                                : IMPORTS
+                                        + "void main() { Jccl.runInThreads(2, Config.defaults().with(\"timeout\", \"60s\"), world -> {\n"
+                                        + snippet.group(1) + "}); }";
                 sources.add(
                         Files.writeString(folder.resolve(name + ".java"), code).toString());
             }

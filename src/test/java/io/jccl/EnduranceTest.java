@@ -1,7 +1,5 @@
 package io.jccl;
 
-import io.jccl.support.FaultSoak;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.api.Communicator;
@@ -9,14 +7,12 @@ import io.jccl.api.Config;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.internal.bootstrap.ThreadJob;
-import io.jccl.internal.memory.Staging;
 import io.jccl.internal.settings.Settings;
 import io.jccl.launched.Footprint;
 import io.jccl.support.ChaosTransport;
+import io.jccl.support.FaultSoak;
 import io.jccl.support.Jobs;
 import io.jccl.support.Soak;
-import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -26,7 +22,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Long and unruly runs, over a transport that does whatever MPI may. */
 class EnduranceTest {
-
 
     private static void assertFlat(String shm, int rounds, ObjIntConsumer<Communicator> round) {
         ThreadJob.run(ChaosTransport.connect(2, 1, 1), _ -> Settings.resolve(Jobs.DEADLINE.with("shm", shm)), world -> {
@@ -75,6 +70,9 @@ class EnduranceTest {
     @ParameterizedTest
     @CsvSource({"1,3,on", "2,4,off"})
     void underFaultsEveryCallIsRightOrThrows(long seed, int ranks, String shm) {
-        Jccl.runInThreads(ranks, Jobs.DEADLINE.with("shm", shm), world -> assertThat(FaultSoak.run(world, seed, 2500)).doesNotContain(0));
+        Jccl.runInThreads(
+                ranks,
+                Jobs.DEADLINE.with("shm", shm),
+                world -> assertThat(FaultSoak.run(world, seed, 2500)).doesNotContain(0));
     }
 }

@@ -1,43 +1,52 @@
 package io.jccl;
 
-import org.junit.jupiter.api.Test;
-import io.jccl.api.Grid;
-import java.util.SplittableRandom;
-import io.jccl.support.Case;
-import io.jccl.api.Request;
-import io.jccl.api.Communicator;
-import java.time.Duration;
-import io.jccl.api.Span;
-import java.util.Arrays;
-import io.jccl.api.ReduceOp;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.jccl.support.Jobs;
-import io.jccl.api.Stencil;
-import java.util.List;
-import java.util.stream.Stream;
-import io.jccl.api.Prepared;
-import io.jccl.api.MismatchException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jccl.api.Communicator;
+import io.jccl.api.Grid;
+import io.jccl.api.MismatchException;
+import io.jccl.api.Prepared;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Request;
+import io.jccl.api.Span;
+import io.jccl.api.Stencil;
+import io.jccl.support.Case;
+import io.jccl.support.Jobs;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(120)
 class HaloTest {
     @ParameterizedTest
     @CsvSource({"12,0 0,4 3", "72,0 0,9 8", "16,0 0 0,4 2 2", "30,0 2 0,5 2 3", "7,0 0,7 1", "1,0,1"})
     void openDimsAreChosenEvenlyAndLargerFirst(int ranks, String given, String expected) {
-        assertThat(Grid.of(ranks, numbers(given), new boolean[numbers(given).length]).dims()).isEqualTo(numbers(expected));
+        assertThat(Grid.of(ranks, numbers(given), new boolean[numbers(given).length])
+                        .dims())
+                .isEqualTo(numbers(expected));
     }
 
     @Test
     void aGridWrapsOnlyWhereItIsPeriodic() {
         Grid grid = Grid.of(6, new int[] {2, 3}, new boolean[] {false, true});
         assertThat(grid.coordinates(5)).containsExactly(1, 2);
-        assertThat(List.of(grid.neighbour(5, 1, 1), grid.neighbour(5, 0, 1), grid.neighbour(5, 0, -1), grid.rank(0, -1), grid.neighbour(5, 1, Integer.MAX_VALUE)))
+        assertThat(List.of(
+                        grid.neighbour(5, 1, 1),
+                        grid.neighbour(5, 0, 1),
+                        grid.neighbour(5, 0, -1),
+                        grid.rank(0, -1),
+                        grid.neighbour(5, 1, Integer.MAX_VALUE)))
                 .containsExactly(3, Communicator.NO_RANK, 2, 2, 3);
-        assertThatThrownBy(() -> Grid.of(6, new int[] {4, 0}, new boolean[2])).hasMessageContaining("cannot hold exactly 6 ranks");
+        assertThatThrownBy(() -> Grid.of(6, new int[] {4, 0}, new boolean[2]))
+                .hasMessageContaining("cannot hold exactly 6 ranks");
     }
 
     /** Each own cell holds its index in the whole field, so a ghost must get that of the cell that it stands for. */
@@ -51,14 +60,22 @@ class HaloTest {
                 boolean[] periodic = new boolean[1 + common.nextInt(3)];
                 IntStream.range(0, periodic.length).forEach(axis -> periodic[axis] = common.nextBoolean());
                 int width = 1 + common.nextInt(2);
-                int[] own = common.ints(periodic.length, width, round == 0 ? 50 : 7).toArray();
-                check(world, Grid.of(ranks, new int[periodic.length], periodic), periodic, own, width, Case.pick(List.of(Stencil.values()), common));
+                int[] own =
+                        common.ints(periodic.length, width, round == 0 ? 50 : 7).toArray();
+                check(
+                        world,
+                        Grid.of(ranks, new int[periodic.length], periodic),
+                        periodic,
+                        own,
+                        width,
+                        Case.pick(List.of(Stencil.values()), common));
             }
             assertThat(bystander.cancel()).isTrue();
         });
     }
 
-    private static void check(Communicator world, Grid grid, boolean[] periodic, int[] own, int width, Stencil stencil) {
+    private static void check(
+            Communicator world, Grid grid, boolean[] periodic, int[] own, int width, Stencil stencil) {
         int[] shape = IntStream.of(own).map(length -> length + 2 * width).toArray();
         double[] field = new double[IntStream.of(shape).reduce(1, Math::multiplyExact)];
         double[] expected = new double[field.length];
@@ -81,15 +98,24 @@ class HaloTest {
             halo.start().await();
             halo.start().await();
         }
-        assertThat(Arrays.mismatch(field, expected)).as("%s, %s, %s", grid, Arrays.toString(shape), stencil).isEqualTo(-1);
+        assertThat(Arrays.mismatch(field, expected))
+                .as("%s, %s, %s", grid, Arrays.toString(shape), stencil)
+                .isEqualTo(-1);
     }
 
     @Test
     void facesOfDifferentSizesAreAMismatch() {
         Jobs.run(2, world -> {
             int[] shape = {5, 6 + world.rank()};
-            Prepared halo = world.prepareHalo(Grid.of(2, new int[] {2, 1}, new boolean[2]), Span.of(new int[5 * shape[1]]), shape, 1, Stencil.STAR);
-            assertThatThrownBy(halo.start()::await).isInstanceOf(MismatchException.class).hasMessageContainingAll("a halo", "sends 5 elements");
+            Prepared halo = world.prepareHalo(
+                    Grid.of(2, new int[] {2, 1}, new boolean[2]),
+                    Span.of(new int[5 * shape[1]]),
+                    shape,
+                    1,
+                    Stencil.STAR);
+            assertThatThrownBy(halo.start()::await)
+                    .isInstanceOf(MismatchException.class)
+                    .hasMessageContainingAll("a halo", "sends 5 elements");
         });
     }
 
@@ -104,7 +130,8 @@ class HaloTest {
             data[0] = 5;
             assertThatThrownBy(both::start).isInstanceOf(IllegalStateException.class);
             assertThat(request.await(Duration.ofMillis(1))).isFalse();
-            assertThat(request.toString()).contains("allReduce(1 INT32, SUM), finished", "the receive from rank 0 with tag 0, pending");
+            assertThat(request.toString())
+                    .contains("allReduce(1 INT32, SUM), finished", "the receive from rank 0 with tag 0, pending");
             world.send(all.slice(0, 1), 0, 0);
             assertThat(Request.awaitAny(null, request)).isOne();
             assertThat(data).containsExactly(5, 1, 5);

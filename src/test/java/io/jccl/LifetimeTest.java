@@ -1,25 +1,26 @@
 package io.jccl;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.ValueLayout;
-import io.jccl.api.JcclException;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.lang.foreign.MemorySegment;
-import io.jccl.api.Communicator;
-import java.util.List;
-import io.jccl.api.DataType;
-import io.jccl.api.Span;
-import org.junit.jupiter.api.Timeout;
-import java.util.function.BiConsumer;
-import io.jccl.launched.Footprint;
-import java.util.stream.Stream;
-import io.jccl.support.Jobs;
-import io.jccl.api.ReduceOp;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.CountDownLatch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jccl.api.Communicator;
+import io.jccl.api.DataType;
+import io.jccl.api.JcclException;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
+import io.jccl.launched.Footprint;
+import io.jccl.support.Jobs;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** No address outlives its memory. */
 @Timeout(60)
@@ -48,7 +49,8 @@ class LifetimeTest {
                     if (world.rank() == 0) {
                         Thread caller = Thread.currentThread();
                         Thread.ofPlatform().start(() -> {
-                            while (Stream.of(caller.getStackTrace()).noneMatch(frame -> frame.getMethodName().equals("pollUntil"))) {
+                            while (Stream.of(caller.getStackTrace())
+                                    .noneMatch(frame -> frame.getMethodName().equals("pollUntil"))) {
                                 Thread.onSpinWait();
                             }
                             assertThatThrownBy(arena::close).isInstanceOf(IllegalStateException.class);
@@ -68,7 +70,9 @@ class LifetimeTest {
     void aGroupTakesMoreArenasThanItCanPin() {
         Jobs.run(2, world -> {
             List<Arena> arenas = Stream.generate(Arena::ofShared).limit(30).toList();
-            List<MemorySegment> sums = arenas.stream().map(arena -> arena.allocateFrom(ValueLayout.JAVA_INT, 21)).toList();
+            List<MemorySegment> sums = arenas.stream()
+                    .map(arena -> arena.allocateFrom(ValueLayout.JAVA_INT, 21))
+                    .toList();
             world.group(all -> sums.forEach(sum -> all.allReduce(Span.of(sum, DataType.INT32), ReduceOp.SUM)));
             assertThat(sums).allMatch(sum -> sum.get(ValueLayout.JAVA_INT, 0) == 42);
             arenas.forEach(Arena::close);

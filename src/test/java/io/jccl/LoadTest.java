@@ -1,31 +1,31 @@
 package io.jccl;
 
-import io.jccl.internal.bench.CountingTransport;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jccl.api.Communicator;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Request;
+import io.jccl.api.Span;
+import io.jccl.internal.bench.CountingTransport;
+import io.jccl.internal.bootstrap.ThreadJob;
+import io.jccl.internal.settings.Settings;
+import io.jccl.launched.Footprint;
+import io.jccl.support.Jobs;
 import io.jccl.support.Warnings;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
-import io.jccl.api.ReduceOp;
 import java.util.ArrayList;
-import org.junit.jupiter.api.Test;
-import io.jccl.support.Jobs;
-import io.jccl.api.Request;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.jccl.internal.settings.Settings;
-import io.jccl.api.Communicator;
-import java.util.List;
-import io.jccl.api.Span;
-import org.junit.jupiter.api.Timeout;
-import io.jccl.launched.Footprint;
-import java.util.SplittableRandom;
-import org.junit.jupiter.params.provider.ValueSource;
 import java.util.Arrays;
-import io.jccl.internal.bootstrap.ThreadJob;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Memory and time stay in proportion, however a program loads the library. */
 @Timeout(120)
@@ -123,13 +123,18 @@ class LoadTest {
     void indexedMatchingKeepsWildcardsAndOrder(boolean receivesFirst) {
         Jobs.run(1, world -> {
             SplittableRandom random = new SplittableRandom(3);
-            List<Integer> sentTags = new ArrayList<>(random.ints(2000, 0, 150).boxed().toList());
-            int[] wantedTags = random.ints(2000, -3, 150).map(tag -> Math.max(tag, Communicator.ANY_TAG)).toArray();
+            List<Integer> sentTags =
+                    new ArrayList<>(random.ints(2000, 0, 150).boxed().toList());
+            int[] wantedTags = random.ints(2000, -3, 150)
+                    .map(tag -> Math.max(tag, Communicator.ANY_TAG))
+                    .toArray();
             int[] got = new int[wantedTags.length];
             List<Request> requests = new ArrayList<>();
             Runnable receive = () -> IntStream.range(0, got.length)
-                    .forEach(i -> requests.add(world.async().recv(Span.of(got).slice(i, 1), random.nextInt(-1, 1), wantedTags[i])));
-            Runnable send = () -> IntStream.range(0, sentTags.size()).forEach(i -> world.send(Span.of(new int[] {i + 1}), 0, sentTags.get(i)));
+                    .forEach(i -> requests.add(
+                            world.async().recv(Span.of(got).slice(i, 1), random.nextInt(-1, 1), wantedTags[i])));
+            Runnable send = () -> IntStream.range(0, sentTags.size())
+                    .forEach(i -> world.send(Span.of(new int[] {i + 1}), 0, sentTags.get(i)));
             (receivesFirst ? receive : send).run();
             (receivesFirst ? send : receive).run();
             requests.forEach(Request::cancel);
@@ -157,7 +162,10 @@ class LoadTest {
             int[] result = new int[data.length];
             Arrays.fill(data, world.rank());
             world.allToAll(Span.of(data), Span.of(result));
-            assertThat(IntStream.range(0, result.length).filter(i -> result[i] != i / 2048).count()).isZero();
+            assertThat(IntStream.range(0, result.length)
+                            .filter(i -> result[i] != i / 2048)
+                            .count())
+                    .isZero();
             world.barrier();
             assertThat(world.rank() == 0 ? Footprint.sharedBytes() - before : 0).isLessThan(100L << 20);
             world.barrier();
@@ -167,15 +175,17 @@ class LoadTest {
     @Test
     void manyWaitingThreadsAllFinish() {
         Jobs.run(3, world -> {
-            List<Communicator> own = Stream.generate(world::duplicate).limit(128).toList();
-            Jobs.together((world.rank() % 2 == 0 ? own : own.reversed()).stream()
-                    .<Runnable>map(each -> () -> {
-                        for (int i = 0; i < 10; i++) {
-                            assertThat(each.allReduce(i, ReduceOp.SUM)).isEqualTo(3L * i);
-                        }
-                        each.close();
-                    })
-                    .toArray(Runnable[]::new));
+            List<Communicator> own =
+                    Stream.generate(world::duplicate).limit(128).toList();
+            Jobs.together((world.rank() % 2 == 0 ? own : own.reversed())
+                    .stream()
+                            .<Runnable>map(each -> () -> {
+                                for (int i = 0; i < 10; i++) {
+                                    assertThat(each.allReduce(i, ReduceOp.SUM)).isEqualTo(3L * i);
+                                }
+                                each.close();
+                            })
+                            .toArray(Runnable[]::new));
         });
     }
 
@@ -189,7 +199,10 @@ class LoadTest {
                 Thread.sleep(world.rank() == 0 ? 1500 : 0);
                 assertThat(world.allReduce(1, ReduceOp.SUM)).isEqualTo(world.size());
             });
-            most[i] = transports.stream().mapToLong(CountingTransport::sends).max().orElseThrow();
+            most[i] = transports.stream()
+                    .mapToLong(CountingTransport::sends)
+                    .max()
+                    .orElseThrow();
         }
         assertThat(most[1]).isLessThan(3 * most[0]);
     }

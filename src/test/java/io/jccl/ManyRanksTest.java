@@ -1,23 +1,24 @@
 package io.jccl;
 
-import io.jccl.internal.bootstrap.ThreadJob;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.jccl.api.MismatchException;
-import io.jccl.api.Config;
-import io.jccl.internal.settings.Settings;
-import io.jccl.api.Communicator;
-import io.jccl.support.ChaosTransport;
-import io.jccl.api.Span;
-import org.junit.jupiter.api.Timeout;
-import io.jccl.api.AbortedException;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.jccl.api.ReduceOp;
-import org.junit.jupiter.api.Test;
-import io.jccl.support.Jobs;
-import java.util.concurrent.CountDownLatch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.jccl.api.AbortedException;
+import io.jccl.api.Communicator;
+import io.jccl.api.Config;
+import io.jccl.api.MismatchException;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
+import io.jccl.internal.bootstrap.ThreadJob;
+import io.jccl.internal.settings.Settings;
+import io.jccl.support.ChaosTransport;
+import io.jccl.support.Jobs;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** With more ranks than tell each other everything, trouble must still reach them all. */
 @Timeout(120)
@@ -33,9 +34,11 @@ class ManyRanksTest {
 
     @Test
     void everyRankLearnsBothSidesOfAMismatch() {
-        Jccl.runInThreads(RANKS, world -> assertThatThrownBy(() -> world.allReduce(ints(world.rank() == FAR ? 4 : 8), ReduceOp.SUM))
-                .isInstanceOf(MismatchException.class)
-                .hasMessageContainingAll("rank 13 called allReduce(4 INT32", "allReduce(8 INT32"));
+        Jccl.runInThreads(
+                RANKS,
+                world -> assertThatThrownBy(() -> world.allReduce(ints(world.rank() == FAR ? 4 : 8), ReduceOp.SUM))
+                        .isInstanceOf(MismatchException.class)
+                        .hasMessageContainingAll("rank 13 called allReduce(4 INT32", "allReduce(8 INT32"));
     }
 
     @Test
@@ -44,7 +47,8 @@ class ManyRanksTest {
             if (world.rank() == FAR) {
                 world.abort("enough");
             } else {
-                assertThatThrownBy(() -> world.recv(ints(1), FAR, 0)).hasMessageContaining("rank 13 aborted the communicator: enough");
+                assertThatThrownBy(() -> world.recv(ints(1), FAR, 0))
+                        .hasMessageContaining("rank 13 aborted the communicator: enough");
             }
         });
     }
@@ -55,7 +59,9 @@ class ManyRanksTest {
         Jccl.runInThreads(RANKS, world -> {
             if (world.rank() == 0) {
                 Thread.sleep(200);
-                assertThatThrownBy(() -> world.recv(ints(1), peer, 0)).isInstanceOf(AbortedException.class).hasMessageContaining("closed");
+                assertThatThrownBy(() -> world.recv(ints(1), peer, 0))
+                        .isInstanceOf(AbortedException.class)
+                        .hasMessageContaining("closed");
             }
         });
     }

@@ -1,39 +1,40 @@
 package io.jccl;
 
-import org.junit.jupiter.api.Test;
-import io.jccl.api.Span;
-import java.util.Set;
-import java.util.Arrays;
-import io.jccl.api.ReduceOp;
-import io.jccl.support.Serial;
-import java.util.function.Consumer;
-import java.nio.IntBuffer;
-import io.jccl.support.Scattered;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.jccl.support.Jobs;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.SplittableRandom;
-import io.jccl.support.Case;
-import io.jccl.api.Request;
-import io.jccl.api.Communicator;
-import java.util.stream.Collectors;
-import io.jccl.api.Blocks;
-import io.jccl.internal.memory.SpanAccess;
-import io.jccl.api.DataType;
-import java.lang.foreign.Arena;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Timeout;
-import io.jccl.support.Style;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.jccl.api.SendMode;
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.jccl.api.MismatchException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jccl.api.Blocks;
+import io.jccl.api.Communicator;
+import io.jccl.api.DataType;
+import io.jccl.api.MismatchException;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Request;
+import io.jccl.api.SendMode;
+import io.jccl.api.Span;
+import io.jccl.internal.memory.SpanAccess;
+import io.jccl.support.Case;
+import io.jccl.support.Jobs;
+import io.jccl.support.Scattered;
+import io.jccl.support.Serial;
+import io.jccl.support.Style;
+import java.lang.foreign.Arena;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spans that are not one piece. The collectives' properties cover them too. */
 @Timeout(120)
@@ -63,12 +64,15 @@ class PiecesTest {
                     Scattered sent = new Scattered(type, count, own, arena);
                     Scattered received = new Scattered(type, count, own, arena);
                     sent.fillFrom(Span.of(data));
-                    Request sending = world.async().send(sent.span(), peer, 0, Case.pick(List.of(SendMode.values()), own));
+                    Request sending =
+                            world.async().send(sent.span(), peer, 0, Case.pick(List.of(SendMode.values()), own));
                     Case.pick(List.of(Style.values()), own).run(world, calls -> calls.recv(received.span(), peer, 0));
                     sending.await();
                     byte[] result = new byte[data.length];
                     received.emptyInto(Span.of(result));
-                    assertThat(Arrays.mismatch(result, data)).as("round %d", round).isEqualTo(-1);
+                    assertThat(Arrays.mismatch(result, data))
+                            .as("round %d", round)
+                            .isEqualTo(-1);
                 }
             }
         });
@@ -95,7 +99,13 @@ class PiecesTest {
         int[] from = IntStream.of(shape).map(random::nextInt).toArray();
         Span span = switch (random.nextInt(depth == 0 ? 2 : 4)) {
             case 0 -> whole.strided(random.nextInt(40), random.nextInt(8), random.nextInt(4), random.nextInt(11));
-            case 1 -> whole.box(shape, from, IntStream.range(0, shape.length).map(axis -> 1 + random.nextInt(shape[axis] - from[axis])).toArray());
+            case 1 ->
+                whole.box(
+                        shape,
+                        from,
+                        IntStream.range(0, shape.length)
+                                .map(axis -> 1 + random.nextInt(shape[axis] - from[axis]))
+                                .toArray());
             case 2 -> Span.concat(cut(whole, random, depth - 1), cut(whole, random, depth - 1));
             default -> {
                 Span base = cut(whole, random, depth - 1);
@@ -125,7 +135,10 @@ class PiecesTest {
         Span huge = Span.of(new int[] {7, 8}).strided(0, 1L << 50, 2, 0);
         assertThat(contentOf(huge.slice((1L << 50) + 1, 4))).containsExactly(8, 7, 8, 7);
         assertThat(huge.isContiguous()).isFalse();
-        assertThat(ints(12).box(new int[] {3, 4}, new int[] {1, 0}, new int[] {2, 4}).segment().byteSize()).isEqualTo(32);
+        assertThat(ints(12).box(new int[] {3, 4}, new int[] {1, 0}, new int[] {2, 4})
+                        .segment()
+                        .byteSize())
+                .isEqualTo(32);
     }
 
     static Stream<Arguments> refusals() {
@@ -138,14 +151,25 @@ class PiecesTest {
         refusals.put("does not lie within Span[8", _ -> flat.strided(1, 3, 2, 3));
         refusals.put("stride 9223372036854775807) does not lie", _ -> flat.strided(0, 3, 1, Long.MAX_VALUE));
         refusals.put("over 2^63 bytes; give fewer runs", _ -> flat.strided(0, Long.MAX_VALUE, 2, 0));
-        refusals.put("parts have over 2^63", _ -> Span.concat(flat.strided(0, 1L << 60, 1, 0), flat.strided(0, 1L << 60, 1, 0)));
+        refusals.put(
+                "parts have over 2^63",
+                _ -> Span.concat(flat.strided(0, 1L << 60, 1, 0), flat.strided(0, 1L << 60, 1, 0)));
         refusals.put("along axis 1", _ -> flat.box(new int[] {2, 4}, new int[] {0, 3}, new int[] {1, 2}));
         refusals.put("is not that of", _ -> flat.box(new int[] {1 << 30, 1 << 30, 1 << 30}, new int[3], new int[3]));
-        refusals.put("is not a whole number of INT64", _ -> flat.strided(0, 2, 3, 4).as(DataType.INT64));
+        refusals.put(
+                "is not a whole number of INT64", _ -> flat.strided(0, 2, 3, 4).as(DataType.INT64));
         refusals.put("recv names an element twice", world -> world.allReduce(ints(4), twice, ReduceOp.SUM));
-        refusals.put("overlap without being in place", world -> world.allReduce(flat.strided(0, 2, 1, 2), flat.strided(0, 2, 1, 4), ReduceOp.SUM));
-        refusals.put("data is read-only", world -> world.recv(Span.concat(flat, Span.of(IntBuffer.allocate(1).asReadOnlyBuffer())), 0, 0));
-        refusals.put("data is in a confined arena", world -> world.async().recv(Span.concat(flat, Span.of(Arena.ofConfined().allocate(4), DataType.INT32)), 0, 0));
+        refusals.put(
+                "overlap without being in place",
+                world -> world.allReduce(flat.strided(0, 2, 1, 2), flat.strided(0, 2, 1, 4), ReduceOp.SUM));
+        refusals.put(
+                "data is read-only",
+                world -> world.recv(
+                        Span.concat(flat, Span.of(IntBuffer.allocate(1).asReadOnlyBuffer())), 0, 0));
+        refusals.put(
+                "data is in a confined arena",
+                world -> world.async()
+                        .recv(Span.concat(flat, Span.of(Arena.ofConfined().allocate(4), DataType.INT32)), 0, 0));
         refusals.put("target overlaps", _ -> flat.slice(0, 4).copyTo(flat.strided(0, 4, 1, 2)));
         refusals.put("only floating types are converted", _ -> flat.copyTo(Span.of(new float[8])));
         refusals.put("via is for SUM and AVG", _ -> ReduceOp.MAX.via(DataType.FLOAT16));
@@ -156,13 +180,18 @@ class PiecesTest {
     @ParameterizedTest
     @MethodSource("refusals")
     void aBadArgumentIsNamed(String expected, Consumer<Communicator> mistake) {
-        Jobs.run(1, world -> assertThatThrownBy(() -> mistake.accept(world)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(expected));
+        Jobs.run(
+                1,
+                world -> assertThatThrownBy(() -> mistake.accept(world))
+                        .isInstanceOf(IllegalArgumentException.class)
+                        .hasMessageContaining(expected));
     }
 
     @Test
     void doublesAreRoundedToHalvesOnce() {
         short[] halves = new short[4];
-        Span.of(new double[] {1 + 0x1p-8 + 0x1p-40, 1 + 0x1p-8, 1e300, -1e-300}).copyTo(Span.of(halves).as(DataType.BFLOAT16));
+        Span.of(new double[] {1 + 0x1p-8 + 0x1p-40, 1 + 0x1p-8, 1e300, -1e-300})
+                .copyTo(Span.of(halves).as(DataType.BFLOAT16));
         assertThat(halves).containsExactly(0x3F81, 0x3F80, 0x7F80, (short) 0x8000);
         double[] back = new double[4];
         Span.of(halves).as(DataType.BFLOAT16).copyTo(Span.of(back));
@@ -186,12 +215,20 @@ class PiecesTest {
                 Span halves = Span.of(new short[data.length]).as(wire);
                 Span.of(data).copyTo(halves);
                 Span expected = reduce(world, kind, halves, halves, op);
-                Span floats = Span.concat(Span.of(data).slice(0, 1), Span.of(data).slice(1, data.length - 1));
-                Span result = reduce(world, kind, floats, own.nextBoolean() ? floats : Span.of(new float[data.length]), op.via(wire));
+                Span floats =
+                        Span.concat(Span.of(data).slice(0, 1), Span.of(data).slice(1, data.length - 1));
+                Span result = reduce(
+                        world,
+                        kind,
+                        floats,
+                        own.nextBoolean() ? floats : Span.of(new float[data.length]),
+                        op.via(wire));
                 float[][] both = new float[2][(int) result.count()];
                 expected.copyTo(Span.of(both[0]));
                 result.copyTo(Span.of(both[1]));
-                assertThat(Arrays.mismatch(both[0], both[1])).as("round %d", round).isEqualTo(-1);
+                assertThat(Arrays.mismatch(both[0], both[1]))
+                        .as("round %d", round)
+                        .isEqualTo(-1);
             }
         });
     }
@@ -210,8 +247,12 @@ class PiecesTest {
 
     @Test
     void ranksMustAgreeOnVia() {
-        Jobs.run(2, world -> assertThatThrownBy(() -> world.allReduce(Span.of(new float[4]), world.rank() == 0 ? ReduceOp.SUM : ReduceOp.SUM.via(DataType.BFLOAT16)))
-                .isInstanceOf(MismatchException.class)
-                .hasMessageContainingAll("(4 FLOAT32, SUM)", "(4 FLOAT32, SUM via BFLOAT16)"));
+        Jobs.run(
+                2,
+                world -> assertThatThrownBy(() -> world.allReduce(
+                                Span.of(new float[4]),
+                                world.rank() == 0 ? ReduceOp.SUM : ReduceOp.SUM.via(DataType.BFLOAT16)))
+                        .isInstanceOf(MismatchException.class)
+                        .hasMessageContainingAll("(4 FLOAT32, SUM)", "(4 FLOAT32, SUM via BFLOAT16)"));
     }
 }

@@ -1,7 +1,5 @@
 package io.jccl;
 
-import io.jccl.internal.bench.CountingTransport;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +13,7 @@ import io.jccl.api.Request;
 import io.jccl.api.Span;
 import io.jccl.api.StallException;
 import io.jccl.api.Status;
+import io.jccl.internal.bench.CountingTransport;
 import io.jccl.internal.bootstrap.ThreadJob;
 import io.jccl.internal.settings.Settings;
 import io.jccl.support.ChaosTransport;

@@ -1,12 +1,12 @@
 package io.jccl.api;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.engine.JoinedRequest;
-import java.util.Set;
-import java.util.Objects;
-import java.util.ArrayList;
 import io.jccl.internal.engine.Startable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What {@link Prepared#all} gives. */
 final class AllPrepared implements Prepared, Startable {
@@ -17,7 +17,8 @@ final class AllPrepared implements Prepared, Startable {
         if (parts == null || parts.stream().anyMatch(Objects::isNull)) {
             throw new IllegalArgumentException("parts is null, or has a null in it; leave out what there is none of");
         } else if (Set.copyOf(parts).size() < parts.size()) {
-            throw new IllegalArgumentException("parts has one operation twice, which cannot run twice at once; prepare it again");
+            throw new IllegalArgumentException(
+                    "parts has one operation twice, which cannot run twice at once; prepare it again");
         }
         this.parts = List.copyOf(parts);
     }

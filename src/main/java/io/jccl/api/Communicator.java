@@ -254,6 +254,7 @@ public interface Communicator extends AutoCloseable {
     }
 
     private UnsupportedOperationException notPassedOn(String method) {
-        return new UnsupportedOperationException(getClass().getName() + " has no " + method + "(); make it pass the call on to jccl's communicator");
+        return new UnsupportedOperationException(
+                getClass().getName() + " has no " + method + "(); make it pass the call on to jccl's communicator");
     }
 }

@@ -1,10 +1,10 @@
 package io.jccl.api;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Ranks laid out along axes, in row-major order. An immutable value, which needs no communicator. */
 public final class Grid {
@@ -26,7 +26,8 @@ public final class Grid {
         if (ranks < 1) {
             throw new IllegalArgumentException("ranks is " + ranks + "; give 1 or more");
         } else if (dims == null || periodic == null || dims.length != periodic.length) {
-            throw new IllegalArgumentException("dims is " + Arrays.toString(dims) + " and periodic is " + Arrays.toString(periodic) + "; give one entry of each for every axis");
+            throw new IllegalArgumentException("dims is " + Arrays.toString(dims) + " and periodic is "
+                    + Arrays.toString(periodic) + "; give one entry of each for every axis");
         }
         int[] chosen = dims.clone();
         int left = ranks;
@@ -37,7 +38,8 @@ public final class Grid {
         }
         int[] factors = new int[open];
         if (left == 0 || !factorise(left, factors, 0, left)) {
-            throw new IllegalArgumentException("dims " + Arrays.toString(dims) + " cannot hold exactly " + ranks + " ranks; give lengths whose product is that, or 0 to have one chosen");
+            throw new IllegalArgumentException("dims " + Arrays.toString(dims) + " cannot hold exactly " + ranks
+                    + " ranks; give lengths whose product is that, or 0 to have one chosen");
         }
         for (int axis = 0, next = 0; axis < chosen.length; axis++) {
             chosen[axis] = chosen[axis] == 0 ? factors[next++] : chosen[axis];
@@ -72,7 +74,8 @@ public final class Grid {
     /** {@return the rank at this place, or {@link Communicator#NO_RANK} past the edge of an axis that is not periodic} */
     public int rank(int... coordinates) {
         if (coordinates == null || coordinates.length != dims.length) {
-            throw new IllegalArgumentException("the coordinates are " + Arrays.toString(coordinates) + "; give one for each of the " + dims.length + " axes");
+            throw new IllegalArgumentException("the coordinates are " + Arrays.toString(coordinates)
+                    + "; give one for each of the " + dims.length + " axes");
         }
         int rank = 0;
         for (int axis = 0; axis < dims.length; axis++) {

@@ -1,9 +1,8 @@
 package io.jccl.api;
 
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,13 +11,15 @@ import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.TypeResolverBuilder;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Values as JSON, by Jackson. */
 record JsonCodec<T>(Class<T> type) implements Codec<T> {
     private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
                     .build())
             .annotationIntrospector(new NoPolymorphism())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -34,7 +35,8 @@ record JsonCodec<T>(Class<T> type) implements Codec<T> {
         }
 
         @Override
-        protected @Nullable TypeResolverBuilder<?> _findTypeResolver(MapperConfig<?> config, Annotated annotated, JavaType baseType) {
+        protected @Nullable TypeResolverBuilder<?> _findTypeResolver(
+                MapperConfig<?> config, Annotated annotated, JavaType baseType) {
             return null;
         }
     }
@@ -48,7 +50,8 @@ record JsonCodec<T>(Class<T> type) implements Codec<T> {
         try {
             return MAPPER.writerFor(type).writeValueAsBytes(ArrayCodec.present(value, "value"));
         } catch (IOException unwritable) {
-            throw new IllegalArgumentException("value cannot be written as JSON; use a record or a bean. " + unwritable.getMessage(), unwritable);
+            throw new IllegalArgumentException(
+                    "value cannot be written as JSON; use a record or a bean. " + unwritable.getMessage(), unwritable);
         }
     }
 
@@ -61,7 +64,10 @@ record JsonCodec<T>(Class<T> type) implements Codec<T> {
             }
             return value;
         } catch (IOException unreadable) {
-            throw new IllegalArgumentException("bytes is not the JSON of a " + type.getSimpleName() + "; use the codec that encoded them. " + unreadable.getMessage(), unreadable);
+            throw new IllegalArgumentException(
+                    "bytes is not the JSON of a " + type.getSimpleName() + "; use the codec that encoded them. "
+                            + unreadable.getMessage(),
+                    unreadable);
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.jccl.api;
 
-import java.util.List;
 import java.util.Arrays;
+import java.util.List;
 
 /** An operation that is checked, compiled and bound to its memory, and can be started any number of times. */
 public interface Prepared extends AutoCloseable {

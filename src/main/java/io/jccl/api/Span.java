@@ -1,19 +1,14 @@
 package io.jccl.api;
 
-import io.jccl.internal.reduce.Types;
-import java.util.Arrays;
-import java.util.List;
+import io.jccl.internal.memory.Concatenation;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Reachability;
-import java.util.function.Function;
-import io.jccl.internal.memory.Concatenation;
-import java.lang.ref.Reference;
-import io.jccl.internal.reduce.Conversions;
-import java.util.ArrayList;
-
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.SpanAccess;
+import io.jccl.internal.reduce.Conversions;
+import io.jccl.internal.reduce.Types;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -23,6 +18,10 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -165,9 +164,11 @@ public final class Span {
         boolean nativeOrder = true;
         for (Span part : parts) {
             if (part == null) {
-                throw new IllegalArgumentException("parts[" + regions.size() + "] is null; leave it out, or view an empty array");
+                throw new IllegalArgumentException(
+                        "parts[" + regions.size() + "] is null; leave it out, or view an empty array");
             } else if (part.type != parts.getFirst().type) {
-                throw new IllegalArgumentException("parts[" + regions.size() + "] holds " + part.type + " but parts[0] holds " + parts.getFirst().type
+                throw new IllegalArgumentException("parts[" + regions.size() + "] holds " + part.type
+                        + " but parts[0] holds " + parts.getFirst().type
                         + "; they must have one type. Span.as views the same bytes as another");
             }
             regions.add(part.region);
@@ -201,9 +202,11 @@ public final class Span {
      */
     public void copyTo(Span target) {
         if (target == null || target.count != count) {
-            throw new IllegalArgumentException("target is " + target + ", but must have the count of " + this + "; use slice to pass part of a span");
+            throw new IllegalArgumentException("target is " + target + ", but must have the count of " + this
+                    + "; use slice to pass part of a span");
         } else if (target.type != type && !(Types.isFloating(type) && Types.isFloating(target.type))) {
-            throw new IllegalArgumentException("target holds " + target.type + " but this span holds " + type + ", and only floating types are converted; Span.as views the same bytes as another");
+            throw new IllegalArgumentException("target holds " + target.type + " but this span holds " + type
+                    + ", and only floating types are converted; Span.as views the same bytes as another");
         }
         Reachability.checkReadable(region, "this span", true);
         Reachability.checkReadable(target.region, "target", true);
@@ -218,7 +221,8 @@ public final class Span {
                 Conversions.copy(type, region.unattended(), target.type, target.region.unattended(), count);
             }
         } catch (MemoryGoneException gone) {
-            throw new IllegalStateException("another thread closed an arena during the copy; keep it open until that is over", gone);
+            throw new IllegalStateException(
+                    "another thread closed an arena during the copy; keep it open until that is over", gone);
         } finally {
             Reference.reachabilityFence(this);
             Reference.reachabilityFence(target);
@@ -242,8 +246,12 @@ public final class Span {
 
     /** {@return the same bytes as elements of another type} Nothing is converted, and every run must hold whole elements. */
     public Span as(DataType type) {
-        if (type != null && !isContiguous() && type.byteSize() > this.type.byteSize() && !region.isMadeOf(type.byteSize())) {
-            throw new IllegalArgumentException("a run of " + this + " is not a whole number of " + type + " elements; make each a multiple of " + type.byteSize() + " bytes");
+        if (type != null
+                && !isContiguous()
+                && type.byteSize() > this.type.byteSize()
+                && !region.isMadeOf(type.byteSize())) {
+            throw new IllegalArgumentException("a run of " + this + " is not a whole number of " + type
+                    + " elements; make each a multiple of " + type.byteSize() + " bytes");
         }
         return typed(region, type, nativeOrder);
     }
@@ -291,7 +299,8 @@ public final class Span {
         List<Region> regions = new ArrayList<>(present(rows).length);
         for (R row : rows) {
             if (row == null) {
-                throw new IllegalArgumentException("rows[" + regions.size() + "] is null; for no data, give it an empty array");
+                throw new IllegalArgumentException(
+                        "rows[" + regions.size() + "] is null; for no data, give it an empty array");
             }
             regions.add(spanOfRow.apply(row).region);
         }

@@ -1,9 +1,9 @@
 package io.jccl.api;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.BinaryOperator;
 import java.util.Map;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator's calls on whole values, of any sizes. They block, and all but {@link #send} and {@link #recv} are collective.

@@ -44,7 +44,8 @@ final class Allocations {
                 });
                 assertNone(world, "messages of " + data, () -> world.sendRecv(data, peer, other, peer, 0));
                 try (Prepared sum = world.prepare().allReduce(data, ReduceOp.SUM)) {
-                    assertThat(bytesForEach(world, MAX_REQUEST_BYTES, () -> sum.start().await()))
+                    assertThat(bytesForEach(
+                                    world, MAX_REQUEST_BYTES, () -> sum.start().await()))
                             .as("a prepared call")
                             .isLessThanOrEqualTo(MAX_REQUEST_BYTES);
                 }

@@ -19,7 +19,6 @@ import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class BindingsTest {
     @Test
@@ -43,9 +42,14 @@ class BindingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"openmpi5", "mpich5"})
-    void otherMpisKeepTheContractWithNoMpiJar(String mpi) throws Exception {
+    @CsvSource({"openmpi5,", "mpich4,", "mpich5,lib/libmpi_abi.so.1"})
+    void otherMpisKeepTheContractWithNoMpiJar(String mpi, String library) throws Exception {
         assertThat(Installs.launch(mpi, 2)
+                        .env(
+                                "JCCL_LIBRARY",
+                                library == null
+                                        ? ""
+                                        : Installs.mpi(mpi).resolve(library).toString())
                         .quickStart()
                         .run(Contract.class)
                         .assertSucceeded()
@@ -60,11 +64,33 @@ class BindingsTest {
     }
 
     @Test
-    void anUnknownAbiIsRefusedByName() throws Exception {
-        String library = Installs.mpi("mpich5").resolve("lib/libmpi.so.12").toString();
-        Mpirun.Outcome outcome =
-                Mpirun.ranks(1).env("JCCL_LIBRARY", library).quickStart().run(Churn.class);
-        assertThat(outcome.output()).contains("MPICH Version: 5", "has an ABI that jccl does not know");
+    void ranksFindEachOtherThroughAPortAndTheirHelpersStandAlone() throws Exception {
+        for (Mpirun launch : List.of(
+                Mpirun.ranks(2).env("JCCL_THREADS", "serialized"),
+                Installs.launch("mpich4", 2).flags("-pmi-port"))) {
+            Mpirun.Outcome outcome = launch.quickStart().run(Nested.class).assertSucceeded();
+            assertThat(outcome.lines("ranks 2")).hasSize(2);
+            assertThat(outcome.lines("helper of 1")).hasSize(2);
+        }
+    }
+
+    @Test
+    void aTaskOfASlurmStepWithNoPmiIsNoWorldOfOne() throws Exception {
+        String classPath = Mpirun.testClassPath() + ":target/jccl.jar:target/lib/*";
+        Mpirun.Outcome outcome = Mpirun.ranks(1)
+                .env("SLURM_STEP_NUM_TASKS", "2")
+                .env(
+                        "JCCL_LIBRARY",
+                        Installs.mpi("mpich4").resolve("lib/libmpi.so.12").toString())
+                .exec(List.of(
+                        System.getProperty("java.home") + "/bin/java",
+                        "-cp",
+                        classPath,
+                        Nested.class.getName(),
+                        "helper"))
+                .finish();
+        assertThat(outcome.status()).isNotZero();
+        assertThat(outcome.output()).contains("the launcher started 2 ranks", "srun --mpi");
     }
 
     @Test

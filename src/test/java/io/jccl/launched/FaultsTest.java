@@ -1,17 +1,15 @@
 package io.jccl.launched;
 
-import org.junit.jupiter.api.io.TempDir;
-
-import java.nio.file.Files;
-import java.nio.file.Path;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.support.Installs;
 import io.jccl.support.Mpirun;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -145,7 +143,9 @@ class FaultsTest {
     @Test
     void aProgramCanOutliveAFullHeap(@TempDir Path folder) throws Exception {
         Path file = Files.writeString(folder.resolve("plan.json"), "{\"gpus\":[" + "{},".repeat(1_900_000) + "{}]}");
-        Mpirun.Outcome outcome = ranks(2).java("-Xmx48m").run(FullHeap.class, "caught", file.toString()).assertSucceeded();
+        Mpirun.Outcome outcome = ranks(2).java("-Xmx48m")
+                .run(FullHeap.class, "caught", file.toString())
+                .assertSucceeded();
         assertThat(outcome.lines("future")).hasSize(1);
         assertThat(outcome.lines("survived 2")).hasSize(2);
     }
@@ -157,7 +157,9 @@ class FaultsTest {
         job.awaitOutput(_ -> trace.toFile().length() > 0);
         job.process().destroy();
         assertThat(job.finish().output()).doesNotContain("await requests", "warning");
-        assertThat(new com.fasterxml.jackson.databind.ObjectMapper().readTree(trace.toFile()).findValuesAsText("name"))
+        assertThat(new com.fasterxml.jackson.databind.ObjectMapper()
+                        .readTree(trace.toFile())
+                        .findValuesAsText("name"))
                 .contains("barrier", "pending: collective 2, allReduce(5 INT32, SUM)");
     }
 

@@ -1,7 +1,5 @@
 package io.jccl.launched;
 
-import java.lang.management.ManagementFactory;
-
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
@@ -10,6 +8,7 @@ import io.jccl.api.Span;
 import io.jccl.internal.memory.Staging;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;

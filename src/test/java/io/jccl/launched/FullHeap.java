@@ -1,19 +1,20 @@
 package io.jccl.launched;
 
-import java.lang.foreign.Arena;
-import io.jccl.api.JcclException;
-import io.jccl.api.Plan;
-import java.nio.file.Path;
-import io.jccl.api.Communicator;
-import io.jccl.api.DataType;
-import io.jccl.api.Span;
-import io.jccl.api.ReduceOp;
-import io.jccl.api.PlanException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
-import io.jccl.Jccl;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.jccl.Jccl;
+import io.jccl.api.Communicator;
+import io.jccl.api.DataType;
+import io.jccl.api.JcclException;
+import io.jccl.api.Plan;
+import io.jccl.api.PlanException;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 
 /** A program for {@code mpirun} with a small heap, which it runs out of in the way that its argument names. */
 public final class FullHeap {
@@ -52,19 +53,24 @@ public final class FullHeap {
     }
 
     private static void refuseAHugeFile(Path file) {
-        assertThatThrownBy(() -> Plan.load(file)).isInstanceOf(PlanException.class).hasMessageContaining("-Xmx");
+        assertThatThrownBy(() -> Plan.load(file))
+                .isInstanceOf(PlanException.class)
+                .hasMessageContaining("-Xmx");
     }
 
     /** Messages come for rank 0's background thread while there is no room for them. */
     private static void inTheBackground(Communicator world) throws Exception {
         Communicator comm = world.duplicate();
         if (world.rank() == 0) {
-            CompletableFuture<Void> last = comm.async().recv(Span.of(new int[1]), 1, 1).toFuture();
+            CompletableFuture<Void> last =
+                    comm.async().recv(Span.of(new int[1]), 1, 1).toFuture();
             world.barrier();
             fill();
             LockSupport.parkNanos(1_500_000_000);
             hoard = null;
-            System.out.println("future " + last.handle((_, thrown) -> thrown == null ? "finished" : "failed").get());
+            System.out.println("future "
+                    + last.handle((_, thrown) -> thrown == null ? "finished" : "failed")
+                            .get());
         } else {
             world.barrier();
             catchThrowable(() -> {

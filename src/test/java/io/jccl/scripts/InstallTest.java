@@ -56,7 +56,7 @@ class InstallTest {
 
         Path clone = Files.createDirectory(folder.resolve("clone"));
         String parts =
-                "pom.xml .mvn src/main src/build src/assembly benchmarks/src/main docs mpirun-scripts native-config/lib";
+                "pom.xml .mvn src/main src/mpi src/build src/assembly benchmarks/src/main docs mpirun-scripts native-config/lib";
         for (String part : parts.split(" ", -1)) {
             Path copy = clone.resolve(part);
             Files.createDirectories(copy.getParent());
@@ -108,6 +108,29 @@ class InstallTest {
 
         assertThat(result.status()).as(result.err()).isZero();
         assertThat(result.out()).contains(GREETINGS);
+    }
+
+    @Test
+    void aProgramForMpiJarRunsWithOneDependencyAndFromTheTarball() throws Exception {
+        Path project = Files.createDirectory(folder.resolve("mpi consumer"));
+        Files.writeString(
+                project.resolve("pom.xml"),
+                CONSUMER_POM.replace("VERSION", VERSION).replace("<artifactId>jccl<", "<artifactId>jccl-mpi<"));
+        maven(
+                project,
+                "org.apache.maven.plugins:maven-dependency-plugin:" + System.getProperty("dependency.plugin")
+                        + ":build-classpath",
+                "-Dmdep.outputFile=classpath");
+        String solver = unpacked + "/docs/examples/MpiSolver.java";
+        assertThat(succeed(
+                        project,
+                        System.getProperty("java.home") + "/bin/java",
+                        "-cp",
+                        Files.readString(project.resolve("classpath")),
+                        solver,
+                        "1"))
+                .contains("checksum");
+        assertThat(asOrdinaryUser("bin/jccl", "run-mpi", solver, "1")).contains("checksum");
     }
 
     @Test

@@ -50,7 +50,13 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
         Style style = memory == Memory.CONFINED_ARENA
                 ? pick(List.of(Style.BLOCKING, Style.GROUPED), own)
                 : pick(List.of(Style.values()), own);
-        check(world, memory, style, own.nextBoolean(), 1, count <= MAX_SCATTERED_COUNT && own.nextInt(3) == 0 ? own : null);
+        check(
+                world,
+                memory,
+                style,
+                own.nextBoolean(),
+                1,
+                count <= MAX_SCATTERED_COUNT && own.nextInt(3) == 0 ? own : null);
     }
 
     public void check(Communicator world, Memory memory, Style style, boolean wantsInPlace) {
@@ -63,7 +69,8 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
     }
 
     /** With {@code layouts}, the call is made on copies of its operands that are laid out at random. */
-    public void check(Communicator world, Memory memory, Style style, boolean wantsInPlace, int times, SplittableRandom layouts) {
+    public void check(
+            Communicator world, Memory memory, Style style, boolean wantsInPlace, int times, SplittableRandom layouts) {
         int rank = world.rank();
         int ranks = world.size();
         Blocks sent = layout(collective.scatters(), ranks, peer -> pairCount(rank, peer), rank);
@@ -80,10 +87,18 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
             Memory.Guarded sendMemory = memory.holding(blank(sent), type, arena);
             Memory.Guarded recvMemory = memory.holding(blank(received), type, arena);
             List<Span> flat = List.of(sendMemory.span(), recvMemory.span());
-            List<Scattered> twins = flat.stream().filter(_ -> layouts != null).map(span -> new Scattered(type, span.count(), layouts, arena)).toList();
+            List<Scattered> twins = flat.stream()
+                    .filter(_ -> layouts != null)
+                    .map(span -> new Scattered(type, span.count(), layouts, arena))
+                    .toList();
             Span send = operands(flat, inPlace, sent, received, rank).getFirst();
             Span recv = operands(flat, inPlace, sent, received, rank).getLast();
-            List<Span> passed = operands(twins.isEmpty() ? flat : twins.stream().map(Scattered::span).toList(), inPlace, sent, received, rank);
+            List<Span> passed = operands(
+                    twins.isEmpty() ? flat : twins.stream().map(Scattered::span).toList(),
+                    inPlace,
+                    sent,
+                    received,
+                    rank);
             for (int peer = 0; peer < sent.ranks(); peer++) {
                 send.block(sent, peer)
                         .segment()
@@ -101,7 +116,14 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
 
             IntStream.range(0, twins.size()).forEach(i -> twins.get(i).fillFrom(flat.get(i)));
             for (int time = 0; time < times; time++) {
-                style.run(world, calls -> call(calls, usesSend ? passed.getFirst() : null, sent, usesRecv ? passed.getLast() : null, received));
+                style.run(
+                        world,
+                        calls -> call(
+                                calls,
+                                usesSend ? passed.getFirst() : null,
+                                sent,
+                                usesRecv ? passed.getLast() : null,
+                                received));
             }
             IntStream.range(0, twins.size()).forEach(i -> twins.get(i).emptyInto(flat.get(i)));
 
@@ -121,7 +143,11 @@ public record Case(Collective collective, boolean varies, DataType type, ReduceO
     /** The send and the receive operand, out of the memory for each. */
     private List<Span> operands(List<Span> memory, boolean inPlace, Blocks sent, Blocks received, int rank) {
         Span send = inPlace && !collective.scatters() ? ownPart(memory.getLast(), received, rank) : memory.getFirst();
-        return List.of(send, inPlace && collective.scatters() ? (collective.gathers() ? send : ownPart(send, sent, rank)) : memory.getLast());
+        return List.of(
+                send,
+                inPlace && collective.scatters()
+                        ? (collective.gathers() ? send : ownPart(send, sent, rank))
+                        : memory.getLast());
     }
 
     private Object call(Operations<?> calls, Span send, Blocks sent, Span recv, Blocks received) {

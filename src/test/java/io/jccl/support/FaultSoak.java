@@ -1,23 +1,24 @@
 package io.jccl.support;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.ValueLayout;
-import io.jccl.api.JcclException;
-import io.jccl.api.ReduceOp;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.LongStream;
-import io.jccl.internal.concurrent.Threads;
-import java.lang.foreign.MemorySegment;
-import io.jccl.api.Communicator;
-import java.util.List;
-import io.jccl.api.DataType;
-import java.util.concurrent.atomic.AtomicLong;
-import io.jccl.api.Span;
-import io.jccl.launched.Footprint;
-import java.util.SplittableRandom;
-import io.jccl.api.StallException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.jccl.api.Communicator;
+import io.jccl.api.DataType;
+import io.jccl.api.JcclException;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
+import io.jccl.api.StallException;
+import io.jccl.internal.concurrent.Threads;
+import io.jccl.launched.Footprint;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
 
 /**
  * A seeded mix of calls, threads and faults. Every rank must get the right result or an exception from each call, and a
@@ -48,7 +49,8 @@ public final class FaultSoak {
                 long[] outcomes = run(world, Long.parseLong(arguments[1]) + tenth, calls / 10);
                 world.barrier();
                 if (world.rank() == 0) {
-                    System.out.println(outcomes[0] + " right, " + outcomes[1] + " exceptions, " + (Footprint.allBytes() >> 10) + " KiB in use");
+                    System.out.println(outcomes[0] + " right, " + outcomes[1] + " exceptions, "
+                            + (Footprint.allBytes() >> 10) + " KiB in use");
                 }
                 world.barrier();
             }
@@ -96,22 +98,26 @@ public final class FaultSoak {
         int previous = (comm.rank() + comm.size() - 1) % comm.size();
         int triangle = comm.size() * (comm.size() - 1) / 2;
         Arena arena = fault == Fault.CLOSED_ARENA ? Arena.ofShared() : Arena.ofAuto();
-        MemorySegment send = arena.allocateFrom(ValueLayout.JAVA_LONG, LongStream.range(0, count).map(i -> base + i + comm.rank()).toArray());
+        MemorySegment send = arena.allocateFrom(
+                ValueLayout.JAVA_LONG,
+                LongStream.range(0, count).map(i -> base + i + comm.rank()).toArray());
         long[] result = new long[count];
         Span in = Span.of(send, DataType.INT64);
         Span out = Span.of(result);
         long delayNanos = own.nextLong(200_000);
-        Thread saboteur = fault == Fault.NONE ? null : Thread.ofPlatform().start(() -> inject(fault, delayNanos, comm, arena));
+        Thread saboteur =
+                fault == Fault.NONE ? null : Thread.ofPlatform().start(() -> inject(fault, delayNanos, comm, arena));
         Style style = Case.pick(List.of(Style.values()), own);
         try {
             switch (kind) {
                 case 0 -> style.run(comm, calls -> calls.allReduce(in, out, ReduceOp.SUM));
                 case 1 -> style.run(comm, calls -> calls.allReduce(in, out, sum(fault == Fault.THROWN_ERROR)));
                 case 2 -> style.run(comm, calls -> calls.scan(in, out, ReduceOp.MIN));
-                default -> comm.group(all -> {
-                    all.recv(out, previous, 0);
-                    all.send(in, (comm.rank() + 1) % comm.size(), 0);
-                });
+                default ->
+                    comm.group(all -> {
+                        all.recv(out, previous, 0);
+                        all.send(in, (comm.rank() + 1) % comm.size(), 0);
+                    });
             }
         } finally {
             if (saboteur != null) {
@@ -121,7 +127,8 @@ public final class FaultSoak {
         for (int i = 0; i < count; i++) {
             long expected = kind < 2 ? comm.size() * (base + i) + triangle : base + i + (kind == 2 ? 0 : previous);
             if (result[i] != expected) {
-                throw new AssertionError("element " + i + " of call " + kind + " is " + result[i] + ", not " + expected);
+                throw new AssertionError(
+                        "element " + i + " of call " + kind + " is " + result[i] + ", not " + expected);
             }
         }
     }
@@ -132,7 +139,8 @@ public final class FaultSoak {
             comm.abort("injected");
         } else if (fault == Fault.CLOSED_ARENA) {
             Throwable refusal = catchThrowable(arena::close);
-            assertThat(refusal == null || refusal instanceof IllegalStateException).isTrue();
+            assertThat(refusal == null || refusal instanceof IllegalStateException)
+                    .isTrue();
         }
     }
 
@@ -142,7 +150,10 @@ public final class FaultSoak {
                 throw new Injected();
             }
             for (long at = 0; at < left.byteSize(); at += Long.BYTES) {
-                left.set(ValueLayout.JAVA_LONG, at, left.get(ValueLayout.JAVA_LONG, at) + right.get(ValueLayout.JAVA_LONG, at));
+                left.set(
+                        ValueLayout.JAVA_LONG,
+                        at,
+                        left.get(ValueLayout.JAVA_LONG, at) + right.get(ValueLayout.JAVA_LONG, at));
             }
         });
     }

@@ -1,8 +1,5 @@
 package io.jccl.support;
 
-import java.util.stream.Stream;
-import java.util.concurrent.CompletableFuture;
-
 import io.jccl.Jccl;
 import io.jccl.api.Config;
 import io.jccl.api.RankBody;
@@ -12,7 +9,9 @@ import io.jccl.internal.bootstrap.ThreadJob;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.threads.ThreadTransport;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Ranks in threads, each with its own configuration. */
 public final class Jobs {

@@ -71,11 +71,18 @@ public final class Plans {
                 Span recv = partOf(second.span(), expected.length, world.rank());
                 send.segment().copyFrom(MemorySegment.ofArray(input));
                 if (wanted == 3000 && own.nextBoolean()) {
-                    List<Scattered> twins = Stream.of(first, second).distinct().map(flat -> new Scattered(type, flat.span().count(), own, arena)).toList();
+                    List<Scattered> twins = Stream.of(first, second)
+                            .distinct()
+                            .map(flat -> new Scattered(type, flat.span().count(), own, arena))
+                            .toList();
                     twins.getLast().fillFrom(second.span());
                     twins.getFirst().fillFrom(first.span());
-                    style.run(world, calls -> calls.execute(
-                            plan, partOf(twins.getFirst().span(), input.length, world.rank()), partOf(twins.getLast().span(), expected.length, world.rank())));
+                    style.run(
+                            world,
+                            calls -> calls.execute(
+                                    plan,
+                                    partOf(twins.getFirst().span(), input.length, world.rank()),
+                                    partOf(twins.getLast().span(), expected.length, world.rank())));
                     twins.getLast().emptyInto(second.span());
                 } else {
                     style.run(world, calls -> calls.execute(plan, send, recv));

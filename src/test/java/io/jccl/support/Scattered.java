@@ -1,16 +1,17 @@
 package io.jccl.support;
 
-import java.util.SplittableRandom;
-import java.util.ArrayList;
-import io.jccl.api.Span;
-import java.util.AbstractList;
-import io.jccl.api.DataType;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.Arena;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.function.IntUnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jccl.api.DataType;
+import io.jccl.api.Span;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** A span with a random layout, and a model of where each of its elements lies that shares no code with the library's. */
 public final class Scattered {
@@ -38,7 +39,8 @@ public final class Scattered {
 
     public void fillFrom(Span flat) {
         for (int i = 0; i < view.cells().size(); i++) {
-            MemorySegment.copy(flat.segment(), (long) i * type.byteSize(), view.cells().get(i), 0, type.byteSize());
+            MemorySegment.copy(
+                    flat.segment(), (long) i * type.byteSize(), view.cells().get(i), 0, type.byteSize());
         }
     }
 
@@ -49,7 +51,10 @@ public final class Scattered {
             view.cells().get(i).fill(GAP);
         }
         for (MemorySegment backing : backings) {
-            assertThat(backing.mismatch(MemorySegment.ofArray(new byte[(int) backing.byteSize()]).fill(GAP))).as("the first gap that changed").isEqualTo(-1);
+            assertThat(backing.mismatch(MemorySegment.ofArray(new byte[(int) backing.byteSize()])
+                            .fill(GAP)))
+                    .as("the first gap that changed")
+                    .isEqualTo(-1);
         }
     }
 
@@ -62,7 +67,11 @@ public final class Scattered {
             case 2 -> {
                 int stride = runLength + random.nextInt(3);
                 View base = any(2 + runs * stride, random.nextInt(depth));
-                yield pick(base, base.span().strided(1, runs, runLength, stride), i -> 1 + i / runLength * stride + i % runLength, count);
+                yield pick(
+                        base,
+                        base.span().strided(1, runs, runLength, stride),
+                        i -> 1 + i / runLength * stride + i % runLength,
+                        count);
             }
             case 3 -> {
                 int rows = divisorOf(runs);
@@ -71,7 +80,9 @@ public final class Scattered {
                 yield pick(
                         base,
                         base.span().box(shape, new int[] {1, 0, 1}, new int[] {runs / rows, rows, runLength}),
-                        i -> ((1 + i / runLength / rows) * shape[1] + i / runLength % rows) * shape[2] + 1 + i % runLength,
+                        i -> ((1 + i / runLength / rows) * shape[1] + i / runLength % rows) * shape[2]
+                                + 1
+                                + i % runLength,
                         count);
             }
             default -> {
@@ -87,11 +98,15 @@ public final class Scattered {
         for (int left = count; left > 0; left -= parts.getLast().cells().size()) {
             parts.add(any(Math.min(left, random.nextInt(2 + count / 3)), random.nextInt(depth)));
         }
-        return new View(Span.concat(parts.stream().map(View::span).toList()), parts.stream().flatMap(part -> part.cells().stream()).toList());
+        return new View(
+                Span.concat(parts.stream().map(View::span).toList()),
+                parts.stream().flatMap(part -> part.cells().stream()).toList());
     }
 
     private View flat(int count) {
-        Span span = random.nextInt(4) == 0 ? Span.of(arena.allocate((long) count * type.byteSize()), type) : Memory.arrayOf(type, count).as(type);
+        Span span = random.nextInt(4) == 0
+                ? Span.of(arena.allocate((long) count * type.byteSize()), type)
+                : Memory.arrayOf(type, count).as(type);
         MemorySegment memory = span.segment().fill(GAP);
         backings.add(memory);
         return new View(span, new AbstractList<>() {
@@ -108,7 +123,12 @@ public final class Scattered {
     }
 
     private static View pick(View base, Span span, IntUnaryOperator indexInBase, int count) {
-        return new View(span, IntStream.range(0, count).map(indexInBase).mapToObj(base.cells()::get).toList());
+        return new View(
+                span,
+                IntStream.range(0, count)
+                        .map(indexInBase)
+                        .mapToObj(base.cells()::get)
+                        .toList());
     }
 
     private int divisorOf(int count) {

@@ -1,10 +1,10 @@
 package io.jccl.support;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.PrintStream;
 import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.List;
 
 /** Collects the library's warnings, which the tests' logger prints to standard error. */
 public final class Warnings implements AutoCloseable {
@@ -16,7 +16,10 @@ public final class Warnings implements AutoCloseable {
     }
 
     public List<String> lines() {
-        return printed.toString(UTF_8).lines().filter(line -> line.contains("WARN") || line.contains("jccl: warning")).toList();
+        return printed.toString(UTF_8)
+                .lines()
+                .filter(line -> line.contains("WARN") || line.contains("jccl: warning"))
+                .toList();
     }
 
     public List<String> with(String text) {

@@ -1,9 +1,9 @@
 package io.jccl.internal.algorithm;
 
-import io.jccl.internal.schedule.Steps;
-import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
+import io.jccl.internal.schedule.Slice;
+import io.jccl.internal.schedule.Steps;
 
 /**
  * Block k goes straight to the k-th neighbour, and comes from it. Each rank is a neighbour of its neighbours.

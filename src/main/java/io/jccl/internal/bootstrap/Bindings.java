@@ -3,6 +3,7 @@ package io.jccl.internal.bootstrap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jccl.api.JcclException;
+import io.jccl.internal.log.Log;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.Binding;
@@ -39,6 +40,7 @@ public final class Bindings {
         if (obstacle == null) {
             try {
                 Signals.protect();
+                readMpiJar();
                 return Class.forName(MPI_JAR_BINDING)
                         .asSubclass(Binding.class)
                         .getConstructor()
@@ -55,6 +57,13 @@ public final class Bindings {
 
     /** Whether there is any MPI to speak of: a launcher, a setting that asks for one, or one that the program loaded. */
     static boolean isMpiWanted(Settings settings) {
+        if (Launcher.ofThisProcess() != Launcher.NONE && Launcher.isHelperOfARank()) {
+            Log.warnOnce(
+                    "helper",
+                    "this process was started by a rank of an MPI job, not by its launcher, so it runs as a world of one rank. "
+                            + "To silence this, start it without the launcher's OMPI_*, PMIX_* and PMI_* variables");
+            return false;
+        }
         return Launcher.ofThisProcess() != Launcher.NONE
                 || !settings.isDefault(Setting.BINDING)
                 || !settings.isDefault(Setting.LIBRARY);
@@ -81,22 +90,23 @@ public final class Bindings {
     /** Catches a library from another MPI than the launcher, which starts each process as a job of its own. */
     static <T extends Transport> T checkedWorld(T world) {
         if (world.size() == 1 && Launcher.announcedRanks() > 1) {
-            throw new JcclException(
-                    "the launcher started " + Launcher.announcedRanks()
-                            + " ranks but the MPI library sees only this one, "
-                            + "so they belong to different MPIs; use the library's own mpirun, or set JCCL_LIBRARY to the launcher's library");
+            throw new JcclException("the launcher started " + Launcher.announcedRanks()
+                    + " ranks but the MPI library sees only this one, "
+                    + "so they belong to different MPIs or have no PMI in common; use the library's own mpirun, set JCCL_LIBRARY to the launcher's "
+                    + "library, or give srun --mpi=pmix or --mpi=pmi2");
         }
         return world;
     }
 
     /** Null if there is none. It loads nothing: the wrong libmpi would then stand in for the right one of that name. */
     public static @Nullable String obstacleToMpiJar(LibraryFinder finder) {
-        if (Bindings.class.getResource("/mpi/MPI.class") == null) {
+        if (resource("mpi/MPI.class") == null) {
             return "it is not on the class path";
+        } else if (isOwnMpiPackage()) {
+            return "jccl's own mpi package stands in for it";
         } else if (hasProgramLoadedMpiJar()) {
             return null;
-        } else if (Launcher.ofThisProcess() == Launcher.PMI
-                && String.valueOf(finder.file()).contains("libmpi_abi")) {
+        } else if (Launcher.ofThisProcess() == Launcher.HYDRA) {
             return "the launcher is not Open MPI's";
         }
         Path library = finder.file();
@@ -107,6 +117,29 @@ public final class Bindings {
             }
         }
         return JNI_LIBRARY + " is not on java.library.path";
+    }
+
+    /** Whether package {@code mpi} is the one that runs on jccl. A program's fat jar may have the real one further on. */
+    public static boolean isOwnMpiPackage() {
+        String own = resource("mpi/Environment.class");
+        return own != null && own.replace("Environment.class", "MPI.class").equals(resource("mpi/MPI.class"));
+    }
+
+    /** Lets the module, if the library is loaded as one, use mpi.jar wherever that is. Naming it in the descriptor would not. */
+    public static void readMpiJar() {
+        try {
+            Bindings.class
+                    .getModule()
+                    .addReads(Class.forName("mpi.Comm", false, Bindings.class.getClassLoader())
+                            .getModule());
+        } catch (ClassNotFoundException absent) {
+            throw mpiJarUnusable("it is not on the class path");
+        }
+    }
+
+    private static @Nullable String resource(String name) {
+        java.net.URL url = Bindings.class.getClassLoader().getResource(name);
+        return url == null ? null : url.toString();
     }
 
     private static boolean areSiblings(Path jni, Path library) {

@@ -1,7 +1,5 @@
 package io.jccl.internal.bootstrap;
 
-import io.jccl.internal.memory.HeapReserve;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Communicator;
@@ -14,6 +12,7 @@ import io.jccl.internal.comm.SharedResources;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.enqueue.Blocking;
 import io.jccl.internal.log.Log;
+import io.jccl.internal.memory.HeapReserve;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.trace.TraceFile;
@@ -25,7 +24,6 @@ import io.jccl.internal.tuning.TuningInputs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -56,19 +54,10 @@ public final class Bootstrap {
 
     /** Collective. {@code transport} is the network's own, or another binding to it. */
     public synchronized Communicator open(Settings settings, Transport transport) {
-        if (!settings.isDefault(Setting.TRACE)) {
-            TraceFile.checkWritable(Path.of(settings.text(Setting.TRACE)));
-        }
         TuningInputs tuningInputs = TuningInputs.load(settings);
         HeapReserve.setAside();
         Blocking calls = state.blocking(CallOrigin.INIT);
-        List<PeerInfo> infos = new ArrayList<>();
-        byte[] previous = null;
-        for (byte[] info : allGather(PeerInfo.ofThisRank(settings, tuningInputs, state.size(), startMicros).toBytes())) {
-            infos.add(previous != null && PeerInfo.areAlike(info, previous) ? infos.getLast() : PeerInfo.fromBytes(info));
-            previous = info;
-        }
-        PeerInfo.checkAgreement(infos);
+        List<PeerInfo> infos = agree(state, settings, tuningInputs, startMicros);
         LocalPeers localPeers = settings.isOn(Setting.SHM)
                 ? LocalPeers.meet(infos, state.rank(), calls, settings.text(Setting.PROTOCOL))
                 : LocalPeers.NONE;
@@ -97,7 +86,7 @@ public final class Bootstrap {
                 state.shared().openCommunicators(),
                 settings,
                 tuningInputs,
-                tracer(settings, infos),
+                tracer(settings, infos, state.rank(), state.rank()),
                 new SharedResources.Placement(
                         hosts, localPeers.memory(), localPeers.everyHostShares(), worstRanksPerCore, workers));
         CommState world = requireNonNull(state.split(CallOrigin.INIT, 0, 0, shared));
@@ -112,7 +101,45 @@ public final class Bootstrap {
         return new JcclCommunicator(world);
     }
 
+    /** Collective. A duplicate with settings of its own, but for those of MPI and of shared memory that is not in use. */
+    public static Communicator derive(Communicator original, Settings settings) {
+        CommState parent = ((JcclCommunicator) original).state();
+        TuningInputs tuningInputs = TuningInputs.load(settings);
+        List<PeerInfo> infos = agree(parent, settings, tuningInputs, TraceFile.nowMicros());
+        Tracer tracer = tracer(
+                settings,
+                infos,
+                parent.rank(),
+                parent.shared().network().transport().rank());
+        return new JcclCommunicator(requireNonNull(
+                parent.split(CallOrigin.INIT, 0, 0, parent.shared().with(settings, tuningInputs, tracer))));
+    }
+
+    /** Collective. Throws unless the settings will do, and returns what each rank has said. */
+    private static List<PeerInfo> agree(
+            CommState state, Settings settings, TuningInputs tuningInputs, long startMicros) {
+        if (!settings.isDefault(Setting.TRACE)) {
+            TraceFile.checkWritable(Path.of(settings.text(Setting.TRACE)));
+        }
+        List<PeerInfo> infos = new ArrayList<>();
+        byte[] previous = null;
+        for (byte[] info : allGather(
+                state,
+                PeerInfo.ofThisRank(settings, tuningInputs, state.size(), startMicros)
+                        .toBytes())) {
+            infos.add(
+                    previous != null && PeerInfo.areAlike(info, previous) ? infos.getLast() : PeerInfo.fromBytes(info));
+            previous = info;
+        }
+        PeerInfo.checkAgreement(infos);
+        return infos;
+    }
+
     byte[][] allGather(byte[] own) {
+        return allGather(state, own);
+    }
+
+    private static byte[][] allGather(CommState state, byte[] own) {
         Blocking calls = state.blocking(CallOrigin.INIT);
         return new ByteCalls(state, calls, calls).allGather(own);
     }
@@ -126,12 +153,12 @@ public final class Bootstrap {
         state.engine().shutDown("exited");
     }
 
-    private @Nullable Tracer tracer(Settings settings, List<PeerInfo> infos) {
+    private static @Nullable Tracer tracer(Settings settings, List<PeerInfo> infos, int rank, int jobRank) {
         if (settings.isDefault(Setting.TRACE)) {
             return null;
         }
         TraceFile file = new TraceFile(
                 Path.of(settings.text(Setting.TRACE)), infos.getFirst().startMicros());
-        return new Tracer(file, state.rank(), infos.get(state.rank()).host());
+        return new Tracer(file, jobRank, infos.get(rank).host());
     }
 }

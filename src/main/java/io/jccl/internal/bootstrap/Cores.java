@@ -1,17 +1,16 @@
 package io.jccl.internal.bootstrap;
 
-import java.util.HashMap;
-import java.util.Map;
-import static java.util.Objects.requireNonNull;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * The cores that a rank may run on.
@@ -55,7 +54,8 @@ public record Cores(String machine, BitSet allowed, int usable) {
         double[] crowding = new double[all.size()];
         for (int rank = 0; rank < crowding.length; rank++) {
             Cores own = all.get(rank);
-            for (Map.Entry<BitSet, Integer> rivals : requireNonNull(ranksByMachine.get(own.machine)).entrySet()) {
+            for (Map.Entry<BitSet, Integer> rivals :
+                    requireNonNull(ranksByMachine.get(own.machine)).entrySet()) {
                 crowding[rank] += rivals.getKey().intersects(own.allowed) ? rivals.getValue() : 0;
             }
             crowding[rank] /= Math.min(own.usable, own.allowed.cardinality());

@@ -1,14 +1,13 @@
 package io.jccl.internal.bootstrap;
 
-import java.io.FileOutputStream;
-import java.io.FileDescriptor;
-
-import io.jccl.internal.memory.HeapReserve;
-import io.jccl.internal.transport.Binding;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jccl.api.AbortedException;
+import io.jccl.internal.memory.HeapReserve;
+import io.jccl.internal.transport.Binding;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 
@@ -27,7 +26,8 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
     /** With these a rank that has no heap left at all can still say so. */
     private final FileOutputStream standardError = new FileOutputStream(FileDescriptor.err);
 
-    private final byte[] lastWords = "jccl: this rank has no heap left to print its error: java.lang.OutOfMemoryError\n".getBytes(UTF_8);
+    private final byte[] lastWords =
+            "jccl: this rank has no heap left to print its error: java.lang.OutOfMemoryError\n".getBytes(UTF_8);
 
     private CrashHandler(Thread.UncaughtExceptionHandler previous, Binding binding) {
         this.binding = binding;
@@ -57,7 +57,7 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
             while (thrown instanceof AbortedException && System.nanoTime() - start < COURTESY_NANOS) {
                 LockSupport.parkNanos(COURTESY_NANOS / 10);
             }
-        // Not every launcher ends the other ranks when one exits with an error.
+            // Not every launcher ends the other ranks when one exits with an error.
             if (!binding.isFinished()) {
                 binding.abort(1);
             }

@@ -1,15 +1,16 @@
 package io.jccl.internal.bootstrap;
 
-import java.util.List;
-import java.nio.ByteBuffer;
-import java.util.SortedMap;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.ArrayList;
-import io.jccl.internal.engine.Network;
 import static java.util.Objects.requireNonNull;
+
+import io.jccl.internal.engine.Network;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The duplicates of MPI communicators that this rank's wraps run on. Freeing one is collective, but ranks close on their own
@@ -46,7 +47,8 @@ final class Duplicates {
                 }
             }
             for (long name : List.copyOf(finished.keySet())) {
-                if (votes.getOrDefault(name, 0) == requireNonNull(finished.get(name)).transport().size()) {
+                if (votes.getOrDefault(name, 0)
+                        == requireNonNull(finished.get(name)).transport().size()) {
                     requireNonNull(finished.remove(name)).transport().close();
                 }
             }
@@ -61,7 +63,9 @@ final class Duplicates {
         SortedMap<Long, Network> finished = new TreeMap<>();
         for (Map.Entry<Long, Network> entry : networks.entrySet()) {
             entry.getValue().reclaim();
-            if (finished.size() < MAX_OFFERED && entry.getValue().engines().isEmpty() && entry.getValue().pause()) {
+            if (finished.size() < MAX_OFFERED
+                    && entry.getValue().engines().isEmpty()
+                    && entry.getValue().pause()) {
                 finished.put(entry.getKey(), entry.getValue());
             }
         }

@@ -8,9 +8,7 @@ import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.SerializedTransport;
 import io.jccl.internal.transport.ThreadLevel;
 import io.jccl.internal.transport.Transport;
-import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * An MPI that the program started, and may end as soon as it has closed its communicators. So whenever none is open,
@@ -57,6 +55,4 @@ final class ExternalMpi implements OpenCommunicators {
             Shutdown.letGo(proxy, duplicates.networks());
         }
     }
-
-
 }

@@ -68,12 +68,17 @@ public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
 
     private static void warn(int obstacle, String host, int ranks) {
         switch (obstacle) {
-            case NO_ADDRESS_SPACE -> HostMemory.warnOfFallback(
-                    "on " + host + ", a rank has no address space left for shared memory", "Raise the limit (ulimit -v)");
-            case TOO_SMALL -> HostMemory.warnOfFallback(
-                    "on " + host + ", /dev/shm is too small (" + (SharedHeap.freeBytes() >> 20) + " MiB free for " + ranks + " ranks)");
-            default -> HostMemory.warnOfFallback(
-                    "on " + host + ", /dev/shm is missing, or not common to the ranks", "Let them share /dev/shm and their process ids");
+            case NO_ADDRESS_SPACE ->
+                HostMemory.warnOfFallback(
+                        "on " + host + ", a rank has no address space left for shared memory",
+                        "Raise the limit (ulimit -v)");
+            case TOO_SMALL ->
+                HostMemory.warnOfFallback("on " + host + ", /dev/shm is too small (" + (SharedHeap.freeBytes() >> 20)
+                        + " MiB free for " + ranks + " ranks)");
+            default ->
+                HostMemory.warnOfFallback(
+                        "on " + host + ", /dev/shm is missing, or not common to the ranks",
+                        "Let them share /dev/shm and their process ids");
         }
     }
 }

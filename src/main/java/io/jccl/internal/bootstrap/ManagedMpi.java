@@ -34,9 +34,9 @@ final class ManagedMpi {
     private final Bootstrap root;
 
     /** {@code meanwhile} runs on the caller's thread while MPI starts, which is mostly waiting. */
-    ManagedMpi(Binding binding, Runnable meanwhile) {
+    ManagedMpi(Binding binding, ThreadLevel wanted, Runnable meanwhile) {
         this.binding = binding;
-        thread = Threads.startDaemon("jccl-mpi", () -> runMpi(binding));
+        thread = Threads.startDaemon("jccl-mpi", () -> runMpi(binding, wanted));
         meanwhile.run();
         try {
             world = started.join();
@@ -60,9 +60,9 @@ final class ManagedMpi {
         return root.open(settings, MpiJob.guarded(Bindings.forData(world, settings), level));
     }
 
-    private void runMpi(Binding binding) {
+    private void runMpi(Binding binding, ThreadLevel wanted) {
         try {
-            binding.start(ThreadLevel.MULTIPLE);
+            binding.start(wanted);
             if (binding.threadLevel() == ThreadLevel.ONE_THREAD) {
                 throw new JcclException("this MPI library has no thread support; use one built with it");
             }

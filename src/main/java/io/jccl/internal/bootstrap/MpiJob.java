@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class MpiJob {
     private static @Nullable ManagedMpi own;
     private static @Nullable ExternalMpi programs;
+    private static volatile @Nullable Binding joined;
 
     private MpiJob() {}
 
@@ -30,6 +31,20 @@ public final class MpiJob {
             throw new IllegalStateException("MPI has not been started; call MPI.Init first, or use Jccl.init");
         }
         return programs(binding).open(duplicate, settings);
+    }
+
+    /** Ends every rank, or this process if it is in no MPI job. */
+    public static void abort(int exitStatus) {
+        System.out.flush();
+        System.err.flush();
+        try {
+            Binding binding = joined;
+            if (binding != null && binding.isStarted() && !binding.isFinished()) {
+                SerializedTransport.exclusively(() -> binding.abort(exitStatus));
+            }
+        } finally {
+            Runtime.getRuntime().halt(exitStatus);
+        }
     }
 
     static Transport guarded(Transport transport, ThreadLevel level) {
@@ -47,7 +62,11 @@ public final class MpiJob {
             } else if (binding == null || !wanted) {
                 return () -> ThreadJob.alone(settings);
             }
-            own = new ManagedMpi(binding, () -> rehearse(settings));
+            joined = binding;
+            own = new ManagedMpi(
+                    binding,
+                    settings.isDefault(Setting.THREADS) ? ThreadLevel.MULTIPLE : ThreadLevel.SERIALIZED,
+                    () -> rehearse(settings));
         }
         CrashHandler.install(own.binding());
         ManagedMpi mpi = own;
@@ -74,6 +93,7 @@ public final class MpiJob {
                 throw Proxy.wrongThread();
             }
             programs = new ExternalMpi(level);
+            joined = binding;
         }
         CrashHandler.install(binding);
         return programs;

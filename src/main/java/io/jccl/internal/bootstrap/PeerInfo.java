@@ -1,7 +1,5 @@
 package io.jccl.internal.bootstrap;
 
-import java.util.Arrays;
-
 import io.jccl.api.JcclException;
 import io.jccl.api.MismatchException;
 import io.jccl.internal.connection.shm.SharedHeap;
@@ -15,6 +13,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.HexFormat;

@@ -1,28 +1,26 @@
 package io.jccl.internal.bootstrap;
 
-import java.time.Duration;
-import java.util.Set;
-import io.jccl.internal.watchdog.Ranks;
-import io.jccl.internal.memory.HeapReserve;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.SortedMap;
-import java.util.TreeMap;
-
 import io.jccl.api.AbortedException;
 import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
 import io.jccl.api.RankBody;
-import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.enqueue.Arguments;
+import io.jccl.internal.memory.HeapReserve;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.ThreadLevel;
 import io.jccl.internal.transport.Transport;
 import io.jccl.internal.transport.threads.ThreadTransport;
+import io.jccl.internal.watchdog.Ranks;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 
 /** Runs ranks as threads of this JVM, with no MPI. */
@@ -62,10 +60,13 @@ public final class ThreadJob {
         for (Transport transport : transports) {
             Settings settings = settingsOfRank.apply(transport.rank());
             Proxy proxy = new Proxy(ThreadLevel.MULTIPLE);
-            proxy.setRanksPerCore(Math.max(2, (double) transports.size() / Runtime.getRuntime().availableProcessors()));
+            proxy.setRanksPerCore(Math.max(
+                    2, (double) transports.size() / Runtime.getRuntime().availableProcessors()));
             Network network = new Network(transport, proxy, true);
             job.networks.add(network);
-            job.threads.add(Thread.ofPlatform().name("jccl-rank-" + transport.rank()).unstarted(() -> job.runRank(network, settings)));
+            job.threads.add(Thread.ofPlatform()
+                    .name("jccl-rank-" + transport.rank())
+                    .unstarted(() -> job.runRank(network, settings)));
         }
         // An interrupt from before the job is not about the job.
         boolean interrupted = Thread.interrupted();
@@ -89,9 +90,14 @@ public final class ThreadJob {
         SortedMap<Integer, String> states = new TreeMap<>();
         for (int rank = 0; rank < threads.size(); rank++) {
             String waits = networks.get(rank).describeWaits();
-            states.put(rank, !waits.isEmpty() ? "waited in " + waits : endedRanks.contains(rank) ? "had returned" : "was outside jccl");
+            states.put(
+                    rank,
+                    !waits.isEmpty()
+                            ? "waited in " + waits
+                            : endedRanks.contains(rank) ? "had returned" : "was outside jccl");
         }
-        Failure failure = new Failure(Failure.Kind.ABORTED, "runInThreads was interrupted: " + Ranks.group(states), null);
+        Failure failure =
+                new Failure(Failure.Kind.ABORTED, "runInThreads was interrupted: " + Ranks.group(states), null);
         networks.forEach(network -> network.engines().forEach(engine -> engine.abort(failure)));
         threads.forEach(Thread::interrupt);
         long startNanos = System.nanoTime();

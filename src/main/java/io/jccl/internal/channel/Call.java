@@ -1,9 +1,8 @@
 package io.jccl.internal.channel;
 
-import io.jccl.internal.operation.Label;
-
 import io.jccl.api.Blocks;
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Area;

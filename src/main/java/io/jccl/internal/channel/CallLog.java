@@ -1,10 +1,9 @@
 package io.jccl.internal.channel;
 
-import java.util.Objects;
 import io.jccl.internal.operation.Label;
-
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +22,7 @@ public final class CallLog {
         public String describe(int ranks) {
             return Signature.describe(signature, count, ranks) + Label.suffix(label);
         }
+
         public boolean isSameCall(Entry other) {
             return signature == other.signature && count == other.count && detail == other.detail;
         }

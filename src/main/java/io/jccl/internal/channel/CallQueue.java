@@ -1,7 +1,5 @@
 package io.jccl.internal.channel;
 
-import java.util.function.Consumer;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.connection.mesh.Connections;
@@ -13,6 +11,7 @@ import io.jccl.internal.proxy.Workers;
 import io.jccl.internal.trace.Tracer;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

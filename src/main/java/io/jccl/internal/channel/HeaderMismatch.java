@@ -18,6 +18,8 @@ public final class HeaderMismatch extends RuntimeException {
         this.peer = peer;
         this.theirs = theirs;
         this.expectedCount = expected.count();
-        this.onlyCountDiffers = theirs.stamp() == expected.stamp() && theirs.what() == expected.what() && theirs.detail() == expected.detail();
+        this.onlyCountDiffers = theirs.stamp() == expected.stamp()
+                && theirs.what() == expected.what()
+                && theirs.detail() == expected.detail();
     }
 }

@@ -101,6 +101,8 @@ public final class Signature {
         } else if (collective.hasBlocks()) {
             data += " a rank, " + count * ranks + " in all";
         }
-        return collective.reduces() ? data + ", " + Operator.describe(op, records + 1) + (narrowed ? " via " + type(signature) : "") : data;
+        return collective.reduces()
+                ? data + ", " + Operator.describe(op, records + 1) + (narrowed ? " via " + type(signature) : "")
+                : data;
     }
 }

@@ -74,9 +74,16 @@ final class DoctorCommand implements Callable<Integer> {
         note(
                 "thread level",
                 "THREAD_" + level,
-                level == ThreadLevel.MULTIPLE
+                level == ThreadLevel.MULTIPLE || !settings.isDefault(Setting.THREADS)
                         ? null
                         : "threads take turns in MPI; build it with THREAD_MULTIPLE support");
+        Ucx.threadMode()
+                .ifPresent(mode -> note(
+                        "UCX",
+                        "built " + (Ucx.hasThreads(mode) ? "with" : "without") + " threads",
+                        Ucx.hasThreads(mode) || level != ThreadLevel.MULTIPLE
+                                ? null
+                                : "Open MPI will not use it at THREAD_MULTIPLE; set threads=serialized"));
         note(
                 "mpi.jar",
                 mpiJarObstacle == null ? "usable" : "not usable, as " + mpiJarObstacle + "; only MpiJar.wrap needs it",

@@ -1,7 +1,5 @@
 package io.jccl.internal.comm;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Blocks;
@@ -9,9 +7,9 @@ import io.jccl.api.DataType;
 import io.jccl.api.Span;
 import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.enqueue.Blocking;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The short forms for byte arrays: an exchange of lengths, and then the payloads. */
@@ -51,7 +49,7 @@ public record ByteCalls(CommState state, Blocking lengths, Blocking payloads) {
         long[] counts = new long[state.size()];
         Arrays.setAll(counts, rank -> Arguments.present(data[rank], "data[" + rank + "]").length);
         Blocks sent = Blocks.packed(counts);
-        
+
         Span inPlace = Span.of(counts);
         lengths.allToAll(inPlace, inPlace);
         Blocks received = Blocks.packed(counts);
@@ -62,7 +60,9 @@ public record ByteCalls(CommState state, Blocking lengths, Blocking payloads) {
 
     /** {@code data} is null off the root, and has an array for each rank there. */
     byte[] scatter(byte @Nullable [][] data, int root) {
-        long[] counts = data == null ? new long[0] : Stream.of(data).mapToLong(part -> part.length).toArray();
+        long[] counts = data == null
+                ? new long[0]
+                : Stream.of(data).mapToLong(part -> part.length).toArray();
         long[] length = new long[1];
         lengths.scatter(Span.of(counts), Span.of(length), root);
         byte[] own = new byte[(int) length[0]];

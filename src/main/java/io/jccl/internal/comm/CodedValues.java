@@ -1,31 +1,32 @@
 package io.jccl.internal.comm;
 
-import java.util.function.Supplier;
-import java.util.Map;
-import io.jccl.api.Span;
-import io.jccl.api.Values;
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.Codec;
-import io.jccl.internal.enqueue.Blocking;
-import io.jccl.internal.engine.PendingRequest;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
+import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
-import io.jccl.internal.enqueue.Async;
 import io.jccl.api.MatchedMessage;
 import io.jccl.api.Request;
-import java.util.function.BinaryOperator;
-import java.util.SortedMap;
-import io.jccl.internal.enqueue.Arguments;
-import io.jccl.internal.enqueue.PrivateMessages;
-import java.util.TreeMap;
 import io.jccl.api.SendMode;
-import io.jccl.api.Communicator;
+import io.jccl.api.Span;
+import io.jccl.api.Values;
 import io.jccl.internal.channel.CallOrigin;
-import java.util.HashMap;
-import java.util.ArrayList;
+import io.jccl.internal.engine.PendingRequest;
+import io.jccl.internal.enqueue.Arguments;
+import io.jccl.internal.enqueue.Async;
+import io.jccl.internal.enqueue.Blocking;
+import io.jccl.internal.enqueue.PrivateMessages;
 import io.jccl.internal.operation.Failure;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Values}. */
 final class CodedValues<T> implements Values<T> {
@@ -79,10 +80,14 @@ final class CodedValues<T> implements Values<T> {
             int child = rank + distance;
             byte[] left = partial;
             byte[] right = tree.take(tree.claim(child));
-            partial = orFail("combining values", () -> codec.encode(requireNonNull(op.apply(decode(left, rank), decode(right, child)), "op returned null")));
+            partial = orFail(
+                    "combining values",
+                    () -> codec.encode(
+                            requireNonNull(op.apply(decode(left, rank), decode(right, child)), "op returned null")));
         }
         if (rank > 0) {
-            tree.send(partial, rank - Integer.lowestOneBit(rank), SendMode.STANDARD).await();
+            tree.send(partial, rank - Integer.lowestOneBit(rank), SendMode.STANDARD)
+                    .await();
         }
         Blocking sequel = state.blocking(CallOrigin.SEQUEL);
         return decode(new ByteCalls(state, sequel, sequel).broadcast(partial, 0), 0);
@@ -93,7 +98,8 @@ final class CodedValues<T> implements Values<T> {
     public Map<Integer, T> exchange(Map<Integer, T> byDestination) {
         Arguments.present(byDestination, "byDestination").forEach((peer, value) -> {
             if (peer == null || peer < 0 || peer >= state.size()) {
-                throw new IllegalArgumentException("byDestination has the key " + peer + "; give ranks from 0 to " + (state.size() - 1));
+                throw new IllegalArgumentException(
+                        "byDestination has the key " + peer + "; give ranks from 0 to " + (state.size() - 1));
             }
             Arguments.present(value, "byDestination's value for rank " + peer);
         });
@@ -107,7 +113,9 @@ final class CodedValues<T> implements Values<T> {
         SortedMap<Integer, byte[]> incoming = new TreeMap<>();
         PendingRequest next = messages.claim(Communicator.ANY_SOURCE);
         for (int i = 0; i <= sends.size(); i++) {
-            Request awaited = i < sends.size() ? sends.get(i) : new Async(state.engine(), state.cache(), CallOrigin.SEQUEL, state.label()).barrier();
+            Request awaited = i < sends.size()
+                    ? sends.get(i)
+                    : new Async(state.engine(), state.cache(), CallOrigin.SEQUEL, state.label()).barrier();
             while (Request.awaitAny(awaited, next) == 1) {
                 incoming.put(next.status().source(), messages.take(next));
                 next = messages.claim(Communicator.ANY_SOURCE);
@@ -127,7 +135,9 @@ final class CodedValues<T> implements Values<T> {
     @Override
     public @Nullable T recv(int peer, int tag) {
         MatchedMessage message = communicator.matchProbe(peer, tag);
-        return peer == Communicator.NO_RANK ? null : decode(message.recvBytes(), message.status().source());
+        return peer == Communicator.NO_RANK
+                ? null
+                : decode(message.recvBytes(), message.status().source());
     }
 
     private byte[] encode(@Nullable T value, String name) {
@@ -138,7 +148,8 @@ final class CodedValues<T> implements Values<T> {
     private byte[][] encodeEach(@Nullable List<T> values) {
         List<T> all = new ArrayList<>(Arguments.present(values, "values"));
         if (all.size() != state.size()) {
-            throw new IllegalArgumentException("values has " + all.size() + " entries; give one for each of the " + state.size() + " ranks");
+            throw new IllegalArgumentException(
+                    "values has " + all.size() + " entries; give one for each of the " + state.size() + " ranks");
         }
         byte[][] encoded = new byte[all.size()][];
         Arrays.setAll(encoded, rank -> encode(all.get(rank), "values[" + rank + "]"));
@@ -160,7 +171,10 @@ final class CodedValues<T> implements Values<T> {
         try {
             return codec.decode(data);
         } catch (RuntimeException thrown) {
-            throw new JcclException("the codec cannot decode the value from rank " + source + ", of " + data.length + " bytes: " + thrown.getMessage(), thrown);
+            throw new JcclException(
+                    "the codec cannot decode the value from rank " + source + ", of " + data.length + " bytes: "
+                            + thrown.getMessage(),
+                    thrown);
         }
     }
 

@@ -1,7 +1,5 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.operation.Label;
-
 import io.jccl.api.DataType;
 import io.jccl.api.JcclException;
 import io.jccl.api.Span;
@@ -14,6 +12,7 @@ import io.jccl.internal.enqueue.Blocking;
 import io.jccl.internal.enqueue.CallCache;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Label;
 import io.jccl.internal.tuning.Layout;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -28,6 +27,7 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
     CommState named(Label newLabel) {
         return new CommState(shared, engine, cache, layout, rank, newLabel);
     }
+
     public int size() {
         return layout.topology().ranks();
     }
@@ -114,7 +114,10 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
         try {
             barrier.run();
         } catch (RuntimeException failure) {
-            engine.discard(new Failure(Failure.Kind.ABORTED, "rank " + rank + " failed while the communicator was being made: " + failure.getMessage(), null));
+            engine.discard(new Failure(
+                    Failure.Kind.ABORTED,
+                    "rank " + rank + " failed while the communicator was being made: " + failure.getMessage(),
+                    null));
             throw failure;
         }
     }

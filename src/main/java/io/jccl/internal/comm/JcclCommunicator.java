@@ -1,16 +1,12 @@
 package io.jccl.internal.comm;
 
-import io.jccl.api.Grid;
-import io.jccl.api.Stencil;
-import io.jccl.internal.operation.Label;
-import io.jccl.api.Codec;
-import io.jccl.internal.enqueue.Arguments;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Blocks;
+import io.jccl.api.Codec;
 import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
+import io.jccl.api.Grid;
 import io.jccl.api.MatchedMessage;
 import io.jccl.api.Operations;
 import io.jccl.api.Plan;
@@ -19,14 +15,17 @@ import io.jccl.api.ReduceOp;
 import io.jccl.api.Request;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
-import io.jccl.api.Values;
 import io.jccl.api.Status;
+import io.jccl.api.Stencil;
+import io.jccl.api.Values;
 import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.enqueue.Async;
 import io.jccl.internal.enqueue.Blocking;
 import io.jccl.internal.enqueue.Group;
 import io.jccl.internal.enqueue.Preparer;
 import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Label;
 import io.jccl.internal.p2p.Receive;
 import java.lang.foreign.Arena;
 import java.util.Optional;
@@ -307,7 +306,8 @@ public final class JcclCommunicator implements Communicator {
 
     @Override
     public String toString() {
-        return "Communicator[rank " + rank() + " of " + size() + Label.suffix(state.label().text()) + (state.engine().isClosed() ? ", closed]" : "]");
+        return "Communicator[rank " + rank() + " of " + size()
+                + Label.suffix(state.label().text()) + (state.engine().isClosed() ? ", closed]" : "]");
     }
 
     @Override

@@ -1,20 +1,18 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.operation.Label;
-
-import io.jccl.internal.log.Mistakes;
-import io.jccl.internal.engine.EngineOptions;
-import io.jccl.internal.settings.Setting;
-
 import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.connection.shm.HostMemory;
 import io.jccl.internal.engine.Engine;
+import io.jccl.internal.engine.EngineOptions;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.enqueue.CallCache;
 import io.jccl.internal.enqueue.CallCompiler;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.log.Mistakes;
+import io.jccl.internal.operation.Label;
+import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.trace.Tracer;
 import io.jccl.internal.transport.Transport;
@@ -76,6 +74,25 @@ public final class SharedResources {
         this.placement = placement;
     }
 
+    /** For communicators of the same job that have other settings. */
+    public SharedResources with(Settings other, TuningInputs otherInputs, @Nullable Tracer otherTracer) {
+        boolean shm = other.isOn(Setting.SHM);
+        int workers = other.isDefault(Setting.WORKERS) ? placement.workers() : other.number(Setting.WORKERS);
+        return new SharedResources(
+                network,
+                transport,
+                openCommunicators,
+                other,
+                otherInputs,
+                otherTracer,
+                new Placement(
+                        placement.hosts(),
+                        shm ? placement.memory() : null,
+                        shm && placement.everyHostShares(),
+                        placement.ranksPerCore(),
+                        workers));
+    }
+
     public Network network() {
         return network;
     }
@@ -99,7 +116,8 @@ public final class SharedResources {
                 : tracer.open(
                         addresses.get(shape.rank()).firstTag() / Connections.TAGS,
                         peer -> addresses.get(peer).rank());
-        Engine engine = Engine.open(network, connections, new EngineOptions(placement.workers(), settings.timeoutNanos(), mistakes, trace));
+        Engine engine = Engine.open(
+                network, connections, new EngineOptions(placement.workers(), settings.timeoutNanos(), mistakes, trace));
         return new CommState(this, engine, shape.cache(), shape.layout(), shape.rank(), Label.NONE);
     }
 

@@ -1,18 +1,19 @@
 package io.jccl.internal.comm;
 
-import io.jccl.internal.operation.Label;
-import java.nio.ByteBuffer;
-import io.jccl.internal.enqueue.Arguments;
-import java.util.Arrays;
-import java.util.List;
-import io.jccl.internal.enqueue.PrivateMessages;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.jccl.api.JcclException;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import io.jccl.internal.operation.Failure;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.engine.Groups;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.jccl.internal.enqueue.Arguments;
+import io.jccl.internal.enqueue.PrivateMessages;
+import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Label;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Makes a communicator of some ranks, by messages among only those. */
 final class Subset {
@@ -31,8 +32,12 @@ final class Subset {
         this.ranks = ranks;
         this.sorted = IntStream.of(ranks).sorted().distinct().toArray();
         this.position = Arrays.binarySearch(sorted, parent.rank());
-        if (position < 0 || sorted.length < ranks.length || sorted[0] < 0 || sorted[sorted.length - 1] >= parent.size()) {
-            throw new IllegalArgumentException("ranks is " + describe() + "; give distinct ranks from 0 to " + (parent.size() - 1) + ", among them the caller's own, " + parent.rank());
+        if (position < 0
+                || sorted.length < ranks.length
+                || sorted[0] < 0
+                || sorted[sorted.length - 1] >= parent.size()) {
+            throw new IllegalArgumentException("ranks is " + describe() + "; give distinct ranks from 0 to "
+                    + (parent.size() - 1) + ", among them the caller's own, " + parent.rank());
         }
     }
 
@@ -55,7 +60,8 @@ final class Subset {
         }
         List<Address> addresses = new ArrayList<>();
         for (int rank : ranks) {
-            addresses.add(Address.readFrom(gathered.position(Math.floorMod(Arrays.binarySearch(sorted, rank) - position, ranks.length) * Address.BYTES)));
+            addresses.add(Address.readFrom(gathered.position(
+                    Math.floorMod(Arrays.binarySearch(sorted, rank) - position, ranks.length) * Address.BYTES)));
         }
         CommState child = parent.shared().join(addresses);
         // Nobody has all the addresses of a second gathering before everyone has given theirs.
@@ -71,8 +77,13 @@ final class Subset {
         for (int held = 1; held < ranks.length; held *= 2) {
             int bytes = Math.min(held, ranks.length - held) * Address.BYTES;
             int from = sorted[(position + held) % ranks.length];
-            byte[] sent = ByteBuffer.allocate(Integer.BYTES + argument.length + bytes).putInt(argument.length).put(argument).put(line.array(), 0, bytes).array();
-            ByteBuffer received = ByteBuffer.wrap(messages.sendRecv(sent, sorted[(position - held + ranks.length) % ranks.length], from));
+            byte[] sent = ByteBuffer.allocate(Integer.BYTES + argument.length + bytes)
+                    .putInt(argument.length)
+                    .put(argument)
+                    .put(line.array(), 0, bytes)
+                    .array();
+            ByteBuffer received = ByteBuffer.wrap(
+                    messages.sendRecv(sent, sorted[(position - held + ranks.length) % ranks.length], from));
             byte[] theirs = new byte[received.getInt()];
             received.get(theirs);
             if (!Arrays.equals(argument, theirs)) {
@@ -86,13 +97,16 @@ final class Subset {
     private JcclException mismatch(int peer, String theirs) {
         Failure failure = new Failure(
                 Failure.Kind.MISMATCH,
-                "ranks disagree on a subset: rank " + parent.rank() + " gave " + describe() + ", and rank " + peer + " gave " + theirs + ". Give the same ranks in the same order",
+                "ranks disagree on a subset: rank " + parent.rank() + " gave " + describe() + ", and rank " + peer
+                        + " gave " + theirs + ". Give the same ranks in the same order",
                 null);
         parent.engine().abort(failure);
         return failure.toException();
     }
 
     private String describe() {
-        return ranks.length <= 32 ? Arrays.toString(ranks) : ranks.length + " ranks that start with " + Arrays.toString(Arrays.copyOf(ranks, 8));
+        return ranks.length <= 32
+                ? Arrays.toString(ranks)
+                : ranks.length + " ranks that start with " + Arrays.toString(Arrays.copyOf(ranks, 8));
     }
 }

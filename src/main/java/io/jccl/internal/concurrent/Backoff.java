@@ -51,7 +51,8 @@ public final class Backoff {
     /** Parks for a fraction of the time already spent idle, which bounds the delay that parking adds. */
     public static boolean park(long idleNanos, long longestParkNanos) {
         boolean interrupted = Thread.interrupted();
-        long shortestParkNanos = longestParkNanos < MIN_THRONGED_PARK_NANOS ? SHORTEST_PARK_NANOS : longestParkNanos / 8;
+        long shortestParkNanos =
+                longestParkNanos < MIN_THRONGED_PARK_NANOS ? SHORTEST_PARK_NANOS : longestParkNanos / 8;
         LockSupport.parkNanos(Math.clamp(idleNanos / 16, shortestParkNanos, longestParkNanos));
         return interrupted;
     }

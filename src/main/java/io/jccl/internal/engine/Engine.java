@@ -1,34 +1,32 @@
 package io.jccl.internal.engine;
 
-import io.jccl.internal.log.Mistakes;
-import java.util.BitSet;
-import io.jccl.internal.operation.Listener;
-import io.jccl.internal.p2p.Message;
-import io.jccl.internal.watchdog.RankWaits;
-import io.jccl.internal.memory.HeapReserve;
-import io.jccl.internal.concurrent.Backoff;
-
 import static java.util.Objects.requireNonNull;
 
-import io.jccl.api.JcclException;
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.channel.HeaderMismatch;
+import io.jccl.internal.concurrent.Backoff;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.Withdrawn;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.log.Mistakes;
+import io.jccl.internal.memory.HeapReserve;
 import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Listener;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.p2p.Mailbox;
+import io.jccl.internal.p2p.Message;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.p2p.Send;
 import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.trace.Tracer;
+import io.jccl.internal.watchdog.RankWaits;
 import io.jccl.internal.watchdog.Watchdog;
+import java.util.BitSet;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +71,14 @@ public final class Engine extends Agent {
         this.mistakes = options.mistakes();
         this.calls = new CallQueue(connections, proxy.workers(), options.workers(), trace, this::checkPeersStayed);
         this.mailbox = new Mailbox(connections, this::reportCredit, mistakes, !proxy.hasBackgroundThread());
-        this.watchdog = new Watchdog(connections, network.controlPlane(), network.circles(), calls, mailbox, options.timeoutNanos(), mistakes);
+        this.watchdog = new Watchdog(
+                connections,
+                network.controlPlane(),
+                network.circles(),
+                calls,
+                mailbox,
+                options.timeoutNanos(),
+                mistakes);
         this.lifeCycle = new LifeCycle(calls, mailbox, watchdog);
         this.rounds = new Rounds(mailbox, watchdog, trace);
         this.looseEnds = new LooseEnds(calls, mailbox, connections, mistakes);
@@ -397,7 +402,8 @@ public final class Engine extends Agent {
 
     /** The same, when a poller's hold on the lock must not pass for work. A user's op may hold it for good. */
     void addWaitsUnderLock(RankWaits waits) {
-        for (long startNanos = System.nanoTime(); !addWaits(waits) && System.nanoTime() - startNanos < LOCK_PATIENCE_NANOS; ) {
+        for (long startNanos = System.nanoTime();
+                !addWaits(waits) && System.nanoTime() - startNanos < LOCK_PATIENCE_NANOS; ) {
             Backoff.giveWay(0);
         }
     }

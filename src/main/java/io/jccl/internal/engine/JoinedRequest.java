@@ -1,12 +1,12 @@
 package io.jccl.internal.engine;
 
 import io.jccl.api.Request;
-import java.util.concurrent.CompletableFuture;
-import io.jccl.internal.proxy.Proxy;
 import io.jccl.api.Status;
-import java.util.List;
+import io.jccl.internal.proxy.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Several requests as one, which has finished when they all have. */
 public final class JoinedRequest implements Request {
@@ -38,7 +38,9 @@ public final class JoinedRequest implements Request {
         long startNanos = System.nanoTime();
         for (Request part : parts) {
             long leftNanos = Math.max(0, limitNanos - (System.nanoTime() - startNanos));
-            if (!(part instanceof PendingRequest own ? own.waitAtMost(leftNanos) : part.await(Duration.ofNanos(leftNanos)))) {
+            if (!(part instanceof PendingRequest own
+                    ? own.waitAtMost(leftNanos)
+                    : part.await(Duration.ofNanos(leftNanos)))) {
                 return false;
             }
         }

@@ -1,16 +1,17 @@
 package io.jccl.internal.engine;
 
-import io.jccl.internal.channel.CallQueue;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.reduce.CombinerException;
-import io.jccl.internal.memory.HeapReserve;
-import io.jccl.internal.watchdog.Watchdog;
-import io.jccl.internal.memory.MemoryGoneException;
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.JcclException;
+import io.jccl.internal.channel.CallQueue;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.memory.HeapReserve;
+import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
-import io.jccl.internal.log.Log;
-import static java.util.Objects.requireNonNull;
+import io.jccl.internal.reduce.CombinerException;
+import io.jccl.internal.watchdog.Watchdog;
+import org.jspecify.annotations.Nullable;
 
 /** How a communicator ends: by a failure, an abort or {@code close()}. It changes under its engine's lock. */
 final class LifeCycle {
@@ -100,8 +101,12 @@ final class LifeCycle {
         try {
             HeapReserve.releaseAfter(thrown);
             boolean explained = thrown instanceof CombinerException || thrown instanceof MemoryGoneException;
-            String where = calls.isBusy() && calls.currentRun() > calls.finishedRuns() ? calls.describeCurrent() + ": " : "";
-            failure = new Failure(Failure.Kind.OTHER, where + (explained ? thrown.getMessage() : thrown.toString()), explained ? thrown.getCause() : thrown);
+            String where =
+                    calls.isBusy() && calls.currentRun() > calls.finishedRuns() ? calls.describeCurrent() + ": " : "";
+            failure = new Failure(
+                    Failure.Kind.OTHER,
+                    where + (explained ? thrown.getMessage() : thrown.toString()),
+                    explained ? thrown.getCause() : thrown);
         } catch (RuntimeException | Error again) {
             HeapReserve.releaseAfter(again);
         }
@@ -127,7 +132,8 @@ final class LifeCycle {
         boolean interrupted = calls.isBusy();
         watchdog.beforeClosing();
         calls.close(closed);
-        closeProtocol = new CloseProtocol(mailbox, watchdog.departures(), reason, closed, failure == null && !interrupted);
+        closeProtocol =
+                new CloseProtocol(mailbox, watchdog.departures(), reason, closed, failure == null && !interrupted);
     }
 
     /** For one that is closed, and waits for no goodbye. */

@@ -1,15 +1,15 @@
 package io.jccl.internal.engine;
 
-import io.jccl.internal.channel.CallQueue;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.log.Mistakes;
-import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.api.Communicator;
-import java.util.ArrayList;
-import java.util.List;
+import io.jccl.internal.channel.Call;
+import io.jccl.internal.channel.CallQueue;
+import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
-import io.jccl.internal.channel.Call;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a program has left undone when it closes a communicator. */
 final class LooseEnds {
@@ -48,7 +48,10 @@ final class LooseEnds {
         }
         String unreceived = mailbox.describeUnexpected(Communicator.ANY_SOURCE);
         if (!unreceived.isEmpty()) {
-            report(UNRECEIVED, " with messages that it never received: " + unreceived + "; receive them, or do not send them", refused);
+            report(
+                    UNRECEIVED,
+                    " with messages that it never received: " + unreceived + "; receive them, or do not send them",
+                    refused);
         }
         return refused.isEmpty() ? null : Failure.of(String.join(". Also, ", refused));
     }
@@ -56,7 +59,10 @@ final class LooseEnds {
     /** For messages that came after {@code close()} had returned, when it is too late to throw. */
     void checkLatecomers(String senders) {
         if (checked && !senders.isEmpty()) {
-            mistakes.warnOnce(UNRECEIVED, closed() + " with messages from " + senders + " that it never received; receive them, or do not send them");
+            mistakes.warnOnce(
+                    UNRECEIVED,
+                    closed() + " with messages from " + senders
+                            + " that it never received; receive them, or do not send them");
         }
     }
 
@@ -84,6 +90,7 @@ final class LooseEnds {
         for (Call call : unawaited.subList(0, Math.min(MAX_NAMED, unawaited.size()))) {
             named.add(call.describe(connections.ranks()));
         }
-        return String.join(", ", named) + (unawaited.size() > MAX_NAMED ? " and " + (unawaited.size() - MAX_NAMED) + " more" : "");
+        return String.join(", ", named)
+                + (unawaited.size() > MAX_NAMED ? " and " + (unawaited.size() - MAX_NAMED) + " more" : "");
     }
 }

@@ -1,8 +1,5 @@
 package io.jccl.internal.engine;
 
-import io.jccl.internal.watchdog.RankWaits;
-import io.jccl.internal.watchdog.WaitCircles;
-
 import io.jccl.api.JcclException;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.mesh.Connections;
@@ -10,6 +7,8 @@ import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.transport.Transport;
 import io.jccl.internal.watchdog.ControlPlane;
+import io.jccl.internal.watchdog.RankWaits;
+import io.jccl.internal.watchdog.WaitCircles;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -158,7 +157,7 @@ public final class Network extends Agent implements WaitCircles.Communicators {
             closed = true;
             proxy.remove(this);
             controlPlane.close();
-            
+
         } else if (!closed) {
             controlPlane.pause();
         }

@@ -1,16 +1,14 @@
 package io.jccl.internal.engine;
 
-import io.jccl.internal.channel.Call;
-
-import io.jccl.internal.operation.Listener;
-import io.jccl.api.JcclException;
-
 import static java.util.Objects.requireNonNull;
 
+import io.jccl.api.JcclException;
 import io.jccl.api.Request;
 import io.jccl.api.Status;
+import io.jccl.internal.channel.Call;
 import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Listener;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.proxy.Proxy;
@@ -32,8 +30,6 @@ public final class PendingRequest extends Completion implements Request {
             operation.origin = new Throwable("the request was started here");
         }
     }
-
-
 
     public Operation<?> operation() {
         return operation;

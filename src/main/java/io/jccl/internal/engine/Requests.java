@@ -1,27 +1,30 @@
 package io.jccl.internal.engine;
 
-import io.jccl.api.Request;
-import io.jccl.internal.operation.Awaited;
-import io.jccl.internal.proxy.Proxy;
-import io.jccl.internal.jit.OutOfLine;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.JcclException;
-import java.util.Set;
+import io.jccl.api.Request;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.operation.Awaited;
+import io.jccl.internal.operation.Failure;
+import io.jccl.internal.proxy.Proxy;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.ArrayList;
-import io.jccl.internal.operation.Failure;
 import java.util.HashSet;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Waiting on several requests, which may belong to different communicators. */
 public final class Requests {
     private Requests() {}
 
     public static List<? extends @Nullable Request> listOf(@Nullable Request @Nullable [] requests) {
-        return requests == null ? Collections.<@Nullable Request>singletonList(null) : Arrays.<@Nullable Request>asList(requests);
+        return requests == null
+                ? Collections.<@Nullable Request>singletonList(null)
+                : Arrays.<@Nullable Request>asList(requests);
     }
 
     /** No failure is thrown until all have ended, so that the caller has all of its memory back. */

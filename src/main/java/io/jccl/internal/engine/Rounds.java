@@ -2,9 +2,9 @@ package io.jccl.internal.engine;
 
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.watchdog.Watchdog;
 import io.jccl.internal.trace.Tracer;
+import io.jccl.internal.watchdog.Watchdog;
+import org.jspecify.annotations.Nullable;
 
 /** An engine's slow duties while it is open, which the proxy's tick calls for: orphans, clocks, and the trace of a long wait. */
 final class Rounds {

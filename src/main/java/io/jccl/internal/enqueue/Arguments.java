@@ -1,19 +1,15 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.memory.Reachability;
-
 import io.jccl.api.Blocks;
 import io.jccl.api.Communicator;
 import io.jccl.api.Span;
-import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.Reachability;
 import io.jccl.internal.memory.SpanAccess;
 import io.jccl.internal.reduce.Operator;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** The checks on a call's arguments. Each failure names the cause and the cure, before anything is sent. */
 public final class Arguments {
-    
 
     private Arguments() {}
 
@@ -102,8 +98,4 @@ public final class Arguments {
                     + " gives rank " + rank + " " + blocks.count(rank) + "; make them equal");
         }
     }
-
-
-
-
 }

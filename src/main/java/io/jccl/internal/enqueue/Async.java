@@ -1,13 +1,12 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.operation.Label;
-import io.jccl.internal.channel.CallOrigin;
-
 import io.jccl.api.Request;
 import io.jccl.api.Span;
+import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.PendingRequest;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.p2p.Receive;
 

@@ -1,10 +1,5 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.memory.Reachability;
-import io.jccl.internal.operation.Label;
-
-import io.jccl.internal.memory.Pin;
-
 import io.jccl.api.Blocks;
 import io.jccl.api.DataType;
 import io.jccl.api.ReduceOp;
@@ -16,8 +11,11 @@ import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.CompiledCall;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Groups;
+import io.jccl.internal.memory.Pin;
+import io.jccl.internal.memory.Reachability;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Completion;
+import io.jccl.internal.operation.Label;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
@@ -31,6 +29,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
     private final class BlockingCall extends Pin {
         /** Whether the lock is still held, as it is after a call that never had to wait. */
         boolean locked;
+
         final Call call;
         final Completion completion = new Completion();
         final long[] word = new long[1];
@@ -128,7 +127,9 @@ public final class Blocking extends Enqueue<@Nullable Status> {
             blocking = spare(compiled);
             bind(blocking.call, compiled, op, count, input, inputBlocks, output, outputBlocks);
             // A user's op runs on this thread, and so could close even a confined arena.
-            if (input.isShared() || output.isShared() || (op.isCustom() && (input.isClosable() || output.isClosable()))) {
+            if (input.isShared()
+                    || output.isShared()
+                    || (op.isCustom() && (input.isClosable() || output.isClosable()))) {
                 ran = blocking.runHolding(input, output);
             } else {
                 run(blocking);

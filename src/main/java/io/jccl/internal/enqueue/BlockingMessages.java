@@ -1,24 +1,23 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.memory.Reachability;
-import io.jccl.internal.operation.Label;
-
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.p2p.Receive;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.api.SendMode;
-import io.jccl.internal.trace.Tracer;
-import io.jccl.internal.engine.Engine;
-import io.jccl.internal.p2p.Send;
-import java.util.Map;
-import io.jccl.api.Status;
 import io.jccl.api.Span;
-import io.jccl.internal.operation.Completion;
+import io.jccl.api.Status;
+import io.jccl.internal.engine.Engine;
+import io.jccl.internal.engine.Groups;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.Pin;
+import io.jccl.internal.memory.Reachability;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.SpanAccess;
-import io.jccl.internal.memory.Pin;
-import io.jccl.internal.engine.Groups;
 import io.jccl.internal.operation.Awaited;
+import io.jccl.internal.operation.Completion;
+import io.jccl.internal.operation.Label;
+import io.jccl.internal.p2p.Receive;
+import io.jccl.internal.p2p.Send;
+import io.jccl.internal.trace.Tracer;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Sends, receives and probes that wait, once their arguments have been checked. */
 final class BlockingMessages {
@@ -106,7 +105,15 @@ final class BlockingMessages {
 
     @OutOfLine
     private Status exchange(
-            @Nullable Span sent, int to, int sendTag, SendMode mode, @Nullable Span received, int from, int recvTag, @Nullable Receive claim, boolean inPlace) {
+            @Nullable Span sent,
+            int to,
+            int sendTag,
+            SendMode mode,
+            @Nullable Span received,
+            int from,
+            int recvTag,
+            @Nullable Receive claim,
+            boolean inPlace) {
         Region source = sent == null ? Region.NONE : SpanAccess.regionOf(sent);
         Region target = received == null ? Region.NONE : SpanAccess.regionOf(received);
         long startNanos = engine.trace() == null ? 0 : System.nanoTime();

@@ -1,9 +1,8 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.algorithm.NeighbourAllToAll;
-
 import io.jccl.api.DataType;
 import io.jccl.internal.algorithm.Algorithm;
+import io.jccl.internal.algorithm.NeighbourAllToAll;
 import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.CompiledCall;
@@ -76,7 +75,11 @@ public final class CallCompiler {
         return new CompiledCall(
                 new CompiledCall.Key(signature, 0, false, digest),
                 algorithm.name(),
-                new Program(algorithm.schedule(new Role(Collective.ALL_TO_ALL, blocks, rank, 0, blocks, Order.ANY, false), topology), Precision.PLAIN, true),
+                new Program(
+                        algorithm.schedule(
+                                new Role(Collective.ALL_TO_ALL, blocks, rank, 0, blocks, Order.ANY, false), topology),
+                        Precision.PLAIN,
+                        true),
                 new CompiledCall.Cut(1, NEIGHBOUR_CHUNK_BYTES / elementBytes, CompiledCall.NOT_A_PLAN),
                 new CompiledCall.Arithmetic(null, 1, 1, false),
                 ProtocolThresholds.of(protocol, elementBytes, ProtocolThresholds.Traffic.EXCHANGE));

@@ -1,7 +1,5 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.operation.Label;
-
 import io.jccl.api.Blocks;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
@@ -11,6 +9,7 @@ import io.jccl.internal.channel.CompiledCall;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.p2p.Send;

@@ -1,10 +1,5 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.reduce.Narrowed;
-import java.util.Objects;
-import io.jccl.internal.operation.Label;
-import io.jccl.internal.p2p.Message;
-
 import io.jccl.api.Blocks;
 import io.jccl.api.DataType;
 import io.jccl.api.Operations;
@@ -21,9 +16,13 @@ import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.SpanAccess;
+import io.jccl.internal.operation.Label;
+import io.jccl.internal.p2p.Message;
 import io.jccl.internal.plan.ProvedPlan;
+import io.jccl.internal.reduce.Narrowed;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -319,7 +318,15 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         if (op.wire() != null) {
             boolean alone = collective.contributors(rank, ranks, root) == 1 && collective != Collective.EXCLUSIVE_SCAN;
             // A rank's own floats must be rounded even if nothing is added to them, so their copy is not left out.
-            return even(collective, op.wire(), op, root, send.count(), inPlace && !alone, narrowed(send, op), narrowed(recv, op));
+            return even(
+                    collective,
+                    op.wire(),
+                    op,
+                    root,
+                    send.count(),
+                    inPlace && !alone,
+                    narrowed(send, op),
+                    narrowed(recv, op));
         }
         return even(collective, send.type(), op, root, send.count(), inPlace, send, recv);
     }
@@ -391,7 +398,9 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     }
 
     private static @Nullable Span narrowed(@Nullable Span floats, Operator op) {
-        return floats == null || op.wire() == null ? floats : (Span) SpanAccess.spanOf(Narrowed.of(SpanAccess.regionOf(floats), op.wire()), op.wire());
+        return floats == null || op.wire() == null
+                ? floats
+                : (Span) SpanAccess.spanOf(Narrowed.of(SpanAccess.regionOf(floats), op.wire()), op.wire());
     }
 
     /** The count that every rank knows: none, if only a root has the blocks. */

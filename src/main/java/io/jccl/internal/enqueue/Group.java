@@ -1,27 +1,25 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.internal.memory.Reachability;
-import io.jccl.internal.operation.Label;
-import io.jccl.internal.channel.CallOrigin;
-
-import io.jccl.api.Span;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.memory.Region;
-import io.jccl.internal.memory.Pin;
-
 import io.jccl.api.Operations;
 import io.jccl.api.Request;
+import io.jccl.api.Span;
+import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Groups;
 import io.jccl.internal.engine.PendingRequest;
 import io.jccl.internal.engine.Requests;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.Pin;
+import io.jccl.internal.memory.Reachability;
+import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Calls that start together once their body has returned. The caller waits for them, so confined memory will do. */
 public final class Group extends Deferred<Request> implements Awaited {
@@ -92,7 +90,7 @@ public final class Group extends Deferred<Request> implements Awaited {
 
     private void submitAndAwait() {
         engine.enter();
-        
+
         try {
             for (PendingRequest request : requests) {
                 request.markWanted();

@@ -1,17 +1,17 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.api.Grid;
-import java.util.SortedMap;
-import io.jccl.api.Stencil;
-import io.jccl.internal.operation.Label;
-import io.jccl.api.Span;
-import java.util.Map;
-import java.util.List;
-import java.util.Arrays;
-import java.util.TreeMap;
 import io.jccl.api.Blocks;
 import io.jccl.api.Communicator;
+import io.jccl.api.Grid;
+import io.jccl.api.Span;
+import io.jccl.api.Stencil;
+import io.jccl.internal.operation.Label;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** What one rank sends of its field, and where it puts what comes, in a block for each of its neighbours. */
 final class Halo {
@@ -28,7 +28,13 @@ final class Halo {
     final long digest;
 
     Halo(Grid grid, int rank, int ranks, Span field, int[] shape, int width, Stencil stencil) {
-        check(Arguments.present(grid, "grid"), ranks, field, Arguments.present(shape, "shape"), width, Arguments.present(stencil, "stencil"));
+        check(
+                Arguments.present(grid, "grid"),
+                ranks,
+                field,
+                Arguments.present(shape, "shape"),
+                width,
+                Arguments.present(stencil, "stencil"));
         SortedMap<Integer, List<Span>> sent = new TreeMap<>();
         SortedMap<Integer, List<Span>> received = new TreeMap<>();
         // What a rank sends one way, its neighbour gets from the opposite way, so both list their boxes in one order.
@@ -47,18 +53,23 @@ final class Halo {
     private static void check(Grid grid, int ranks, Span field, int[] shape, int width, Stencil stencil) {
         int axes = grid.dims().length;
         if (grid.ranks() != ranks) {
-            throw new IllegalArgumentException("the grid has " + grid.ranks() + " ranks, but the communicator has " + ranks + "; make it for " + ranks);
+            throw new IllegalArgumentException("the grid has " + grid.ranks() + " ranks, but the communicator has "
+                    + ranks + "; make it for " + ranks);
         } else if (shape.length != axes) {
-            throw new IllegalArgumentException("shape has " + shape.length + " axes, but the grid has " + axes + "; give a length for each");
+            throw new IllegalArgumentException(
+                    "shape has " + shape.length + " axes, but the grid has " + axes + "; give a length for each");
         } else if (stencil == Stencil.BOX && axes > MAX_BOX_AXES) {
-            throw new IllegalArgumentException("the stencil BOX takes up to " + MAX_BOX_AXES + " axes, not " + axes + "; use STAR");
+            throw new IllegalArgumentException(
+                    "the stencil BOX takes up to " + MAX_BOX_AXES + " axes, not " + axes + "; use STAR");
         } else if (width < 0) {
-            throw new IllegalArgumentException("the width is " + width + "; give the number of ghost cells at each end of an axis");
+            throw new IllegalArgumentException(
+                    "the width is " + width + "; give the number of ghost cells at each end of an axis");
         }
         for (int length : shape) {
             if (length < 3L * width) {
-                throw new IllegalArgumentException("shape " + Arrays.toString(shape) + " is too small for the width " + width
-                        + "; each axis needs that many ghost cells at both ends, and as many of its own between");
+                throw new IllegalArgumentException(
+                        "shape " + Arrays.toString(shape) + " is too small for the width " + width
+                                + "; each axis needs that many ghost cells at both ends, and as many of its own between");
             }
         }
         // This refuses a shape that is not the field's.
@@ -105,10 +116,14 @@ final class Halo {
     }
 
     private static Span joined(Map<Integer, List<Span>> boxes, Span field) {
-        return boxes.isEmpty() ? field.slice(0, 0) : Span.concat(boxes.values().stream().flatMap(List::stream).toList());
+        return boxes.isEmpty()
+                ? field.slice(0, 0)
+                : Span.concat(boxes.values().stream().flatMap(List::stream).toList());
     }
 
     private static Blocks blocks(Map<Integer, List<Span>> boxes) {
-        return Blocks.packed(boxes.values().stream().mapToLong(own -> own.stream().mapToLong(Span::count).sum()).toArray());
+        return Blocks.packed(boxes.values().stream()
+                .mapToLong(own -> own.stream().mapToLong(Span::count).sum())
+                .toArray());
     }
 }

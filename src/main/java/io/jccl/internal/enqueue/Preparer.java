@@ -1,21 +1,20 @@
 package io.jccl.internal.enqueue;
 
 import io.jccl.api.Grid;
-import io.jccl.internal.channel.Signature;
-import io.jccl.internal.schedule.Collective;
-import io.jccl.internal.reduce.Operator;
-import io.jccl.api.Stencil;
-import io.jccl.internal.operation.Label;
-import io.jccl.api.Span;
-import io.jccl.internal.channel.CallOrigin;
-import io.jccl.internal.channel.CompiledCall;
-import io.jccl.internal.engine.Startable;
-
 import io.jccl.api.Prepared;
 import io.jccl.api.Request;
+import io.jccl.api.Span;
+import io.jccl.api.Stencil;
+import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.channel.CompiledCall;
+import io.jccl.internal.channel.Signature;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.PendingRequest;
+import io.jccl.internal.engine.Startable;
+import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.schedule.Collective;
 import org.jspecify.annotations.Nullable;
 
 /** Calls that are checked and compiled now, and started any number of times later. */
@@ -26,10 +25,18 @@ public final class Preparer extends Deferred<Prepared> {
 
     /** A halo is an alltoall of faces, with a block for each neighbour instead of each rank. */
     public Prepared halo(Grid grid, Span field, int[] shape, int width, Stencil stencil) {
-        Halo halo = new Halo(grid, cache.rank(), cache.ranks(), Arguments.writable(field, "field", false), shape, width, stencil);
+        Halo halo = new Halo(
+                grid, cache.rank(), cache.ranks(), Arguments.writable(field, "field", false), shape, width, stencil);
         long signature = Signature.of(Collective.ALL_TO_ALL, CallOrigin.HALO, true, field.type(), Operator.SUM, 0);
         CompiledCall compiled = cache.compiler().compileForNeighbours(signature, halo.neighbours, halo.digest);
-        return accept(compiled, Operator.SUM, 0, memoryOf(halo.faces), halo.faceBlocks, memoryOf(halo.ghosts), halo.ghostBlocks);
+        return accept(
+                compiled,
+                Operator.SUM,
+                0,
+                memoryOf(halo.faces),
+                halo.faceBlocks,
+                memoryOf(halo.ghosts),
+                halo.ghostBlocks);
     }
 
     @Override
@@ -54,7 +61,8 @@ public final class Preparer extends Deferred<Prepared> {
         }
 
         private static IllegalStateException unfinished() {
-            return new IllegalStateException("the last start of this prepared operation has not finished; await its request first");
+            return new IllegalStateException(
+                    "the last start of this prepared operation has not finished; await its request first");
         }
 
         Repeatable(Operation<?> operation) {

@@ -1,17 +1,17 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.api.Request;
-import io.jccl.api.DataType;
-import io.jccl.internal.p2p.Send;
-import io.jccl.api.Span;
-import io.jccl.internal.engine.PendingRequest;
-import io.jccl.internal.p2p.Receive;
-import io.jccl.api.SendMode;
-import io.jccl.internal.engine.Engine;
 import io.jccl.api.Communicator;
-import io.jccl.internal.memory.SpanAccess;
+import io.jccl.api.DataType;
+import io.jccl.api.Request;
+import io.jccl.api.SendMode;
+import io.jccl.api.Span;
+import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Groups;
+import io.jccl.internal.engine.PendingRequest;
+import io.jccl.internal.memory.SpanAccess;
 import io.jccl.internal.p2p.Message;
+import io.jccl.internal.p2p.Receive;
+import io.jccl.internal.p2p.Send;
 
 /** The library's own messages on a communicator, which no receive or probe of the program's can match. */
 public final class PrivateMessages {
@@ -43,7 +43,8 @@ public final class PrivateMessages {
         claim.await();
         Receive probe = (Receive) claim.operation();
         byte[] data = new byte[(int) probe.status().byteSize()];
-        start(new Receive().bind(SpanAccess.regionOf(Span.of(data)), DataType.INT8, probe.peer(), tag, probe)).await();
+        start(new Receive().bind(SpanAccess.regionOf(Span.of(data)), DataType.INT8, probe.peer(), tag, probe))
+                .await();
         return data;
     }
 

@@ -51,7 +51,14 @@ public final class Log {
     }
 
     private static boolean hasProvider() {
-        ClassLoader loader = LoggerFactory.class.getClassLoader();
+        ClassLoader loader;
+        try {
+            loader = LoggerFactory.class.getClassLoader();
+        } catch (NoClassDefFoundError absent) {
+            System.err.println(
+                    "jccl: warning: slf4j-api is not on the class path, so warnings go to standard error; add what jccl classpath prints");
+            return false;
+        }
         try {
             return System.getProperty("slf4j.provider") != null
                     || loader.getResource("org/slf4j/impl/StaticLoggerBinder.class") != null

@@ -1,7 +1,7 @@
 package io.jccl.internal.log;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The mistakes that a program can get away with. Each kind gets one warning, or under {@code strict} an exception. */
 public final class Mistakes {

@@ -1,11 +1,12 @@
 package io.jccl.internal.memory;
 
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of a {@link Concatenation} that all lie in arrays of one type. Copying between two such arrays starts five times
@@ -46,7 +47,10 @@ final class ArrayParts {
         long elementBytes = segmentOf(first).maxByteAlignment();
         for (Region part : parts) {
             Object array = part.array();
-            if (array == null || array.getClass() != first.getClass() || part.isReadOnly() || ((part.start() | part.bytes()) & (elementBytes - 1)) != 0) {
+            if (array == null
+                    || array.getClass() != first.getClass()
+                    || part.isReadOnly()
+                    || ((part.start() | part.bytes()) & (elementBytes - 1)) != 0) {
                 return null;
             }
         }
@@ -59,8 +63,16 @@ final class ArrayParts {
         Object otherArray = other.array();
         if (((offsetBytes | length) & mask) != 0) {
             return false;
-        } else if (otherArray != null && otherArray.getClass() == type && ((other.start() + otherOffsetBytes) & mask) == 0) {
-            copyElements(firstPart, offsetBytes, otherArray, (int) ((other.start() + otherOffsetBytes) >> elementShift), length, gathers);
+        } else if (otherArray != null
+                && otherArray.getClass() == type
+                && ((other.start() + otherOffsetBytes) & mask) == 0) {
+            copyElements(
+                    firstPart,
+                    offsetBytes,
+                    otherArray,
+                    (int) ((other.start() + otherOffsetBytes) >> elementShift),
+                    length,
+                    gathers);
             return true;
         } else if (!other.isContiguous()) {
             // It may want the same small array.
@@ -83,7 +95,8 @@ final class ArrayParts {
 
     /** Returns the part that has the next byte. */
     @OutOfLine
-    private int copyElements(int firstPart, long offsetBytes, Object other, int otherIndex, long length, boolean gathers) {
+    private int copyElements(
+            int firstPart, long offsetBytes, Object other, int otherIndex, long length, boolean gathers) {
         int part = firstPart;
         long at = offsetBytes;
         int index = otherIndex;
@@ -110,8 +123,6 @@ final class ArrayParts {
         }
         return bounce;
     }
-
-
 
     private static MemorySegment segmentOf(Object array) {
         return switch (array) {

@@ -1,11 +1,10 @@
 package io.jccl.internal.memory;
 
-import org.jspecify.annotations.Nullable;
-
-import java.util.List;
-import java.util.Arrays;
-import java.util.ArrayList;
 import io.jccl.internal.jit.OutOfLine;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Regions one after another. */
 public final class Concatenation extends Pieces {
@@ -48,7 +47,9 @@ public final class Concatenation extends Pieces {
     @OutOfLine
     protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
         int first = partAt(offsetBytes);
-        if (length == 0 || (arrayParts != null && arrayParts.copy(first, offsetBytes, other, otherOffsetBytes, length, gathers))) {
+        if (length == 0
+                || (arrayParts != null
+                        && arrayParts.copy(first, offsetBytes, other, otherOffsetBytes, length, gathers))) {
             return;
         }
         long done = 0;

@@ -1,10 +1,10 @@
 package io.jccl.internal.memory;
 
-import java.util.List;
-import java.util.IdentityHashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Objects;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The bytes that a region names, arranged for telling exactly whether any is named twice, or by another region too. */
 final class Coverage {
@@ -40,14 +40,18 @@ final class Coverage {
             if (lattice.hull.hidesArray()) {
                 hidden.add(lattice);
             } else {
-                byArray.computeIfAbsent(keyOf(lattice), _ -> new Sorted()).lattices.add(lattice);
+                byArray.computeIfAbsent(keyOf(lattice), _ -> new Sorted())
+                        .lattices
+                        .add(lattice);
             }
         }
         for (Sorted sorted : byArray.values()) {
             sorted.lattices.sort((one, other) -> Long.compare(one.start(), other.start()));
             sorted.furthestEnds = new long[sorted.lattices.size()];
             for (int i = 0; i < sorted.furthestEnds.length; i++) {
-                sorted.furthestEnds[i] = Math.max(i == 0 ? 0 : sorted.furthestEnds[i - 1], sorted.lattices.get(i).end());
+                sorted.furthestEnds[i] = Math.max(
+                        i == 0 ? 0 : sorted.furthestEnds[i - 1],
+                        sorted.lattices.get(i).end());
                 anyRepeats = anyRepeats || overlapsAnyBefore(sorted, i, sorted.lattices.get(i));
             }
         }

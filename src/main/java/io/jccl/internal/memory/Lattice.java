@@ -78,8 +78,11 @@ public final class Lattice {
         // Layers that keep step meet by the difference of their numbers alone.
         boolean inStep = stride == other.strideOf(otherAxis);
         int nextAxis = inStep ? otherAxis + 1 : otherAxis;
-        long first = Math.max(inStep ? 1 - other.counts[otherAxis] : 0, Math.floorDiv(otherAt - oneAt - one.reachBytes(oneAxis + 1), stride) + 1);
-        long last = Math.min(one.counts[oneAxis] - 1, Math.floorDiv(otherAt + other.reachBytes(nextAxis) - oneAt - 1, stride));
+        long first = Math.max(
+                inStep ? 1 - other.counts[otherAxis] : 0,
+                Math.floorDiv(otherAt - oneAt - one.reachBytes(oneAxis + 1), stride) + 1);
+        long last = Math.min(
+                one.counts[oneAxis] - 1, Math.floorDiv(otherAt + other.reachBytes(nextAxis) - oneAt - 1, stride));
         for (long layer = first; layer <= last; layer++) {
             if (meet(one, oneAxis + 1, oneAt + layer * stride, other, nextAxis, otherAt)) {
                 return true;

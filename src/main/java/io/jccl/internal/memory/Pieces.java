@@ -1,11 +1,11 @@
 package io.jccl.internal.memory;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.lang.foreign.MemorySegment;
-import java.util.Map;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory of a {@link Region} that is not one stretch. Offsets count its bytes as if they were. It is only ever copied,
@@ -44,7 +44,8 @@ public abstract class Pieces {
     /** Adds the memory that it names, in order. */
     protected abstract void addTo(List<Lattice> lattices);
 
-    protected static void copyBetween(Region own, long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
+    protected static void copyBetween(
+            Region own, long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
         if (gathers) {
             Region.copy(own, offsetBytes, other, otherOffsetBytes, length);
         } else {

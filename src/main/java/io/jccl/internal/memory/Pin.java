@@ -1,15 +1,14 @@
 package io.jccl.internal.memory;
 
-import java.lang.foreign.SegmentAllocator;
-
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.jit.OutOfLine;
-import java.lang.foreign.Linker;
-import java.lang.foreign.ValueLayout;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps arenas open while some work runs, so that the work may use addresses: a thread that tries to close one gets an
@@ -29,7 +28,11 @@ public abstract class Pin implements SegmentAllocator {
                 .downcallHandle(
                         Downcalls.function("div"),
                         FunctionDescriptor.of(
-                                MemoryLayout.structLayout(INT, INT), INT, INT, ValueLayout.ADDRESS, ValueLayout.ADDRESS));
+                                MemoryLayout.structLayout(INT, INT),
+                                INT,
+                                INT,
+                                ValueLayout.ADDRESS,
+                                ValueLayout.ADDRESS));
     }
 
     private @Nullable MemorySegment quotient;
@@ -43,7 +46,8 @@ public abstract class Pin implements SegmentAllocator {
     public final boolean runHolding(Region first, Region second) {
         began = false;
         try {
-            MemorySegment _ = (MemorySegment) Holder.DIV.invokeExact((SegmentAllocator) this, 0, 1, closable(first), closable(second));
+            MemorySegment _ = (MemorySegment)
+                    Holder.DIV.invokeExact((SegmentAllocator) this, 0, 1, closable(first), closable(second));
             return true;
         } catch (RuntimeException | Error thrown) {
             if (!began && thrown instanceof IllegalStateException) {

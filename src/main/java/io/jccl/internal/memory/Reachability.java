@@ -18,9 +18,11 @@ public final class Reachability {
     /** For memory that is readable. */
     public static void checkWritable(Region memory, String name) {
         if (memory.isReadOnly()) {
-            throw new IllegalArgumentException(name + " is read-only, and this call receives into it; pass writable memory");
+            throw new IllegalArgumentException(
+                    name + " is read-only, and this call receives into it; pass writable memory");
         } else if (memory.repeats()) {
-            throw new IllegalArgumentException(name + " names an element twice, and this call receives into it; give each element its own place");
+            throw new IllegalArgumentException(
+                    name + " names an element twice, and this call receives into it; give each element its own place");
         }
     }
 

@@ -1,11 +1,10 @@
 package io.jccl.internal.memory;
 
-import java.util.List;
-
 import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -160,7 +159,10 @@ public final class Region {
     }
 
     public boolean isAlive() {
-        return !closable || (pieces == null ? segment.scope().isAlive() : pieces.arenas.stream().allMatch(Region::isAlive));
+        return !closable
+                || (pieces == null
+                        ? segment.scope().isAlive()
+                        : pieces.arenas.stream().allMatch(Region::isAlive));
     }
 
     /** All of native memory if the region is addressable. Either way, {@link #address} gives offsets into it. */
@@ -176,8 +178,13 @@ public final class Region {
     @SuppressWarnings("ReferenceEquality")
     public boolean overlaps(Region other) {
         if (pieces != null || other.pieces != null) {
-            return bytes > 0 && other.bytes > 0 && (pieces != null ? overlapsPieces(pieces, other) : other.overlaps(this));
-        } else if (other.start >= start + bytes || start >= other.start + other.bytes || bytes == 0 || other.bytes == 0) {
+            return bytes > 0
+                    && other.bytes > 0
+                    && (pieces != null ? overlapsPieces(pieces, other) : other.overlaps(this));
+        } else if (other.start >= start + bytes
+                || start >= other.start + other.bytes
+                || bytes == 0
+                || other.bytes == 0) {
             return false;
         }
         return (hidesArray() || other.hidesArray())
@@ -272,7 +279,9 @@ public final class Region {
 
     @OutOfLine
     private static boolean overlapsPieces(Pieces own, Region other) {
-        return other.pieces != null ? own.coverage().overlaps(other.pieces.coverage()) : own.coverage().overlaps(new Lattice(other));
+        return other.pieces != null
+                ? own.coverage().overlaps(other.pieces.coverage())
+                : own.coverage().overlaps(new Lattice(other));
     }
 
     /** A word may lie across pieces. */

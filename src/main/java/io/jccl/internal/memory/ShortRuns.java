@@ -14,11 +14,14 @@ final class ShortRuns {
     }
 
     /** The runs lie back to back at {@code address}. */
-    static void copy(Region base, long offsetBytes, long strideBytes, long runs, long runBytes, long address, boolean gathers) {
+    static void copy(
+            Region base, long offsetBytes, long strideBytes, long runs, long runBytes, long address, boolean gathers) {
         Object array = base.array();
         long start = base.start() + offsetBytes;
         long unaligned = start | strideBytes | runBytes;
-        int wordBytes = array instanceof double[] || array instanceof long[] ? Long.BYTES : array instanceof float[] || array instanceof int[] ? Integer.BYTES : 0;
+        int wordBytes = array instanceof double[] || array instanceof long[]
+                ? Long.BYTES
+                : array instanceof float[] || array instanceof int[] ? Integer.BYTES : 0;
         if (array != null && wordBytes > 0 && (unaligned & (wordBytes - 1)) == 0 && runs <= Integer.MAX_VALUE) {
             for (long word = 0; word < runBytes; word += wordBytes) {
                 int index = (int) ((start + word) / wordBytes);
@@ -32,19 +35,28 @@ final class ShortRuns {
             copyWords(base, offsetBytes, strideBytes, runs, runBytes, address, gathers);
         } else {
             for (long run = 0; run < runs; run++) {
-                Pieces.copyBetween(base, offsetBytes + run * strideBytes, Region.ADDRESSES, address + run * runBytes, runBytes, gathers);
+                Pieces.copyBetween(
+                        base,
+                        offsetBytes + run * strideBytes,
+                        Region.ADDRESSES,
+                        address + run * runBytes,
+                        runBytes,
+                        gathers);
             }
         }
     }
 
     @OutOfLine
-    private static void copyWords(Region base, long offsetBytes, long strideBytes, long runs, long runBytes, long address, boolean gathers) {
+    private static void copyWords(
+            Region base, long offsetBytes, long strideBytes, long runs, long runBytes, long address, boolean gathers) {
         for (long word = 0; word < runBytes; word += Long.BYTES) {
             for (long run = 0; run < runs; run++) {
                 if (gathers) {
-                    RawMemory.putLong(address + run * runBytes + word, base.getWord(offsetBytes + run * strideBytes + word));
+                    RawMemory.putLong(
+                            address + run * runBytes + word, base.getWord(offsetBytes + run * strideBytes + word));
                 } else {
-                    base.putWord(offsetBytes + run * strideBytes + word, RawMemory.getLong(address + run * runBytes + word));
+                    base.putWord(
+                            offsetBytes + run * strideBytes + word, RawMemory.getLong(address + run * runBytes + word));
                 }
             }
         }

@@ -1,9 +1,8 @@
 package io.jccl.internal.memory;
 
-import io.jccl.api.DataType;
-
 import static java.util.Objects.requireNonNull;
 
+import io.jccl.api.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Lets the library at a span's {@link Region}, which the public API must not show. */

@@ -1,9 +1,9 @@
 package io.jccl.internal.memory;
 
-import java.util.Arrays;
-import java.util.List;
 import io.jccl.internal.jit.OutOfLine;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** Runs of equal length at even distances, along any number of axes, in another region. It takes constant space. */
 public final class Strides extends Pieces {
@@ -53,7 +53,11 @@ public final class Strides extends Pieces {
         return first == counts.length
                 ? base
                 : Region.of(new Strides(
-                        safe(base), Arrays.copyOfRange(keptCounts, first, counts.length), Arrays.copyOfRange(keptStrides, first, counts.length), run, bytes));
+                        safe(base),
+                        Arrays.copyOfRange(keptCounts, first, counts.length),
+                        Arrays.copyOfRange(keptStrides, first, counts.length),
+                        run,
+                        bytes));
     }
 
     @Override
@@ -81,7 +85,13 @@ public final class Strides extends Pieces {
                 ShortRuns.copy(base, at, innerStride, runs, runBytes, other.address(otherOffsetBytes + done), gathers);
             } else {
                 for (long i = 0; i < runs; i++) {
-                    copyBetween(base, at + i * innerStride, other, otherOffsetBytes + done + i * runBytes, runBytes, gathers);
+                    copyBetween(
+                            base,
+                            at + i * innerStride,
+                            other,
+                            otherOffsetBytes + done + i * runBytes,
+                            runBytes,
+                            gathers);
                 }
             }
             done += runs * runBytes;
@@ -93,7 +103,9 @@ public final class Strides extends Pieces {
     protected Region slice(long offsetBytes, long length) {
         long layerBytes = bytes / counts[0];
         List<Region> parts = new ArrayList<>();
-        for (long at = offsetBytes; at < offsetBytes + length; at += parts.getLast().bytes()) {
+        for (long at = offsetBytes;
+                at < offsetBytes + length;
+                at += parts.getLast().bytes()) {
             long left = offsetBytes + length - at;
             long intoLayer = at % layerBytes;
             long[] layers = counts.clone();

@@ -1,9 +1,8 @@
 package io.jccl.internal.operation;
 
-import java.util.concurrent.locks.LockSupport;
-
 import io.jccl.api.Status;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +54,8 @@ public class Completion implements Awaited {
             failure = outcome;
             VarHandle.releaseFence();
             done = true;
-            // With no fence, a thread that is just falling asleep can be missed. Its first sleep is short for that reason.
+            // With no fence, a thread that is just falling asleep can be missed. Its first sleep is short for that
+            // reason.
             if (waiter != null) {
                 LockSupport.unpark(waiter);
             }

@@ -52,8 +52,6 @@ public final class Failure {
         return isSeen() ? new Failure(kind, "this communicator is broken; close it. " + message, cause, seen) : this;
     }
 
-
-
     public Kind kind() {
         return kind;
     }

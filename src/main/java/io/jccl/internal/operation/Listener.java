@@ -1,8 +1,8 @@
 package io.jccl.internal.operation;
 
 import io.jccl.internal.concurrent.Threads;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** What follows an operation's end. It may block or call the library, so it gets a thread of its own. */
 public abstract class Listener implements Runnable {

@@ -9,6 +9,7 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
 
     /** A program that tests this often is waiting in all but name. */
     private static final long TESTING_NANOS = 20_000_000;
+
     private static final Completion NEVER_STARTED = new Completion();
 
     public Label label = Label.NONE;

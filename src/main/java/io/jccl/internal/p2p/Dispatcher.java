@@ -1,16 +1,16 @@
 package io.jccl.internal.p2p;
 
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.connection.RecvConnection;
-import io.jccl.internal.log.Mistakes;
-import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.connection.mesh.Connections;
-import java.util.ArrayList;
 import io.jccl.api.DataType;
-import java.util.List;
-import io.jccl.internal.operation.Failure;
-import io.jccl.internal.memory.Region;
 import io.jccl.internal.connection.Header;
+import io.jccl.internal.connection.RecvConnection;
+import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.log.Mistakes;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.operation.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Takes in envelopes, and brings each message together with its receive, whichever came first. */
 final class Dispatcher {
@@ -29,7 +29,8 @@ final class Dispatcher {
     private boolean accepting = true;
     private boolean closed;
 
-    Dispatcher(Connections connections, Endpoints endpoints, Loopback loopback, SentAhead sentAhead, Mistakes mistakes) {
+    Dispatcher(
+            Connections connections, Endpoints endpoints, Loopback loopback, SentAhead sentAhead, Mistakes mistakes) {
         this.connections = connections;
         this.endpoints = endpoints;
         this.loopback = loopback;
@@ -94,7 +95,8 @@ final class Dispatcher {
         source.readHeader(header);
         int bytes = Envelope.kind(header) == Envelope.EAGER ? (int) Envelope.bytes(header) : 0;
         boolean inline = bytes <= source.inlineBytes;
-        // Only in shared memory can an envelope be too long to be inline. It is then one piece, whose frame has the header.
+        // Only in shared memory can an envelope be too long to be inline. It is then one piece, whose frame has the
+        // header.
         if (!inline && !source.poll(bytes, RecvConnection.NOWHERE)) {
             return false;
         }
@@ -145,7 +147,13 @@ final class Dispatcher {
 
     private UnexpectedMessage keep(Envelope kind, Endpoint from, long payload) {
         UnexpectedMessage message = unexpected.blank();
-        message.describe(kind, Envelope.source(header), Envelope.tag(header), Envelope.type(header), Envelope.bytes(header), Envelope.id(header));
+        message.describe(
+                kind,
+                Envelope.source(header),
+                Envelope.tag(header),
+                Envelope.type(header),
+                Envelope.bytes(header),
+                Envelope.id(header));
         if (kind == Envelope.EAGER) {
             message.keepPayload(Region.ADDRESSES, payload);
         } else if (kind == Envelope.SENT_AHEAD) {

@@ -1,8 +1,5 @@
 package io.jccl.internal.p2p;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.connection.Header;
@@ -13,6 +10,8 @@ import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.operation.Failure;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -117,7 +116,10 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
 
     /** Whether a go-ahead could come, or room is needed that the peer may be waiting for too. */
     boolean needsEnvelopes() {
-        return !announced.isEmpty() || !toPost.isEmpty() || !toClear.isEmpty() || (envelopes != null && envelopes.holdsMessages());
+        return !announced.isEmpty()
+                || !toPost.isEmpty()
+                || !toClear.isEmpty()
+                || (envelopes != null && envelopes.holdsMessages());
     }
 
     boolean progress() {

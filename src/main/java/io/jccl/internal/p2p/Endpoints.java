@@ -15,7 +15,8 @@ final class Endpoints {
     private final Credit.Reporter reporter;
 
     /** A receive that is in no list, and must fail when they all do. */
-    @Nullable Receive stranded;
+    @Nullable
+    Receive stranded;
 
     Endpoints(Connections connections, SentAhead sentAhead, Credit.Reporter reporter) {
         this.sentAhead = sentAhead;

@@ -1,7 +1,6 @@
 package io.jccl.internal.p2p;
 
 import io.jccl.api.DataType;
-
 import io.jccl.internal.connection.Header;
 
 /** The kinds of envelope, and their layout in a {@link Header}. A pair's envelopes all take one path, so they stay in order. */
@@ -26,7 +25,10 @@ enum Envelope {
 
     Header write(Header header, int source, Message message, long id) {
         return header.set(
-                (long) source << Integer.SIZE | (long) message.type.ordinal() << Byte.SIZE | ordinal(), Integer.toUnsignedLong(message.tag), message.bytes, id);
+                (long) source << Integer.SIZE | (long) message.type.ordinal() << Byte.SIZE | ordinal(),
+                Integer.toUnsignedLong(message.tag),
+                message.bytes,
+                id);
     }
 
     static DataType type(Header header) {

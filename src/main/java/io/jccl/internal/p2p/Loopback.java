@@ -9,7 +9,13 @@ final class Loopback {
 
     /** Makes {@code message} stand for the send. */
     UnexpectedMessage send(Send send, UnexpectedMessage message) {
-        message.describe(send.isEager() ? Envelope.EAGER : Envelope.READY_TO_SEND, send.peer, send.tag, send.type, send.bytes, 0);
+        message.describe(
+                send.isEager() ? Envelope.EAGER : Envelope.READY_TO_SEND,
+                send.peer,
+                send.tag,
+                send.type,
+                send.bytes,
+                0);
         if (send.isEager()) {
             message.keepPayload(send.region, 0);
             send.end(null);

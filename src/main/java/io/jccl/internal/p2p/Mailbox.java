@@ -1,14 +1,14 @@
 package io.jccl.internal.p2p;
 
-import io.jccl.internal.log.Mistakes;
-import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.memory.MemoryGoneException;
-import io.jccl.internal.connection.mesh.Connections;
-import io.jccl.api.SendMode;
-import java.util.function.Consumer;
-import java.util.BitSet;
 import io.jccl.api.Communicator;
+import io.jccl.api.SendMode;
+import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.log.Mistakes;
+import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.operation.Failure;
+import java.util.BitSet;
+import java.util.function.Consumer;
 
 /**
  * One communicator's point-to-point messages. A short one is a single envelope. A long one is announced, and streamed in
@@ -93,7 +93,9 @@ public final class Mailbox {
             }
             peer = next;
         }
-        for (int taken = 0; taken < MAX_ENVELOPES_AT_ONCE && (listens || !posted.isEmpty()) && dispatcher.takeEnvelope(); taken++) {
+        for (int taken = 0;
+                taken < MAX_ENVELOPES_AT_ONCE && (listens || !posted.isEmpty()) && dispatcher.takeEnvelope();
+                taken++) {
             moved = true;
         }
         return moved;
@@ -140,8 +142,10 @@ public final class Mailbox {
         if (credit.giveWay(stuck)) {
             mistakes.warnOnce(
                     "budget",
-                    "rank " + connections.rank() + " has used up its budget of " + (budgetBytes >> 10) + " KiB of messages that rank " + peer
-                            + " has not received, and " + (stuck ? "neither can go on" : "none has been received for a long time")
+                    "rank " + connections.rank() + " has used up its budget of " + (budgetBytes >> 10)
+                            + " KiB of messages that rank " + peer
+                            + " has not received, and "
+                            + (stuck ? "neither can go on" : "none has been received for a long time")
                             + ". The budget gives way, and they fill that rank's heap; receive messages in the order that they are sent, or post the receives first");
         }
     }
@@ -248,7 +252,8 @@ public final class Mailbox {
             if (endpoints.of(send.peer).owesEnvelopes() || copy.bytes > SentAhead.MAX_BYTES) {
                 mistakes.warnOnce(
                         "buffered",
-                        send + " is buffered, but MPI allows no background thread, so it goes on only inside this rank's calls of jccl. "
+                        send
+                                + " is buffered, but MPI allows no background thread, so it goes on only inside this rank's calls of jccl. "
                                 + "Do not wait in MPI for its receiver; or ask MPI.InitThread for THREAD_MULTIPLE");
             }
         }

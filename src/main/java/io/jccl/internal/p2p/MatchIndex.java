@@ -1,11 +1,10 @@
 package io.jccl.internal.p2p;
 
-import java.util.SequencedSet;
-
-import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the oldest of many queued items that have the same source and tag, either of which may be a wildcard. */
 final class MatchIndex<T> {
@@ -15,7 +14,9 @@ final class MatchIndex<T> {
     private final Map<Long, SequencedSet<T>> itemsByKey = new HashMap<>();
 
     void add(int source, int tag, T item) {
-        itemsByKey.computeIfAbsent(key(source, tag), _ -> new LinkedHashSet<>(2)).add(item);
+        itemsByKey
+                .computeIfAbsent(key(source, tag), _ -> new LinkedHashSet<>(2))
+                .add(item);
     }
 
     void remove(int source, int tag, T item) {

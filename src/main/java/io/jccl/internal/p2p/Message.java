@@ -1,18 +1,16 @@
 package io.jccl.internal.p2p;
 
-import io.jccl.internal.operation.Label;
-
-import io.jccl.internal.trace.Tracer;
-import java.util.Map;
-import io.jccl.api.DataType;
-
 import io.jccl.api.Communicator;
+import io.jccl.api.DataType;
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
+import io.jccl.internal.trace.Tracer;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A point-to-point operation: a {@link Send} or a {@link Receive}. */
@@ -106,7 +104,11 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
 
     private void record(Tracer.Rows rows) {
         Map<String, Object> details = Map.of(this instanceof Send ? "to" : "from", peer, "bytes", bytes);
-        rows.span(Tracer.MESSAGES_ROW, startNanos, ((this instanceof Send ? "send " : "recv ") + label.text()).strip(), () -> details);
+        rows.span(
+                Tracer.MESSAGES_ROW,
+                startNanos,
+                ((this instanceof Send ? "send " : "recv ") + label.text()).strip(),
+                () -> details);
     }
 
     final void noteMemoryGone(MemoryGoneException gone) {
@@ -114,7 +116,9 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
     }
 
     final String tagText() {
-        String text = tag == Communicator.ANY_TAG ? "any tag" : isPrivate(tag) ? "the tag of a subset() or of values" : "tag " + tag;
+        String text = tag == Communicator.ANY_TAG
+                ? "any tag"
+                : isPrivate(tag) ? "the tag of a subset() or of values" : "tag " + tag;
         return text + Label.suffix(label.text());
     }
 

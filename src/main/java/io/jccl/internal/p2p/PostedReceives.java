@@ -1,11 +1,11 @@
 package io.jccl.internal.p2p;
 
-import io.jccl.internal.concurrent.IntrusiveList;
-import io.jccl.internal.operation.Failure;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.jit.OutOfLine;
-import java.util.function.Consumer;
 import io.jccl.api.Communicator;
+import io.jccl.internal.concurrent.IntrusiveList;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.operation.Failure;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The receives and probes that wait for a message, oldest first. */
 final class PostedReceives {
@@ -80,7 +80,11 @@ final class PostedReceives {
         Receive exact = older(index.oldest(source, tag), index.oldest(Communicator.ANY_SOURCE, tag));
         return Message.isPrivate(tag)
                 ? exact
-                : older(exact, older(index.oldest(source, Communicator.ANY_TAG), index.oldest(Communicator.ANY_SOURCE, Communicator.ANY_TAG)));
+                : older(
+                        exact,
+                        older(
+                                index.oldest(source, Communicator.ANY_TAG),
+                                index.oldest(Communicator.ANY_SOURCE, Communicator.ANY_TAG)));
     }
 
     private static @Nullable Receive older(@Nullable Receive one, @Nullable Receive other) {

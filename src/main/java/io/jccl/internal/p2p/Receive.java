@@ -1,16 +1,15 @@
 package io.jccl.internal.p2p;
 
-import io.jccl.internal.log.Mistakes;
-import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.reduce.Types;
-import io.jccl.api.DataType;
-
 import io.jccl.api.Communicator;
+import io.jccl.api.DataType;
 import io.jccl.api.Status;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
+import io.jccl.internal.reduce.Types;
 import org.jspecify.annotations.Nullable;
 
 /** A receive, or a probe, which is a receive that stops once it is matched. */
@@ -71,7 +70,8 @@ public final class Receive extends Message {
     }
 
     boolean matches(int source, int sentTag) {
-        return (peer == source || peer == Communicator.ANY_SOURCE) && (tag == sentTag || (tag == Communicator.ANY_TAG && !isPrivate(sentTag)));
+        return (peer == source || peer == Communicator.ANY_SOURCE)
+                && (tag == sentTag || (tag == Communicator.ANY_TAG && !isPrivate(sentTag)));
     }
 
     /** Binds it to a message. One that is too long is consumed without a byte of it being stored. */

@@ -1,7 +1,6 @@
 package io.jccl.internal.p2p;
 
 import io.jccl.api.DataType;
-
 import io.jccl.api.SendMode;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.memory.MemoryGoneException;

@@ -1,18 +1,18 @@
 package io.jccl.internal.p2p;
 
-import java.util.Deque;
-import java.util.Set;
-import io.jccl.internal.connection.net.StagedTransfer;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayDeque;
-import io.jccl.internal.connection.mesh.Connections;
-import java.util.function.Consumer;
 import io.jccl.api.Communicator;
-import io.jccl.internal.operation.Failure;
-import io.jccl.internal.memory.Staging;
+import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.connection.net.StagedTransfer;
 import io.jccl.internal.memory.Region;
-import java.util.LinkedHashSet;
+import io.jccl.internal.memory.Staging;
+import io.jccl.internal.operation.Failure;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The payloads of long buffered messages, where MPI allows no background thread. They are handed to MPI at once, with no

@@ -1,9 +1,8 @@
 package io.jccl.internal.p2p;
 
-import io.jccl.internal.connection.Header;
 import io.jccl.api.DataType;
-
 import io.jccl.internal.concurrent.IntrusiveList;
+import io.jccl.internal.connection.Header;
 import io.jccl.internal.memory.Region;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

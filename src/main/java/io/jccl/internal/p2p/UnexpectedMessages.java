@@ -1,13 +1,13 @@
 package io.jccl.internal.p2p;
 
+import io.jccl.api.Communicator;
 import io.jccl.internal.concurrent.IntrusiveList;
-import java.util.Deque;
-import org.jspecify.annotations.Nullable;
 import io.jccl.internal.jit.OutOfLine;
 import java.util.ArrayDeque;
-import io.jccl.api.Communicator;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The messages that wait for a receive, oldest first. */
 final class UnexpectedMessages {
@@ -94,7 +94,9 @@ final class UnexpectedMessages {
             index = new MatchIndex<>();
             indexedChoices = 0;
         }
-        int choice = 1 << ((receive.peer == Communicator.ANY_SOURCE ? ANY_SOURCE : 0) | (receive.tag == Communicator.ANY_TAG ? ANY_TAG : 0));
+        int choice = 1
+                << ((receive.peer == Communicator.ANY_SOURCE ? ANY_SOURCE : 0)
+                        | (receive.tag == Communicator.ANY_TAG ? ANY_TAG : 0));
         if ((indexedChoices & choice) == 0) {
             indexedChoices |= choice;
             for (UnexpectedMessage message = queue.first(); message != null; message = message.next()) {
@@ -105,7 +107,8 @@ final class UnexpectedMessages {
     }
 
     @OutOfLine
-    private static void update(MatchIndex<UnexpectedMessage> index, int choices, UnexpectedMessage message, boolean adds) {
+    private static void update(
+            MatchIndex<UnexpectedMessage> index, int choices, UnexpectedMessage message, boolean adds) {
         for (; choices != 0; choices &= choices - 1) {
             int wildcards = Integer.numberOfTrailingZeros(choices);
             int source = (wildcards & ANY_SOURCE) == 0 ? message.source : Communicator.ANY_SOURCE;

@@ -1,9 +1,10 @@
 package io.jccl.internal.proxy;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashSet;
-import static java.util.Objects.requireNonNull;
 
 /** A proxy's agents. Only those that have lately been busy are polled, so idle communicators cost a waiter nothing. */
 final class Agents {

@@ -1,11 +1,11 @@
 package io.jccl.internal.proxy;
 
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.transport.ThreadLevel;
-import io.jccl.internal.operation.Listener;
 import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Awaited;
+import io.jccl.internal.operation.Listener;
+import io.jccl.internal.transport.ThreadLevel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Drives all of one rank's communicators.
@@ -131,7 +131,10 @@ public final class Proxy {
         Listener.retry();
         long end = System.nanoTime();
         // With many communicators a tick is long, and must still leave a waiting rank's core nearly idle.
-        nextTickNanos = end + (moved ? Math.min(end - start, TICK_NANOS) : Math.clamp(32 * (end - start), TICK_NANOS, 100 * TICK_NANOS));
+        nextTickNanos = end
+                + (moved
+                        ? Math.min(end - start, TICK_NANOS)
+                        : Math.clamp(32 * (end - start), TICK_NANOS, 100 * TICK_NANOS));
         return moved;
     }
 

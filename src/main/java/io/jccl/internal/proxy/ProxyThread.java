@@ -1,9 +1,8 @@
 package io.jccl.internal.proxy;
 
-import io.jccl.internal.log.Log;
-
 import io.jccl.internal.concurrent.Backoff;
 import io.jccl.internal.concurrent.Threads;
+import io.jccl.internal.log.Log;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,10 @@
 package io.jccl.internal.proxy;
 
-import java.util.SequencedSet;
-
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.LinkedHashSet;
 import io.jccl.internal.operation.Awaited;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** The threads that wait on one rank. As many poll as it has cores, for them all, and the rest sleep until their work is done. */
 final class Waiters {

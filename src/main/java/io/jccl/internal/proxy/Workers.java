@@ -22,6 +22,7 @@ public final class Workers {
 
     /** It has room for a channel of each of many communicators, so that a worker need allocate nothing. */
     private final Deque<Job> waiting = new ArrayDeque<>(256);
+
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private volatile boolean stopping;
 

@@ -1,7 +1,7 @@
 package io.jccl.internal.reduce;
 
-import io.jccl.internal.memory.Region;
 import io.jccl.api.DataType;
+import io.jccl.internal.memory.Region;
 
 /** Copies between two of the floating types, rounding once, to nearest even. */
 public final class Conversions {

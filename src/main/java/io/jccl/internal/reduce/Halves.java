@@ -25,7 +25,16 @@ public final class Halves {
         Tiles.Tile floats = tiles.left(DataType.FLOAT32);
         for (long done = 0; done < count; done += TILE_COUNT) {
             int part = (int) Math.min(TILE_COUNT, count - done);
-            if (part % 2 != 0 || !convertPairs(tiles, from, source, sourceAt + done * from.byteSize(), to, target, targetAt + done * to.byteSize(), part)) {
+            if (part % 2 != 0
+                    || !convertPairs(
+                            tiles,
+                            from,
+                            source,
+                            sourceAt + done * from.byteSize(),
+                            to,
+                            target,
+                            targetAt + done * to.byteSize(),
+                            part)) {
                 load(tiles, from, source, sourceAt, done, floats, part);
                 store(tiles, to, floats, target, targetAt, done, part);
             }
@@ -33,7 +42,15 @@ public final class Halves {
     }
 
     /** The quick way between floats and bfloat16. Returns whether it served. */
-    private static boolean convertPairs(Tiles tiles, DataType from, Region source, long sourceAt, DataType to, Region target, long targetAt, int count) {
+    private static boolean convertPairs(
+            Tiles tiles,
+            DataType from,
+            Region source,
+            long sourceAt,
+            DataType to,
+            Region target,
+            long targetAt,
+            int count) {
         boolean narrows = from == DataType.FLOAT32 && to == DataType.BFLOAT16;
         if (!narrows && !(from == DataType.BFLOAT16 && to == DataType.FLOAT32)) {
             return false;

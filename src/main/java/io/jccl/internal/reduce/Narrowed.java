@@ -1,10 +1,10 @@
 package io.jccl.internal.reduce;
 
-import io.jccl.internal.memory.Pieces;
-import java.util.List;
-import io.jccl.internal.memory.Region;
 import io.jccl.api.DataType;
 import io.jccl.internal.memory.Lattice;
+import io.jccl.internal.memory.Pieces;
+import io.jccl.internal.memory.Region;
+import java.util.List;
 
 /** Floats, seen as halves: they are rounded as they are read, and widened as they are written. */
 public final class Narrowed extends Pieces {
@@ -27,9 +27,25 @@ public final class Narrowed extends Pieces {
     @Override
     protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
         if (gathers) {
-            Halves.convert(TILES.get(), DataType.FLOAT32, floats, 2 * offsetBytes, half, other, otherOffsetBytes, length / Short.BYTES);
+            Halves.convert(
+                    TILES.get(),
+                    DataType.FLOAT32,
+                    floats,
+                    2 * offsetBytes,
+                    half,
+                    other,
+                    otherOffsetBytes,
+                    length / Short.BYTES);
         } else {
-            Halves.convert(TILES.get(), half, other, otherOffsetBytes, DataType.FLOAT32, floats, 2 * offsetBytes, length / Short.BYTES);
+            Halves.convert(
+                    TILES.get(),
+                    half,
+                    other,
+                    otherOffsetBytes,
+                    DataType.FLOAT32,
+                    floats,
+                    2 * offsetBytes,
+                    length / Short.BYTES);
         }
     }
 

@@ -85,7 +85,8 @@ public final class Operator {
                     + type + "; use Span.as, or make the op for " + type);
         }
         if (operator.wire != null && type != DataType.FLOAT32) {
-            throw new IllegalArgumentException("the op " + op + " is for FLOAT32, but the span holds " + type + "; leave out via");
+            throw new IllegalArgumentException(
+                    "the op " + op + " is for FLOAT32, but the span holds " + type + "; leave out via");
         }
         if (operator.isBitwise() && Types.isFloating(type)) {
             throw new IllegalArgumentException(

@@ -1,12 +1,11 @@
 package io.jccl.internal.reduce;
 
-import org.jspecify.annotations.Nullable;
-
 import io.jccl.internal.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a vector kernel on data of its own until it beats the tiles, and then puts it to use. */
 final class VectorWarmUp implements Runnable {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public enum Setting {
     BINDING("auto", Scope.LOCAL, Values.oneOf("auto", "mpijar", "ffm")),
     LIBRARY("", Scope.LOCAL, Values::path),
+    THREADS("multiple", Scope.LOCAL, Values.oneOf("multiple", "serialized")),
     SHM("on", Scope.AGREED, Values::onOff),
     ALGORITHM("auto", Scope.AGREED, Values.oneOf(Values.ALGORITHMS)),
     PROTOCOL("auto", Scope.AGREED, Values.oneOf("auto", "ll", "simple")),

@@ -1,15 +1,12 @@
 package io.jccl.internal.trace;
 
-import java.nio.ByteBuffer;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.jccl.internal.log.Log;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.Writer;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -75,8 +72,15 @@ public final class TraceFile {
                     file.truncate(0);
                 }
                 file.position(continues ? file.size() - TAIL.length() : 0);
-                String title = "rank " + rank + " on " + host + (dropped == 0 ? "" : " (" + dropped + " later events dropped)");
-                write(file, new StringBuilder(continues ? "," : head).append('\n').append(label("process_name", rank, 0, title)), rank, events);
+                String title = "rank " + rank + " on " + host
+                        + (dropped == 0 ? "" : " (" + dropped + " later events dropped)");
+                write(
+                        file,
+                        new StringBuilder(continues ? "," : head)
+                                .append('\n')
+                                .append(label("process_name", rank, 0, title)),
+                        rank,
+                        events);
             } catch (IOException failure) {
                 Log.warn("rank " + rank + " could not write the trace " + path + ": " + failure);
             }
@@ -97,7 +101,8 @@ public final class TraceFile {
                     case Tracer.MESSAGES_ROW -> "messages";
                     default -> "channel " + event.row();
                 };
-                out.append(",\n" + label("thread_name", rank, thread, row + " of communicator " + event.communicator()));
+                out.append(
+                        ",\n" + label("thread_name", rank, thread, row + " of communicator " + event.communicator()));
             }
             String details = new TreeMap<>(event.details().get())
                     .entrySet().stream()

@@ -1,7 +1,6 @@
 package io.jccl.internal.trace;
 
 import io.jccl.internal.log.Log;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +57,8 @@ public final class Tracer {
             recorded++;
             events.add(event);
         } else if (dropped++ == 0) {
-            Log.warn("the trace of rank " + rank + " is full at " + MAX_EVENTS + " events, and later ones are dropped; trace a shorter run");
+            Log.warn("the trace of rank " + rank + " is full at " + MAX_EVENTS
+                    + " events, and later ones are dropped; trace a shorter run");
         }
     }
 

@@ -43,7 +43,8 @@ public record SerializedTransport(Transport inner) implements Transport {
         }
     }
 
-    private static void exclusively(Runnable call) {
+    /** Runs a call of MPI's while no other thread of ours is in it. */
+    public static void exclusively(Runnable call) {
         synchronized (MPI) {
             call.run();
         }

@@ -1,9 +1,9 @@
 package io.jccl.internal.watchdog;
 
-import io.jccl.internal.jit.OutOfLine;
-import java.util.LinkedHashMap;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.IntFunction;
 

@@ -31,7 +31,9 @@ final class CloseTally {
         if (--missingParts == 0 && rank == 0) {
             conclude(spoilt || envelopesNotTaken != 0);
         } else if (missingParts == 0) {
-            audience.tell((rank - 1) / 2, ControlMessage.of(ControlMessage.Kind.SUBTREE_GONE, rank, runs, envelopesNotTaken, spoilt));
+            audience.tell(
+                    (rank - 1) / 2,
+                    ControlMessage.of(ControlMessage.Kind.SUBTREE_GONE, rank, runs, envelopesNotTaken, spoilt));
         }
     }
 

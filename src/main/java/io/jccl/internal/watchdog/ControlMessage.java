@@ -125,7 +125,9 @@ public record ControlMessage(
                     bytes.getLong(),
                     bytes.getLong(),
                     bytes.getLong(),
-                    bytes.getLong(), bytes.getInt(), getText(bytes)));
+                    bytes.getLong(),
+                    bytes.getInt(),
+                    getText(bytes)));
         }
         return new ControlMessage(kind, from, finishedRuns, disputedRun, envelopes, abandoned, calls, getText(bytes));
     }

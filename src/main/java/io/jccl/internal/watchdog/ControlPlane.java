@@ -1,7 +1,5 @@
 package io.jccl.internal.watchdog;
 
-import java.util.function.Consumer;
-
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.net.StagedTransfer;
@@ -17,6 +15,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 
 /** Carries the control messages of all communicators on one transport, on a tag of their own. Any thread may use it. */
 public final class ControlPlane {

@@ -66,7 +66,10 @@ public final class Departures {
     }
 
     private void tell(ControlMessage.Kind kind, String reason, BitSet abandonedPeers) {
-        peers.tellAll(kind, peer -> peers.compose(kind, Long.MAX_VALUE, mailbox.envelopesQueuedFor(peer), abandonedPeers.get(peer), reason));
+        peers.tellAll(
+                kind,
+                peer -> peers.compose(
+                        kind, Long.MAX_VALUE, mailbox.envelopesQueuedFor(peer), abandonedPeers.get(peer), reason));
     }
 
     /** Drops buffered messages to peers that have closed without them. */

@@ -42,7 +42,8 @@ final class MismatchDetector {
         } else {
             long count = Signature.isPaired(found.theirs.what()) ? 0 : found.theirs.count();
             readInHeaders.put(
-                    found.peer, new CallLog.Entry(theirRun, 0, found.theirs.what(), count, found.theirs.detail(), 0, ""));
+                    found.peer,
+                    new CallLog.Entry(theirRun, 0, found.theirs.what(), count, found.theirs.detail(), 0, ""));
         }
         inquire(Math.min(theirRun, calls.currentRun()), note, readInHeaders);
     }

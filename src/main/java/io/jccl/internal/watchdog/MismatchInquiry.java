@@ -1,12 +1,9 @@
 package io.jccl.internal.watchdog;
 
-import java.util.BitSet;
-
 import io.jccl.internal.channel.CallLog;
-import io.jccl.internal.channel.Signature;
 import io.jccl.internal.operation.Failure;
+import java.util.BitSet;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +51,8 @@ final class MismatchInquiry {
     Failure verdict() {
         Set<String> notes = new LinkedHashSet<>();
         reports(ownReport)
-                .filter(message -> message.kind() == ControlMessage.Kind.MISMATCH && !message.text().isEmpty())
+                .filter(message -> message.kind() == ControlMessage.Kind.MISMATCH
+                        && !message.text().isEmpty())
                 .map(ControlMessage::text)
                 .distinct()
                 .limit(MAX_NOTES)
@@ -76,7 +74,8 @@ final class MismatchInquiry {
     }
 
     private Stream<ControlMessage> reports(ControlMessage own) {
-        return Stream.of(List.of(own), peers.latest.values(), peers.mismatches.values()).flatMap(Collection::stream);
+        return Stream.of(List.of(own), peers.latest.values(), peers.mismatches.values())
+                .flatMap(Collection::stream);
     }
 
     /** By rank, for the first collective in which they are seen to differ. */

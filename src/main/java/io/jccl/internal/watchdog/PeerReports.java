@@ -1,18 +1,19 @@
 package io.jccl.internal.watchdog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.internal.channel.CallLog;
 import io.jccl.internal.channel.CallQueue;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.p2p.Mailbox;
 import java.util.BitSet;
 import java.util.List;
-import io.jccl.internal.p2p.Mailbox;
-import java.util.SortedMap;
 import java.util.Queue;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** What one communicator's ranks have told each other by control message. */
 final class PeerReports {
@@ -36,10 +37,12 @@ final class PeerReports {
     final SortedMap<Integer, ControlMessage> goodbyes = new TreeMap<>();
 
     /** The first failure that a peer reported. */
-    @Nullable ControlMessage failure;
+    @Nullable
+    ControlMessage failure;
 
     /** The latest word that names ranks as missing from a collective. */
-    @Nullable ControlMessage missing;
+    @Nullable
+    ControlMessage missing;
 
     /** Whether a rank has given the communicator up, so that no tally will end. */
     boolean discarded;
@@ -52,7 +55,8 @@ final class PeerReports {
     PeerReports(Connections connections, ControlPlane controlPlane, CallQueue calls, Mailbox mailbox) {
         this.connections = connections;
         this.controlPlane = controlPlane;
-        this.inbox = controlPlane.openInbox(connections.address(connections.rank()).serial());
+        this.inbox =
+                controlPlane.openInbox(connections.address(connections.rank()).serial());
         this.calls = calls;
         this.mailbox = mailbox;
         this.audience = new Audience(connections, controlPlane);
@@ -75,7 +79,8 @@ final class PeerReports {
         for (ControlMessage message = inbox.poll(); message != null; message = inbox.poll()) {
             switch (message.kind()) {
                 case CREDIT -> mailbox.onCredit(message.from(), message.envelopes());
-                case SUBTREE_GONE -> requireNonNull(tally).add(message.finishedRuns(), message.envelopes(), message.abandoned());
+                case SUBTREE_GONE ->
+                    requireNonNull(tally).add(message.finishedRuns(), message.envelopes(), message.abandoned());
                 case ALL_GONE -> requireNonNull(tally).conclude(message.abandoned());
                 default -> received |= file(message);
             }
@@ -109,7 +114,8 @@ final class PeerReports {
 
     /** A control message with this rank's latest calls, or for a mismatch those up to the disputed one. */
     ControlMessage compose(ControlMessage.Kind kind, long disputed, long envelopes, boolean abandoned, String text) {
-        List<CallLog.Entry> entries = calls.log().upTo(Math.min(disputed, calls.currentRun()), ControlMessage.MAX_CALLS);
+        List<CallLog.Entry> entries =
+                calls.log().upTo(Math.min(disputed, calls.currentRun()), ControlMessage.MAX_CALLS);
         return new ControlMessage(kind, rank(), calls.finishedRuns(), disputed, envelopes, abandoned, entries, text);
     }
 

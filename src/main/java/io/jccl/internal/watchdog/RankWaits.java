@@ -1,10 +1,10 @@
 package io.jccl.internal.watchdog;
 
+import io.jccl.internal.log.Mistakes;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.jccl.internal.log.Mistakes;
-import java.util.BitSet;
-import java.util.ArrayList;
 
 /** What one rank waits for, over all of its communicators. Ranks are those of the transport. */
 public final class RankWaits {
@@ -15,7 +15,8 @@ public final class RankWaits {
     /** Whether a thread is blocked, and is likely all that the program does. */
     boolean blocked;
 
-    @Nullable Mistakes mistakes;
+    @Nullable
+    Mistakes mistakes;
 
     /** Says that something is under way. */
     public void noteMoving() {

@@ -1,15 +1,15 @@
 package io.jccl.internal.watchdog;
 
 import io.jccl.internal.channel.CallQueue;
-import org.jspecify.annotations.Nullable;
+import io.jccl.internal.log.Log;
 import io.jccl.internal.log.Mistakes;
-import java.util.BitSet;
-import java.util.Locale;
+import io.jccl.internal.operation.Attention;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
-import io.jccl.internal.log.Log;
-import io.jccl.internal.operation.Attention;
 import io.jccl.internal.p2p.Message;
+import java.util.BitSet;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the clock on what a rank waits for. It runs only while the program waits and nothing moves. Slow is not broken: only
@@ -57,7 +57,9 @@ final class StallDetector {
     Failure check(long nowNanos, long stillNanos) {
         waits.look(nowNanos);
         boolean waitsNow = waits.attention != Attention.NONE && !waits.onlyProbes;
-        waitedNanos = waiting && waitsNow ? Math.min(stillNanos, waitedNanos + Math.min(nowNanos - lastLookNanos, LONGEST_GAP_NANOS)) : 0;
+        waitedNanos = waiting && waitsNow
+                ? Math.min(stillNanos, waitedNanos + Math.min(nowNanos - lastLookNanos, LONGEST_GAP_NANOS))
+                : 0;
         waiting = waitsNow;
         lastLookNanos = nowNanos;
         // A slow message announces the last collective too: a mismatch in one that only sent may be why it is slow.
@@ -69,7 +71,10 @@ final class StallDetector {
             keepInTouch();
         }
         if (waitedNanos > timeoutNanos) {
-            return new Failure(Failure.Kind.STALL, describe() + ". That is over the timeout; raise it if they are only slow", null);
+            return new Failure(
+                    Failure.Kind.STALL,
+                    describe() + ". That is over the timeout; raise it if they are only slow",
+                    null);
         }
         warn();
         return null;
@@ -101,7 +106,8 @@ final class StallDetector {
         return Math.min(ANNOUNCE_NANOS, timeoutNanos / 3);
     }
 
-    // A peer that has announced this call has a shorter timeout, or came sooner. Either way it needs to know who is here.
+    // A peer that has announced this call has a shorter timeout, or came sooner. Either way it needs to know who is
+    // here.
     private boolean shouldAnnounce(long stillNanos) {
         return stillNanos > announceNanos()
                 || (!peers.latest.isEmpty()
@@ -119,7 +125,9 @@ final class StallDetector {
         if (calls.isBusy() && runWithMissing != calls.currentRun() && waitedNanos > 2 * announceNanos()) {
             BitSet silent = peers.notHeardFrom(calls.currentRun());
             ControlMessage heard = peers.missing;
-            missing = !silent.isEmpty() ? Ranks.describe(silent) : heard != null && heard.finishedRuns() >= calls.finishedRuns() ? heard.text() : "";
+            missing = !silent.isEmpty()
+                    ? Ranks.describe(silent)
+                    : heard != null && heard.finishedRuns() >= calls.finishedRuns() ? heard.text() : "";
             if (!missing.isEmpty()) {
                 runWithMissing = calls.currentRun();
                 peers.tellAll(ControlMessage.Kind.WAITING, missing);
@@ -128,7 +136,8 @@ final class StallDetector {
     }
 
     private String describe() {
-        String waited = String.format(Locale.ROOT, "rank %d has waited %.1f s in ", peers.rank(), waitedNanos / 1e9) + waits.describe();
+        String waited = String.format(Locale.ROOT, "rank %d has waited %.1f s in ", peers.rank(), waitedNanos / 1e9)
+                + waits.describe();
         if (waits.foremost instanceof Message) {
             return waited;
         }
@@ -136,6 +145,7 @@ final class StallDetector {
         if (!silent.isEmpty() || runWithMissing == calls.currentRun()) {
             return waited + "; not heard from: " + (silent.isEmpty() ? missing : Ranks.describe(silent));
         }
-        return waited + "; " + (peers.audience.sparse ? "" : "all ranks have entered it, but ") + "nothing comes from " + Ranks.describe(calls.awaitedPeers());
+        return waited + "; " + (peers.audience.sparse ? "" : "all ranks have entered it, but ") + "nothing comes from "
+                + Ranks.describe(calls.awaitedPeers());
     }
 }

@@ -1,10 +1,10 @@
 package io.jccl.internal.watchdog;
 
-import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.connection.mesh.Connections;
-import java.util.BitSet;
-import io.jccl.internal.p2p.Mailbox;
+import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.operation.Attention;
+import io.jccl.internal.p2p.Mailbox;
+import java.util.BitSet;
 
 /** What a communicator does while nothing moves on it: it looks for circles of waits, and lets its budgets give way. */
 public final class Standstill {
@@ -27,7 +27,13 @@ public final class Standstill {
     private long nextStarvedNanos = FIRST_STARVED_NANOS;
     private long starvedMark = -1;
 
-    Standstill(Connections connections, WaitCircles circles, PeerReports peers, Mailbox mailbox, Waits waits, Mistakes mistakes) {
+    Standstill(
+            Connections connections,
+            WaitCircles circles,
+            PeerReports peers,
+            Mailbox mailbox,
+            Waits waits,
+            Mistakes mistakes) {
         this.connections = connections;
         this.circles = circles;
         this.peers = peers;
@@ -56,7 +62,9 @@ public final class Standstill {
             boolean overdue = nextStarvedNanos > GIVE_WAY_UNPROVED_NANOS;
             nextStarvedNanos += Math.min(nextStarvedNanos, MAX_STARVED_INTERVAL_NANOS);
             mailbox.starvingPeers().stream().forEach(peer -> {
-                circles.suspectStarved(connections.address(connections.rank()).serial(), connections.address(peer).rank());
+                circles.suspectStarved(
+                        connections.address(connections.rank()).serial(),
+                        connections.address(peer).rank());
                 if (overdue) {
                     mailbox.giveWay(peer, false);
                 }
@@ -79,7 +87,8 @@ public final class Standstill {
         }
         waits.findPeers();
         for (int peer = 0; peer < connections.ranks(); peer++) {
-            if (waits.peers.get(peer) || (waits.anyPeer && peer != connections.rank() && !peers.goodbyes.containsKey(peer))) {
+            if (waits.peers.get(peer)
+                    || (waits.anyPeer && peer != connections.rank() && !peers.goodbyes.containsKey(peer))) {
                 rank.peers.set(connections.address(peer).rank());
             }
         }
@@ -87,6 +96,8 @@ public final class Standstill {
         rank.mistakes = mistakes;
         // A thread that only listens is no sign of trouble while the program's own works or sleeps.
         rank.blocked |= waits.attention == Attention.WAITING
-                && (waits.foremost.completion().isAwaitedBy(creator) || !creator.isAlive() || creator.getState() == Thread.State.WAITING);
+                && (waits.foremost.completion().isAwaitedBy(creator)
+                        || !creator.isAlive()
+                        || creator.getState() == Thread.State.WAITING);
     }
 }

@@ -59,7 +59,17 @@ public final class WaitCircles {
     public void tick(long nowNanos) {
         if (probeWanted) {
             probeWanted = false;
-            visit(new WaitProbe(rank, 0, ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE), nowNanos, Long.MAX_VALUE, new BitSet(), new BitSet(), ""), nowNanos);
+            visit(
+                    new WaitProbe(
+                            rank,
+                            0,
+                            ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE),
+                            nowNanos,
+                            Long.MAX_VALUE,
+                            new BitSet(),
+                            new BitSet(),
+                            ""),
+                    nowNanos);
         }
         for (WaitProbe probe = controlPlane.probes.poll(); probe != null; probe = controlPlane.probes.poll()) {
             if (probe.origin() == rank) {
@@ -81,7 +91,9 @@ public final class WaitCircles {
         probe.visited().set(rank);
         probe.needed().or(own.peers);
         int place = probe.visited().cardinality();
-        String text = place <= MAX_DESCRIBED ? "; rank " + rank + " waits in " + own.describe() : place == MAX_DESCRIBED + 1 ? "; and so on" : "";
+        String text = place <= MAX_DESCRIBED
+                ? "; rank " + rank + " waits in " + own.describe()
+                : place == MAX_DESCRIBED + 1 ? "; and so on" : "";
         pass(new WaitProbe(
                 probe.origin(),
                 probe.serial(),
@@ -112,7 +124,8 @@ public final class WaitCircles {
 
     // Only if each had stood still for longer than the round took were they all stuck at one time.
     private void conclude(WaitProbe probe) {
-        if (probe.stillNanos() - (System.nanoTime() - probe.startNanos()) < MIN_STILL_NANOS || !probe.needed().get(rank)) {
+        if (probe.stillNanos() - (System.nanoTime() - probe.startNanos()) < MIN_STILL_NANOS
+                || !probe.needed().get(rank)) {
             return;
         } else if (probe.serial() != 0) {
             communicators.giveWay(probe.serial(), probe.visited());
@@ -122,7 +135,11 @@ public final class WaitCircles {
         if (own.mistakes != null && own.stillNanos >= MIN_STILL_FOR_WARNING_NANOS) {
             own.mistakes.warnOnce(
                     WARNING,
-                    Ranks.describe(probe.visited()) + (probe.visited().cardinality() == 1 ? " waits for itself" : " wait for each other in a circle") + probe.text()
+                    Ranks.describe(probe.visited())
+                            + (probe.visited().cardinality() == 1
+                                    ? " waits for itself"
+                                    : " wait for each other in a circle")
+                            + probe.text()
                             + ". Unless another thread ends one of these waits the job hangs; the timeout setting would make this an error");
         }
     }

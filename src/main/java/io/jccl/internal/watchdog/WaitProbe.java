@@ -1,8 +1,8 @@
 package io.jccl.internal.watchdog;
 
-import java.util.List;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.List;
 
 /**
  * Goes from a waiting rank to those that it waits for, and on from them. A rank that can go on drops it, so if it gets to
@@ -14,12 +14,24 @@ import java.util.BitSet;
  * @param needed the ranks that any of the visited waits for
  * @param text what the first few wait in
  */
-record WaitProbe(int origin, long serial, int priority, long startNanos, long stillNanos, BitSet visited, BitSet needed, String text) {
+record WaitProbe(
+        int origin,
+        long serial,
+        int priority,
+        long startNanos,
+        long stillNanos,
+        BitSet visited,
+        BitSet needed,
+        String text) {
     /** So that both sets and the text fit in a control message. */
     static final int MAX_RANKS = 5000;
 
     void writeTo(ByteBuffer bytes) {
-        bytes.putInt(origin).putLong(serial).putInt(priority).putLong(startNanos).putLong(stillNanos);
+        bytes.putInt(origin)
+                .putLong(serial)
+                .putInt(priority)
+                .putLong(startNanos)
+                .putLong(stillNanos);
         for (BitSet ranks : List.of(visited, needed)) {
             byte[] bits = ranks.toByteArray();
             bytes.putInt(bits.length).put(bits);
@@ -29,7 +41,14 @@ record WaitProbe(int origin, long serial, int priority, long startNanos, long st
 
     static WaitProbe readFrom(ByteBuffer bytes) {
         return new WaitProbe(
-                bytes.getInt(), bytes.getLong(), bytes.getInt(), bytes.getLong(), bytes.getLong(), getRanks(bytes), getRanks(bytes), ControlMessage.getText(bytes));
+                bytes.getInt(),
+                bytes.getLong(),
+                bytes.getInt(),
+                bytes.getLong(),
+                bytes.getLong(),
+                getRanks(bytes),
+                getRanks(bytes),
+                ControlMessage.getText(bytes));
     }
 
     private static BitSet getRanks(ByteBuffer bytes) {

@@ -1,21 +1,22 @@
 package io.jccl.internal.watchdog;
 
-import io.jccl.internal.operation.Operation;
-import io.jccl.internal.channel.CallQueue;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.p2p.Mailbox;
-import io.jccl.internal.channel.Call;
-import io.jccl.internal.p2p.Receive;
-import java.util.function.Consumer;
-import io.jccl.internal.operation.Attention;
-import java.util.BitSet;
 import io.jccl.api.Communicator;
+import io.jccl.internal.channel.Call;
+import io.jccl.internal.channel.CallQueue;
+import io.jccl.internal.operation.Attention;
+import io.jccl.internal.operation.Operation;
+import io.jccl.internal.p2p.Mailbox;
 import io.jccl.internal.p2p.Message;
+import io.jccl.internal.p2p.Receive;
+import java.util.BitSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the program waits for on one communicator, as of the last look. */
 final class Waits {
     /** The operation that it depends on most, and how much. */
-    @Nullable Operation<?> foremost;
+    @Nullable
+    Operation<?> foremost;
 
     Attention attention = Attention.NONE;
 
@@ -80,12 +81,16 @@ final class Waits {
         String unmatched = describeUnmatched();
         return message
                 + (unmatched.isEmpty() ? "" : " (these have come, and match no receive: " + unmatched + ")")
-                + (message.peer() >= 0 && mailbox.starvingPeers().get(message.peer()) ? " (that rank has too many messages that it has not received)" : "");
+                + (message.peer() >= 0 && mailbox.starvingPeers().get(message.peer())
+                        ? " (that rank has too many messages that it has not received)"
+                        : "");
     }
 
     /** The messages that have come from the peer of the foremost receive; empty if there are none. */
     String describeUnmatched() {
-        return foremost instanceof Message message && Mailbox.isUnmatched(message) ? mailbox.describeUnexpected(message.peer()) : "";
+        return foremost instanceof Message message && Mailbox.isUnmatched(message)
+                ? mailbox.describeUnexpected(message.peer())
+                : "";
     }
 
     // Calls finish in order, so whoever waits for one waits for the oldest.

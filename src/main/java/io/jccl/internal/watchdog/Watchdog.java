@@ -1,14 +1,14 @@
 package io.jccl.internal.watchdog;
 
 import io.jccl.internal.channel.CallQueue;
-import org.jspecify.annotations.Nullable;
-import io.jccl.internal.p2p.Receive;
-import io.jccl.internal.log.Mistakes;
-import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.channel.HeaderMismatch;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
-import io.jccl.internal.channel.HeaderMismatch;
+import io.jccl.internal.p2p.Receive;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides when a communicator has failed: by a mismatch, a stall, or a peer that failed or left. Trouble is pushed, in
@@ -37,7 +37,13 @@ public final class Watchdog {
     private @Nullable ControlMessage cause;
 
     public Watchdog(
-            Connections connections, ControlPlane controlPlane, WaitCircles circles, CallQueue calls, Mailbox mailbox, long timeoutNanos, Mistakes mistakes) {
+            Connections connections,
+            ControlPlane controlPlane,
+            WaitCircles circles,
+            CallQueue calls,
+            Mailbox mailbox,
+            long timeoutNanos,
+            Mistakes mistakes) {
         this.peers = new PeerReports(connections, controlPlane, calls, mailbox);
         this.mismatches = new MismatchDetector(peers, calls);
         this.stalls = new StallDetector(peers, calls, mailbox, timeoutNanos, mistakes);
@@ -154,8 +160,12 @@ public final class Watchdog {
         if (cause != null && peers.audience.sparse) {
             peers.tellAll(cause.kind(), cause.text());
         } else if (cause == null && !peersKnow) {
-            String text = failure.kind() == Failure.Kind.ABORTED ? failure.message() : "rank " + peers.rank() + " failed: " + failure.message();
-            peers.tellAll(failure.kind() == Failure.Kind.STALL ? ControlMessage.Kind.STALLED : ControlMessage.Kind.FAILED, text);
+            String text = failure.kind() == Failure.Kind.ABORTED
+                    ? failure.message()
+                    : "rank " + peers.rank() + " failed: " + failure.message();
+            peers.tellAll(
+                    failure.kind() == Failure.Kind.STALL ? ControlMessage.Kind.STALLED : ControlMessage.Kind.FAILED,
+                    text);
         }
     }
 

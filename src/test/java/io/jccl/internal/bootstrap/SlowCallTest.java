@@ -1,8 +1,5 @@
 package io.jccl.internal.bootstrap;
 
-import io.jccl.support.Warnings;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.api.Config;
@@ -12,8 +9,7 @@ import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.ThreadLevel;
 import io.jccl.internal.transport.Transport;
 import io.jccl.internal.transport.threads.ThreadTransport;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
+import io.jccl.support.Warnings;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -31,7 +27,8 @@ class SlowCallTest {
                     warned.await();
                     world.barrier();
                 }));
-        Network network = new Network(transports.getFirst(), new io.jccl.internal.proxy.Proxy(ThreadLevel.ONE_THREAD), true);
+        Network network =
+                new Network(transports.getFirst(), new io.jccl.internal.proxy.Proxy(ThreadLevel.ONE_THREAD), true);
         Request barrier = new Bootstrap(network, _ -> {})
                 .open(settings, transports.getFirst())
                 .async()
@@ -52,7 +49,8 @@ class SlowCallTest {
         barrier.await();
         Shutdown.leave(List.of(network), "returned");
         late.join();
-        assertThat(lines).singleElement()
+        assertThat(lines)
+                .singleElement()
                 .asString()
                 .contains("60.3 s in collective 1, barrier(); not heard from: rank 1");
     }

@@ -1,6 +1,7 @@
 package io.jccl.internal.reduce;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 
 class VectorPaceTest {

@@ -1,8 +1,5 @@
 package io.jccl.launched.mpijar;
 
-import java.util.Arrays;
-import io.jccl.api.SendMode;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,10 +7,12 @@ import io.jccl.Jccl;
 import io.jccl.MpiJar;
 import io.jccl.api.Communicator;
 import io.jccl.api.ReduceOp;
+import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.support.Case;
 import java.nio.IntBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;

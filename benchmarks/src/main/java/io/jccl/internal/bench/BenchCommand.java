@@ -63,7 +63,8 @@ public final class BenchCommand implements Callable<Integer> {
     private boolean run(Communicator world, RunSettings settings, @Nullable Mpi mpi) {
         PrintWriter out = spec.commandLine().getOut();
         if (!options.growths().isEmpty()) {
-            return new GrowthBenchmark(world, settings).run(options.growths(), Report.Environment.of(world.size(), mpi), out, options.reportFile);
+            return new GrowthBenchmark(world, settings)
+                    .run(options.growths(), Report.Environment.of(world.size(), mpi), out, options.reportFile);
         } else if (options.patterns().isEmpty()) {
             return new Benchmark(world, settings, mpi).run(out, options.reportFile);
         }

@@ -1,28 +1,28 @@
 package io.jccl.internal.bench;
 
-import io.jccl.internal.bootstrap.ThreadJob;
-import io.jccl.api.Codec;
-import io.jccl.api.Grid;
-import io.jccl.internal.settings.Setting;
-import io.jccl.api.Communicator;
-import java.util.ArrayList;
-import io.jccl.api.Span;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Arrays;
-import io.jccl.internal.settings.Settings;
-import java.lang.foreign.Arena;
-import java.util.HashMap;
-import io.jccl.api.Stencil;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Map;
-import io.jccl.api.Prepared;
-import java.util.function.BooleanSupplier;
-import java.util.function.IntConsumer;
 import static java.util.Objects.requireNonNull;
 
+import io.jccl.api.Codec;
+import io.jccl.api.Communicator;
+import io.jccl.api.Grid;
+import io.jccl.api.Prepared;
+import io.jccl.api.Span;
+import io.jccl.api.Stencil;
 import io.jccl.api.Values;
+import io.jccl.internal.bootstrap.ThreadJob;
+import io.jccl.internal.settings.Setting;
+import io.jccl.internal.settings.Settings;
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 
 /** A stencil's and a particle code's exchanges. The field is 64³ doubles and their ghosts, in a grid that wraps round. */
 final class GridPatterns {
@@ -45,7 +45,11 @@ final class GridPatterns {
         double[] field = new double[SIDE * SIDE * SIDE];
         int[] extent = {SIDE - 2, SIDE - 2, 1};
         PatternPeer.Shift shift = new PatternPeer.Shift(
-                new int[] {1, 1, SIDE - 2}, (world.rank() + 1) % world.size(), new int[] {1, 1, 0}, (world.rank() + world.size() - 1) % world.size(), extent);
+                new int[] {1, 1, SIDE - 2},
+                (world.rank() + 1) % world.size(),
+                new int[] {1, 1, 0},
+                (world.rank() + world.size() - 1) % world.size(),
+                extent);
         Span face = Span.of(field).box(SHAPE, shift.sentCorner(), extent);
         Span ghosts = Span.of(field).box(SHAPE, shift.receivedCorner(), extent);
         return shifting(world, field, List.of(shift), () -> world.sendRecv(face, shift.to(), ghosts, shift.from(), 0));
@@ -61,9 +65,12 @@ final class GridPatterns {
         AtomicReference<Map<Integer, byte[]>> received = new AtomicReference<>(Map.of());
         return new Workload(
                         () -> received.set(values.exchange(sent)),
-                        peer -> peer.allToAllV(Stream.of(dense).mapToInt(part -> part.length).toArray()),
+                        peer -> peer.allToAllV(
+                                Stream.of(dense).mapToInt(part -> part.length).toArray()),
                         value -> Arrays.fill(particles, (byte) value),
-                        () -> sent.keySet().stream().allMatch(peer -> requireNonNull(received.get()).getOrDefault(peer, new byte[1])[0] == (byte) (peer + 1)))
+                        () -> sent.keySet().stream()
+                                .allMatch(peer -> requireNonNull(received.get()).getOrDefault(peer, new byte[1])[0]
+                                        == (byte) (peer + 1)))
                 .byHand(() -> world.allToAllBytes(dense));
     }
 
@@ -105,14 +112,20 @@ final class GridPatterns {
                 int[] received = sent.clone();
                 sent[axis] = by < 0 ? 1 : SIDE - 2;
                 received[axis] = by < 0 ? SIDE - 1 : 0;
-                shifts.add(new PatternPeer.Shift(sent, grid.neighbour(world.rank(), axis, by), received, grid.neighbour(world.rank(), axis, -by), extent));
+                shifts.add(new PatternPeer.Shift(
+                        sent,
+                        grid.neighbour(world.rank(), axis, by),
+                        received,
+                        grid.neighbour(world.rank(), axis, -by),
+                        extent));
             }
         }
         Prepared halo = world.prepareHalo(grid, Span.of(field), SHAPE, 1, stencil);
         return shifting(world, field, shifts, () -> halo.start().await());
     }
 
-    private static Workload shifting(Communicator world, double[] field, List<PatternPeer.Shift> shifts, Runnable jccl) {
+    private static Workload shifting(
+            Communicator world, double[] field, List<PatternPeer.Shift> shifts, Runnable jccl) {
         double[] out = new double[SIDE * SIDE];
         double[] in = new double[SIDE * SIDE];
         Runnable byHand = () -> {

@@ -1,20 +1,20 @@
 package io.jccl.internal.bench;
 
-import java.util.stream.LongStream;
-import java.util.concurrent.atomic.AtomicInteger;
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
-import java.util.List;
-import io.jccl.api.Span;
-import java.util.stream.IntStream;
-import io.jccl.api.SendMode;
-import java.util.Locale;
-import java.util.stream.Stream;
 import io.jccl.api.ReduceOp;
+import io.jccl.api.Request;
+import io.jccl.api.SendMode;
+import io.jccl.api.Span;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
-import io.jccl.api.Request;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The things of which a program may have many. Each load runs on a pair of ranks, and returns whether its results were right. */
 enum Growth {
@@ -103,9 +103,10 @@ enum Growth {
         List<Request> requests = new ArrayList<>();
         inTurn(pair, 0, () -> {
             for (int i = 0; i < count; i++) {
-                requests.add(pair.rank() == 0
-                        ? pair.async().send(all.slice(i, 1), 1, i, SendMode.SYNCHRONOUS)
-                        : pair.async().recv(all.slice(count - 1 - i, 1), 0, count - 1 - i));
+                requests.add(
+                        pair.rank() == 0
+                                ? pair.async().send(all.slice(i, 1), 1, i, SendMode.SYNCHRONOUS)
+                                : pair.async().recv(all.slice(count - 1 - i, 1), 0, count - 1 - i));
             }
         });
         Request.awaitAll(requests);
@@ -128,7 +129,9 @@ enum Growth {
         List<CompletableFuture<Long>> sums = new ArrayList<>();
         for (Communicator own : pair.rank() == 0 ? open : open.reversed()) {
             sums.add(CompletableFuture.supplyAsync(
-                    () -> LongStream.range(0, CALLS_IN_A_THREAD).map(_ -> own.allReduce(1, ReduceOp.SUM)).sum(),
+                    () -> LongStream.range(0, CALLS_IN_A_THREAD)
+                            .map(_ -> own.allReduce(1, ReduceOp.SUM))
+                            .sum(),
                     Thread.ofPlatform()::start));
         }
         long total = sums.stream().mapToLong(CompletableFuture::join).sum();

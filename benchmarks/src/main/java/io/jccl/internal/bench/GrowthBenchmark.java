@@ -1,13 +1,13 @@
 package io.jccl.internal.bench;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.jccl.api.Communicator;
-import java.util.List;
-import java.io.PrintWriter;
 import io.jccl.api.ReduceOp;
+import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code jccl bench growth}: what each of many things costs, at n and at 10n. Ranks 0 and 1 do the work. */
 final class GrowthBenchmark {
@@ -19,7 +19,8 @@ final class GrowthBenchmark {
     /** Times are for one item. The ratio is of the larger count's to the smaller's. */
     record Figures(Growth of, int count, double timeUs, double largeTimeUs, double ratio, long wrong) {}
 
-    record GrowthReport(int formatVersion, String test, Report.Environment environment, List<Figures> rows, long wrong) {}
+    record GrowthReport(
+            int formatVersion, String test, Report.Environment environment, List<Figures> rows, long wrong) {}
 
     private static final List<Column<Figures>> COLUMNS = List.of(
             new Column<>("", "each of", "", 21, Figures::of),
@@ -52,7 +53,8 @@ final class GrowthBenchmark {
                 table.print(rows.getLast());
             }
         }
-        long wrong = new Ranks(world).max(rows.stream().mapToLong(Figures::wrong).sum());
+        long wrong =
+                new Ranks(world).max(rows.stream().mapToLong(Figures::wrong).sum());
         return table.finish(wrong, reportPath, new GrowthReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
     }
 
@@ -69,7 +71,8 @@ final class GrowthBenchmark {
                 for (int repeat = 0; repeat < (large == 1 ? 1 : FACTOR); repeat++) {
                     wrong += growth.load.run(pair, large == 1 ? FACTOR * count : count) ? 0 : 1;
                 }
-                micros[Math.max(0, round)][large] = (double) pair.allReduce(System.nanoTime() - startNanos, ReduceOp.MAX) / 1e3 / FACTOR / count;
+                micros[Math.max(0, round)][large] =
+                        (double) pair.allReduce(System.nanoTime() - startNanos, ReduceOp.MAX) / 1e3 / FACTOR / count;
             }
         }
         return new Figures(

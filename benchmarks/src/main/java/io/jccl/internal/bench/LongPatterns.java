@@ -66,7 +66,8 @@ final class LongPatterns {
                 peer -> ShortPatterns.whole(peer, data, data),
                 value -> Workload.fill(data, value),
                 () -> Workload.holds(data, Workload.sumOfInputs(world)),
-                20_000_000, null);
+                20_000_000,
+                null);
     }
 
     private static Workload allToAll(Communicator world, Arena arena, int count, boolean inPlace) {

@@ -118,7 +118,10 @@ final class Options {
     @Option(names = "--plan", paramLabel = "FILE", description = "Time this MSCCL++ plan; it decides TEST, -o and -r.")
     private @Nullable Path planFile;
 
-    @Option(names = "--only", paramLabel = "LIST", description = "For patterns and growth: just these rows, such as scalar,halo.")
+    @Option(
+            names = "--only",
+            paramLabel = "LIST",
+            description = "For patterns and growth: just these rows, such as scalar,halo.")
     private @Nullable String only;
 
     @Option(names = "--mixed", description = "First run every type, op and kind of memory, as a real program might.")
@@ -204,7 +207,8 @@ final class Options {
             throw new UsageException("--only chooses among patterns; use it as jccl bench patterns --only " + only);
         } else if (!name.equals(suite)) {
             return List.of();
-        } else if (Stream.of(minBytes, maxBytes, stepBytes, stepFactor, sizes, ops, root, mode).anyMatch(Objects::nonNull)) {
+        } else if (Stream.of(minBytes, maxBytes, stepBytes, stepFactor, sizes, ops, root, mode)
+                .anyMatch(Objects::nonNull)) {
             throw new UsageException(
                     suite.equals(PatternBenchmark.NAME)
                             ? "patterns have their own sizes and calls; they take --only, --compare, -n, -w, --batches, -c and -J"

@@ -1,16 +1,13 @@
 package io.jccl.internal.bench;
 
-import java.util.Objects;
-import java.util.Locale;
-
 import io.jccl.api.Communicator;
 import java.io.PrintWriter;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +25,10 @@ final class PatternBenchmark {
             Pattern pattern,
             double timeUs,
             @Nullable Double mpiTimeUs,
-            @Nullable Double ratio, @Nullable Double handTimeUs, @Nullable Double handRatio, long wrong) {}
+            @Nullable Double ratio,
+            @Nullable Double handTimeUs,
+            @Nullable Double handRatio,
+            long wrong) {}
 
     record PatternReport(
             int formatVersion, String test, Report.Environment environment, List<Figures> rows, long wrong) {}
@@ -73,7 +73,11 @@ final class PatternBenchmark {
             new ReportFile(reportPath).requireWritable(world);
         }
         SuiteTable<Figures> table = new SuiteTable<>(
-                world, out, COLUMNS, NAME + ": " + world.size() + " ranks" + (environment.mpi() == null ? "" : ", beside " + environment.mpi()));
+                world,
+                out,
+                COLUMNS,
+                NAME + ": " + world.size() + " ranks"
+                        + (environment.mpi() == null ? "" : ", beside " + environment.mpi()));
         List<Figures> rows = new ArrayList<>();
         for (Pattern pattern : patterns) {
             Figures figures = measure(pattern, pattern.on(world, Arena.ofAuto()));
@@ -88,12 +92,16 @@ final class PatternBenchmark {
                     GridPatterns.messagesInAnExchange(256)));
         }
         long wrong = rows.stream().mapToLong(Figures::wrong).sum();
-        return table.finish(wrong, reportPath, new PatternReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
+        return table.finish(
+                wrong, reportPath, new PatternReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
     }
 
     private Figures measure(Pattern pattern, Workload workload) {
         int iterations = settings.iterations() == null ? pattern.iterations : settings.iterations();
-        List<Runnable> sides = Stream.of(workload.jccl(), peer == null ? null : workload.mpi().apply(peer), workload.hand()).filter(Objects::nonNull).toList();
+        List<Runnable> sides = Stream.of(
+                        workload.jccl(), peer == null ? null : workload.mpi().apply(peer), workload.hand())
+                .filter(Objects::nonNull)
+                .toList();
         int hand = sides.size() - 1;
         long startNanos = System.nanoTime();
         for (int round = 0; needsWarmUp(round, System.nanoTime() - startNanos); round++) {
@@ -112,7 +120,9 @@ final class PatternBenchmark {
                 peer == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[1])),
                 peer == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[1] / round[0])),
                 workload.hand() == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[hand])),
-                workload.hand() == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[hand] / round[0])),
+                workload.hand() == null
+                        ? null
+                        : Stats.median(rounds.stream().mapToDouble(round -> round[hand] / round[0])),
                 ranks.sum(!settings.check() || workload.isRight().getAsBoolean() ? 0 : 1));
     }
 
@@ -136,8 +146,4 @@ final class PatternBenchmark {
         long nanos = System.nanoTime() - startNanos;
         return (double) ranks.max(lateNanos == 0 || world.rank() == 0 ? nanos : 0) / 1e3 / iterations;
     }
-
-
-
-
 }

@@ -1,12 +1,12 @@
 package io.jccl.internal.bench;
 
+import io.jccl.api.Communicator;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import io.jccl.api.Communicator;
-import java.util.List;
 
 /** The output of a test whose rows are named cases. Rank 0 prints it, and writes the report. */
 final class SuiteTable<T> {

@@ -1,18 +1,18 @@
 package io.jccl.internal.bench;
 
 import io.jccl.api.Communicator;
-import java.nio.ByteOrder;
-import io.jccl.api.Span;
-import java.util.Arrays;
-import java.util.function.Function;
-import io.jccl.api.ReduceOp;
 import io.jccl.api.DataType;
+import io.jccl.api.ReduceOp;
+import io.jccl.api.Span;
 import java.lang.foreign.Arena;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
+import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A model's gradients, as many arrays. Packing by hand copies them to buckets, sums those, and copies them back. */
 final class TensorPatterns {
@@ -48,7 +48,8 @@ final class TensorPatterns {
 
     /** 256 arrays of 64 to 512 bytes. MPI makes a call for each, on direct buffers. */
     static Workload small(Communicator world, Arena arena) {
-        float[][] rows = IntStream.range(0, 256).mapToObj(i -> new float[16 << (i % 4)]).toArray(float[][]::new);
+        float[][] rows =
+                IntStream.range(0, 256).mapToObj(i -> new float[16 << (i % 4)]).toArray(float[][]::new);
         Span all = Span.concat(Stream.of(rows).map(Span::of).toList());
         Span bucket = world.allocate(arena, DataType.FLOAT32, all.count());
         return summing(world, rows, () -> world.allReduce(all, ReduceOp.SUM), peer -> {
@@ -62,14 +63,19 @@ final class TensorPatterns {
     }
 
     private static List<float[][]> modelTensors() {
-        return IntStream.range(0, 200).mapToObj(i -> new float[i % 2 == 0 ? 109 : 1][128 + i % 200]).toList();
+        return IntStream.range(0, 200)
+                .mapToObj(i -> new float[i % 2 == 0 ? 109 : 1][128 + i % 200])
+                .toList();
     }
 
     private static Span concat(List<float[][]> tensors) {
-        return Span.concat(tensors.stream().map(tensor -> tensor.length == 1 ? Span.of(tensor[0]) : Span.of(tensor)).toList());
+        return Span.concat(tensors.stream()
+                .map(tensor -> tensor.length == 1 ? Span.of(tensor[0]) : Span.of(tensor))
+                .toList());
     }
 
-    private static Workload summing(Communicator world, float[][] rows, Runnable jccl, Function<PatternPeer, Runnable> mpi) {
+    private static Workload summing(
+            Communicator world, float[][] rows, Runnable jccl, Function<PatternPeer, Runnable> mpi) {
         return new Workload(
                 jccl,
                 mpi,
@@ -78,7 +84,8 @@ final class TensorPatterns {
     }
 
     private static Runnable bucketed(float[][] rows, Span bucket, IntConsumer sum) {
-        FloatBuffer buffer = bucket.segment().asByteBuffer().order(ByteOrder.nativeOrder()).asFloatBuffer();
+        FloatBuffer buffer =
+                bucket.segment().asByteBuffer().order(ByteOrder.nativeOrder()).asFloatBuffer();
         return () -> {
             for (int first = 0, end = 0; first < rows.length; first = end) {
                 for (buffer.clear(); end < rows.length && rows[end].length <= buffer.remaining(); end++) {

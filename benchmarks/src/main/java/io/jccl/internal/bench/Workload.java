@@ -1,7 +1,5 @@
 package io.jccl.internal.bench;
 
-import org.jspecify.annotations.Nullable;
-
 import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
 import io.jccl.api.Span;
@@ -10,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pattern, bound to its memory.
@@ -20,7 +19,12 @@ import java.util.function.IntConsumer;
  * @param hand the same work over jccl, packed by hand; null where there is nothing to pack
  */
 record Workload(
-        Runnable jccl, Function<PatternPeer, Runnable> mpi, IntConsumer fill, BooleanSupplier isRight, long lateNanos, @Nullable Runnable hand) {
+        Runnable jccl,
+        Function<PatternPeer, Runnable> mpi,
+        IntConsumer fill,
+        BooleanSupplier isRight,
+        long lateNanos,
+        @Nullable Runnable hand) {
     Workload(Runnable jccl, Function<PatternPeer, Runnable> mpi, IntConsumer fill, BooleanSupplier isRight) {
         this(jccl, mpi, fill, isRight, 0, null);
     }

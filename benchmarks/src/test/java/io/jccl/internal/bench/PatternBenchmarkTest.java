@@ -38,10 +38,18 @@ class PatternBenchmarkTest {
     void everyGrowthHasARowAndPassesItsCheck() {
         java.io.StringWriter out = new java.io.StringWriter();
         Options options = Runs.parse("growth -n 2 --batches 1");
-        Jobs.run(3, world -> assertThat(new GrowthBenchmark(world, options.settings())
-                        .run(options.growths(), Report.Environment.of(world.size(), null), new PrintWriter(out), null))
-                .isTrue());
-        assertThat(new Runs.Output(out.toString(), true).column(0)).containsExactlyElementsOf(Stream.of(Growth.values()).map(Growth::toString).toList());
+        Jobs.run(
+                3,
+                world -> assertThat(new GrowthBenchmark(world, options.settings())
+                                .run(
+                                        options.growths(),
+                                        Report.Environment.of(world.size(), null),
+                                        new PrintWriter(out),
+                                        null))
+                        .isTrue());
+        assertThat(new Runs.Output(out.toString(), true).column(0))
+                .containsExactlyElementsOf(
+                        Stream.of(Growth.values()).map(Growth::toString).toList());
     }
 
     @Test

@@ -1,9 +1,5 @@
 package io.jccl.internal.connection.mesh;
 
-import io.jccl.internal.connection.net.StagedTransfer;
-import io.jccl.internal.memory.RawMemory;
-import java.util.BitSet;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.connection.Header;
@@ -12,16 +8,19 @@ import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.net.NetRecvConnection;
 import io.jccl.internal.connection.net.NetSendConnection;
 import io.jccl.internal.connection.net.Route;
+import io.jccl.internal.connection.net.StagedTransfer;
 import io.jccl.internal.connection.shm.HostMemory;
 import io.jccl.internal.connection.shm.SharedHeap;
 import io.jccl.internal.connection.shm.ShmArena;
 import io.jccl.internal.connection.shm.ShmRecvConnection;
 import io.jccl.internal.connection.shm.ShmSendConnection;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.Transport;
 import java.lang.invoke.VarHandle;
 import java.nio.LongBuffer;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -74,11 +73,11 @@ public final class Connections {
         this.addresses = addresses;
         this.rank = rank;
         this.hostOfRank = hostOfRank;
-        
+
         if (host != null && address(rank).hasDirectory()) {
             arena = new ShmArena(host);
             arena.adopt(address(rank).directory(), directoryBytes(host));
-        directory = near(rank).heap().words(address(rank).directory(), directoryBytes(host));
+            directory = near(rank).heap().words(address(rank).directory(), directoryBytes(host));
         } else {
             directory = LongBuffer.allocate(1);
             arena = null;
@@ -159,7 +158,8 @@ public final class Connections {
             }
             if (unconnected.cardinality() < ranks() - 1) {
                 int tag = address(rank).firstTag() + FAR_ENVELOPE_LANE;
-                sources.add(new NetRecvConnection(new Route(transport, Transport.ANY_PEER, tag, Route.NO_TAG, EAGER_BYTES, false)));
+                sources.add(new NetRecvConnection(
+                        new Route(transport, Transport.ANY_PEER, tag, Route.NO_TAG, EAGER_BYTES, false)));
             }
         }
         if (hasNewEnvelopeSources()) {
@@ -177,11 +177,13 @@ public final class Connections {
 
     /** For one payload that goes by the transport, outside every lane. */
     public StagedTransfer aheadTo(int peer) {
-        return StagedTransfer.sender(transport, address(peer).rank(), address(peer).firstTag() + AHEAD_TAG);
+        return StagedTransfer.sender(
+                transport, address(peer).rank(), address(peer).firstTag() + AHEAD_TAG);
     }
 
     public StagedTransfer aheadFrom(int peer) {
-        return StagedTransfer.receiver(transport, address(peer).rank(), address(rank).firstTag() + AHEAD_TAG);
+        return StagedTransfer.receiver(
+                transport, address(peer).rank(), address(rank).firstTag() + AHEAD_TAG);
     }
 
     /** Frees this rank's shared memory, once no peer can be reading it. */

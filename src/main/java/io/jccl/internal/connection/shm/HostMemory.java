@@ -1,7 +1,5 @@
 package io.jccl.internal.connection.shm;
 
-import io.jccl.internal.memory.Region;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
@@ -9,6 +7,7 @@ import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.RawMemory;
+import io.jccl.internal.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
@@ -53,7 +52,10 @@ public final class HostMemory {
     }
 
     public static void warnOfFallback(String cause, String cure) {
-        Log.warnOnce("shm", cause + ", so MPI carries what shared memory would have, which is slower. " + cure + ", or set shm=off");
+        Log.warnOnce(
+                "shm",
+                cause + ", so MPI carries what shared memory would have, which is slower. " + cure
+                        + ", or set shm=off");
     }
 
     /** Returns the offset of a communicator's block in this rank's heap, or {@link SharedHeap#NO_ROOM}. */

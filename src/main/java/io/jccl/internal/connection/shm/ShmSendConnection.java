@@ -19,7 +19,6 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
     private static final int TRANSPORT_PIECE_BYTES = 2 << 20;
 
     private static final int UNCHOSEN = -1;
-    
 
     private final ShmArena memory;
     private final FifoWriter fifo;

@@ -1,7 +1,7 @@
 package io.jccl.internal.connection.shm;
 
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The idle slots of one lane of one rank, for the {@code simple} protocol.

@@ -118,7 +118,8 @@ public final class Json {
         heapBytes += bytes;
         if (heapBytes > Runtime.getRuntime().maxMemory() / 4) {
             throw Refusal.invalid("line " + line + ": reading it would take over a quarter of the heap, which has "
-                    + (Runtime.getRuntime().maxMemory() >> 20) + " MiB; if the file is meant to be so large, raise -Xmx");
+                    + (Runtime.getRuntime().maxMemory() >> 20)
+                    + " MiB; if the file is meant to be so large, raise -Xmx");
         }
     }
 }

@@ -17,6 +17,7 @@ public final class FfmTransport implements MpiTransport {
     private final int size;
     private final int maxTag;
     private final long byteType;
+    private final long statusIgnore;
     private final MemorySegment isend;
     private final MemorySegment issend;
     private final MemorySegment irecv;
@@ -28,6 +29,7 @@ public final class FfmTransport implements MpiTransport {
         this.rank = (int) library.query("MPI_Comm_rank", comm);
         this.size = (int) library.query("MPI_Comm_size", comm);
         this.byteType = library.handle(Abi.Handle.BYTE);
+        this.statusIgnore = library.abi().statusIgnore;
         this.isend = library.function("MPI_Isend");
         this.issend = library.function("MPI_Issend");
         this.irecv = library.function("MPI_Irecv");
@@ -67,7 +69,7 @@ public final class FfmTransport implements MpiTransport {
 
     @Override
     public Transfer receiver(int peerOrAny, int tag) {
-        return new Direct(irecv, peerOrAny == ANY_PEER ? Abi.ANY_SOURCE : peerOrAny, tag);
+        return new Direct(irecv, peerOrAny == ANY_PEER ? library.abi().anySource : peerOrAny, tag);
     }
 
     @Override
@@ -112,7 +114,7 @@ public final class FfmTransport implements MpiTransport {
         public boolean test() {
             if (active) {
                 active = false;
-                library.check(Downcalls.call(test, request, request + Long.BYTES, Abi.STATUS_IGNORE));
+                library.check(Downcalls.call(test, request, request + Long.BYTES, statusIgnore));
                 active = RawMemory.getInt(request + Long.BYTES) == 0;
             }
             return !active;

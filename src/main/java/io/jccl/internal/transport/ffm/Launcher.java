@@ -1,19 +1,35 @@
 package io.jccl.internal.transport.ffm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What can be told of the launcher that started this process, from the environment and from its ancestors. */
 public enum Launcher {
     OPEN_MPI,
-    /** MPICH's, or another that speaks PMI. */
-    PMI,
-    /** A resource manager's, which any MPI may be built for. */
-    PMIX,
+    /** That of MPICH and its kin. */
+    HYDRA,
+
+    /** A resource manager's, such as {@code srun}, which any MPI may be built for. */
+    OTHER,
     NONE;
+
+    /** Those that give a process's rank. */
+    private static final List<String> RANK_VARIABLES =
+            List.of("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PMI_ID");
+
+    /** Debian calls MPICH's libmpich, and MVAPICH 4 has started its numbers again. */
+    private static final List<String> MPICH_LIBRARIES =
+            List.of("libmpi.so.12", "libmpich.so.12", "libmpi.so.0", "libmpi_abi.so.1");
 
     private static final Set<String> PROGRAMS = Set.of(
             "mpirun", "mpiexec", "orterun", "orted", "prterun", "prte", "prted", "hydra_pmi_proxy", "mpiexec.hydra");
@@ -21,29 +37,96 @@ public enum Launcher {
     public static Launcher ofThisProcess() {
         if (System.getenv("OMPI_COMM_WORLD_SIZE") != null) {
             return OPEN_MPI;
-        } else if (System.getenv("PMIX_RANK") != null) {
-            return PMIX;
+        } else if (System.getenv("MPI_LOCALNRANKS") != null
+                && (System.getenv("PMI_RANK") != null || System.getenv("PMI_PORT") != null)) {
+            return HYDRA;
         }
-        return System.getenv("PMI_RANK") != null ? PMI : NONE;
+        return rankVariable() != null || System.getenv("PMI_PORT") != null || number("SLURM_STEP_NUM_TASKS") > 1
+                ? OTHER
+                : NONE;
     }
 
-    /** How many ranks the launcher says that it started; 0 if it does not say. */
+    /** How many ranks the launcher has started at least, by what it says. One inside a Slurm step is the one that counts. */
     public static int announcedRanks() {
-        String ranks = System.getenv().getOrDefault("OMPI_COMM_WORLD_SIZE", System.getenv("PMI_SIZE"));
-        return ranks != null && ranks.matches("\\d{1,9}") ? Integer.parseInt(ranks) : 0;
+        Launcher launcher = ofThisProcess();
+        if (launcher == OPEN_MPI) {
+            return number("OMPI_COMM_WORLD_SIZE");
+        }
+        int ranks = Math.max(
+                number("PMI_SIZE"), launcher == HYDRA ? number("MPI_LOCALNRANKS") : number("SLURM_STEP_NUM_TASKS"));
+        for (String variable : RANK_VARIABLES) {
+            ranks = Math.max(ranks, number(variable) + 1);
+        }
+        return ranks;
     }
 
-    /** The versioned names of the libraries that work with it. MPICH's own ABI comes last, to be refused by name. */
+    /** Whether the rank that the environment speaks of is a process that started this one. MPI would abort a second claimant. */
+    public static boolean isHelperOfARank() {
+        String variable = rankVariable();
+        String entry = '\0'
+                + (variable == null ? "SLURM_PROCID" : variable)
+                + '='
+                + System.getenv(variable == null ? "SLURM_PROCID" : variable)
+                + '\0';
+        for (String pid = parentOf("self"); ('\0' + procFile(pid, "environ")).contains(entry); pid = parentOf(pid)) {
+            String maps = procFile(pid, "maps");
+            if (maps.contains("/libmpi.so") || maps.contains("/libmpich.so") || maps.contains("/libmpi_abi.so")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String parentOf(String pid) {
+        String status = procFile(pid, "status");
+        int start = status.indexOf("PPid:");
+        return start < 0
+                ? "0"
+                : status.substring(start + "PPid:".length(), status.indexOf('\n', start))
+                        .strip();
+    }
+
+    /** Empty for a process that is gone, or another user's. */
+    private static String procFile(String pid, String name) {
+        try (InputStream file = new FileInputStream("/proc/" + pid + "/" + name)) {
+            return new String(file.readAllBytes(), UTF_8);
+        } catch (IOException unreadable) {
+            return "";
+        }
+    }
+
+    private static @Nullable String rankVariable() {
+        for (String variable : RANK_VARIABLES) {
+            if (System.getenv(variable) != null) {
+                return variable;
+            }
+        }
+        return null;
+    }
+
+    /** 0 if the variable is not set to one. */
+    private static int number(String variable) {
+        String value = System.getenv(variable);
+        return value != null && value.matches("\\d{1,9}") ? Integer.parseInt(value) : 0;
+    }
+
+    /** The versioned names of the libraries that work with it, the likeliest first. */
     List<String> libraryNames() {
-        return switch (this) {
-            case OPEN_MPI -> List.of("libmpi.so.40");
-            case PMI -> List.of("libmpi_abi.so.1", "libmpi.so.12");
-            case PMIX, NONE -> List.of("libmpi.so.40", "libmpi_abi.so.1");
-        };
+        if (this == OPEN_MPI) {
+            return List.of("libmpi.so.40", "libmpi_abi.so.1");
+        }
+        List<String> names = new ArrayList<>(this == HYDRA ? List.of() : List.of("libmpi.so.40"));
+        names.addAll(MPICH_LIBRARIES);
+        return names;
     }
 
     /** The folders of the launcher's own installation that may hold its library. */
     static List<Path> libraryFolders() {
+        // Open MPI 5 says where it is, which matters when its PRRTE is installed elsewhere.
+        String announced = System.getenv("OMPI_LIBDIR_LOC");
+        if (announced != null && ofThisProcess() != HYDRA && Files.isDirectory(Path.of(announced))) {
+            return List.of(Path.of(announced));
+        }
         for (Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
                 ancestor.isPresent();
                 ancestor = ancestor.get().parent()) {
@@ -54,6 +137,7 @@ public enum Launcher {
                     String multiarch = System.getProperty("os.arch").replace("amd64", "x86_64") + "-linux-gnu";
                     return List.of(
                             prefix.resolve("lib"),
+                            prefix.resolve("lib/release"),
                             prefix.resolve("lib64"),
                             prefix.resolve("lib").resolve(multiarch));
                 }

@@ -54,7 +54,8 @@ public final class LibraryFinder {
                             ? " cannot be loaded; check what it needs with ldd"
                             : " is not a file; correct the library setting"));
         }
-        throw new JcclException("no MPI library found: looked for " + String.join(" and ", names) + " in " + folders
-                + " and on the system's library path. Install Open MPI, or give the library's path in JCCL_LIBRARY");
+        throw new JcclException(
+                "no MPI library found: looked for " + String.join(", ", names) + " in " + folders
+                        + " and on the system's library path. Install Open MPI or MPICH, or give the library's path in JCCL_LIBRARY");
     }
 }

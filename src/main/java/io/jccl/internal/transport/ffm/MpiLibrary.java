@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** A loaded libmpi whose ABI is known. It stays loaded. */
 public final class MpiLibrary {
     private static final int MAX_TEXT_BYTES = 8192;
+
+    /** Intel MPI's libmpi_abi has two handlers the other way round, so that the standard's number would abort. */
+    private static final long INTEL_ERRORS_RETURN = 0x142;
+
     private static final Map<String, MpiLibrary> LOADED = new HashMap<>();
 
     private final String location;
@@ -27,7 +31,7 @@ public final class MpiLibrary {
         this.symbols = symbols;
         if (symbols.find("MPI_Get_library_version").isEmpty()) {
             throw new JcclException(
-                    location + " is not an MPI library; point the library setting at libmpi.so.40 or libmpi_abi.so.1");
+                    location + " is not an MPI library; point the library setting at your MPI's libmpi.so");
         }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(MAX_TEXT_BYTES + 1);
@@ -76,7 +80,14 @@ public final class MpiLibrary {
     }
 
     public long handle(Abi.Handle handle) {
-        return abi == Abi.OPEN_MPI ? symbols.findOrThrow(handle.openMpiSymbol()).address() : handle.standardValue();
+        if (abi == Abi.STANDARD
+                && handle.standardValue() == Abi.Handle.ERRORS_RETURN.standardValue()
+                && version.startsWith("Intel")) {
+            return INTEL_ERRORS_RETURN;
+        }
+        return abi == Abi.OPEN_MPI
+                ? symbols.findOrThrow(handle.openMpiSymbol()).address()
+                : abi == Abi.MPICH ? handle.mpichValue() : handle.standardValue();
     }
 
     /** Throws unless {@code result} is {@code MPI_SUCCESS}. */
@@ -109,16 +120,19 @@ public final class MpiLibrary {
         }
     }
 
-    // MPICH's own ABI answers -1, and its draft of the standard one, from before MPI 5, has other constants.
+    // MPICH's draft of the standard ABI, from before MPI 5, has other constants. Its name tells it from MPICH's own.
     private Abi identify() {
         if (version.matches("Open MPI v[345]\\..*")
                 && symbols.find(Abi.Handle.COMM_WORLD.openMpiSymbol()).isPresent()) {
             return Abi.OPEN_MPI;
         } else if (majorVersion("MPI_Get_version") >= 5 && majorVersion("MPI_Abi_get_version") == 1) {
             return Abi.STANDARD;
+        } else if (symbols.find("MPIR_Dup_fn").isPresent() && !location.contains("libmpi_abi")) {
+            return Abi.MPICH;
         }
-        throw new JcclException(location + " (" + version + ") has an ABI that jccl does not know; use Open MPI 3 to 5 "
-                + "(libmpi.so.40), or a library with the MPI 5 standard ABI (libmpi_abi.so.1), such as MPICH 5");
+        throw new JcclException(
+                location + " (" + version + ") has an ABI that jccl does not know; use Open MPI 3 to 5 "
+                        + "(libmpi.so.40), MPICH or one of its kin (libmpi.so.12), or a library with the MPI 5 standard ABI (libmpi_abi.so.1)");
     }
 
     private int majorVersion(String name) {

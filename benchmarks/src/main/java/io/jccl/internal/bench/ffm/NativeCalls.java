@@ -18,8 +18,6 @@ import java.util.stream.LongStream;
 
 /** libmpi's call for each collective. A non-blocking one has an I in its name, and a request as its last argument. */
 final class NativeCalls {
-    private static final long IN_PLACE = 1;
-    private static final long STATUS_IGNORE = 0;
 
     private record Signature(String name, List<Long> arguments) {
         Signature(String name, long... arguments) {
@@ -47,7 +45,8 @@ final class NativeCalls {
     Runnable blocking() {
         if (o.row().collective() == Collective.PING_PONG) {
             return Deferred.inTurn(o.sendAndRecvInTurn(
-                    bind("MPI_", sending(o.partner())), bind("MPI_", receiving(o.partner()), STATUS_IGNORE)));
+                    bind("MPI_", sending(o.partner())),
+                    bind("MPI_", receiving(o.partner()), library.abi().statusIgnore)));
         }
         return bind("MPI_", collective());
     }
@@ -61,9 +60,9 @@ final class NativeCalls {
     }
 
     private Signature collective() {
-        long send = o.inPlace() ? IN_PLACE : address(o.send());
+        long send = o.inPlace() ? library.abi().inPlace : address(o.send());
         long recv = address(o.inPlace() ? o.whole() : o.recv());
-        long part = o.inPlace() ? IN_PLACE : address(o.recv());
+        long part = o.inPlace() ? library.abi().inPlace : address(o.recv());
         long op = library.handle(Handles.of(o.row().op()));
         long own = o.blocks().count(o.rank());
         long counts = ints(o.blocks()::count);
@@ -100,7 +99,7 @@ final class NativeCalls {
                                 o.previous(),
                                 TAG,
                                 world,
-                                STATUS_IGNORE)
+                                library.abi().statusIgnore)
                         : new Signature(
                                 "Sendrecv",
                                 send,
@@ -114,7 +113,7 @@ final class NativeCalls {
                                 o.previous(),
                                 TAG,
                                 world,
-                                STATUS_IGNORE);
+                                library.abi().statusIgnore);
             case PING_PONG -> throw new IllegalArgumentException("a ping-pong is two calls");
         };
     }
@@ -130,7 +129,7 @@ final class NativeCalls {
     private Deferred started(Signature call) {
         long request = arena.allocate(ValueLayout.JAVA_LONG).address();
         Runnable start = bind("MPI_I", new Signature(call.name().toLowerCase(Locale.ROOT), call.arguments()), request);
-        Runnable wait = NativeCall.of(library, "MPI_Wait", request, STATUS_IGNORE);
+        Runnable wait = NativeCall.of(library, "MPI_Wait", request, library.abi().statusIgnore);
         return new Deferred() {
             @Override
             public void start() {

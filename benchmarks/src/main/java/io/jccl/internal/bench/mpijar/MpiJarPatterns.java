@@ -1,18 +1,17 @@
 package io.jccl.internal.bench.mpijar;
 
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.DoubleBuffer;
-import java.util.function.Function;
-
 import io.jccl.api.DataType;
 import io.jccl.api.Span;
 import io.jccl.internal.bench.PatternPeer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -84,13 +83,15 @@ public final class MpiJarPatterns implements PatternPeer {
     @Override
     public Runnable shift(int[] shape, List<Shift> shifts) {
         DoubleBuffer field = MPI.newDoubleBuffer(shape[0] * shape[1] * shape[2]);
-        Function<int[], DoubleBuffer> from = corner -> MPI.slice(field, (corner[0] * shape[1] + corner[1]) * shape[2] + corner[2]);
+        Function<int[], DoubleBuffer> from =
+                corner -> MPI.slice(field, (corner[0] * shape[1] + corner[1]) * shape[2] + corner[2]);
         List<Runnable> calls = new ArrayList<>();
         for (Shift shift : shifts) {
             Datatype box = boxType(shape, shift.extent());
             DoubleBuffer sent = from.apply(shift.sentCorner());
             DoubleBuffer received = from.apply(shift.receivedCorner());
-            calls.add((Action) () -> MPI.COMM_WORLD.sendRecv(sent, 1, box, shift.to(), 0, received, 1, box, shift.from(), 0));
+            calls.add((Action)
+                    () -> MPI.COMM_WORLD.sendRecv(sent, 1, box, shift.to(), 0, received, 1, box, shift.from(), 0));
         }
         return () -> calls.forEach(Runnable::run);
     }

@@ -1,0 +1,257 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.api.Communicator;
+import io.jccl.api.Span;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What stands behind a {@link Comm}: jccl's communicator, and all that MPI keeps with one. */
+final class CommState {
+    private static final AtomicLong HANDLES = new AtomicLong(Comm.WORLD);
+
+    final long handle;
+    final int[] worldRanks;
+    final int rank;
+    final Attributes attributes = new Attributes();
+    final Map<String, String> hints = Collections.synchronizedMap(new LinkedHashMap<>());
+    final @Nullable Topology topology;
+    volatile Errhandler handler;
+    volatile String name = "";
+
+    /** The request of the {@code iDup} that made it. */
+    @Nullable
+    Request making;
+
+    /** The first carries the program's calls. With a topology, a second keeps its neighbours' messages apart from those. */
+    private final Supplier<List<Communicator>> maker;
+
+    private volatile @Nullable BlockingOperations blocking;
+    private volatile List<Communicator> made = List.of();
+    private final Map<String, BlockingOperations> byLabel = new ConcurrentHashMap<>();
+
+    /** The program's handle, and each request or message that has yet to finish. It closes when none is left. */
+    private final AtomicInteger users = new AtomicInteger(1);
+
+    /** Subsets are told apart by their order, so each waits for those that were started before it. */
+    private CompletableFuture<?> lastSubset = CompletableFuture.completedFuture(null);
+
+    private CommState(
+            long handle,
+            int[] worldRanks,
+            Errhandler handler,
+            @Nullable Topology topology,
+            Supplier<List<Communicator>> maker) {
+        this.handle = handle;
+        this.worldRanks = worldRanks;
+        this.rank = Group.indexIn(worldRanks, Environment.worldRank);
+        this.handler = handler;
+        this.topology = topology;
+        this.maker = maker;
+        Environment.OPEN.put(handle, this);
+    }
+
+    static CommState predefined(long handle, String name, int[] worldRanks, Supplier<Communicator> maker) {
+        CommState state = new CommState(handle, worldRanks, MPI.ERRORS_ARE_FATAL, null, () -> List.of(maker.get()));
+        state.name = name;
+        return state;
+    }
+
+    Communicator communicator() {
+        return blocking().communicator();
+    }
+
+    BlockingOperations blocking() {
+        BlockingOperations known = blocking;
+        return known != null ? known : make();
+    }
+
+    /** jccl cannot tell two combiners apart, but it can their labels. */
+    BlockingOperations labelled(String label) {
+        return byLabel.computeIfAbsent(
+                label, _ -> new BlockingOperations(communicator().named(label)));
+    }
+
+    Communicator neighbourhood() {
+        blocking();
+        return made.getLast();
+    }
+
+    <T extends Topology> T topology(Class<T> kind) {
+        Fault.unless(
+                kind.isInstance(topology),
+                MPI.ERR_TOPOLOGY,
+                "the communicator does not have the topology that this call needs");
+        return kind.cast(requireNonNull(topology));
+    }
+
+    int checkedRank(int peer) {
+        if (peer < 0 || peer >= worldRanks.length) {
+            throw new Fault(MPI.ERR_RANK, "the rank is " + peer + "; give one from 0 to " + (worldRanks.length - 1));
+        }
+        return peer;
+    }
+
+    Communicator checkedDestination(int peer, int tag) {
+        if (tag < 0) {
+            throw new Fault(MPI.ERR_TAG, "the tag is " + tag + "; give 0 or more");
+        } else if (peer != MPI.PROC_NULL) {
+            checkedRank(peer);
+        }
+        return communicator();
+    }
+
+    Communicator checkedSource(int peer, int tag) {
+        return checkedDestination(peer == MPI.ANY_SOURCE ? 0 : peer, tag == MPI.ANY_TAG ? 0 : tag);
+    }
+
+    boolean isRoot(int root) {
+        if (root < 0 || root >= worldRanks.length) {
+            throw new Fault(MPI.ERR_ROOT, "the root is " + root + "; give a rank from 0 to " + (worldRanks.length - 1));
+        }
+        return root == rank;
+    }
+
+    int[] ranksOf(Group group) {
+        int[] ranks = Group.translate(Group.membersOf(group), worldRanks);
+        Fault.unless(
+                IntStream.of(ranks).allMatch(own -> own >= 0),
+                MPI.ERR_GROUP,
+                "the group has ranks that the communicator has not");
+        return ranks;
+    }
+
+    /** This rank in a communicator that would have the topology. */
+    int placeIn(Topology wanted) {
+        Fault.unless(
+                wanted.ranks() <= worldRanks.length,
+                MPI.ERR_ARG,
+                "the topology has more nodes than the communicator has ranks");
+        return rank < wanted.ranks() ? rank : MPI.UNDEFINED;
+    }
+
+    CommState duplicate() {
+        List<Communicator> copies = withNeighbourhood(communicator().duplicate(), topology);
+        return copyWith(() -> copies).ready();
+    }
+
+    /** A subset of all ranks takes no place in the order of collectives, so a thread can make it while the program goes on. */
+    CommState startDuplicate() {
+        CompletableFuture<List<Communicator>> copies = inTurn(() -> withNeighbourhood(
+                communicator().subset(IntStream.range(0, worldRanks.length).toArray()), topology));
+        CommState copy = copyWith(copies::join);
+        // A message to itself is a request of jccl's, which can be awaited together with any other.
+        Communicator signal =
+                requireNonNull(MPI.COMM_WORLD.state).communicator().subset(Environment.worldRank);
+        Span nothing = Span.of(new byte[0]);
+        copy.making = new Request(this, List.of(signal.async().recv(nothing, 0, 0)), false, null);
+        CompletableFuture<?> _ = copies.whenComplete((_, failure) -> {
+            try (signal) {
+                if (failure == null) {
+                    copy.ready();
+                    signal.send(nothing, 0, 0);
+                } else {
+                    signal.abort("iDup failed: " + failure.getMessage());
+                }
+            }
+        });
+        return copy;
+    }
+
+    // The rest return the new communicator's handle, which is 0 for a rank that is left out.
+
+    long split(int colour, int key, @Nullable Topology childTopology) {
+        return adopt(communicator().split(colour, key), childTopology);
+    }
+
+    long splitByHost(boolean joins, int key) {
+        try (Communicator host = communicator().splitByHost()) {
+            return adopt(host.split(joins ? 0 : -1, key), null);
+        }
+    }
+
+    long subset(int[] ranks) {
+        if (Group.indexIn(ranks, rank) < 0) {
+            return 0;
+        }
+        try {
+            return adopt(inTurn(() -> communicator().subset(ranks)).join(), null);
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
+    }
+
+    long withTopology(Topology wanted) {
+        return split(placeIn(wanted) == MPI.UNDEFINED ? -1 : 0, 0, wanted);
+    }
+
+    void retain() {
+        users.incrementAndGet();
+    }
+
+    void release() {
+        if (users.decrementAndGet() == 0) {
+            close();
+        }
+    }
+
+    void close() {
+        Environment.OPEN.remove(handle);
+        made.forEach(Communicator::close);
+    }
+
+    private BlockingOperations make() {
+        // Not under this object's lock: it may wait for another thread.
+        synchronized (byLabel) {
+            if (blocking == null) {
+                made = maker.get();
+                blocking = new BlockingOperations(made.getFirst());
+            }
+            return requireNonNull(blocking);
+        }
+    }
+
+    private CommState ready() {
+        blocking();
+        return this;
+    }
+
+    private synchronized <T> CompletableFuture<T> inTurn(Supplier<T> subset) {
+        CompletableFuture<T> next = lastSubset.handleAsync(
+                (_, _) -> subset.get(), Thread.ofPlatform().daemon().name("jccl-new-communicator")::start);
+        lastSubset = next;
+        return next;
+    }
+
+    private CommState copyWith(Supplier<List<Communicator>> copies) {
+        CommState copy = new CommState(HANDLES.incrementAndGet(), worldRanks, handler, topology, copies);
+        copy.attributes.copy(attributes);
+        copy.hints.putAll(hints);
+        return copy;
+    }
+
+    private long adopt(@Nullable Communicator child, @Nullable Topology childTopology) {
+        if (child == null) {
+            return 0;
+        }
+        int[] members = new int[child.size()];
+        child.allGather(Span.of(new int[] {Environment.worldRank}), Span.of(members));
+        List<Communicator> both = withNeighbourhood(child, childTopology);
+        return new CommState(HANDLES.incrementAndGet(), members, handler, childTopology, () -> both).ready().handle;
+    }
+
+    private static List<Communicator> withNeighbourhood(Communicator own, @Nullable Topology topology) {
+        return topology == null ? List.of(own) : List.of(own, own.duplicate());
+    }
+}

@@ -1,0 +1,58 @@
+package mpi;
+
+import io.jccl.Jccl;
+import io.jccl.api.Communicator;
+import io.jccl.api.JcclException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** This process's MPI, from {@code Init} to {@code Finalize}. The library tells this package from mpi.jar by this class. */
+final class Environment {
+    static final Map<Long, CommState> OPEN = new ConcurrentHashMap<>();
+    static final AtomicReference<byte @Nullable []> ATTACHED = new AtomicReference<>();
+
+    static volatile boolean running;
+    static volatile @Nullable Thread mainThread;
+    static int threadLevel;
+    static int worldRank;
+
+    private Environment() {}
+
+    static synchronized void start(int level) throws MPIException {
+        if (mainThread != null) {
+            throw new MPIException("MPI is already initialized.");
+        }
+        try {
+            Communicator world = Jccl.init();
+            worldRank = world.rank();
+            int[] ranks = new int[world.size()];
+            for (int rank = 0; rank < ranks.length; rank++) {
+                ranks[rank] = rank;
+            }
+            CommState.predefined(Comm.WORLD, "MPI_COMM_WORLD", ranks, () -> world)
+                    .communicator();
+            CommState.predefined(Comm.SELF, "MPI_COMM_SELF", new int[] {worldRank}, () -> world.subset(worldRank));
+        } catch (JcclException | IllegalArgumentException failure) {
+            throw new MPIException(failure);
+        }
+        MPI.COMM_WORLD.setType(Comm.WORLD);
+        MPI.COMM_SELF.setType(Comm.SELF);
+        threadLevel = level;
+        mainThread = Thread.currentThread();
+        running = true;
+    }
+
+    /** Once every rank has come, whatever it still needed from this one has arrived. */
+    static void finish() throws MPIException {
+        Errors.get(MPI.COMM_WORLD, world -> {
+            world.communicator().named("MPI.Finalize").barrier();
+            running = false;
+            for (CommState state : OPEN.values()) {
+                state.close();
+            }
+            return world;
+        });
+    }
+}

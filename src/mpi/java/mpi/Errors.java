@@ -1,0 +1,113 @@
+package mpi;
+
+import io.jccl.Jccl;
+import io.jccl.api.AbortedException;
+import io.jccl.api.JcclException;
+import io.jccl.api.MismatchException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a call's body, and gives what goes wrong in it to the error handler. */
+final class Errors {
+    /** A rank that only heard of a failure lets the rank that had it print, and set the exit status. */
+    private static final long COURTESY_NANOS = 1_000_000_000;
+
+    /** What may throw MPI's checked exception. */
+    interface Checked<T> {
+        T get() throws MPIException;
+    }
+
+    private Errors() {}
+
+    static <T> T get(@Nullable Comm comm, Function<CommState, T> body) throws MPIException {
+        CommState state = stateOf(comm);
+        try {
+            return body.apply(state);
+        } catch (Fault
+                | JcclException
+                | IllegalArgumentException
+                | IllegalStateException
+                | ArithmeticException thrown) {
+            throw handle(state.handler, thrown);
+        }
+    }
+
+    /** For a call that has no communicator, and so has the handler of {@code COMM_WORLD}. */
+    static <T> T get(Supplier<T> body) throws MPIException {
+        return get(MPI.COMM_WORLD, _ -> body.get());
+    }
+
+    static void run(Runnable body) throws MPIException {
+        get(MPI.COMM_WORLD, state -> {
+            body.run();
+            return state;
+        });
+    }
+
+    static CommState stateOf(@Nullable Comm comm) throws MPIException {
+        MPI.check();
+        CommState state = comm == null ? null : comm.state;
+        if (state == null) {
+            throw handle(
+                    MPI.COMM_WORLD.getErrhandler(),
+                    new Fault(MPI.ERR_COMM, "the communicator is null or has been freed"));
+        }
+        return state;
+    }
+
+    static <T> T unchecked(Checked<T> body) {
+        try {
+            return body.get();
+        } catch (MPIException failure) {
+            throw new IllegalStateException(failure.getMessage(), failure);
+        }
+    }
+
+    /** Ends the job if the handler says so, and otherwise returns the exception. */
+    static MPIException handle(Errhandler handler, RuntimeException thrown) {
+        int errorClass = classOf(thrown);
+        MPIException exception =
+                new MPIException(errorClass, errorClass, nameOf(errorClass) + ": " + thrown.getMessage());
+        exception.initCause(thrown instanceof Fault ? null : thrown);
+        if (handler.handle == Errhandler.getFatal()) {
+            for (long start = System.nanoTime();
+                    thrown instanceof AbortedException && System.nanoTime() - start < COURTESY_NANOS; ) {
+                LockSupport.parkNanos(COURTESY_NANOS / 10);
+            }
+            StringWriter report = new StringWriter();
+            exception.printStackTrace(new PrintWriter(report));
+            System.err.print("jccl: rank " + Environment.worldRank
+                    + " ends the job, as its error handler is MPI.ERRORS_ARE_FATAL: " + report);
+            Jccl.abort(errorClass);
+        }
+        return exception;
+    }
+
+    private static int classOf(RuntimeException thrown) {
+        return switch (thrown) {
+            case Fault fault -> fault.errorClass;
+            case MismatchException _ -> MPI.ERR_NOT_SAME;
+            case JcclException _ ->
+                String.valueOf(thrown.getMessage()).contains("but the message has") ? MPI.ERR_TRUNCATE : MPI.ERR_OTHER;
+            case IllegalStateException _ -> MPI.ERR_REQUEST;
+            default -> MPI.ERR_ARG;
+        };
+    }
+
+    private static String nameOf(int errorClass) {
+        for (java.lang.reflect.Field field : MPI.class.getFields()) {
+            try {
+                if (field.getName().startsWith("ERR_") && field.getInt(null) == errorClass) {
+                    return "MPI_" + field.getName();
+                }
+            } catch (IllegalAccessException impossible) {
+                throw new LinkageError("a public field cannot be read", impossible);
+            }
+        }
+        return "error " + errorClass;
+    }
+}

@@ -1,0 +1,86 @@
+package mpi;
+
+import io.jccl.api.Operations;
+import io.jccl.api.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The neighbour collectives, as a message for each edge on a communicator of their own. */
+record Neighbours(Call call, Topology topology) {
+    void allGather(Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype) {
+        Span sent = call.input(sendbuf, sendcount, sendtype, recvbuf);
+        exchange(_ -> sent, even(call.writable(recvbuf), recvcount, recvtype));
+    }
+
+    void allGatherv(
+            Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int[] counts,
+            int[] displs,
+            Datatype recvtype) {
+        Span sent = call.input(sendbuf, sendcount, sendtype, recvbuf);
+        exchange(_ -> sent, placed(call.writable(recvbuf), counts, displs, recvtype));
+    }
+
+    void allToAll(Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype) {
+        IntFunction<Span> sent = even(Call.readable(sendbuf), sendcount, sendtype);
+        exchange(
+                block -> call.apart(sent.apply(block), sendbuf, recvbuf),
+                even(call.writable(recvbuf), recvcount, recvtype));
+    }
+
+    void allToAllv(
+            Object sendbuf,
+            int[] sendcounts,
+            int[] sdispls,
+            Datatype sendtype,
+            Object recvbuf,
+            int[] recvcounts,
+            int[] rdispls,
+            Datatype recvtype) {
+        IntFunction<Span> sent = placed(Call.readable(sendbuf), sendcounts, sdispls, sendtype);
+        exchange(
+                block -> call.apart(sent.apply(block), sendbuf, recvbuf),
+                placed(call.writable(recvbuf), recvcounts, rdispls, recvtype));
+    }
+
+    private static IntFunction<Span> even(@Nullable Object buffer, int count, Datatype type) {
+        TypeMap map = Datatype.usable(type).map;
+        return block -> Views.at(map, buffer, (long) block * count * map.extent(), count);
+    }
+
+    private static IntFunction<Span> placed(@Nullable Object buffer, int[] counts, int[] displs, Datatype type) {
+        TypeMap map = Datatype.usable(type).map;
+        return block -> Views.at(
+                map,
+                buffer,
+                Fault.atLeast(displs, block + 1, "the array of displacements")[block] * map.extent(),
+                Fault.atLeast(counts, block + 1, "the array of counts")[block]);
+    }
+
+    /** All spans are made first, so that a bad one starts nothing. */
+    private void exchange(IntFunction<Span> sentBlock, IntFunction<Span> receivedBlock) {
+        int[] destinations = topology.destinations(call.comm.rank);
+        int[] sources = topology.sources(call.comm.rank);
+        List<Span> sent =
+                IntStream.range(0, destinations.length).mapToObj(sentBlock).toList();
+        List<Span> received =
+                IntStream.range(0, sources.length).mapToObj(receivedBlock).toList();
+        Operations<io.jccl.api.Request> messages = call.comm.neighbourhood().async();
+        call.requests = new ArrayList<>();
+        for (int block = 0; block < sources.length; block++) {
+            call.requests.add(messages.recv(received.get(block), sources[block], topology.tagOfBlock(block, false)));
+        }
+        for (int block = 0; block < destinations.length; block++) {
+            call.requests.add(messages.send(sent.get(block), destinations[block], topology.tagOfBlock(block, true)));
+        }
+        if (call.waits) {
+            io.jccl.api.Request.awaitAll(call.requests);
+        }
+    }
+}
