@@ -686,7 +686,8 @@
                 <id>mpi-package</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=mpi,io.jccl -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <!-- Members have the access that they have in mpi.jar. -->
+                    <arg>${errorprone} -Xep:ProtectedMembersInFinalClass:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=mpi,io.jccl -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keys and values, in the order in which the keys were first set. */
+@SuppressWarnings("AvoidCommonTypeNames") // The name is mpi.jar's.
 public final class Info implements Freeable, Cloneable {
     protected static final long NULL = 0;
 

@@ -40,6 +40,7 @@ record Memory(Span bytes, long origin) {
                 : new Memory(Span.of(whole, DataType.UINT8), bytes.segment().address() - whole.address());
     }
 
+    @SuppressWarnings("IfChainToSwitch") // A switch on types is slow to link in a cold JVM.
     private static Span spanOf(@Nullable Object array) {
         if (array instanceof double[] doubles) {
             return Span.of(doubles);

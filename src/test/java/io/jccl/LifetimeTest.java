@@ -67,6 +67,7 @@ class LifetimeTest {
     }
 
     @Test
+    @SuppressWarnings("MustBeClosedChecker") // They are closed together.
     void aGroupTakesMoreArenasThanItCanPin() {
         Jobs.run(2, world -> {
             List<Arena> arenas = Stream.generate(Arena::ofShared).limit(30).toList();

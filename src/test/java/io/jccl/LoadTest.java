@@ -194,7 +194,7 @@ class LoadTest {
     void messagesForEachRankGrowWithTheLogarithm() {
         long[] most = new long[2];
         for (int i = 0; i < 2; i++) {
-            List<CountingTransport> transports = CountingTransport.connect(32 << 3 * i);
+            List<CountingTransport> transports = CountingTransport.connect(32 << (3 * i));
             ThreadJob.run(List.copyOf(transports), _ -> Settings.resolve(Jobs.DEADLINE.with("shm", "off")), world -> {
                 Thread.sleep(world.rank() == 0 ? 1500 : 0);
                 assertThat(world.allReduce(1, ReduceOp.SUM)).isEqualTo(world.size());

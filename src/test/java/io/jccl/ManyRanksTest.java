@@ -73,7 +73,7 @@ class ManyRanksTest {
             world.barrier();
             if (world.rank() == FAR) {
                 stalled.await();
-                catchThrowable(world::close);
+                var _ = catchThrowable(world::close);
             } else {
                 assertThatThrownBy(world::barrier).hasMessageContaining("not heard from: rank 13");
                 stalled.countDown();

@@ -141,6 +141,7 @@ class PiecesTest {
                 .isEqualTo(32);
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The call that is given the arena never starts.
     static Stream<Arguments> refusals() {
         Span twice = ints(4).strided(0, 2, 2, 1);
         Span flat = ints(8);

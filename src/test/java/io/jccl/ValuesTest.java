@@ -33,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class ValuesTest {
+    @SuppressWarnings("ArrayRecordComponent") // Users have such records.
     record Particle(String name, double[] place, List<Integer> visited) {}
 
     record Box(@JsonTypeInfo(use = JsonTypeInfo.Id.CLASS) Object content) {}

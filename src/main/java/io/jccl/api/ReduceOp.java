@@ -8,6 +8,7 @@ import io.jccl.internal.reduce.Operator;
  * <p>Every rank gets the same bits. Integers wrap as Java's do, and unsigned types compare as unsigned. The 16-bit
  * float types accumulate in 32 bits and round once, to nearest even.
  */
+@SuppressWarnings("ClassInitializationDeadlock") // A Reduction is first made here, so this is always initialised first.
 public interface ReduceOp {
     /** The sum. */
     ReduceOp SUM = new Reduction(Operator.SUM);

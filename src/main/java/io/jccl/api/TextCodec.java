@@ -13,7 +13,9 @@ final class TextCodec implements Codec<String> {
     public byte[] encode(String value) {
         try {
             ByteBuffer bytes = UTF_8.newEncoder().encode(CharBuffer.wrap(ArrayCodec.present(value, "value")));
-            return Arrays.copyOf(bytes.array(), bytes.limit());
+            byte[] encoded = new byte[bytes.remaining()];
+            bytes.get(encoded);
+            return encoded;
         } catch (CharacterCodingException broken) {
             throw new IllegalArgumentException(
                     "value has half of a surrogate pair, which UTF-8 cannot hold; send its chars as a Span", broken);

@@ -73,14 +73,14 @@ public final class FullHeap {
                             .get());
         } else {
             world.barrier();
-            catchThrowable(() -> {
+            var _ = catchThrowable(() -> {
                 for (int i = 0; i < 300; i++) {
                     Thread.sleep(5);
                     comm.send(Span.of(new byte[16_000]), 0, i < 299 ? 0 : 1);
                 }
             });
         }
-        catchThrowable(comm::close);
+        var _ = catchThrowable(comm::close);
     }
 
     private static void inACall(Communicator world) throws InterruptedException {
@@ -101,7 +101,7 @@ public final class FullHeap {
             }
             hoard = null;
         }
-        catchThrowable(comm::close);
+        var _ = catchThrowable(comm::close);
         System.out.println("survived " + world.allReduce(1, ReduceOp.SUM) + " after " + thrown);
     }
 }

@@ -97,6 +97,7 @@ public final class FaultSoak {
         long base = common.nextInt();
         int previous = (comm.rank() + comm.size() - 1) % comm.size();
         int triangle = comm.size() * (comm.size() - 1) / 2;
+        @SuppressWarnings("MustBeClosedChecker") // Closing it is the fault.
         Arena arena = fault == Fault.CLOSED_ARENA ? Arena.ofShared() : Arena.ofAuto();
         MemorySegment send = arena.allocateFrom(
                 ValueLayout.JAVA_LONG,

@@ -34,6 +34,6 @@ final class MatchIndex<T> {
 
     /** No two are alike, and few have the same hash. */
     private static long key(int source, int tag) {
-        return ((long) (source * 0x9E3779B9) << Integer.SIZE) | Integer.toUnsignedLong(tag);
+        return ((source * 0x9E3779B9L) << Integer.SIZE) | Integer.toUnsignedLong(tag);
     }
 }

@@ -115,7 +115,8 @@ final class UnexpectedMessages {
             int tag = (wildcards & ANY_TAG) == 0 ? message.tag : Communicator.ANY_TAG;
             if (tag != message.tag && Message.isPrivate(message.tag)) {
                 continue;
-            } else if (adds) {
+            }
+            if (adds) {
                 index.add(source, tag, message);
             } else {
                 index.remove(source, tag, message);
