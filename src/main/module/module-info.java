@@ -1,6 +1,7 @@
 /** Collective communication for Java programs launched by {@code mpirun}. */
 module io.jccl {
     requires com.fasterxml.jackson.databind;
+    requires java.xml;
     requires org.slf4j;
 
     // Only MpiJar needs it.

@@ -29,7 +29,13 @@ class EnduranceTest {
             long early = Footprint.allBytes();
             IntStream.range(0, rounds).forEach(i -> round.accept(world, i));
             world.barrier();
-            assertThat(Footprint.allBytes() - early).isLessThan(2 << 20);
+            // A reading also counts what other threads have allocated since its collection, so the least is taken.
+            long late = Long.MAX_VALUE;
+            for (int reading = 0; reading < 4; reading++) {
+                late = Math.min(late, Footprint.allBytes());
+                world.barrier();
+            }
+            assertThat(late - early).isLessThan(2 << 20);
         });
     }
 

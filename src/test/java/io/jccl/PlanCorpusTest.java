@@ -2,9 +2,11 @@ package io.jccl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.jccl.api.Config;
 import io.jccl.api.Plan;
+import io.jccl.internal.plan.ProvedPlan;
 import io.jccl.launched.RunPlans;
 import io.jccl.support.Jobs;
 import io.jccl.support.Mpirun;
@@ -46,6 +48,14 @@ class PlanCorpusTest {
                     world -> Plans.check(world, plan, plan.name().hashCode()));
         }
         assertThat(run).isPositive();
+    }
+
+    @Test
+    void everyMscclAlgorithmGivesTheRightNumbers() throws IOException {
+        Path folder = Plans.corpus().resolve("xml");
+        assumeTrue(Files.isDirectory(folder), "skipped: the corpus has no xml folder");
+        assertThat(ProvedPlan.loadAll(folder))
+                .allSatisfy(plan -> Jobs.run(plan.ranks(), world -> Plans.check(world, plan, 1)));
     }
 
     @ParameterizedTest

@@ -3,10 +3,10 @@ package io.jccl.api;
 import io.jccl.internal.plan.ProvedPlan;
 import java.nio.file.Path;
 
-/** A collective written as an MSCCL++ execution plan, and proved free of deadlock and races, and right. Immutable. */
+/** A collective written as an MSCCL++ execution plan or an MSCCL algorithm, and proved free of deadlock and races, and right. Immutable. */
 public interface Plan {
     /**
-     * {@return the plan in this JSON file}
+     * {@return the plan in this file, which is MSCCL's XML if its name ends in {@code .xml} and otherwise JSON}
      *
      * @throws PlanException if the file is missing or malformed, or the plan cannot be proved
      */
@@ -23,6 +23,6 @@ public interface Plan {
     /** {@return the number of ranks that it is written for} */
     int ranks();
 
-    /** {@return whether it must be called in place, rather than out of place} */
+    /** {@return whether it must be called in place; if not, it may be called out of place} */
     boolean inPlace();
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.util.Arrays;
 
 /** Text as UTF-8. It refuses what {@link String}'s own conversions would silently replace. */
 final class TextCodec implements Codec<String> {

@@ -17,10 +17,20 @@ class CommandsTest {
     void tuneWritesAFileThatItsLayoutLoadsAndAnotherWarnsOf() throws Exception {
         String file = folder.resolve("my tuning.json").toString();
         assertThat(Mpirun.ranks(2)
-                        .jccl("tune", "-o", file, "allreduce")
+                        .jccl(
+                                "tune",
+                                "-o",
+                                file,
+                                "--sizes",
+                                "8,16K,16M",
+                                "-d",
+                                "double",
+                                "--buffers",
+                                "heap",
+                                "allreduce")
                         .assertSucceeded()
                         .output())
-                .contains("100% done", "2 ranks on 1 host");
+                .contains("allreduce of 16777216 bytes: ", "100% done", "2 ranks on 1 host");
         assertThat(TuningFile.read(Path.of(file)).rules()).containsOnlyKeys(Collective.ALL_REDUCE);
         String report = Mpirun.ranks(2)
                 .env("JCCL_TUNING", file)

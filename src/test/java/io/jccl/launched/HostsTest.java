@@ -37,6 +37,17 @@ class HostsTest {
                         .toList());
     }
 
+    @ParameterizedTest
+    @CsvSource({"mpijar", "ffm"})
+    void collNetIsRightThroughMpi(String binding) throws Exception {
+        Mpirun.Outcome outcome = on("2,1,1", 4)
+                .env("JCCL_ALGORITHM", "collnet")
+                .env("JCCL_BINDING", binding.equals("ffm") ? "ffm" : "auto")
+                .run(CollNetCalls.class)
+                .assertSucceeded();
+        assertThat(outcome.lines("right")).hasSize(4);
+    }
+
     @Test
     void aCutLinkIsAStall() throws Exception {
         Mpirun.Outcome outcome = on("1,1", 2).env("JCCL_TIMEOUT", "3s").run(Hosts.class, "cut");

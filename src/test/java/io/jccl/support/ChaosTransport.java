@@ -2,6 +2,8 @@ package io.jccl.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jccl.internal.bench.Op;
+import io.jccl.internal.transport.CollNet;
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
 import io.jccl.internal.transport.threads.ThreadTransport;
@@ -59,6 +61,27 @@ public final class ChaosTransport implements Transport {
     @Override
     public Transfer receiver(int peerOrAny, int tag) {
         return new Fickle(inner.receiver(peerOrAny, checked(tag)), null);
+    }
+
+    @Override
+    public CollNet collNet(int[] ranks, int tag) {
+        CollNet real = inner.collNet(ranks, checked(tag));
+        return new CollNet() {
+            @Override
+            public void start(long address, int count, Element element, Op op) {
+                real.start(address, count, element, op);
+            }
+
+            @Override
+            public boolean test() {
+                return pump() && real.test();
+            }
+
+            @Override
+            public void close() {
+                real.close();
+            }
+        };
     }
 
     @Override

@@ -40,7 +40,8 @@ class BenchLaunchTest {
         assertThat(result.status()).as(result.err()).isZero();
         assertThat(result.out())
                 .contains("many-async", "late", "# Wrong results : 0 OK")
-                .doesNotContain("N/A");
+                // Only the last two columns, for packing by hand, may be empty.
+                .doesNotContainPattern("N/A +[^ \n]+ +[^ \n]");
     }
 
     @Test

@@ -54,6 +54,11 @@ public interface Algorithm {
         return false;
     }
 
+    /** Whether the network does part of the arithmetic. It then has one channel, and runs only when it is named. */
+    default boolean usesCollNet() {
+        return false;
+    }
+
     default Schedule schedule(Role role, Topology topology) {
         Steps steps = new Steps(role);
         write(steps, role, topology);

@@ -30,7 +30,8 @@ public final class Catalog {
                         new RingAllReduce(),
                         new RabenseifnerAllReduce(),
                         new TreeAllReduce(),
-                        new HierarchicalAllReduce());
+                        new HierarchicalAllReduce(),
+                        new CollNetAllReduce());
             case SCAN, EXCLUSIVE_SCAN -> List.of(new RingScan(), new DoublingScan());
             case REDUCE_SCATTER ->
                 List.of(

@@ -149,6 +149,10 @@ public final class Bootstrap {
         return ((JcclCommunicator) communicator).state().layout();
     }
 
+    boolean hasEveryoneLeft() {
+        return !state.shared().network().engines().contains(state.engine());
+    }
+
     public void close() {
         state.engine().shutDown("exited");
     }

@@ -23,6 +23,8 @@ final class ManagedMpi {
     /** How long a rank that calls {@code System.exit} with a communicator open waits to see if all ranks are doing so. */
     private static final long EXIT_GRACE_NANOS = 2_000_000_000;
 
+    private static final long LAST_GOODBYES_NANOS = 10_000_000_000L;
+
     private final CompletableFuture<Transport> started = new CompletableFuture<>();
     private final CompletableFuture<Boolean> mayFinish = new CompletableFuture<>();
     private final AtomicInteger openCommunicators = new AtomicInteger();
@@ -87,7 +89,9 @@ final class ManagedMpi {
             return;
         }
         Shutdown.deliver(proxy, networks);
-        Shutdown.awaitPeers(proxy, networks, Proxy.FOREVER);
+        // A goodbye may have been lost while some rank's heap was full. Those of the root are all sent at exit.
+        proxy.await(null, root::hasEveryoneLeft, Proxy.FOREVER);
+        Shutdown.awaitPeers(proxy, networks, LAST_GOODBYES_NANOS);
         Shutdown.letGo(proxy, networks);
         mayFinish.complete(true);
         Threads.join(thread);

@@ -121,6 +121,8 @@ final class Channel {
             for (int at = counter; !work.executed && at < program.length && at < program[counter].roundEnd; at++) {
                 if (!work.doneAhead.get(at) && program[at].peer >= 0) {
                     awaited.set(program[at].peer);
+                } else if (!work.doneAhead.get(at) && program[at].connectionBit != 0) {
+                    peers.addCollNetPeers(awaited);
                 }
             }
             if (awaited.isEmpty()) {

@@ -125,7 +125,18 @@ final class Executor {
         }
         return instruction.sends
                 ? send(work, call, instruction, bytes)
-                : receive(work, call, instruction, bytes, writableBytes, endsRound);
+                : instruction.receives
+                        ? receive(work, call, instruction, bytes, writableBytes, endsRound)
+                        : handOver(work.window, call, instruction, bytes, writableBytes);
+    }
+
+    @OutOfLine
+    private Progress handOver(Window window, Call call, Instruction step, int bytes, int writableBytes) {
+        if (bytes == 0 || writableBytes < bytes) {
+            return bytes == 0 ? Progress.DONE : Progress.IDLE;
+        }
+        long address = window.offsetBytes(call, step.targetArea, step.targetChunk);
+        return peers.collNet().advance(address, bytes, Signature.type(call.compiled.signature), call.operator);
     }
 
     @OutOfLine

@@ -27,7 +27,7 @@ final class Instruction {
     final int extentChunk;
     final int width;
 
-    /** Stands for its connection among a channel's. Two that share a bit only make each other wait. */
+    /** Stands for its connection among a channel's; CollNet counts as one. Two that share a bit only make each other wait. */
     final long connectionBit;
 
     /** The index of the first instruction of the next round. */
@@ -79,7 +79,7 @@ final class Instruction {
         this.extentArea = extent.area();
         this.extentChunk = extent.index();
         this.width = extent.width();
-        this.connectionBit = sends || receives ? 1L << connection() : 0;
+        this.connectionBit = sends || receives || step.kind() == Step.Kind.COLLNET ? 1L << connection() : 0;
         this.roundEnd = roundEnd;
         this.inOrder = inOrder;
         this.source = source;

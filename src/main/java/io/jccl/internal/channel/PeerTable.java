@@ -13,6 +13,8 @@ final class PeerTable {
     private final @Nullable PeerConnection[] byPeer;
     private final IntrusiveList<PeerConnection> holding = new IntrusiveList<>();
 
+    private @Nullable CollNetStep collNet;
+
     PeerTable(Connections connections, int lane) {
         this.connections = connections;
         this.lane = lane;
@@ -22,6 +24,19 @@ final class PeerTable {
     PeerConnection get(int peer) {
         PeerConnection connection = byPeer[peer];
         return connection != null ? connection : add(peer);
+    }
+
+    /** Only the first channel has it. */
+    CollNetStep collNet() {
+        if (collNet == null) {
+            collNet = new CollNetStep(connections.collNet());
+        }
+        return collNet;
+    }
+
+    /** Adds the ranks that a step of CollNet waits for. */
+    void addCollNetPeers(BitSet peers) {
+        peers.or(connections.collNetPeers());
     }
 
     void noteHolding(PeerConnection peer) {
@@ -63,7 +78,11 @@ final class PeerTable {
 
     /** Returns whether MPI may still touch a call's memory. */
     boolean close() {
-        boolean inUse = false;
+        boolean inUse = collNet != null && collNet.close();
+        collNet = null;
+        if (lane == 0) {
+            connections.closeCollNet();
+        }
         for (PeerConnection peer : byPeer) {
             inUse |= peer != null && peer.close();
         }

@@ -3,18 +3,19 @@ package io.jccl.internal.cli;
 import io.jccl.api.Config;
 import io.jccl.internal.algorithm.Cost;
 import io.jccl.internal.algorithm.Topology;
+import io.jccl.internal.bench.ElementType;
+import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.channel.Signature;
+import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
-import io.jccl.internal.schedule.Order;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.tuning.AlgorithmSelector;
 import io.jccl.internal.tuning.CallShape;
 import io.jccl.internal.tuning.Choice;
 import io.jccl.internal.tuning.Layout;
-import io.jccl.internal.tuning.Tuning;
-import io.jccl.internal.tuning.TuningFile;
+import io.jccl.internal.tuning.TuningInputs;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -35,7 +36,7 @@ final class ExplainCommand implements Runnable {
     @Spec
     private CommandSpec spec = CommandSpec.create();
 
-    @Parameters(paramLabel = "COLLECTIVE", description = "Such as allreduce or alltoall.")
+    @Parameters(paramLabel = "COLLECTIVE", description = "Such as allreduce, alltoall or allgatherv.")
     private String name = "";
 
     @Option(names = "--ranks", paramLabel = "N", description = "Ranks in all (2).")
@@ -51,15 +52,26 @@ final class ExplainCommand implements Runnable {
             description = "The larger of a rank's two buffers (1M).")
     private long bytes = 1 << 20;
 
+    @Option(
+            names = {"-d", "--datatype", "--type"},
+            paramLabel = "TYPE",
+            converter = Converters.ToType.class,
+            description = "Such as int32 or bfloat16 (float).")
+    private ElementType type = ElementType.FLOAT;
+
     @Option(names = "--round-robin", description = "Deal ranks to hosts in turn, rather than in blocks.")
     private boolean roundRobin;
 
     @Override
     public void run() {
-        Collective collective = Collective.named(name);
-        if (collective == null) {
+        String plainName = name.replaceFirst("[vV]$", "");
+        boolean varies = !plainName.equals(name);
+        Collective collective = Collective.named(plainName);
+        if (collective == null || (varies && !collective.hasBlocks())) {
             throw new ParameterException(
-                    spec.commandLine(), "there is no collective '" + name + "'; valid: " + Collective.words());
+                    spec.commandLine(),
+                    "there is no collective '" + name + "'; valid: " + Collective.words()
+                            + "; and gatherv, scatterv, allgatherv, alltoallv, reducescatterv");
         } else if (ranks < 1 || ranks > MAX_RANKS || hosts < 1 || hosts > ranks) {
             throw new ParameterException(
                     spec.commandLine(),
@@ -69,25 +81,53 @@ final class ExplainCommand implements Runnable {
         Topology topology = Topology.of(IntStream.range(0, ranks)
                 .mapToObj(rank -> roundRobin ? rank % hosts : (int) ((long) rank * hosts / ranks))
                 .toList());
-        Tuning tuning = settings.isDefault(Setting.TUNING)
-                ? Tuning.NONE
-                : TuningFile.read(Path.of(settings.text(Setting.TUNING)));
+        TuningInputs inputs = TuningInputs.load(settings);
         AlgorithmSelector selector =
-                new AlgorithmSelector(new Layout(topology, settings.isOn(Setting.SHM), 1), settings, tuning);
-        long shapeBytes =
-                collective == Collective.BARRIER ? 0 : collective.hasBlocks() ? Math.ceilDiv(bytes, ranks) : bytes;
-        Order order =
-                collective.reduces() && ranks > 2 && settings.isOn(Setting.REPRODUCIBLE) ? Order.SERIAL : Order.ANY;
-        print(selector, new CallShape(collective, shapeBytes, Float.BYTES, order, false, true, false));
+                new AlgorithmSelector(new Layout(topology, settings.isOn(Setting.SHM), 1), settings, inputs.tuning());
+        int blocks = collective.hasBlocks() ? ranks : 1;
+        long count = collective == Collective.BARRIER ? 0 : Math.ceilDiv(bytes, (long) blocks * type.byteSize());
+        long signature = Signature.of(collective, CallOrigin.PLAIN, varies, type.dataType, Operator.SUM, 0);
+        CallShape shape = CallShape.of(signature, Operator.SUM, count, ranks, settings.isOn(Setting.REPRODUCIBLE));
+        printCandidates(selector, shape, varies);
+        inputs.plans().stream()
+                .filter(plan -> !varies
+                        && count > 0
+                        && plan.ranks() == ranks
+                        && plan.standsInFor(collective, 0, Operator.SUM, type.dataType, shape.order())
+                        && plan.chunkCount(count * blocks, type.dataType) >= 0)
+                .findFirst()
+                .ifPresentOrElse(
+                        plan -> printChoice(plan.toString(), "the plans setting, " + settings.text(Setting.PLANS)),
+                        () -> printChoice(selector, shape, settings));
     }
 
-    private void print(AlgorithmSelector selector, CallShape shape) {
+    private void printChoice(AlgorithmSelector selector, CallShape shape, Settings settings) {
+        Choice choice = selector.choose(shape);
+        String algorithm = choice.algorithm().name();
+        String basis = shape.paired() ? "default, as no size is known to all ranks" : "the cost model";
+        if (algorithm.equals(settings.text(Setting.ALGORITHM))) {
+            basis = "the algorithm setting";
+        } else if (algorithm.equals(selector.tunedRule(shape).algorithm())) {
+            basis = "the tuning file " + settings.text(Setting.TUNING);
+        }
+        printChoice(algorithm + ", channels " + choice.channels() + ", chunk " + choice.chunkBytes() + " bytes", basis);
+    }
+
+    private void printChoice(String choice, String basis) {
+        spec.commandLine()
+                .getOut()
+                .printf("%nchoice: %s%nchosen by %s%n", choice, basis)
+                .flush();
+    }
+
+    private void printCandidates(AlgorithmSelector selector, CallShape shape, boolean varies) {
         PrintWriter out = spec.commandLine().getOut();
         out.printf(
                 Locale.ROOT,
-                "%s of %d bytes: %d ranks on %d %s%n",
-                shape.collective().word(),
+                "%s of %d bytes: %s, %d ranks on %d %s%n",
+                shape.collective().word() + (varies ? "v" : ""),
                 bytes,
+                type,
                 ranks,
                 hosts,
                 hosts == 1 ? "host" : "hosts");
@@ -112,13 +152,5 @@ final class ExplainCommand implements Runnable {
                     cost.remoteBytes(),
                     candidate.predictedNanos() / 1000);
         }
-        Choice choice = selector.choose(shape);
-        out.printf(
-                Locale.ROOT,
-                "%nchoice: %s, channels %d, chunk %d bytes%n",
-                choice.algorithm().name(),
-                choice.channels(),
-                choice.chunkBytes());
-        out.flush();
     }
 }

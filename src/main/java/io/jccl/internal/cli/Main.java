@@ -1,5 +1,6 @@
 package io.jccl.internal.cli;
 
+import io.jccl.Jccl;
 import io.jccl.api.JcclException;
 import io.jccl.internal.bench.BenchCommand;
 import java.io.PrintWriter;
@@ -16,6 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The part of the {@code jccl} command that is written in Java. Exit status: 0 fine, 1 failed, 2 wrong usage. */
 @Command(
         name = "jccl",
+        versionProvider = Main.Version.class,
         subcommands = {
             BenchCommand.class,
             PlanCommand.class,
@@ -30,6 +32,16 @@ public final class Main {
             scope = ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Print the version.")
+    boolean version;
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"jccl " + Jccl.class.getPackage().getImplementationVersion()};
+        }
+    }
 
     private Main() {}
 
@@ -61,7 +73,7 @@ public final class Main {
 
     /** Usage is checked before MPI starts, so only the launcher's variables can tell. */
     private static boolean isRankZeroOrAlone(Map<String, String> environment) {
-        return Stream.of("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK")
+        return Stream.of("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PMI_ID")
                 .allMatch(name -> environment.getOrDefault(name, "0").equals("0"));
     }
 

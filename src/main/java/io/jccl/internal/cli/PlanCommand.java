@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code jccl plan}. */
-@Command(name = "plan", description = "Prove and show MSCCL++ execution plans. No MPI is needed.")
+@Command(name = "plan", description = "Prove and show MSCCL++ plans and MSCCL algorithms. No MPI is needed.")
 final class PlanCommand {
     @Spec
     private CommandSpec spec = CommandSpec.create();

@@ -2,10 +2,11 @@ package io.jccl.internal.cli;
 
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
-import io.jccl.api.DataType;
 import io.jccl.api.JcclException;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
+import io.jccl.internal.bench.Buffers;
+import io.jccl.internal.bench.ElementType;
 import io.jccl.internal.bootstrap.Bootstrap;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.tuning.Tuning;
@@ -15,6 +16,7 @@ import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +33,10 @@ import picocli.CommandLine.Spec;
         name = "tune",
         description = "Measure the algorithms on this job's layout, and write a file for the tuning setting.")
 final class TuneCommand implements Runnable {
-    private static final int BAR_WIDTH = 30;
+    private static final List<Long> SIZES_BYTES =
+            List.of(8L, 128L, 2L << 10, 16L << 10, 128L << 10, 1L << 20, 8L << 20, 64L << 20);
+
+    private static final long MAX_BYTES = 1L << 30;
 
     /** How long each collective may wait for the JIT. What it leaves passes to the next; the first compiles the most. */
     private static final long WARM_UP_NANOS = 6_000_000_000L;
@@ -48,6 +53,28 @@ final class TuneCommand implements Runnable {
             description = "The file to write.")
     private Path file = Path.of("");
 
+    @Option(
+            names = "--sizes",
+            paramLabel = "SIZE",
+            split = ",",
+            converter = Size.class,
+            description = "Sizes of the larger buffer, up to 1G (8,128,2K,16K,128K,1M,8M,64M).")
+    private List<Long> namedSizesBytes = new ArrayList<>();
+
+    @Option(
+            names = {"-d", "--datatype", "--type"},
+            paramLabel = "TYPE",
+            converter = Converters.ToType.class,
+            description = "Such as int32 or bfloat16 (float).")
+    private ElementType type = ElementType.FLOAT;
+
+    @Option(
+            names = "--buffers",
+            paramLabel = "KIND",
+            converter = Converters.ToBuffers.class,
+            description = "offheap (default), heap, or shared (from allocate).")
+    private Buffers buffers = Buffers.OFFHEAP;
+
     @Parameters(paramLabel = "COLLECTIVE", description = "Tune only these (all).")
     private List<String> names = List.of();
 
@@ -56,6 +83,9 @@ final class TuneCommand implements Runnable {
         List<Collective> collectives = names.isEmpty()
                 ? List.of(Collective.values())
                 : names.stream().map(this::collective).distinct().toList();
+        if (sizesBytes().getLast() > MAX_BYTES) {
+            throw new ParameterException(spec.commandLine(), "--sizes goes up to 1G, whose rule serves all above it");
+        }
         try (Communicator world = Jccl.init(Tuner.UNSTEERED);
                 Arena arena = Arena.ofConfined()) {
             Path folder = file.toAbsolutePath().getParent();
@@ -87,53 +117,58 @@ final class TuneCommand implements Runnable {
 
     private String tune(
             Communicator world, Arena arena, List<Collective> collectives, Map<Collective, List<Tuning.Rule>> rules) {
-        long bytes = Math.max(Tuner.SIZES_BYTES.getLast(), (long) Float.BYTES * world.size());
-        Span send = Span.of(arena.allocate(bytes, 64), DataType.FLOAT32);
-        Span recv = Span.of(arena.allocate(bytes, 64), DataType.FLOAT32);
+        long count = Math.max(sizesBytes().getLast() / type.byteSize(), world.size());
+        Span send = buffers.allocate(world, arena, type, count);
+        Span recv = buffers.allocate(world, arena, type, count);
         StringBuilder gains = new StringBuilder();
         long startNanos = System.nanoTime();
         long warmUpNanos = (long) (WARM_UP_NANOS * Bootstrap.layoutOf(world).ranksPerCore());
         for (int done = 0; done < collectives.size(); done++) {
             Collective collective = collectives.get(done);
-            List<Long> sizes =
-                    Tuner.SIZES_BYTES.subList(0, collective == Collective.BARRIER ? 1 : Tuner.SIZES_BYTES.size());
+            List<Long> sizes = collective == Collective.BARRIER ? List.of(0L) : sizesBytes();
             long warmUpDeadlineNanos = startNanos + (FIRST_WARM_UPS + done) * warmUpNanos;
+            showProgress(world, (double) done / collectives.size(), collective.word() + ": warming up");
             // The first pass only lets the JIT see every path.
-            for (int pass = 0; pass < 2; pass++) {
-                try (Tuner tuner = new Tuner(world, collective, send, recv, warmUpDeadlineNanos)) {
-                    for (int size = 0; size < sizes.size() && (pass == 1 || sizes.get(size) < 1 << 20); size++) {
-                        showProgress(
-                                world,
-                                (done + (pass + (double) size / sizes.size()) / 2) / collectives.size(),
-                                collective.word());
-                        tuner.tune(sizes.get(size));
-                    }
-                    rules.put(collective, tuner.rules());
-                    gains.append(
-                            pass == 0
-                                    ? ""
-                                    : String.format(
-                                            Locale.ROOT, "  %-14s %.2f%n", collective.word(), tuner.untunedOverBest()));
+            try (Tuner tuner = new Tuner(world, collective, send, recv, warmUpDeadlineNanos)) {
+                sizes.stream().filter(bytes -> bytes < 1 << 20).forEach(bytes -> tuner.tune(bytes, bytes));
+            }
+            try (Tuner tuner = new Tuner(world, collective, send, recv, warmUpDeadlineNanos)) {
+                for (int size = 0; size < sizes.size(); size++) {
+                    long bytes = sizes.get(size);
+                    // A size stands for those up to about half way to the next.
+                    long upToBytes = size + 1 == sizes.size()
+                            ? Long.MAX_VALUE
+                            : Math.max(1, Math.min(3 * bytes, (bytes + sizes.get(size + 1)) / 2));
+                    String winner = tuner.tune(bytes, upToBytes);
+                    showProgress(
+                            world,
+                            (done + (size + 1.0) / sizes.size()) / collectives.size(),
+                            collective.word() + " of " + bytes + " bytes: " + winner);
                 }
+                rules.put(collective, tuner.rules());
+                gains.append(String.format(Locale.ROOT, "  %-14s %.2f%n", collective.word(), tuner.untunedOverBest()));
             }
         }
         showProgress(world, 1, "done");
         return gains.toString();
     }
 
+    private List<Long> sizesBytes() {
+        return namedSizesBytes.isEmpty()
+                ? SIZES_BYTES
+                : namedSizesBytes.stream()
+                        .map(bytes -> Math.max(1, bytes))
+                        .distinct()
+                        .sorted()
+                        .toList();
+    }
+
+    // Whole lines, as launchers and batch logs hold back a part of one.
     private void showProgress(Communicator world, double fraction, String label) {
         if (world.rank() == 0) {
-            int filled = (int) (fraction * BAR_WIDTH);
             spec.commandLine()
                     .getErr()
-                    .printf(
-                            Locale.ROOT,
-                            "\r[%s%s] %3.0f%% %-14s%s",
-                            "#".repeat(filled),
-                            "-".repeat(BAR_WIDTH - filled),
-                            100 * fraction,
-                            label,
-                            fraction == 1 ? "\n" : "")
+                    .printf(Locale.ROOT, "%3.0f%% %s%n", 100 * fraction, label)
                     .flush();
         }
     }

@@ -6,13 +6,17 @@ import io.jccl.api.Config;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.internal.algorithm.Algorithm;
-import io.jccl.internal.algorithm.Catalog;
 import io.jccl.internal.bench.Jit;
 import io.jccl.internal.bootstrap.Bootstrap;
+import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.channel.Signature;
+import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.tuning.AlgorithmSelector;
 import io.jccl.internal.tuning.CallShape;
+import io.jccl.internal.tuning.Layout;
 import io.jccl.internal.tuning.Tuning;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +30,6 @@ import java.util.stream.Stream;
 
 /** Measures the candidates for one collective on the job's own ranks. All ranks come to the same rules. */
 final class Tuner implements AutoCloseable {
-    static final List<Long> SIZES_BYTES = List.of(8L, 128L, 2L << 10, 16L << 10, 128L << 10, 1L << 20, 8L << 20);
 
     /** What the tuner varies must not be fixed from outside. */
     static final Config UNSTEERED = Config.defaults()
@@ -63,19 +66,29 @@ final class Tuner implements AutoCloseable {
         this.warmUpDeadlineNanos = warmUpDeadlineNanos;
     }
 
-    /** Sizes come in increasing order. Each stands for those up to half way to the next. */
-    void tune(long bytes) {
-        long blockBytes = Math.max(Float.BYTES, collective.hasBlocks() ? bytes / world.size() : bytes);
-        String usual = new AlgorithmSelector(Bootstrap.layoutOf(world), Settings.resolve(UNSTEERED), Tuning.NONE)
-                .choose(CallShape.of(collective, blockBytes))
-                .algorithm()
-                .name();
-        List<Tuning.Rule> algorithms = Catalog.of(collective).stream()
+    /** Sizes come in increasing order. The winner, whose name is returned, serves calls of up to {@code upToBytes}. */
+    String tune(long bytes, long upToBytes) {
+        long count = Math.max(
+                1,
+                bytes
+                        / (collective.hasBlocks() ? world.size() : 1)
+                        / send.type().byteSize());
+        Layout layout = Bootstrap.layoutOf(world);
+        Settings settings = Settings.resolve(UNSTEERED);
+        AlgorithmSelector selector = new AlgorithmSelector(layout, settings, Tuning.NONE);
+        long signature = Signature.of(collective, CallOrigin.PLAIN, false, send.type(), Operator.SUM, 0);
+        CallShape shape =
+                CallShape.of(signature, Operator.SUM, count, world.size(), settings.isOn(Setting.REPRODUCIBLE));
+        String usual = selector.choose(shape).algorithm().name();
+        List<Tuning.Rule> algorithms = selector.candidates(shape).stream()
+                .map(AlgorithmSelector.Candidate::algorithm)
+                .filter(algorithm ->
+                        !algorithm.usesCollNet() || layout.topology().hosts() > 1)
                 .map(Algorithm::name)
                 .sorted(Comparator.comparing(name -> !name.equals(usual)))
                 .map(name -> new Tuning.Rule(0, name, Settings.AUTO, Settings.AUTO))
                 .toList();
-        double[] nanos = race(algorithms, blockBytes / Float.BYTES);
+        double[] nanos = race(algorithms, count);
         untunedOverBest.add(nanos[0] / Arrays.stream(nanos).min().orElseThrow());
         Tuning.Rule best = winner(algorithms, nanos);
         if (bytes >= MIN_PIPELINED_BYTES) {
@@ -85,14 +98,14 @@ final class Tuner implements AutoCloseable {
                         new Tuning.Rule(0, best.algorithm(), 1, chunkBytes),
                         new Tuning.Rule(0, best.algorithm(), 2, chunkBytes)));
             }
-            best = winner(shapes, race(shapes, blockBytes / Float.BYTES));
+            best = winner(shapes, race(shapes, count));
         }
-        long upToBytes =
-                bytes == SIZES_BYTES.getLast() || collective == Collective.BARRIER ? Long.MAX_VALUE : 3 * bytes;
+
         if (!rules.isEmpty() && upTo(0, rules.getLast()).equals(best)) {
             rules.removeLast();
         }
         rules.add(upTo(upToBytes, best));
+        return best.algorithm();
     }
 
     List<Tuning.Rule> rules() {

@@ -113,6 +113,10 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
     void confirm(Runnable barrier) {
         try {
             barrier.run();
+            if (cache.compiler().mayUseCollNet()) {
+                // This blocks in MPI, so it waits until every rank is known to be coming.
+                engine.openCollNet();
+            }
         } catch (RuntimeException failure) {
             engine.discard(new Failure(
                     Failure.Kind.ABORTED,

@@ -84,6 +84,11 @@ public final class Engine extends Agent {
         this.looseEnds = new LooseEnds(calls, mailbox, connections, mistakes);
     }
 
+    /** Collective, and before the first call. */
+    public void openCollNet() {
+        connections.openCollNet();
+    }
+
     public static Engine open(Network network, Connections connections, EngineOptions options) {
         Engine engine = new Engine(network, connections, options);
         network.add(engine);

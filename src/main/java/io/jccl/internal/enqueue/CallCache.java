@@ -32,7 +32,7 @@ public final class CallCache {
         return ~SizeClass.roundUp(count);
     }
 
-    CallCompiler compiler() {
+    public CallCompiler compiler() {
         return compiler;
     }
 

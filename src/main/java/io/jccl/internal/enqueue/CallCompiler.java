@@ -13,7 +13,6 @@ import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.plan.ProvedPlan;
 import io.jccl.internal.reduce.Kernel;
 import io.jccl.internal.reduce.Operator;
-import io.jccl.internal.reduce.Types;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
@@ -51,6 +50,10 @@ public final class CallCompiler {
         this.plans = plans;
         this.protocol = settings.text(Setting.PROTOCOL);
         this.reproducible = settings.isOn(Setting.REPRODUCIBLE);
+    }
+
+    public boolean mayUseCollNet() {
+        return selector.mayUseCollNet();
     }
 
     int rank() {
@@ -125,7 +128,7 @@ public final class CallCompiler {
             this.type = Signature.type(signature);
             this.root = Signature.root(signature);
             this.combines = collective.reduces() && ranks() > 1;
-            this.halves = combines && Types.isHalf(type) && !op.isCustom() && !op.isExact(type) && executed == null;
+            this.halves = shape(count).halves();
         }
 
         CompiledCall compile() {
@@ -165,7 +168,8 @@ public final class CallCompiler {
 
             int contributors = combines ? collective.contributors(rank, ranks(), root) : 0;
             int divisor = op.kind() == Operator.Kind.AVG ? Math.max(1, contributors) : 1;
-            boolean dividesInSteps = collective == Collective.ALL_REDUCE || algorithm.sumsAtOwner(topology);
+            boolean dividesInSteps = !algorithm.usesCollNet()
+                    && (collective == Collective.ALL_REDUCE || algorithm.sumsAtOwner(topology));
             ProtocolThresholds thresholds =
                     ProtocolThresholds.of(protocol, workingType.byteSize() * op.recordLength(), traffic());
             Precision precision =
@@ -189,27 +193,11 @@ public final class CallCompiler {
         }
 
         private CallShape shape(long extentCount) {
-            boolean paired = Signature.isPaired(signature);
-            // Padding would reach a user's combiner as records, and needs a length that every rank knows.
-            boolean mayPad = !paired && !(Signature.varies(signature) && op.isCustom());
-            return new CallShape(
-                    collective,
-                    extentCount * type.byteSize(),
-                    type.byteSize() * op.recordLength(),
-                    order(),
-                    paired,
-                    mayPad,
-                    halves);
+            return CallShape.of(signature, op, extentCount, ranks(), reproducible);
         }
 
         private Order order() {
-            // Two operands have one grouping, and the built-in operations commute.
-            if (!combines || op.isExact(type) || (!op.isCustom() && ranks() == 2)) {
-                return Order.ANY;
-            } else if (reproducible) {
-                return Order.SERIAL;
-            }
-            return op.kind() == Operator.Kind.CUSTOM ? Order.RANKS : Order.ANY;
+            return shape(count).order();
         }
 
         private ProtocolThresholds.Traffic traffic() {

@@ -210,7 +210,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         Operator op = proved.operator();
         long signature = Signature.of(proved.pattern(), CallOrigin.EXECUTE, false, send.type(), op, 0);
         return accept(
-                cache.compiledForCount(signature, chunkCount, proved.inPlace(), op, proved),
+                cache.compiledForCount(signature, chunkCount, PlanCall.isInPlace(proved, send, recv, rank), op, proved),
                 op,
                 chunkCount,
                 memoryOf(send),

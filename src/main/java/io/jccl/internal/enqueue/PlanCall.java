@@ -32,16 +32,25 @@ final class PlanCall {
             throw new IllegalArgumentException(plan + " does not take " + send.count() + " " + send.type()
                     + " elements in send and " + recv.count() + " in recv; " + nearest(plan, larger));
         }
-        Span smaller = larger.equals(recv) ? send : recv;
+        return chunkCount;
+    }
+
+    /** For spans that {@link #chunkCount} has passed. */
+    static boolean isInPlace(ProvedPlan plan, Span send, Span recv, int rank) {
+        boolean gathers = plan.outputChunks() > plan.inputChunks();
+        Span larger = gathers ? recv : send;
+        Span smaller = gathers ? send : recv;
         boolean inPlace =
                 Overlap.isInPlace(larger, smaller.count() == larger.count() ? 0 : rank * smaller.count(), smaller);
-        if (inPlace != plan.inPlace() && smaller.count() > 0) {
+        if (smaller.count() == 0) {
+            return plan.inPlace();
+        } else if (!plan.allows(inPlace)) {
             throw new IllegalArgumentException(plan
                     + (plan.inPlace()
                             ? " works in place; pass the same memory, or as the smaller span this rank's block of the larger"
                             : " works out of place; pass separate memory for send and recv"));
         }
-        return chunkCount;
+        return inPlace;
     }
 
     private static String nearest(ProvedPlan plan, Span larger) {

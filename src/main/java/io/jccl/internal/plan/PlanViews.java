@@ -38,7 +38,9 @@ public final class PlanViews {
         line.accept(
                 "collective",
                 Refusal.printable(plan.collective())
-                        + (plan.inPlace() ? ", in place" : ", out of place")
+                        + (plan.inPlace()
+                                ? ", in place"
+                                : plan.allows(true) ? ", in or out of place" : ", out of place")
                         + (plan.goal() == Goal.NONE ? " (no result to check)" : ""));
         line.accept("ranks", plan.ranks());
         line.accept("chunks", plan.inputChunks() + " in, " + plan.outputChunks() + " out");

@@ -9,6 +9,7 @@ import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.plan.lower.Lowering;
 import io.jccl.internal.plan.parse.Goal;
 import io.jccl.internal.plan.parse.Json;
+import io.jccl.internal.plan.parse.MscclReader;
 import io.jccl.internal.plan.parse.PlanFile;
 import io.jccl.internal.plan.parse.PlanReader;
 import io.jccl.internal.plan.parse.Refusal;
@@ -36,13 +37,19 @@ public final class ProvedPlan implements Plan {
     private final PlanFile file;
     private final Proof proof;
     private final Lowering lowering;
+    private final boolean takesEitherPlacement;
 
     /** Worked out when first asked for, as verifying does not need it. */
     private volatile long fingerprint;
 
-    private ProvedPlan(PlanFile file) {
-        this.file = file;
+    /** {@code placements} holds it out of place, in place, or both in that order. The first one's flow serves both. */
+    private ProvedPlan(List<PlanFile> placements) {
+        this.file = placements.getFirst();
         this.proof = Verifier.prove(file);
+        this.takesEitherPlacement = placements.size() > 1;
+        if (takesEitherPlacement) {
+            Verifier.prove(placements.getLast());
+        }
         this.lowering = new Lowering("plan " + Refusal.quoted(file.name()), proof);
     }
 
@@ -51,24 +58,25 @@ public final class ProvedPlan implements Plan {
             throw new IllegalArgumentException("the path is null; name a plan's file");
         }
         try {
-            return new ProvedPlan(PlanReader.read(Json.read(path)));
+            return new ProvedPlan(
+                    MscclReader.takes(path) ? MscclReader.read(path) : List.of(PlanReader.read(Json.read(path))));
         } catch (Refusal refusal) {
             throw new PlanException(Refusal.printable(path.toString()) + ": " + refusal.getMessage());
         }
     }
 
-    /** A file, or every {@code .json} file of a folder, in the order of their names. */
+    /** A file, or every {@code .json} and {@code .xml} file of a folder, in the order of their names. */
     public static List<ProvedPlan> loadAll(Path path) {
         if (!Files.isDirectory(path)) {
             return List.of(load(path));
         }
         try (Stream<Path> files = Files.list(path)) {
             List<Path> plans = files.filter(
-                            each -> String.valueOf(each.getFileName()).matches("(?i)[^.].*\\.json"))
+                            each -> String.valueOf(each.getFileName()).matches("(?i)[^.].*\\.(json|xml)"))
                     .sorted()
                     .toList();
             if (plans.isEmpty()) {
-                throw new PlanException(path + " holds no .json file; correct the plans setting");
+                throw new PlanException(path + " holds no .json file and no .xml file; correct the plans setting");
             }
             return plans.stream().map(ProvedPlan::load).toList();
         } catch (IOException unreadable) {
@@ -94,6 +102,10 @@ public final class ProvedPlan implements Plan {
     @Override
     public boolean inPlace() {
         return file.inPlace();
+    }
+
+    public boolean allows(boolean inPlace) {
+        return takesEitherPlacement || inPlace == inPlace();
     }
 
     public Collective pattern() {
@@ -162,7 +174,9 @@ public final class ProvedPlan implements Plan {
         } else if (!collective.reduces()) {
             return goal() != Goal.BROADCAST || root == origin();
         }
-        return op.equals(operator())
+        // An MSCCL algorithm names no op. An average is left out, as its ranks need not each finish the same sums.
+        boolean takesAnyOp = file.scratch() == PlanFile.Scratch.PRIVATE;
+        return (op.equals(operator()) || (takesAnyOp && !op.isCustom() && op.kind() != Operator.Kind.AVG))
                 && (op.isExact(type) || (proof.sameBits() && (order != Order.SERIAL || proof.serial())));
     }
 
@@ -232,7 +246,10 @@ public final class ProvedPlan implements Plan {
                     .toString()
                     .getBytes(UTF_8));
             file.instructions()
-                    .forEach(instruction -> sha.update(instruction.toString().getBytes(UTF_8)));
+                    .forEach(instruction -> sha.update(instruction
+                            .toString()
+                            .replaceFirst(", line \\d+", "")
+                            .getBytes(UTF_8)));
             return ByteBuffer.wrap(sha.digest()).getLong();
         } catch (NoSuchAlgorithmException impossible) {
             throw new LinkageError("every JDK has SHA-256", impossible);

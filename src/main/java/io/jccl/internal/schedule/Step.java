@@ -16,7 +16,9 @@ public record Step(Kind kind, int peer, Slice left, Slice right, Slice target) {
         RECV,
         RECV_REDUCE,
         COPY,
-        REDUCE
+        REDUCE,
+        /** The network replaces {@code target} with its reduction over the hosts' leaders, who all take this step. */
+        COLLNET
     }
 
     public boolean sends() {
@@ -48,6 +50,9 @@ public record Step(Kind kind, int peer, Slice left, Slice right, Slice target) {
 
     @Override
     public String toString() {
+        if (kind == Kind.COLLNET) {
+            return "collnet " + target;
+        }
         return kind == Kind.SEND
                 ? "send " + left + " to " + peer
                 : target + " = " + left + (reduces() ? " ∘ " + right : "") + (receives() ? " from " + peer : "");

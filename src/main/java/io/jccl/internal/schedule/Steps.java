@@ -89,6 +89,11 @@ public final class Steps {
         add(Step.Kind.REDUCE, Step.NO_PEER, left, right, target);
     }
 
+    /** Only for scratch, as the network cannot be made to let go of memory. */
+    public void collNetReduce(Slice scratch) {
+        add(Step.Kind.COLLNET, Step.NO_PEER, scratch, Slice.NOTHING, scratch);
+    }
+
     public Schedule build() {
         List<List<Step>> ordered = new ArrayList<>(rounds.values());
         for (List<Step> steps : ordered) {

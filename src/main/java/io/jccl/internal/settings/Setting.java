@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The one table of settings. It drives {@code Config.with}, system properties and environment variables alike. */
 public enum Setting {
     BINDING("auto", Scope.LOCAL, Values.oneOf("auto", "mpijar", "ffm")),
-    LIBRARY("", Scope.LOCAL, Values::path),
+    LIBRARY("", Scope.LOCAL, Values.pathUnless("auto")),
     THREADS("multiple", Scope.LOCAL, Values.oneOf("multiple", "serialized")),
     SHM("on", Scope.AGREED, Values::onOff),
     ALGORITHM("auto", Scope.AGREED, Values.oneOf(Values.ALGORITHMS)),
@@ -20,9 +20,9 @@ public enum Setting {
     REPRODUCIBLE("off", Scope.AGREED, Values::onOff),
     TIMEOUT("off", Scope.LOCAL, Values::duration),
     STRICT("off", Scope.LOCAL, Values::onOff),
-    PLANS("", Scope.AGREED, Values::path),
-    TUNING("", Scope.AGREED, Values::path),
-    TRACE("", Scope.LOCAL, Values::path),
+    PLANS("", Scope.AGREED, Values.pathOrOff()),
+    TUNING("", Scope.AGREED, Values.pathOrOff()),
+    TRACE("", Scope.LOCAL, Values.pathOrOff()),
     HOST("", Scope.LOCAL, text -> text.toLowerCase(Locale.ROOT));
 
     private enum Scope {
@@ -75,7 +75,27 @@ public enum Setting {
 
     static String unknown(String key, String origin) {
         List<String> keys = Arrays.stream(values()).map(Setting::key).toList();
-        return origin + " is not a jccl setting; the nearest is \"" + Spelling.nearest(key, keys)
-                + "\". The settings are " + String.join(", ", keys);
+        String ours = forNcclName(key.strip().toUpperCase(Locale.ROOT));
+        return origin + " is not a jccl setting; "
+                + (ours == null ? "the nearest is \"" + Spelling.nearest(key, keys) + "\"" : "for NCCL's, use " + ours)
+                + ". The settings are " + String.join(", ", keys);
+    }
+
+    private static @Nullable String forNcclName(String name) {
+        return switch (name) {
+            case "ALGO" -> "\"algorithm\"";
+            case "COLLNET_ENABLE" -> "algorithm=collnet";
+            case "PROTO" -> "\"protocol\"";
+            case "NCHANNELS", "MIN_NCHANNELS", "MAX_NCHANNELS", "MIN_NRINGS", "MAX_NRINGS" -> "\"channels\"";
+            case "BUFFSIZE", "CHUNK_SIZE", "CHUNKSIZE" -> "\"chunk\"";
+            case "NTHREADS" -> "\"workers\"";
+            case "SHM_DISABLE", "P2P_DISABLE" -> "shm=off";
+            case "HOSTID" -> "\"host\"";
+            case "TUNER_PLUGIN", "TUNER_CONFIG_FILE" -> "\"tuning\"";
+            case "MSCCL_ENABLE", "MSCCL_ALGO_DIR", "MSCCL_XML_FILES" -> "\"plans\"";
+            case "DEBUG", "DEBUG_SUBSYS", "DEBUG_FILE" -> "the SLF4J logger io.jccl at DEBUG, or \"trace\"";
+            case "SOCKET_IFNAME", "IB_HCA", "IB_DISABLE", "NET" -> "MPI's own settings, as MPI does the networking";
+            default -> null;
+        };
     }
 }

@@ -26,7 +26,8 @@ public final class Values {
         "binomial",
         "pairwise",
         "dissemination",
-        "hierarchical"
+        "hierarchical",
+        "collnet"
     };
 
     private static final String NUMBER = "(\\d{1,19}(?:\\.\\d{1,19})?|\\.\\d{1,19})\\s*";
@@ -90,7 +91,16 @@ public final class Values {
         return nanos == 0 ? "off" : Long.toString(nanos);
     }
 
-    static String path(String text) {
+    static UnaryOperator<String> pathOrOff() {
+        return pathUnless("off", "none", "false", "no", "0");
+    }
+
+    /** These words stand for no path. */
+    static UnaryOperator<String> pathUnless(String... words) {
+        return text -> List.of(words).contains(lower(text)) ? "" : path(text);
+    }
+
+    private static String path(String text) {
         try {
             return text.isEmpty() ? text : Path.of(text).toString();
         } catch (InvalidPathException bad) {

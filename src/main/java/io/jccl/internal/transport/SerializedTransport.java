@@ -32,6 +32,13 @@ public record SerializedTransport(Transport inner) implements Transport {
     }
 
     @Override
+    public CollNet collNet(int[] ranks, int tag) {
+        synchronized (MPI) {
+            return new SerializedCollNet(inner.collNet(ranks, tag));
+        }
+    }
+
+    @Override
     public void close() {
         exclusively(inner::close);
     }
@@ -47,6 +54,25 @@ public record SerializedTransport(Transport inner) implements Transport {
     public static void exclusively(Runnable call) {
         synchronized (MPI) {
             call.run();
+        }
+    }
+
+    private record SerializedCollNet(CollNet inner) implements CollNet {
+        @Override
+        public void start(long address, int count, Element element, Op op) {
+            exclusively(() -> inner.start(address, count, element, op));
+        }
+
+        @Override
+        public boolean test() {
+            synchronized (MPI) {
+                return inner.test();
+            }
+        }
+
+        @Override
+        public void close() {
+            exclusively(inner::close);
         }
     }
 

@@ -18,6 +18,9 @@ public interface Transport {
     /** A receive must be at least as long as its message: MPI may write past a shorter one. */
     Transfer receiver(int peerOrAny, int tag);
 
+    /** Blocks until all of these ranks have called it. Groups that are made at the same time need different tags. */
+    CollNet collNet(int[] ranks, int tag);
+
     /** Frees the transport. Only when no message is on its way, as MPI would hand it to another communicator. */
     void close();
 }

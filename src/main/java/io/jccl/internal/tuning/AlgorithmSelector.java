@@ -23,6 +23,7 @@ public final class AlgorithmSelector {
     private static final long DIRECT_MOVE_CHUNK_BYTES = 32 << 20;
 
     private static final long MIN_CHUNK_BYTES = 512;
+    private static final String COLLNET = "collnet";
     private static final Tuning.Rule UNTUNED = new Tuning.Rule(0, "", Settings.AUTO, Settings.AUTO);
 
     private final Layout layout;
@@ -44,11 +45,16 @@ public final class AlgorithmSelector {
                 == tuning.ruleIndex(greatest.collective(), largerBufferBytes(greatest));
     }
 
+    /** Whether the setting or the tuning file may send a call to CollNet. */
+    public boolean mayUseCollNet() {
+        return topology.hosts() > 1 && (forced.algorithm().equals(COLLNET) || tuning.names(COLLNET));
+    }
+
     public Choice choose(CallShape exact) {
         CallShape shape = exact.withBytes(SizeClass.roundUp(exact.bytes()));
         List<Candidate> candidates = candidates(shape);
-        Tuning.Rule tuned = shape.paired() ? null : tuning.ruleFor(shape.collective(), largerBufferBytes(exact));
-        for (Tuning.Rule rule : tuned == null ? List.of(forced) : List.of(forced, tuned)) {
+        Tuning.Rule tuned = tunedRule(exact);
+        for (Tuning.Rule rule : List.of(forced, tuned)) {
             for (Candidate candidate : candidates) {
                 if (candidate.algorithm().name().equals(rule.algorithm())) {
                     return size(shape, candidate.algorithm(), rule);
@@ -58,16 +64,25 @@ public final class AlgorithmSelector {
         // With no size to go by, the first in the catalogue serves: it goes direct.
         Candidate best = candidates.getFirst();
         for (Candidate candidate : candidates) {
-            best = !shape.paired() && candidate.predictedNanos() < best.predictedNanos() ? candidate : best;
+            boolean predictable = !shape.paired() && !candidate.algorithm().usesCollNet();
+            best = predictable && candidate.predictedNanos() < best.predictedNanos() ? candidate : best;
         }
         return size(shape, best.algorithm(), UNTUNED);
+    }
+
+    /** The tuning file's rule for a call. If it has none, the rule names no algorithm. */
+    public Tuning.Rule tunedRule(CallShape exact) {
+        Tuning.Rule tuned = exact.paired() ? null : tuning.ruleFor(exact.collective(), largerBufferBytes(exact));
+        return tuned == null ? UNTUNED : tuned;
     }
 
     /** The algorithms that keep the call's promises. */
     public List<Candidate> candidates(CallShape shape) {
         List<Candidate> candidates = new ArrayList<>();
         for (Algorithm algorithm : Catalog.of(shape.collective())) {
-            if (algorithm.keeps(shape.order()) && (shape.mayPad() || !algorithm.packs())) {
+            if (algorithm.keeps(shape.order())
+                    && (shape.mayPad() || !algorithm.packs())
+                    && (shape.suitsCollNet() || !algorithm.usesCollNet())) {
                 Cost cost = algorithm.cost(
                         topology, shape.under(algorithm, topology).bytes(), shape.order());
                 double crowding = algorithm.takesTurns(shape.bytes()) ? 1 : layout.ranksPerCore();
@@ -113,11 +128,8 @@ public final class AlgorithmSelector {
         long roomBytes = Math.max(MIN_CHUNK_BYTES, Long.highestOneBit(stagingBytes / footprint));
         long chunkBytes = wholeUnits(shape, Math.min(wantedBytes, roomBytes));
         long windows = Math.ceilDiv(shape.bytes(), chunksAlong * chunkBytes);
-        return new Choice(
-                algorithm,
-                (int) firstSet(forced.channels(), rule.channels(), windows >= (isBySlots(shape) ? 16 : 4) ? 2 : 1),
-                chunks,
-                chunkBytes);
+        long channels = firstSet(forced.channels(), rule.channels(), windows >= (isBySlots(shape) ? 16 : 4) ? 2 : 1);
+        return new Choice(algorithm, algorithm.usesCollNet() ? 1 : (int) channels, chunks, chunkBytes);
     }
 
     // What is combined or passed on should still be in the cache. A plain move only wants few handshakes.

@@ -1,7 +1,12 @@
 package io.jccl.internal.tuning;
 
+import io.jccl.api.DataType;
 import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.algorithm.Topology;
+import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.channel.Signature;
+import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.reduce.Types;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.schedule.Order;
 
@@ -13,16 +18,61 @@ import io.jccl.internal.schedule.Order;
  * @param paired whether only pairs of ranks know their counts, so that no size is common to all
  * @param mayPad whether an algorithm may work on the padding between blocks of different lengths
  * @param halves whether it sums halves. An algorithm that sends partial sums then moves twice the bytes, as floats
+ * @param suitsCollNet whether every MPI computes this type and op as jccl does
  */
 public record CallShape(
-        Collective collective, long bytes, int unitBytes, Order order, boolean paired, boolean mayPad, boolean halves) {
+        Collective collective,
+        long bytes,
+        int unitBytes,
+        Order order,
+        boolean paired,
+        boolean mayPad,
+        boolean halves,
+        boolean suitsCollNet) {
+
     /** A plain call on floats. */
     public static CallShape of(Collective collective, long bytes) {
-        return new CallShape(collective, bytes, Float.BYTES, Order.ANY, false, true, false);
+        return new CallShape(collective, bytes, Float.BYTES, Order.ANY, false, true, false, true);
+    }
+
+    /** The shape of a call with this signature, on so many ranks. {@code count} is of the vector or of one block. */
+    public static CallShape of(long signature, Operator op, long count, int ranks, boolean reproducible) {
+        Collective collective = Signature.collective(signature);
+        DataType type = Signature.type(signature);
+        boolean inexact = collective.reduces() && ranks > 1 && !op.isExact(type);
+        boolean paired = Signature.isPaired(signature);
+        return new CallShape(
+                collective,
+                count * type.byteSize(),
+                type.byteSize() * op.recordLength(),
+                inexact ? orderOf(op, ranks, reproducible) : Order.ANY,
+                paired,
+                // Padding would reach a user's combiner as records, and needs a length that every rank knows.
+                !paired && !(Signature.varies(signature) && op.isCustom()),
+                inexact && Types.isHalf(type) && !op.isCustom() && Signature.origin(signature) != CallOrigin.EXECUTE,
+                suitsCollNet(type, op) && !(inexact && reproducible));
+    }
+
+    private static Order orderOf(Operator op, int ranks, boolean reproducible) {
+        // Two operands have one grouping, and the built-in operations commute.
+        if (!op.isCustom() && ranks == 2) {
+            return Order.ANY;
+        } else if (reproducible) {
+            return Order.SERIAL;
+        }
+        return op.kind() == Operator.Kind.CUSTOM ? Order.RANKS : Order.ANY;
+    }
+
+    // MPI's narrow sums may saturate, it has no halves, and its MIN and MAX treat NaN and unsigned types otherwise.
+    private static boolean suitsCollNet(DataType type, Operator op) {
+        boolean compares = op.kind() == Operator.Kind.MIN || op.kind() == Operator.Kind.MAX;
+        return !op.isCustom()
+                && type.byteSize() >= Integer.BYTES
+                && (!compares || type == DataType.INT32 || type == DataType.INT64);
     }
 
     CallShape withBytes(long other) {
-        return new CallShape(collective, other, unitBytes, order, paired, mayPad, halves);
+        return new CallShape(collective, other, unitBytes, order, paired, mayPad, halves, suitsCollNet);
     }
 
     /** Whether the algorithm must work on floats in place of the halves. */
@@ -33,7 +83,7 @@ public record CallShape(
     /** The call as that algorithm moves it. */
     CallShape under(Algorithm algorithm, Topology topology) {
         return isWidenedBy(algorithm, topology)
-                ? new CallShape(collective, 2 * bytes, 2 * unitBytes, order, paired, mayPad, true)
+                ? new CallShape(collective, 2 * bytes, 2 * unitBytes, order, paired, mayPad, true, false)
                 : this;
     }
 }

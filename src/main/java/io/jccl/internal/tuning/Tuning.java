@@ -35,6 +35,15 @@ public record Tuning(List<Integer> ranksOnHosts, boolean sharesMemory, Map<Colle
         return !rules.isEmpty() && of(layout, rules).equals(this);
     }
 
+    boolean names(String algorithm) {
+        for (Rule rule : rules.getOrDefault(Collective.ALL_REDUCE, List.of())) {
+            if (rule.algorithm().equals(algorithm)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public String describeLayout() {
         String hosts = ranksOnHosts.size() == 1 ? "1 host" : ranksOnHosts.size() + " hosts " + ranksOnHosts;
         return ranksOnHosts.stream().mapToInt(Integer::intValue).sum() + " ranks on " + hosts + " with shm="

@@ -5,6 +5,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Proves a collective's schedules by running all ranks on symbols.
@@ -27,7 +29,15 @@ public final class Checker {
     private final Deque<SymbolicRank> runnable;
     private final Map<Integer, Integer> reductionOfChunk = new HashMap<>();
 
+    private final Map<Integer, Step> inNetwork = new TreeMap<>();
+    private final long networkRanks;
+
     private Checker(List<Schedule> schedules) {
+        networkRanks = schedules.stream()
+                .filter(schedule -> schedule.rounds().stream()
+                        .flatMap(List::stream)
+                        .anyMatch(step -> step.kind() == Step.Kind.COLLNET))
+                .count();
         ranks = schedules.stream().map(SymbolicRank::new).toList();
         runnable = new ArrayDeque<>(ranks);
     }
@@ -84,6 +94,9 @@ public final class Checker {
     }
 
     private boolean perform(SymbolicRank rank, Step step) {
+        if (step.kind() == Step.Kind.COLLNET) {
+            return reduceInNetwork(rank, step);
+        }
         int[] incoming = {};
         if (step.receives()) {
             SymbolicRank sender = peerOf(rank, step);
@@ -111,6 +124,38 @@ public final class Checker {
         checkLength(rank, step, result);
         checkWritable(rank, step);
         rank.write(step.target(), result, step);
+        return true;
+    }
+
+    /** Waits for every rank that has such steps. The last to come takes the others' for them. */
+    private boolean reduceInNetwork(SymbolicRank rank, Step step) {
+        rank.require(step.target().area() == Area.SCRATCH, step, "hands the user's memory to the network");
+        int unheard = rank.heardFrom.nextClearBit(0);
+        rank.require(unheard == ranks.size(), step, "comes before the header of rank " + unheard + " is compared");
+        inNetwork.put(rank.role.rank(), step);
+        if (inNetwork.size() < networkRanks) {
+            return false;
+        }
+        int[] result = inNetwork.entrySet().stream()
+                .map(each -> {
+                    SymbolicRank member = ranks.get(each.getKey());
+                    int[] own = member.read(each.getValue().target(), each.getValue());
+                    checkLength(member, each.getValue(), own);
+                    member.require(own.length == step.target().width(), step, "has another width than the others'");
+                    return own;
+                })
+                .reduce((left, right) -> IntStream.range(0, left.length)
+                        .map(i -> terms.combine(left[i], right[i]))
+                        .toArray())
+                .orElseThrow();
+        inNetwork.forEach((member, its) -> {
+            ranks.get(member).write(its.target(), result, its);
+            if (member != rank.role.rank()) {
+                ranks.get(member).finishStep();
+                runnable.add(ranks.get(member));
+            }
+        });
+        inNetwork.clear();
         return true;
     }
 

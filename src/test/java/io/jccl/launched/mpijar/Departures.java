@@ -41,7 +41,8 @@ public final class Departures {
         copy.getRequest().waitFor();
         copy.setErrhandler(MPI.ERRORS_RETURN);
         assertThatThrownBy(() -> copy.bcast(new int[1], 2, MPI.INT, 0)).hasMessageContaining("MPI_ERR_BUFFER");
-        assertThatThrownBy(() -> copy.sendRecv(all, 4, MPI.INT, rank, 0, around, 2, MPI.INT, rank, 0)).hasMessageContaining("MPI_ERR_TRUNCATE");
+        assertThatThrownBy(() -> copy.sendRecv(all, 4, MPI.INT, rank, 0, around, 2, MPI.INT, rank, 0))
+                .hasMessageContaining("MPI_ERR_TRUNCATE");
         assertThatThrownBy(() -> copy.allReduce(new int[1], 1, MPI.INT, rank == 0 ? MPI.LAND : MPI.LOR))
                 .hasMessageContainingAll("LAND", "LOR");
 

@@ -221,7 +221,13 @@ public final class Tour {
         Datatype two = committed(Datatype.createContiguous(2, MPI.INT));
         int[] got = new int[4];
         Status status = WORLD.sendRecv(numbers(3), 3, MPI.INT, next, 4, got, 2, two, MPI.ANY_SOURCE, MPI.ANY_TAG);
-        note("sendRecv", Arrays.copyOf(got, 3), status.getSource(), status.getTag(), status.getCount(two), status.getElements(two));
+        note(
+                "sendRecv",
+                Arrays.copyOf(got, 3),
+                status.getSource(),
+                status.getTag(),
+                status.getCount(two),
+                status.getElements(two));
         WORLD.barrier();
         IntBuffer in = direct(2);
         Prequest[] persistent = {
@@ -337,7 +343,9 @@ public final class Tour {
                 () -> new Info().delete("absent"),
                 () -> WORLD.split(MPI.UNDEFINED, 0).getRank());
         for (Action mistake : mistakes) {
-            note("mistake " + mistakes.indexOf(mistake), catchThrowable(mistake::run) instanceof MPIException thrown ? thrown.getErrorClass() : "none");
+            note(
+                    "mistake " + mistakes.indexOf(mistake),
+                    catchThrowable(mistake::run) instanceof MPIException thrown ? thrown.getErrorClass() : "none");
         }
     }
 }

@@ -2,7 +2,10 @@ package io.jccl.internal.bench;
 
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
+import io.jccl.api.Config;
 import io.jccl.api.JcclException;
+import io.jccl.api.PlanException;
+import io.jccl.api.ReduceOp;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
@@ -19,6 +22,7 @@ import picocli.CommandLine.Spec;
         name = "bench",
         sortOptions = false,
         abbreviateSynopsis = true,
+        preprocessor = OsuFlags.class,
         description = "Times and checks a collective, with nccl-tests' flags and columns. Defaults are in brackets.")
 public final class BenchCommand implements Callable<Integer> {
     @Mixin
@@ -34,7 +38,21 @@ public final class BenchCommand implements Callable<Integer> {
             return runOrEndJob(settings, settings.compare() ? MpiBindings.load() : null);
         } catch (UsageException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
+        } catch (PlanException refusal) {
+            try (Communicator world = Jccl.init()) {
+                isPlanRefused(world, refusal);
+            }
+            return ExitCode.SOFTWARE;
         }
+    }
+
+    /** Collective. The first rank that has refused the plan says why. */
+    private boolean isPlanRefused(Communicator world, @Nullable PlanException refusal) {
+        long first = world.allReduce(refusal == null ? world.size() : world.rank(), ReduceOp.MIN);
+        if (refusal != null && first == world.rank()) {
+            explain(refusal, first == 0 ? "" : "rank " + first + ": ");
+        }
+        return first < world.size();
     }
 
     private int runOrEndJob(RunSettings settings, @Nullable Mpi mpi) {
@@ -44,7 +62,15 @@ public final class BenchCommand implements Callable<Integer> {
                 mpi.start(settings.threadLevel());
             }
             world = join();
-            boolean passed = run(world, settings, mpi);
+            boolean passed = !(options.hasPlan() && isPlanRefused(world, null));
+            if (world.rank() == 0) {
+                options.doubt(settings)
+                        .ifPresent(hint -> spec.commandLine().getErr().println(spec.qualifiedName() + ": " + hint));
+            }
+            RunSettings sized = options.blockSizes ? settings.withSizesTimes(world.size()) : settings;
+            for (int cycle = 0; passed && (options.cycles == 0 || cycle < options.cycles); cycle++) {
+                passed = run(world, sized, mpi);
+            }
             finish(world, mpi);
             return passed ? ExitCode.OK : ExitCode.SOFTWARE;
         } catch (UsageException e) {
@@ -72,9 +98,11 @@ public final class BenchCommand implements Callable<Integer> {
                 .run(options.patterns(), Report.Environment.of(world.size(), mpi), out, options.reportFile);
     }
 
-    private static Communicator join() {
+    private Communicator join() {
         try {
-            return Jccl.init();
+            return options.timeout == null
+                    ? Jccl.init()
+                    : Jccl.init(Config.defaults().with("timeout", options.timeout));
         } catch (IllegalArgumentException badSetting) {
             throw new UsageException(String.valueOf(badSetting.getMessage()));
         }

@@ -15,7 +15,7 @@ public enum Buffers {
     static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
     private static final int CACHE_LINE_BYTES = 64;
 
-    Span allocate(Communicator world, Arena arena, ElementType type, long count) {
+    public Span allocate(Communicator world, Arena arena, ElementType type, long count) {
         Span memory = switch (this) {
             case OFFHEAP -> direct(arena, type, count);
             case SHARED -> world.allocate(arena, type.dataType, count);

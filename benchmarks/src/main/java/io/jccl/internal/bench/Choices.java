@@ -5,12 +5,28 @@ import static java.util.stream.Collectors.joining;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Looks up a word from the command line among values that spell themselves with {@code toString}. */
-final class Choices {
+public final class Choices {
+    /** Other suites' words for ours. */
+    private static final Map<String, String> SYNONYMS = Map.ofEntries(
+            Map.entry("bcast", "broadcast"),
+            Map.entry("exscan", "exclusivescan"),
+            Map.entry("float16", "half"),
+            Map.entry("fp16", "half"),
+            Map.entry("bf16", "bfloat16"),
+            Map.entry("float32", "float"),
+            Map.entry("fp32", "float"),
+            Map.entry("float64", "double"),
+            Map.entry("fp64", "double"),
+            Map.entry("char", "int8"),
+            Map.entry("int", "int32"),
+            Map.entry("long", "int64"));
+
     private Choices() {}
 
-    static <T> T one(String flag, String word, List<T> valid) {
+    public static <T> T one(String flag, String word, List<T> valid) {
         return find(flag, word, valid, "");
     }
 
@@ -34,8 +50,9 @@ final class Choices {
     }
 
     private static <T> T find(String flag, String word, List<T> valid, String alsoValid) {
+        String wanted = SYNONYMS.getOrDefault(normalize(word), normalize(word));
         return valid.stream()
-                .filter(value -> normalize(value.toString()).equals(normalize(word)))
+                .filter(value -> normalize(value.toString()).equals(wanted))
                 .findFirst()
                 .orElseThrow(() ->
                         new UsageException(flag + " cannot be '" + word + "'; valid: " + list(valid) + alsoValid));

@@ -1,5 +1,6 @@
 package io.jccl.internal.bench;
 
+import io.jccl.internal.transport.CollNet;
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
 import io.jccl.internal.transport.threads.ThreadTransport;
@@ -53,6 +54,11 @@ public final class CountingTransport implements Transport {
     @Override
     public Transfer receiver(int peerOrAny, int tag) {
         return inner.receiver(peerOrAny, tag);
+    }
+
+    @Override
+    public CollNet collNet(int[] ranks, int tag) {
+        return inner.collNet(ranks, tag);
     }
 
     @Override

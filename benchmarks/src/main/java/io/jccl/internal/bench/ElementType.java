@@ -19,7 +19,7 @@ public enum ElementType {
     FLOAT(DataType.FLOAT32, 24),
     DOUBLE(DataType.FLOAT64, 53);
 
-    final DataType dataType;
+    public final DataType dataType;
 
     /** Every whole number of this many bits, sign aside, is exact in the type. */
     final int exactBits;

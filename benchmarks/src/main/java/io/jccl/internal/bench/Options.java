@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -13,6 +14,7 @@ import picocli.CommandLine.Parameters;
 
 /** The command line: nccl-tests' flags, and a few of ours. */
 final class Options {
+    private static final int MAX_LIKELY_SIZES = 1000;
     private static final long DEFAULT_MIN_BYTES = 8;
     private static final long DEFAULT_MAX_BYTES = 64L << 20;
     private static final long DEFAULT_STEP_BYTES = 1L << 20;
@@ -115,7 +117,7 @@ final class Options {
             description = "offheap (default), heap, or shared (from allocate).")
     private String buffers = "offheap";
 
-    @Option(names = "--plan", paramLabel = "FILE", description = "Time this MSCCL++ plan; it decides TEST, -o and -r.")
+    @Option(names = "--plan", paramLabel = "FILE", description = "Time this plan; it decides TEST, -o and -r.")
     private @Nullable Path planFile;
 
     @Option(
@@ -137,6 +139,25 @@ final class Options {
     @Nullable
     Path reportFile;
 
+    @Option(names = "--block-sizes", description = "Sizes are of one rank's block, as OSU gives them.")
+    boolean blockSizes;
+
+    @Option(
+            names = {"-N", "--run_cycles"},
+            paramLabel = "N",
+            description = "Run it all so many times (1); 0 is for ever.")
+    int cycles = 1;
+
+    @Option(
+            names = {"-T", "--timeout"},
+            paramLabel = "SECONDS",
+            description = "Fail if nothing moves for so long.")
+    @Nullable
+    String timeout;
+
+    @picocli.CommandLine.Mixin
+    private GpuOptions gpuOptions = new GpuOptions();
+
     static final class TestNames implements Iterable<String> {
         static List<String> all() {
             List<String> names = new ArrayList<>();
@@ -153,7 +174,22 @@ final class Options {
         }
     }
 
+    boolean hasPlan() {
+        return planFile != null;
+    }
+
+    /** A hint for a command line that is valid, but probably not what was meant. */
+    Optional<String> doubt(RunSettings settings) {
+        return stepBytes == null || settings.sizesBytes().size() <= MAX_LIKELY_SIZES
+                ? Optional.empty()
+                : Optional.of("-i " + stepBytes + " is the step in bytes, and makes "
+                        + settings.sizesBytes().size()
+                        + " sizes. For iterations use -n, or for OSU's flags a name such as osu_allreduce");
+    }
+
     RunSettings settings() {
+        gpuOptions.check();
+        requireAtLeast(0, "-N", cycles);
         TimedPlan plan = planFile == null ? null : new TimedPlan(planFile);
         String name = testName(plan);
         boolean overlap = name.equals(Overlap.NAME);
@@ -224,7 +260,7 @@ final class Options {
             }
             return plan.collective.toString();
         }
-        String name = Choices.one("the test", test, TestNames.all());
+        String name = Choices.one("the test", test.replaceFirst("(?:.*/)?(.*)_perf$", "$1"), TestNames.all());
         if (plan != null && !name.equals(plan.collective.toString())) {
             throw new UsageException(plan + " is for " + plan.collective + ", not " + name + "; leave the test out");
         }
@@ -269,7 +305,7 @@ final class Options {
         if (plan != null && plan.collective.shape.rooted() && !root.equals(String.valueOf(plan.root()))) {
             throw new UsageException(plan + " has root " + plan.root() + "; leave -r out");
         }
-        if (root.equalsIgnoreCase("all")) {
+        if (root.equalsIgnoreCase("all") || root.equals("-1")) {
             return null;
         }
         if (!root.matches("\\d{1,9}")) {

@@ -32,7 +32,29 @@ record RunSettings(
 
     /** A plan has only its own aliasing. */
     boolean times(boolean inPlace) {
-        return plan != null ? inPlace == plan.inPlace() : !inPlace || collective.hasInPlace(defersCalls());
+        return plan != null ? plan.allows(inPlace) : !inPlace || collective.hasInPlace(defersCalls());
+    }
+
+    RunSettings withSizesTimes(int factor) {
+        List<Long> scaled = sizesBytes.stream().map(bytes -> bytes * factor).toList();
+        return new RunSettings(
+                collective,
+                overlap,
+                scaled,
+                types,
+                ops,
+                root,
+                mode,
+                buffers,
+                callsPerIteration,
+                iterations,
+                warmupIterations,
+                batches,
+                average,
+                check,
+                mixed,
+                compare,
+                plan);
     }
 
     /** Whether calls are started and awaited, rather than made one at a time. */

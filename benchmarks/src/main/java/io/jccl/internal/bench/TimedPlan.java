@@ -35,8 +35,8 @@ final class TimedPlan {
         return plan.name();
     }
 
-    boolean inPlace() {
-        return plan.inPlace();
+    boolean allows(boolean inPlace) {
+        return plan.allows(inPlace);
     }
 
     Op op() {
@@ -89,7 +89,7 @@ final class TimedPlan {
 
     /** An in-place broadcast has one buffer on every rank, not only on the root. */
     private Span input(Operands operands) {
-        return collective == Collective.BROADCAST && inPlace() ? operands.data() : operands.send();
+        return collective == Collective.BROADCAST && plan.inPlace() ? operands.data() : operands.send();
     }
 
     @Override

@@ -9,6 +9,23 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SizesTest {
+    @Test
+    void otherSuitesCommandLinesRun() {
+        RunSettings nccl = Runs.parse("all_reduce_perf -b 8 -e 128M -f 2 -g 1 -t 1 -z 1 -N 1 -G 0 -T 60 -r -1 -d bf16")
+                .settings();
+        assertThat(nccl.sizesBytes()).hasSize(25);
+        assertThat(nccl.types()).containsExactly(ElementType.BFLOAT16);
+
+        var bench = new picocli.CommandLine(new BenchCommand())
+                .parseArgs("osu_bcast -m 4:1048576 -i1000 --warmup=200 -f".split(" "));
+        assertThat(java.util.stream.Stream.of("-b", "-e", "-n", "-w")
+                        .map(flag -> bench.matchedOption(flag).stringValues().getFirst()))
+                .containsExactly("4", "1048576", "1000", "200");
+
+        Options slip = Runs.parse("allreduce -i 1000");
+        assertThat(slip.doubt(slip.settings()).orElseThrow()).contains("use -n");
+    }
+
     @ParameterizedTest
     @CsvSource({"0,0", "8,8", "8B,8", "8k,8192", "8KB,8192", "8KiB,8192", "1.5M,1572864", "3g,3221225472"})
     void readsEverySpelling(String text, long bytes) {

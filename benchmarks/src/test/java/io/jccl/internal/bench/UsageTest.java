@@ -25,7 +25,14 @@ class UsageTest {
             bench allreduce -a 4            | 3 (the slowest rank's)
             bench allreduce -n 0            | 1 or more
             bench allreduce -n many         | 'many'
-            bench reduce -r -1              | a rank, all
+            bench reduce -r -2              | a rank, all
+            bench all_reduce_perf -g 8      | needs GPUs
+            bench all_reduce_perf -G 1      | --mode prepared
+            bench osu_allreduce -d cuda     | needs GPUs
+            bench osu_allreduce -m          | needs a value
+            explain allreducev              | allgatherv
+            explain allreduce -d flaot      | bfloat16, float
+            tune -o file --sizes 8,2G       | up to 1G
             bench allreduce -b 2K -e 1K     | is above -e
             bench allreduce -i 0            | never grow
             bench allreduce -i 1            | a larger -i

@@ -17,6 +17,7 @@ import io.jccl.internal.connection.shm.ShmSendConnection;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.CollNet;
 import io.jccl.internal.transport.Transport;
 import java.lang.invoke.VarHandle;
 import java.nio.LongBuffer;
@@ -41,6 +42,8 @@ public final class Connections {
 
     public static final int TAGS = LANES + 2;
 
+    private static final int COLLNET_TAGS = 1024;
+
     /** A directory's first word. A peer sets it on connecting for envelopes, so that nobody need poll every peer for that. */
     private static final int DOORBELL = 0;
 
@@ -64,6 +67,9 @@ public final class Connections {
 
     /** The near peers whose envelopes have no connection yet; null before any has been looked for. */
     private @Nullable BitSet unconnected;
+
+    private final BitSet collNetPeers = new BitSet(0);
+    private @Nullable CollNet collNet;
 
     /** {@code host} is null where ranks share no memory. */
     public Connections(
@@ -184,6 +190,41 @@ public final class Connections {
     public StagedTransfer aheadFrom(int peer) {
         return StagedTransfer.receiver(
                 transport, address(peer).rank(), address(rank).firstTag() + AHEAD_TAG);
+    }
+
+    /** Joins the first rank of each host in a {@link CollNet}. It blocks until they have all called it. */
+    public void openCollNet() {
+        BitSet hosts = new BitSet();
+        for (int peer = 0; peer < ranks(); peer++) {
+            collNetPeers.set(peer, !hosts.get(hostOfRank[peer]));
+            hosts.set(hostOfRank[peer]);
+        }
+        if (collNetPeers.get(rank) && hosts.cardinality() > 1) {
+            int[] leaders =
+                    collNetPeers.stream().map(peer -> address(peer).rank()).toArray();
+            // Open MPI makes the group by messages with this tag, so it is far above those that lanes have.
+            int tag = transport.maxTag()
+                    - Math.floorMod(31 * address(0).serial() + address(0).rank(), COLLNET_TAGS);
+            collNet = transport.collNet(leaders, tag);
+        }
+        collNetPeers.clear(rank);
+    }
+
+    public CollNet collNet() {
+        return requireNonNull(collNet);
+    }
+
+    /** The other hosts' leaders. */
+    public BitSet collNetPeers() {
+        return collNetPeers;
+    }
+
+    public void closeCollNet() {
+        CollNet open = collNet;
+        collNet = null;
+        if (open != null) {
+            open.close();
+        }
     }
 
     /** Frees this rank's shared memory, once no peer can be reading it. */

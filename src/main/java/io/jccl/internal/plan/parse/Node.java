@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON value that knows its line and its key, so that every complaint about it can name both. */
+/** A value of a JSON or XML file that knows its line and its key, so that every complaint about it can name both. */
 public final class Node {
     private static final Object REPEATED = new Object();
 
@@ -21,6 +21,10 @@ public final class Node {
         this.name = name;
         this.line = line;
         this.content = content;
+    }
+
+    int line() {
+        return line;
     }
 
     public @Nullable Node optional(String key) {

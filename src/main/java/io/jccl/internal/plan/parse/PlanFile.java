@@ -20,10 +20,23 @@ public record PlanFile(
         int alignmentBytes,
         long minBytes,
         long maxBytes,
-        boolean doubleScratch,
+        Scratch scratch,
         int inputChunks,
         int outputChunks,
         List<List<List<PlanOp>>> blocksByRank) {
+    /** What calls that follow each other share of scratch. */
+    public enum Scratch {
+        SINGLE,
+        /** They take turns on two areas. */
+        DOUBLE,
+        /** Ranks touch only their own memory and talk by messages, so one call cannot disturb the next. */
+        PRIVATE
+    }
+
+    boolean allowsSomeSize() {
+        return minBytes <= 1L << 44 && Math.max(minChunkBytes(), alignmentBytes) <= maxChunkBytes();
+    }
+
     public int ranks() {
         return blocksByRank.size();
     }

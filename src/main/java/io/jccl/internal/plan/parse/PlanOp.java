@@ -19,6 +19,9 @@ public sealed interface PlanOp {
 
     /** One direction of a channel, or with {@code from} equal to {@code to}, a semaphore. */
     public record Counter(String type, int from, int to, int number, int initial) {
+        /** The type of a connection whose every signal must be taken in the same call. */
+        public static final String MESSAGE = "message";
+
         @Override
         public String toString() {
             return type.equals("semaphore")

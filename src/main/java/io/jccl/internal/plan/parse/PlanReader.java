@@ -26,6 +26,12 @@ public final class PlanReader {
         if (gpus.items().isEmpty() || gpus.items().size() > Limits.RANKS) {
             throw gpus.fault("has " + gpus.items().size() + " ranks; the limit is 1 to " + Limits.RANKS);
         }
+        Node first = gpus.items().getFirst();
+        if (first.optional("inputchunks") != null && first.optional("input_chunks") == null) {
+            throw first.get("inputchunks")
+                    .fault(
+                            "marks the old format of MSCCL++ 0.5 to 0.7; generate the plan again with MSCCL++ 0.8 or later");
+        }
         return new PlanReader(gpus.items()).plan(top);
     }
 
@@ -85,18 +91,17 @@ public final class PlanReader {
                 alignment == null ? 16 : alignment.integer(1, Limits.BYTES),
                 size(top.optional("min_message_size"), 0),
                 size(top.optional("max_message_size"), Long.MAX_VALUE),
-                doubleScratch != null && doubleScratch.isTrue(),
+                doubleScratch != null && doubleScratch.isTrue() ? PlanFile.Scratch.DOUBLE : PlanFile.Scratch.SINGLE,
                 inputChunks,
                 outputChunks,
                 blocksByRank);
-        if (plan.minBytes() > 1L << 44
-                || Math.max(plan.minChunkBytes(), plan.alignmentBytes()) > plan.maxChunkBytes()) {
+        if (!plan.allowsSomeSize()) {
             throw top.fault("allows no message size: check min_message_size, max_message_size and buffer_alignment");
         }
         return plan;
     }
 
-    private static long size(@Nullable Node size, long fallback) {
+    static long size(@Nullable Node size, long fallback) {
         if (size != null && size.wholeNumber() < 0) {
             throw size.fault("is negative");
         }

@@ -107,7 +107,8 @@ final class Cells {
     /** In place, the smaller of a rank's two buffers is part of the larger. */
     Place place(int rank, Area area, boolean packets, int call, int chunk, int strip) {
         if (area == Area.SCRATCH) {
-            return new Place(rank, area, packets, plan.doubleScratch() ? call % 2 : 0, chunk, strip);
+            return new Place(
+                    rank, area, packets, plan.scratch() == PlanFile.Scratch.DOUBLE ? call % 2 : 0, chunk, strip);
         }
         Area larger = plan.outputChunks() > plan.inputChunks() ? Area.OUTPUT : Area.INPUT;
         if (!plan.inPlace() || area == larger) {

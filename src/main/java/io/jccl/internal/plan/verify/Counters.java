@@ -108,6 +108,19 @@ final class Counters {
                 .orElse(null);
     }
 
+    /** Finds a connection on which more is sent than received, after a run that has ended. */
+    @Nullable
+    Refusal findUnreceived() {
+        return states.entrySet().stream()
+                .filter(entry -> entry.getKey().type().equals(Counter.MESSAGE)
+                        && entry.getValue().signals.size()
+                                > entry.getValue().waits.size())
+                .findFirst()
+                .map(entry -> Refusal.deadlock("rank " + entry.getKey().to() + " never receives all that comes on "
+                        + entry.getKey() + ", whose sender waits for ever once the connection is full"))
+                .orElse(null);
+    }
+
     /** Finds a wait that other blocks' waits could leave with nothing, in another order than this run's. */
     @Nullable
     Refusal findStarvation() {

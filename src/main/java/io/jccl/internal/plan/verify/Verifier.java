@@ -35,7 +35,9 @@ public final class Verifier {
         List<Long> sizes = verifier.chunkSizes();
         List<Proof> proofs =
                 sizes.stream().map(chunkBytes -> verifier.prove(chunkBytes, 1)).toList();
-        sizes.forEach(chunkBytes -> verifier.prove(chunkBytes, CALLS_BACK_TO_BACK));
+        if (plan.scratch() != PlanFile.Scratch.PRIVATE) {
+            sizes.forEach(chunkBytes -> verifier.prove(chunkBytes, CALLS_BACK_TO_BACK));
+        }
         return proofs.getFirst();
     }
 
@@ -59,7 +61,8 @@ public final class Verifier {
                                 run.race(),
                                 deadlock,
                                 run.results().wrong(),
-                                deadlock == null ? counters.findDrain() : null)
+                                deadlock == null ? counters.findDrain() : null,
+                                counters.findUnreceived())
                         .filter(Objects::nonNull)
                         .findFirst();
                 if (refusal.isPresent()) {

@@ -3,6 +3,7 @@ package io.jccl.internal.transport.ffm;
 import io.jccl.internal.memory.Downcalls;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Staging;
+import io.jccl.internal.transport.CollNet;
 import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.transport.Transfer;
 import java.lang.foreign.Arena;
@@ -73,12 +74,13 @@ public final class FfmTransport implements MpiTransport {
     }
 
     @Override
+    public CollNet collNet(int[] ranks, int tag) {
+        return new FfmCollNet(library, comm, ranks, tag);
+    }
+
+    @Override
     public void close() {
-        try (Arena arena = Arena.ofConfined()) {
-            library.check(Downcalls.call(
-                    library.function("MPI_Comm_free"),
-                    arena.allocateFrom(ValueLayout.JAVA_LONG, comm).address()));
-        }
+        library.free("MPI_Comm_free", comm);
     }
 
     /** No status is ever read, so its layout, which differs between libraries, does not matter. */

@@ -108,6 +108,15 @@ public final class MpiLibrary {
         }
     }
 
+    /** Calls a function that takes the address of the handle that it frees. */
+    void free(String name, long handle) {
+        try (Arena arena = Arena.ofConfined()) {
+            check(Downcalls.call(
+                    function(name),
+                    arena.allocateFrom(ValueLayout.JAVA_LONG, handle).address()));
+        }
+    }
+
     private JcclException failure(int code) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(MAX_TEXT_BYTES + 1);

@@ -1,6 +1,7 @@
 package io.jccl.internal.transport.mpijar;
 
 import io.jccl.api.JcclException;
+import io.jccl.internal.transport.CollNet;
 import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.transport.Transfer;
 import mpi.Intracomm;
@@ -40,6 +41,11 @@ public record MpiJarTransport(Intracomm comm, int rank, int size, int maxTag) im
     @Override
     public Transfer receiver(int peerOrAny, int tag) {
         return new MpiJarTransfer(comm, false, peerOrAny == ANY_PEER ? MPI.ANY_SOURCE : peerOrAny, tag);
+    }
+
+    @Override
+    public CollNet collNet(int[] ranks, int tag) {
+        return MpiCall.get(() -> new MpiJarCollNet(comm, ranks, tag));
     }
 
     @Override

@@ -1,14 +1,17 @@
 package io.jccl.internal.transport.threads;
 
 import io.jccl.internal.memory.RawMemory;
+import io.jccl.internal.transport.CollNet;
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +62,18 @@ public final class ThreadTransport implements Transport {
     }
 
     @Override
+    public CollNet collNet(int[] ranks, int tag) {
+        Desk first = desks.get(ranks[0]);
+        String group = tag + Arrays.toString(ranks);
+        ThreadCollNet.Meeting meeting =
+                first.formingGroups.computeIfAbsent(group, _ -> new ThreadCollNet.Meeting(ranks.length));
+        if (meeting.join()) {
+            first.formingGroups.remove(group);
+        }
+        return new ThreadCollNet(meeting, Arrays.stream(ranks).boxed().toList().indexOf(rank));
+    }
+
+    @Override
     public void close() {}
 
     /** A send or a receive that has not met its other half. */
@@ -77,6 +92,7 @@ public final class ThreadTransport implements Transport {
 
     /** Where the messages to one rank meet its receives. */
     private static final class Desk {
+        final Map<String, ThreadCollNet.Meeting> formingGroups = new ConcurrentHashMap<>();
         private final Map<Integer, List<Half>> waitingByTag = new HashMap<>();
 
         synchronized void post(int tag, Half half, boolean mayBuffer) {
