@@ -1,7 +1,5 @@
 package io.jccl;
 
-import io.jccl.internal.bench.Op;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +8,7 @@ import io.jccl.api.MismatchException;
 import io.jccl.api.RankBody;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
+import io.jccl.internal.bench.Op;
 import io.jccl.internal.bootstrap.ThreadJob;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.settings.Settings;

@@ -59,7 +59,9 @@ final class OsuFlags implements IParameterPreprocessor {
                 case "-i", "--iterations" -> values.put("-n", value.get());
                 case "-x", "--warmup" -> values.put("-w", value.get());
                 case "-T", "--type" -> values.put("-d", value.get().replace("mpi_", ""));
-                case "-M", "--mem-limit" -> value.get();
+                case "-M", "--mem-limit" -> {
+                    var _ = value.get();
+                }
                 case "-f", "--full", "-c", "--validation", "-l", "--in-place" -> {}
                 case "-d", "--accelerator" ->
                     throw new UsageException("-d " + value.get() + " needs GPUs; leave it out, or give a type with -T");
