@@ -149,7 +149,7 @@ public final class ProvedPlan implements Plan {
     public void checkRunnable() {
         int smaller = Math.min(inputChunks(), outputChunks());
         boolean oddAliasing =
-                inPlace() && smaller > 0 && smaller != largerChunks() && smaller * ranks() != largerChunks();
+                allows(true) && smaller > 0 && smaller != largerChunks() && smaller * ranks() != largerChunks();
         if (goal() == Goal.NONE && (!proof.uniform() || oddAliasing)) {
             throw new IllegalArgumentException(this + " computes no known collective, and "
                     + (oddAliasing ? "its buffers cannot lie one in the other" : "treats parts of a chunk differently")

@@ -47,7 +47,7 @@ public final class AlgorithmSelector {
 
     /** Whether the setting or the tuning file may send a call to CollNet. */
     public boolean mayUseCollNet() {
-        return topology.hosts() > 1 && (forced.algorithm().equals(COLLNET) || tuning.names(COLLNET));
+        return topology.hosts() > 1 && (forced.algorithm().equals(COLLNET) || tuning.namesForAllReduce(COLLNET));
     }
 
     public Choice choose(CallShape exact) {

@@ -35,7 +35,7 @@ public record Tuning(List<Integer> ranksOnHosts, boolean sharesMemory, Map<Colle
         return !rules.isEmpty() && of(layout, rules).equals(this);
     }
 
-    boolean names(String algorithm) {
+    boolean namesForAllReduce(String algorithm) {
         for (Rule rule : rules.getOrDefault(Collective.ALL_REDUCE, List.of())) {
             if (rule.algorithm().equals(algorithm)) {
                 return true;

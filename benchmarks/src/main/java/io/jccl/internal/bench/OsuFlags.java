@@ -62,7 +62,7 @@ final class OsuFlags implements IParameterPreprocessor {
                 case "-M", "--mem-limit" -> {
                     var _ = value.get();
                 }
-                case "-f", "--full", "-c", "--validation", "-l", "--in-place" -> {}
+                case "-f", "--full", "-c", "--validation", "-l", "--in-place", "-z", "--tail-lat" -> {}
                 case "-d", "--accelerator" ->
                     throw new UsageException("-d " + value.get() + " needs GPUs; leave it out, or give a type with -T");
                 default -> ours.addAll(List.of(parts));
@@ -73,6 +73,10 @@ final class OsuFlags implements IParameterPreprocessor {
         }
         if (BY_BLOCK.contains(test.replaceFirst("v$", ""))) {
             ours.add("--block-sizes");
+        }
+        ours.forEach(values::remove);
+        if (ours.contains("--sizes")) {
+            values.keySet().removeAll(List.of("-b", "-e"));
         }
         values.forEach((flag, text) -> ours.addAll(List.of(flag, text)));
         return ours;
