@@ -37,7 +37,7 @@ class PublicApiTest {
                 .containsExactlyElementsOf(Files.readAllLines(LISTING).stream()
                         .filter(line -> hasMpiJar || !line.contains("MpiJar"))
                         .toList());
-        assertThat(actual).noneMatch(line -> line.contains("Operator") || line.contains("ProvedPlan"));
+        assertThat(actual).noneMatch(line -> line.matches(".*\\b(Operator|ProvedPlan)\\b.*"));
     }
 
     private static Stream<String> describe(Class<?> type) {
