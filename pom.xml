@@ -280,8 +280,16 @@
         <version>3.5.1</version>
         <executions>
           <execution>
+            <!-- Maven would run it before the classes are finished. -->
             <id>default-jar</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>library-jar</id>
             <phase>process-classes</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
             <configuration>
               <excludes>
                 <exclude>io/jccl/internal/cli/**</exclude>

@@ -67,7 +67,10 @@ public final class BenchCommand implements Callable<Integer> {
                 options.doubt(settings)
                         .ifPresent(hint -> spec.commandLine().getErr().println(spec.qualifiedName() + ": " + hint));
             }
-            RunSettings sized = options.blockSizes && settings.collective().shape.split() != Shape.Split.NONE ? settings.withSizesTimes(world.size()) : settings;
+            RunSettings sized =
+                    options.blockSizes && settings.collective().shape.split() != Shape.Split.NONE
+                            ? settings.withSizesTimes(world.size())
+                            : settings;
             for (int cycle = 0; passed && (options.cycles == 0 || cycle < options.cycles); cycle++) {
                 passed = run(world, sized, mpi);
             }
