@@ -194,7 +194,6 @@
                 <compileSourceRoot>${project.basedir}/src/mpi/java</compileSourceRoot>
               </compileSourceRoots>
               <outputDirectory>${mpi.classes}</outputDirectory>
-              
             </configuration>
           </execution>
         </executions>
@@ -216,6 +215,21 @@
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.5.0</version>
         <executions>
+          <!-- javac would take the last build's descriptor as an order to compile a module. -->
+          <execution>
+            <id>remove-module-descriptor</id>
+            <phase>process-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>rm</executable>
+              <arguments>
+                <argument>-f</argument>
+                <argument>${project.build.outputDirectory}/module-info.class</argument>
+              </arguments>
+            </configuration>
+          </execution>
           <execution>
             <id>finish-mpi-classes</id>
             <phase>compile</phase>
@@ -299,7 +313,7 @@
                 <manifest>
                   <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
                 </manifest>
-                </archive>
+              </archive>
             </configuration>
           </execution>
           <execution>
