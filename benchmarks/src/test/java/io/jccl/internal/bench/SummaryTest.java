@@ -18,7 +18,7 @@ class SummaryTest {
         report(runs.resolve("a.3.json"), 2);
         report(runs.resolve("a.4.part"), 9);
         Files.writeString(runs.resolve("patterns-a.1.json"), """
-                {"rows": [{"pattern": "halo", "time_us": 2, "mpi_time_us": 3, "ratio": 1.5}]}
+                {"rows": [{"pattern": "halo", "time_us": 2, "mpi_time_us": 3, "ratio": 1.5, "hand_ratio": 0.8}]}
                 """);
         Files.writeString(runs.resolve("cold-solver-jccl.1.txt"), "0.5\n0.75\n1.0\n2.0\n");
         Summary.main(new String[] {folder.toString(), "a", "absent", "patterns-a"});
@@ -26,7 +26,7 @@ class SummaryTest {
                 .contains(
                         "| a | 2.00 | - | - | - | - | - | 2.00 | 2.00 | - | 3 |",
                         "No runs: absent.",
-                        "| patterns-a | halo | 2.00 | 3.00 | 1.50 | 1 |",
+                        "| patterns-a | halo | 2.00 | 3.00 | 1.50 | 0.80 | 1 |",
                         "| cold-solver-jccl | 0.50 | 0.75 | 1.00 | 2.00 | 1 |");
     }
 

@@ -29,7 +29,6 @@ final class Tables {
         tables.ratios(cases.stream().filter(name -> !name.startsWith(PATTERNS)).toList());
         tables.patterns(cases.stream().filter(name -> name.startsWith(PATTERNS)).toList());
         tables.times();
-
         tables.coldJobs();
         tables.memcpy();
         return String.join("\n", tables.lines).strip() + "\n";
@@ -65,7 +64,7 @@ final class Tables {
     private void patterns(List<String> cases) {
         heading(
                 "Patterns: medians over the runs",
-                "Case | Pattern | jccl, µs | MPI, µs | MPI's time over jccl's | Runs");
+                "Case | Pattern | jccl, µs | MPI, µs | MPI's time over jccl's | Packing by hand over jccl's | Runs");
         for (String name : cases) {
             Reports reports = results.reports(name);
             int rows = reports.runs().isEmpty()
@@ -79,6 +78,7 @@ final class Tables {
                         decimal(reports.median(row + "/time_us")),
                         decimal(reports.median(row + "/mpi_time_us")),
                         decimal(reports.median(row + "/ratio")),
+                        decimal(reports.median(row + "/hand_ratio")),
                         String.valueOf(reports.runs().size()));
             }
         }
