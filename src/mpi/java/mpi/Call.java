@@ -102,7 +102,7 @@ abstract class Call {
     }
 
     /** Nothing is nothing in any datatype. */
-    static Span flat(Span span) {
+    static Span bytesIfEmpty(Span span) {
         return span.count() == 0 ? span.as(DataType.UINT8) : span;
     }
 

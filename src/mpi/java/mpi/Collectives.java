@@ -58,7 +58,9 @@ final class Collectives extends Call {
 
     void bcast(Object buf, int count, Datatype type, int root) {
         track(operations()
-                .broadcast(flat(comm.isRoot(root) ? input(buf, count, type, null) : output(buf, count, type)), root));
+                .broadcast(
+                        bytesIfEmpty(comm.isRoot(root) ? input(buf, count, type, null) : output(buf, count, type)),
+                        root));
     }
 
     void gather(
@@ -70,13 +72,14 @@ final class Collectives extends Call {
             Datatype recvtype,
             int root) {
         boolean isRoot = comm.isRoot(root);
-        Span send = flat(input(sendbuf, sendcount, sendtype, isRoot ? recvbuf : null));
+        Span send = bytesIfEmpty(input(sendbuf, sendcount, sendtype, isRoot ? recvbuf : null));
         track(operations().gather(send, isRoot ? like(allOf(recvbuf, recvcount, recvtype), send.type()) : null, root));
     }
 
     void gatherInPlace(Object buf, int count, Datatype type, int root) {
         Span all = comm.isRoot(root) ? allOf(buf, count, type) : null;
-        track(operations().gather(all == null ? flat(input(buf, count, type, null)) : ownBlock(all), all, root));
+        track(operations()
+                .gather(all == null ? bytesIfEmpty(input(buf, count, type, null)) : ownBlock(all), all, root));
     }
 
     void gatherv(
@@ -108,7 +111,7 @@ final class Collectives extends Call {
             int recvcount,
             Datatype recvtype,
             int root) {
-        Span recv = flat(output(recvbuf, recvcount, recvtype));
+        Span recv = bytesIfEmpty(output(recvbuf, recvcount, recvtype));
         track(operations()
                 .scatter(
                         comm.isRoot(root)
@@ -119,8 +122,8 @@ final class Collectives extends Call {
     }
 
     void scatterInPlace(Object buf, int count, Datatype type, int root) {
-        Span all = comm.isRoot(root) ? flat(input(buf, total(count, ranks()), type, null)) : null;
-        track(operations().scatter(all, all == null ? flat(output(buf, count, type)) : ownBlock(all), root));
+        Span all = comm.isRoot(root) ? bytesIfEmpty(input(buf, total(count, ranks()), type, null)) : null;
+        track(operations().scatter(all, all == null ? bytesIfEmpty(output(buf, count, type)) : ownBlock(all), root));
     }
 
     void scatterv(
@@ -144,7 +147,7 @@ final class Collectives extends Call {
     }
 
     void allGather(Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype) {
-        Span send = flat(input(sendbuf, sendcount, sendtype, recvbuf));
+        Span send = bytesIfEmpty(input(sendbuf, sendcount, sendtype, recvbuf));
         track(operations().allGather(send, like(allOf(recvbuf, recvcount, recvtype), send.type())));
     }
 
@@ -173,7 +176,7 @@ final class Collectives extends Call {
     }
 
     void allToAll(Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype) {
-        Span send = flat(input(sendbuf, total(sendcount, ranks()), sendtype, recvbuf));
+        Span send = bytesIfEmpty(input(sendbuf, total(sendcount, ranks()), sendtype, recvbuf));
         track(operations().allToAll(send, like(allOf(recvbuf, recvcount, recvtype), send.type())));
     }
 
@@ -229,7 +232,7 @@ final class Collectives extends Call {
     }
 
     private Span allOf(Object buffer, int blockCount, Datatype type) {
-        return flat(output(buffer, total(blockCount, ranks()), type));
+        return bytesIfEmpty(output(buffer, total(blockCount, ranks()), type));
     }
 
     private Span ownBlock(Span all) {

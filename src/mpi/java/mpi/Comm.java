@@ -102,7 +102,7 @@ public class Comm implements Freeable, Cloneable {
     /** What is pending on it still finishes. */
     @Override
     public final void free() throws MPIException {
-        Errors.get(this, own -> {
+        Errors.run(this, own -> {
             Fault.unless(
                     handle != WORLD && handle != SELF,
                     MPI.ERR_COMM,
@@ -110,7 +110,6 @@ public class Comm implements Freeable, Cloneable {
             handle = 0;
             state = null;
             own.release();
-            return own;
         });
     }
 
@@ -120,9 +119,8 @@ public class Comm implements Freeable, Cloneable {
 
     /** Keeps the hints, for {@link #getInfo}. */
     public final void setInfo(Info info) throws MPIException {
-        Errors.get(this, own -> {
+        Errors.run(this, own -> {
             own.hints.putAll(Info.entriesOf(info));
-            return own;
         });
     }
 
@@ -297,9 +295,8 @@ public class Comm implements Freeable, Cloneable {
     }
 
     public final void setErrhandler(Errhandler handler) throws MPIException {
-        Errors.get(this, own -> {
+        Errors.run(this, own -> {
             own.handler = Fault.present(handler, MPI.ERR_ARG, "the error handler");
-            return own;
         });
     }
 
@@ -724,40 +721,40 @@ public class Comm implements Freeable, Cloneable {
 
     public final void reduceScatter(Object sendbuf, Object recvbuf, int[] recvcounts, Datatype type, Op op)
             throws MPIException {
-        blocking(call -> call.reducing(op, type).scatter(sendbuf, recvbuf, recvcounts));
+        blocking(call -> call.reducing(op, type).reduceScatter(sendbuf, recvbuf, recvcounts));
     }
 
     public final Request iReduceScatter(Buffer sendbuf, Buffer recvbuf, int[] recvcounts, Datatype type, Op op)
             throws MPIException {
-        return started(call -> call.reducing(op, type).scatter(sendbuf, recvbuf, recvcounts));
+        return started(call -> call.reducing(op, type).reduceScatter(sendbuf, recvbuf, recvcounts));
     }
 
     /** In place. The result is at the front. */
     public final void reduceScatter(Object buf, int[] counts, Datatype type, Op op) throws MPIException {
-        blocking(call -> call.reducing(op, type).scatter(buf, buf, counts));
+        blocking(call -> call.reducing(op, type).reduceScatter(buf, buf, counts));
     }
 
     public final Request iReduceScatter(Buffer buf, int[] counts, Datatype type, Op op) throws MPIException {
-        return started(call -> call.reducing(op, type).scatter(buf, buf, counts));
+        return started(call -> call.reducing(op, type).reduceScatter(buf, buf, counts));
     }
 
     public final void reduceScatterBlock(Object sendbuf, Object recvbuf, int recvcount, Datatype type, Op op)
             throws MPIException {
-        blocking(call -> call.reducing(op, type).scatterBlock(sendbuf, recvbuf, recvcount));
+        blocking(call -> call.reducing(op, type).reduceScatterBlock(sendbuf, recvbuf, recvcount));
     }
 
     public final Request iReduceScatterBlock(Buffer sendbuf, Buffer recvbuf, int recvcount, Datatype type, Op op)
             throws MPIException {
-        return started(call -> call.reducing(op, type).scatterBlock(sendbuf, recvbuf, recvcount));
+        return started(call -> call.reducing(op, type).reduceScatterBlock(sendbuf, recvbuf, recvcount));
     }
 
     /** In place. The result is at the front. */
     public final void reduceScatterBlock(Object buf, int count, Datatype type, Op op) throws MPIException {
-        blocking(call -> call.reducing(op, type).scatterBlock(buf, buf, count));
+        blocking(call -> call.reducing(op, type).reduceScatterBlock(buf, buf, count));
     }
 
     public final Request iReduceScatterBlock(Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return started(call -> call.reducing(op, type).scatterBlock(buf, buf, count));
+        return started(call -> call.reducing(op, type).reduceScatterBlock(buf, buf, count));
     }
 
     /** Stores {@code inBuf ∘ inOutBuf} in {@code inOutBuf}. */
@@ -766,9 +763,8 @@ public class Comm implements Freeable, Cloneable {
     }
 
     public final void setName(String name) throws MPIException {
-        Errors.get(this, own -> {
+        Errors.run(this, own -> {
             own.name = Attributes.objectName(name);
-            return own;
         });
     }
 

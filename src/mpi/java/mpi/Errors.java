@@ -7,6 +7,7 @@ import io.jccl.api.MismatchException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +43,12 @@ final class Errors {
     }
 
     static void run(Runnable body) throws MPIException {
-        get(MPI.COMM_WORLD, state -> {
-            body.run();
+        run(MPI.COMM_WORLD, _ -> body.run());
+    }
+
+    static void run(@Nullable Comm comm, Consumer<CommState> body) throws MPIException {
+        get(comm, state -> {
+            body.accept(state);
             return state;
         });
     }

@@ -2,6 +2,7 @@ package mpi;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jccl.api.JcclException;
 import io.jccl.api.MatchedMessage;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,12 @@ public final class Message {
 
     public Status mRecv(Object buf, int count, Datatype type) throws MPIException {
         MatchedMessage message = claimed();
-        return done(requireNonNull(comm).received(call -> call.messages().recv(message, buf, count, type)));
+        try {
+            return done(requireNonNull(comm).received(call -> call.messages().recv(message, buf, count, type)));
+        } catch (MPIException failure) {
+            // A message that was too long has been consumed. After a bad argument it can still be received.
+            throw failure.getCause() instanceof JcclException ? done(failure) : failure;
+        }
     }
 
     public Request imRecv(Buffer buf, int count, Datatype type) throws MPIException {
@@ -68,10 +74,7 @@ public final class Message {
     }
 
     private <T> T done(T result) throws MPIException {
-        Errors.get(comm, state -> {
-            state.release();
-            return state;
-        });
+        Errors.run(comm, CommState::release);
         handle = NULL;
         claimed = null;
         return result;

@@ -1,6 +1,7 @@
 package mpi;
 
 import io.jccl.api.Operations;
+import io.jccl.api.Prepared;
 import io.jccl.api.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +64,7 @@ record Neighbours(Call call, Topology topology) {
                 Fault.atLeast(counts, block + 1, "the array of counts")[block]);
     }
 
-    /** All spans are made first, so that a bad one starts nothing. */
+    /** All messages are checked before any is started, so that a bad one starts nothing. */
     private void exchange(IntFunction<Span> sentBlock, IntFunction<Span> receivedBlock) {
         int[] destinations = topology.destinations(call.comm.rank);
         int[] sources = topology.sources(call.comm.rank);
@@ -71,16 +72,24 @@ record Neighbours(Call call, Topology topology) {
                 IntStream.range(0, destinations.length).mapToObj(sentBlock).toList();
         List<Span> received =
                 IntStream.range(0, sources.length).mapToObj(receivedBlock).toList();
-        Operations<io.jccl.api.Request> messages = call.comm.neighbourhood().async();
-        call.requests = new ArrayList<>();
+        if (call.waits) {
+            call.comm.neighbourhood().group(all -> messages(all, sent, destinations, received, sources));
+        } else {
+            Operations<Prepared> prepared = call.comm.neighbourhood().prepare();
+            call.track(Prepared.all(messages(prepared, sent, destinations, received, sources))
+                    .start());
+        }
+    }
+
+    private <R> List<R> messages(
+            Operations<R> on, List<Span> sent, int[] destinations, List<Span> received, int[] sources) {
+        List<R> messages = new ArrayList<>();
         for (int block = 0; block < sources.length; block++) {
-            call.requests.add(messages.recv(received.get(block), sources[block], topology.tagOfBlock(block, false)));
+            messages.add(on.recv(received.get(block), sources[block], topology.tagOfBlock(block, false)));
         }
         for (int block = 0; block < destinations.length; block++) {
-            call.requests.add(messages.send(sent.get(block), destinations[block], topology.tagOfBlock(block, true)));
+            messages.add(on.send(sent.get(block), destinations[block], topology.tagOfBlock(block, true)));
         }
-        if (call.waits) {
-            io.jccl.api.Request.awaitAll(call.requests);
-        }
+        return messages;
     }
 }

@@ -89,6 +89,7 @@ public final class Op implements Freeable {
     Combiner combiner(Datatype type) {
         Fault.unless(!isNull(), MPI.ERR_OP, "the op has been freed");
         if (builtIn != null) {
+            // This throws if the op does not apply to the type.
             ReduceOp _ = builtIn.kernel(type);
             return (left, right) -> builtIn.combine(type, left, right);
         }

@@ -47,12 +47,12 @@ record Reducing(Call call, Op op, Datatype type) {
         call.track(operations().exclusiveScan(send, recv == null ? Call.scratchLike(send) : recv, reduceOp(count)));
     }
 
-    void scatterBlock(Object sendbuf, Object recvbuf, int count) {
+    void reduceScatterBlock(Object sendbuf, Object recvbuf, int count) {
         Span send = input(sendbuf, Call.total(count, call.comm.worldRanks.length), null, null);
         call.track(operations().reduceScatter(send, apartFrom(send, sendbuf, recvbuf, count), reduceOp(count)));
     }
 
-    void scatter(Object sendbuf, Object recvbuf, int[] counts) {
+    void reduceScatter(Object sendbuf, Object recvbuf, int[] counts) {
         long[] lengths = new long[call.comm.worldRanks.length];
         Fault.atLeast(counts, lengths.length, "the array of counts");
         int total = 0;
@@ -119,21 +119,25 @@ record Reducing(Call call, Op op, Datatype type) {
         return result;
     }
 
+    // A switch on types would be linked at run time, which a cold JVM pays for.
+    @SuppressWarnings("IfChainToSwitch")
+    private static ByteOrder orderOf(Buffer buffer) {
+        if (buffer instanceof ByteBuffer bytes) {
+            return bytes.order();
+        } else if (buffer instanceof DoubleBuffer doubles) {
+            return doubles.order();
+        } else if (buffer instanceof FloatBuffer floats) {
+            return floats.order();
+        } else if (buffer instanceof IntBuffer ints) {
+            return ints.order();
+        } else if (buffer instanceof LongBuffer longs) {
+            return longs.order();
+        }
+        return buffer instanceof ShortBuffer shorts ? shorts.order() : ((CharBuffer) buffer).order();
+    }
+
     private static void checkOrder(Buffer buffer) {
-        ByteOrder order = buffer instanceof ByteBuffer bytes
-                ? bytes.order()
-                : buffer instanceof DoubleBuffer doubles
-                        ? doubles.order()
-                        : buffer instanceof FloatBuffer floats
-                                ? floats.order()
-                                : buffer instanceof IntBuffer ints
-                                        ? ints.order()
-                                        : buffer instanceof LongBuffer longs
-                                                ? longs.order()
-                                                : buffer instanceof ShortBuffer shorts
-                                                        ? shorts.order()
-                                                        : ((CharBuffer) buffer).order();
-        if (order != ByteOrder.nativeOrder() && !WARNED_OF_ORDER.getAndSet(true)) {
+        if (orderOf(buffer) != ByteOrder.nativeOrder() && !WARNED_OF_ORDER.getAndSet(true)) {
             System.err.println(
                     "jccl: warning: a reduction got a buffer that is not in native byte order, and reads its bytes as if it were; "
                             + "make it with MPI.newByteBuffer, or call order(ByteOrder.nativeOrder()) before filling it");

@@ -55,10 +55,10 @@ public class Request implements Freeable {
         MPI.check();
         if (comm != null && !test()) {
             CommState state = comm;
-            Runnable rest = afterwards;
+            Runnable rest = takeAfterwards();
             CompletableFuture<?> _ = CompletableFuture.allOf(
                             parts.stream().map(io.jccl.api.Request::toFuture).toArray(CompletableFuture[]::new))
-                    .thenRun(() -> conclude(state, rest));
+                    .whenComplete((_, failure) -> conclude(state, failure == null ? rest : null));
         }
         comm = null;
         handle = getNull();
@@ -96,7 +96,7 @@ public class Request implements Freeable {
                 io.jccl.api.Request.awaitAll(parts);
                 return status();
             } finally {
-                conclude(state, afterwards);
+                conclude(state, takeAfterwards());
             }
         } catch (JcclException | IllegalStateException thrown) {
             throw Errors.handle(state.handler, thrown);
@@ -119,9 +119,9 @@ public class Request implements Freeable {
             return null;
         }
         try {
-            if (afterwards != null) {
-                afterwards.run();
-                afterwards = null;
+            Runnable rest = takeAfterwards();
+            if (rest != null) {
+                rest.run();
             }
             return state == null ? new Status() : status();
         } catch (JcclException thrown) {
@@ -255,6 +255,13 @@ public class Request implements Freeable {
 
     static boolean isActive(@Nullable Request request) {
         return request != null && request.comm != null;
+    }
+
+    /** It writes to the program's buffer, and so must run only once. */
+    private @Nullable Runnable takeAfterwards() {
+        Runnable rest = afterwards;
+        afterwards = null;
+        return rest;
     }
 
     private static void conclude(CommState state, @Nullable Runnable rest) {
