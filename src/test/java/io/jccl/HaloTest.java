@@ -126,6 +126,7 @@ class HaloTest {
             Span all = Span.of(data);
             Prepared copy = world.prepare().allReduce(all.slice(0, 1), all.slice(1, 1), ReduceOp.SUM);
             Prepared both = Prepared.all(copy, world.prepare().recv(all.slice(2, 1), 0, 0));
+            assertThatThrownBy(() -> Prepared.all(both, copy)).hasMessageContaining("one operation twice");
             Request request = both.start();
             data[0] = 5;
             assertThatThrownBy(both::start).isInstanceOf(IllegalStateException.class);

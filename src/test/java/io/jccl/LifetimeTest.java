@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** No address outlives its memory. */
@@ -80,12 +81,21 @@ class LifetimeTest {
         });
     }
 
-    @Test
-    void anOpCannotCloseTheConfinedArenaOfItsOwnCall() {
+    @ParameterizedTest
+    @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+    void anOpCannotCloseTheConfinedArenaOfItsOwnCall(boolean grouped, boolean inPieces) {
         Jobs.run(2, world -> {
             try (Arena arena = Arena.ofConfined()) {
-                Span data = Span.of(arena.allocate(1 << 20), DataType.INT32);
-                assertThatThrownBy(() -> world.allReduce(data, ReduceOp.of(DataType.INT32, 1, (_, _) -> arena.close())))
+                Span whole = Span.of(arena.allocate(1 << 20), DataType.INT32);
+                Span data = inPieces ? Span.concat(whole.slice(0, 1000), whole.slice(2000, 100_000)) : whole;
+                ReduceOp closing = ReduceOp.of(DataType.INT32, 1, (_, _) -> arena.close());
+                assertThatThrownBy(() -> {
+                            if (grouped) {
+                                world.group(all -> all.allReduce(data, closing));
+                            } else {
+                                world.allReduce(data, closing);
+                            }
+                        })
                         .isInstanceOf(JcclException.class);
                 assertThat(arena.scope().isAlive()).isTrue();
             }

@@ -92,6 +92,8 @@ class ValuesTest {
         assertThat(json.decode(json.encode(particle)))
                 .usingRecursiveComparison()
                 .isEqualTo(particle);
+        assertThat(Codec.FLOATS.decode(Codec.FLOATS.encode(new float[] {-0.5f, 2})))
+                .containsExactly(-0.5f, 2);
         assertThat(Codec.LONGS.decode(Codec.LONGS.encode(new long[] {-1, 2}))).containsExactly(-1, 2);
         assertThat(Codec.json(Box.class)
                         .decode("{\"content\":{\"@class\":\"java.util.Random\"}}".getBytes(UTF_8))

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Prepared#all} gives. */
@@ -16,11 +17,17 @@ final class AllPrepared implements Prepared, Startable {
     AllPrepared(@Nullable List<Prepared> parts) {
         if (parts == null || parts.stream().anyMatch(Objects::isNull)) {
             throw new IllegalArgumentException("parts is null, or has a null in it; leave out what there is none of");
-        } else if (Set.copyOf(parts).size() < parts.size()) {
+        }
+        this.parts = List.copyOf(parts);
+        List<Prepared> operations = operations().toList();
+        if (Set.copyOf(operations).size() < operations.size()) {
             throw new IllegalArgumentException(
                     "parts has one operation twice, which cannot run twice at once; prepare it again");
         }
-        this.parts = List.copyOf(parts);
+    }
+
+    private Stream<Prepared> operations() {
+        return parts.stream().flatMap(part -> part instanceof AllPrepared all ? all.operations() : Stream.of(part));
     }
 
     @Override

@@ -6,23 +6,15 @@ import io.jccl.api.Codec;
 import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
 import io.jccl.api.MatchedMessage;
-import io.jccl.api.Request;
-import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.api.Values;
-import io.jccl.internal.channel.CallOrigin;
-import io.jccl.internal.engine.PendingRequest;
 import io.jccl.internal.enqueue.Arguments;
-import io.jccl.internal.enqueue.Async;
-import io.jccl.internal.enqueue.Blocking;
-import io.jccl.internal.enqueue.PrivateMessages;
 import io.jccl.internal.operation.Failure;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
@@ -68,32 +60,16 @@ final class CodedValues<T> implements Values<T> {
         return decodeEach(bytes.allToAll(encodeEach(values)));
     }
 
-    /** Up a binomial tree, in which a rank's children are the ranks right after it, and then a broadcast. */
     @Override
     public T allReduce(T value, BinaryOperator<T> op) {
         Arguments.present(op, "op");
-        byte[] partial = encode(value, "value");
-        state.blocking(CallOrigin.REDUCE_VALUES).barrier();
-        PrivateMessages tree = new PrivateMessages(state.engine(), PrivateMessages.Topic.REDUCE);
-        int rank = state.rank();
-        for (int distance = 1; (rank & distance) == 0 && distance < state.size() - rank; distance *= 2) {
-            int child = rank + distance;
-            byte[] left = partial;
-            byte[] right = tree.take(tree.claim(child));
-            partial = orFail(
-                    "combining values",
-                    () -> codec.encode(
-                            requireNonNull(op.apply(decode(left, rank), decode(right, child)), "op returned null")));
-        }
-        if (rank > 0) {
-            tree.send(partial, rank - Integer.lowestOneBit(rank), SendMode.STANDARD)
-                    .await();
-        }
-        Blocking sequel = state.blocking(CallOrigin.SEQUEL);
-        return decode(new ByteCalls(state, sequel, sequel).broadcast(partial, 0), 0);
+        ByteAlgorithms.Combiner combiner = (left, right, rightRank) -> orFail(
+                "combining values",
+                () -> codec.encode(requireNonNull(
+                        op.apply(decode(left, state.rank()), decode(right, rightRank)), "op returned null")));
+        return decode(new ByteAlgorithms(state).allReduce(encode(value, "value"), combiner), 0);
     }
 
-    /** Hoefler's NBX: a rank whose sends have all been matched enters a barrier, and receives until that is over. */
     @Override
     public Map<Integer, T> exchange(Map<Integer, T> byDestination) {
         Arguments.present(byDestination, "byDestination").forEach((peer, value) -> {
@@ -105,25 +81,10 @@ final class CodedValues<T> implements Values<T> {
         });
         Map<Integer, byte[]> outgoing = new HashMap<>();
         byDestination.forEach((peer, value) -> outgoing.put(peer, encode(value, "value")));
-        // This shows up a rank that is in another call, and keeps one exchange's messages from the one before.
-        state.blocking(CallOrigin.EXCHANGE).barrier();
-        PrivateMessages messages = new PrivateMessages(state.engine(), PrivateMessages.Topic.EXCHANGE);
-        List<Request> sends = new ArrayList<>();
-        outgoing.forEach((peer, data) -> sends.add(messages.send(data, peer, SendMode.SYNCHRONOUS)));
-        SortedMap<Integer, byte[]> incoming = new TreeMap<>();
-        PendingRequest next = messages.claim(Communicator.ANY_SOURCE);
-        for (int i = 0; i <= sends.size(); i++) {
-            Request awaited = i < sends.size()
-                    ? sends.get(i)
-                    : new Async(state.engine(), state.cache(), CallOrigin.SEQUEL, state.label()).barrier();
-            while (Request.awaitAny(awaited, next) == 1) {
-                incoming.put(next.status().source(), messages.take(next));
-                next = messages.claim(Communicator.ANY_SOURCE);
-            }
-        }
-        next.cancel();
         Map<Integer, T> bySource = new TreeMap<>();
-        incoming.forEach((source, data) -> bySource.put(source, decode(data, source)));
+        new ByteAlgorithms(state)
+                .exchange(outgoing)
+                .forEach((source, data) -> bySource.put(source, decode(data, source)));
         return bySource;
     }
 

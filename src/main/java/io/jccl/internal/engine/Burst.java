@@ -14,7 +14,7 @@ final class Burst {
     private static final int REQUESTS_IN_A_BATCH = 128;
     private static final long MAX_SHORT_BYTES = 4 << 10;
 
-    private int requests;
+    private long requests;
     private long lapStartNanos;
     private boolean batching;
 

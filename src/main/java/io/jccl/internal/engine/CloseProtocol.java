@@ -29,7 +29,7 @@ final class CloseProtocol {
         this.orderly = orderly && abandonedPeers.isEmpty();
         progress();
         if (!gone) {
-            departures.sayGoodbye(false, orderly, reason, abandonedPeers);
+            departures.sayClosing(reason, abandonedPeers);
         }
     }
 
@@ -39,7 +39,7 @@ final class CloseProtocol {
         if (!gone && !mailbox.isBusy()) {
             gone = true;
             mailbox.close(closed);
-            departures.sayGoodbye(true, orderly, reason, abandonedPeers);
+            departures.sayGone(orderly, reason, abandonedPeers);
         }
         return moved;
     }

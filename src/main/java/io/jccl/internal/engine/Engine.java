@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.channel.HeaderMismatch;
-import io.jccl.internal.concurrent.Backoff;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.Withdrawn;
 import io.jccl.internal.connection.mesh.Connections;
@@ -37,9 +36,8 @@ import org.jspecify.annotations.Nullable;
 public final class Engine extends Agent {
 
     /** How long a waiter keeps the lock while work moves, and so keeps out other threads and the watchdog. */
-    private static final int MAX_ROUNDS_LOCKED = 256;
+    private static final int MAX_POLLS_LOCKED = 256;
 
-    private static final long LOCK_PATIENCE_NANOS = 200_000_000;
     private static final Failure CLOSED =
             Failure.of("the communicator was closed while this operation was pending; await requests before close()");
     private static final Failure SHUT_DOWN = new Failure(
@@ -57,7 +55,7 @@ public final class Engine extends Agent {
     private final Watchdog watchdog;
 
     private final LifeCycle lifeCycle;
-    private final Rounds rounds;
+    private final SlowDuties slowDuties;
     private final LooseEnds looseEnds;
     private final Mistakes mistakes;
     private final Burst burst = new Burst();
@@ -80,7 +78,7 @@ public final class Engine extends Agent {
                 options.timeoutNanos(),
                 mistakes);
         this.lifeCycle = new LifeCycle(calls, mailbox, watchdog);
-        this.rounds = new Rounds(mailbox, watchdog, trace);
+        this.slowDuties = new SlowDuties(mailbox, watchdog, trace);
         this.looseEnds = new LooseEnds(calls, mailbox, connections, mistakes);
     }
 
@@ -245,14 +243,14 @@ public final class Engine extends Agent {
         try {
             burst.end();
             int spins = proxy.spins();
-            int idleRounds = 0;
-            int lockedRounds = 0;
+            int idlePolls = 0;
+            int lockedPolls = 0;
             do {
-                if (!work(idleRounds == 0 ? spins : 0)) {
-                    idleRounds++;
+                if (!work(idlePolls == 0 ? spins : 0)) {
+                    idlePolls++;
                     Thread.onSpinWait();
                 }
-            } while (!awaited.isDone() && idleRounds <= spins && ++lockedRounds < MAX_ROUNDS_LOCKED);
+            } while (!awaited.isDone() && idlePolls <= spins && ++lockedPolls < MAX_POLLS_LOCKED);
         } finally {
             unlock();
         }
@@ -279,7 +277,7 @@ public final class Engine extends Agent {
         Completion found = new Completion();
         enter();
         try {
-            moved |= collect();
+            moved |= collectMessages();
             probe.start(found);
             mailbox.submit(probe);
             if (mailbox.cancel(probe)) {
@@ -355,7 +353,7 @@ public final class Engine extends Agent {
                 return null;
             }
             work();
-            for (int i = 0; i < MAX_ROUNDS_LOCKED && byProgram && lifeCycle.isRunning() && collect(); i++) {
+            for (int i = 0; i < MAX_POLLS_LOCKED && byProgram && lifeCycle.isRunning() && collectMessages(); i++) {
                 work();
             }
             Failure mistake = byProgram && lifeCycle.isRunning() ? looseEnds.check() : null;
@@ -385,7 +383,7 @@ public final class Engine extends Agent {
             lifeCycle.markReleased();
             return true;
         });
-        network.release(connections.address(connections.rank()), false);
+        release().afterDiscard();
         network.remove(this);
     }
 
@@ -402,14 +400,6 @@ public final class Engine extends Agent {
             return true;
         } finally {
             lock.unlock();
-        }
-    }
-
-    /** The same, when a poller's hold on the lock must not pass for work. A user's op may hold it for good. */
-    void addWaitsUnderLock(RankWaits waits) {
-        for (long startNanos = System.nanoTime();
-                !addWaits(waits) && System.nanoTime() - startNanos < LOCK_PATIENCE_NANOS; ) {
-            Backoff.giveWay(0);
         }
     }
 
@@ -439,7 +429,6 @@ public final class Engine extends Agent {
             return false;
         }
         try {
-
             return work();
         } finally {
             unlock();
@@ -459,10 +448,10 @@ public final class Engine extends Agent {
                 watchdog.standstill().checkCredit(nowNanos);
                 return tickClosed(closing);
             }
-            boolean moved = lifeCycle.failure() == null && collect();
+            boolean moved = lifeCycle.failure() == null && collectMessages();
             moved |= work();
             if (lifeCycle.failure() == null) {
-                Failure found = rounds.make(nowNanos, busy);
+                Failure found = slowDuties.check(nowNanos, busy);
                 if (found != null) {
                     lifeCycle.fail(found);
                 }
@@ -477,7 +466,7 @@ public final class Engine extends Agent {
     }
 
     @OutOfLine
-    private boolean collect() {
+    private boolean collectMessages() {
         try {
             boolean moved = mailbox.collect();
             if (moved) {
@@ -493,16 +482,14 @@ public final class Engine extends Agent {
     private boolean tickClosed(CloseProtocol leaving) {
         boolean moved = leaving.tick();
         if (leaving.takeRelease()) {
-            network.release(connections.address(connections.rank()), leaving.isClean());
-            if (!watchdog.departures().isDiscarded()) {
-                connections.free();
-            }
-            if (leaving.isOrderly()) {
-                looseEnds.checkLatecomers(watchdog.departures().describeLatecomers());
-            }
+            release().after(leaving);
             network.remove(this);
         }
         return moved;
+    }
+
+    private Release release() {
+        return new Release(network, connections, watchdog.departures(), looseEnds);
     }
 
     private boolean work() {

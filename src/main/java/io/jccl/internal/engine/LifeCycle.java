@@ -27,9 +27,10 @@ final class LifeCycle {
     private @Nullable Failure failure;
     private volatile boolean running = true;
 
-    /** How far a failure has been carried out. An error can cut that short, and it then goes on later. */
+    /** Whether peers have been told of the failure. */
     private boolean reported;
 
+    /** Whether carrying out the failure is unfinished. An error can cut that short, and it then goes on later. */
     private volatile boolean failing;
 
     LifeCycle(CallQueue calls, Mailbox mailbox, Watchdog watchdog) {

@@ -1,6 +1,7 @@
 package io.jccl.internal.engine;
 
 import io.jccl.api.JcclException;
+import io.jccl.internal.concurrent.Backoff;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.proxy.Agent;
@@ -17,6 +18,7 @@ import java.util.Set;
 
 /** What the communicators over one transport share: the control plane, and the transport's tags. */
 public final class Network extends Agent implements WaitCircles.Communicators {
+    private static final long LOCK_PATIENCE_NANOS = 200_000_000;
     private final Transport transport;
     private final Proxy proxy;
     private final ControlPlane controlPlane;
@@ -62,7 +64,13 @@ public final class Network extends Agent implements WaitCircles.Communicators {
     /** For another thread than the rank's own: what it waits in, or empty. */
     public String describeWaits() {
         RankWaits waits = new RankWaits();
-        engines().forEach(engine -> engine.addWaitsUnderLock(waits));
+        for (Engine engine : engines()) {
+            // A poller's hold on the lock must not pass for work, but a user's op may hold it for good.
+            long startNanos = System.nanoTime();
+            while (!engine.addWaits(waits) && System.nanoTime() - startNanos < LOCK_PATIENCE_NANOS) {
+                Backoff.giveWay(0);
+            }
+        }
         return waits.describe();
     }
 

@@ -7,7 +7,7 @@ import io.jccl.internal.watchdog.Watchdog;
 import org.jspecify.annotations.Nullable;
 
 /** An engine's slow duties while it is open, which the proxy's tick calls for: orphans, clocks, and the trace of a long wait. */
-final class Rounds {
+final class SlowDuties {
     private static final long MAX_PAUSE_NANOS = 100_000_000;
 
     /** A job that hangs is ended from outside, often with no time left to write. */
@@ -19,7 +19,7 @@ final class Rounds {
     private long nextNanos = System.nanoTime();
     private long nextTracedWaitNanos = FIRST_TRACED_WAIT_NANOS;
 
-    Rounds(Mailbox mailbox, Watchdog watchdog, Tracer.@Nullable Rows trace) {
+    SlowDuties(Mailbox mailbox, Watchdog watchdog, Tracer.@Nullable Rows trace) {
         this.mailbox = mailbox;
         this.watchdog = watchdog;
         this.trace = trace;
@@ -27,7 +27,7 @@ final class Rounds {
 
     /** Returns the communicator's failure, if it now has one. */
     @Nullable
-    Failure make(long nowNanos, boolean anyPending) {
+    Failure check(long nowNanos, boolean anyPending) {
         if (!anyPending) {
             return watchdog.check(nowNanos);
         } else if (nowNanos - nextNanos < 0) {

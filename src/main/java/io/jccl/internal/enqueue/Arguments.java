@@ -69,6 +69,17 @@ public final class Arguments {
         }
     }
 
+    /** The elements in each rank's block of {@code send}. */
+    static long blockCount(Span send, int ranks) {
+        // Dividing longs takes several times as long.
+        long count = send.count() <= Integer.MAX_VALUE ? (int) send.count() / ranks : send.count() / ranks;
+        if (count * ranks != send.count()) {
+            throw new IllegalArgumentException("send has " + send.count() + " elements, which " + ranks
+                    + " ranks cannot share equally; use a multiple of " + ranks + ", or allToAllV");
+        }
+        return count;
+    }
+
     static void wholeRecords(long count, Operator op) {
         if (op.isCustom() && count % op.recordLength() != 0) {
             throw new IllegalArgumentException(count

@@ -83,6 +83,7 @@ public final class CallCache {
     }
 
     private static int firstPlace(long signature, long countKey, boolean inPlace, long planDigest) {
-        return (int) (((signature * 31 + countKey * 2 + (inPlace ? 1 : 0) + planDigest) * 0x9E3779B97F4A7C15L) >>> 55);
+        return (int) (((signature * 31 + countKey * 2 + (inPlace ? 1 : 0) + planDigest) * 0x9E3779B97F4A7C15L)
+                >>> Long.numberOfLeadingZeros(ENTRIES - 1));
     }
 }

@@ -36,7 +36,7 @@ abstract class Deferred<R> extends Enqueue<R> {
     }
 
     @Override
-    final R accept(
+    R accept(
             CompiledCall compiled,
             Operator op,
             long count,

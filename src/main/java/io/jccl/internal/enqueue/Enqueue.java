@@ -65,13 +65,13 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     @Override
     public final R barrier() {
-        return even(Collective.BARRIER, DataType.INT8, Operator.SUM, 0, 0, false, null, null);
+        return acceptUniform(Collective.BARRIER, DataType.INT8, Operator.SUM, 0, 0, false, null, null);
     }
 
     @Override
     public final R broadcast(Span data, int root) {
         Span span = isRoot(root) ? readable(data, "data") : writable(data, "data");
-        return even(Collective.BROADCAST, span.type(), Operator.SUM, root, span.count(), false, span, span);
+        return acceptUniform(Collective.BROADCAST, span.type(), Operator.SUM, root, span.count(), false, span, span);
     }
 
     @Override
@@ -102,7 +102,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     @Override
     public final R reduceScatter(Span send, Span recv, ReduceOp op) {
-        return spread(
+        return scatterLike(
                 Collective.REDUCE_SCATTER,
                 readable(send, "send"),
                 null,
@@ -114,7 +114,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     @Override
     public final R reduceScatterV(Span send, Blocks sendBlocks, Span recv, ReduceOp op) {
-        return spread(
+        return scatterLike(
                 Collective.REDUCE_SCATTER,
                 readable(send, "send"),
                 sendBlocks,
@@ -126,7 +126,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     @Override
     public final R scatter(@Nullable Span send, Span recv, int root) {
-        return spread(
+        return scatterLike(
                 Collective.SCATTER,
                 isRoot(root) ? readable(send, "send") : null,
                 null,
@@ -138,7 +138,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     @Override
     public final R scatterV(@Nullable Span send, @Nullable Blocks sendBlocks, Span recv, int root) {
-        return spread(
+        return scatterLike(
                 Collective.SCATTER,
                 isRoot(root) ? readable(send, "send") : null,
                 sendBlocks,
@@ -150,34 +150,30 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
 
     @Override
     public final R allGather(Span send, Span recv) {
-        return collect(Collective.ALL_GATHER, send, writable(recv, "recv"), null, 0, false);
+        return gatherLike(Collective.ALL_GATHER, send, writable(recv, "recv"), null, 0, false);
     }
 
     @Override
     public final R allGatherV(Span send, Span recv, Blocks recvBlocks) {
-        return collect(Collective.ALL_GATHER, send, writable(recv, "recv"), recvBlocks, 0, true);
+        return gatherLike(Collective.ALL_GATHER, send, writable(recv, "recv"), recvBlocks, 0, true);
     }
 
     @Override
     public final R gather(Span send, @Nullable Span recv, int root) {
-        return collect(Collective.GATHER, send, isRoot(root) ? writable(recv, "recv") : null, null, root, false);
+        return gatherLike(Collective.GATHER, send, isRoot(root) ? writable(recv, "recv") : null, null, root, false);
     }
 
     @Override
     public final R gatherV(Span send, @Nullable Span recv, @Nullable Blocks recvBlocks, int root) {
-        return collect(Collective.GATHER, send, isRoot(root) ? writable(recv, "recv") : null, recvBlocks, root, true);
+        return gatherLike(
+                Collective.GATHER, send, isRoot(root) ? writable(recv, "recv") : null, recvBlocks, root, true);
     }
 
     @Override
     public final R allToAll(Span send, Span recv) {
-        boolean inPlace = areTwins(readable(send, "send"), writable(recv, "recv"));
-        // Dividing longs takes several times as long.
-        long blockCount = send.count() <= Integer.MAX_VALUE ? (int) send.count() / ranks : send.count() / ranks;
-        if (blockCount * ranks != send.count()) {
-            throw new IllegalArgumentException("send has " + send.count() + " elements, which " + ranks
-                    + " ranks cannot share equally; use a multiple of " + ranks + ", or allToAllV");
-        }
-        return even(Collective.ALL_TO_ALL, send.type(), Operator.SUM, 0, blockCount, inPlace, send, recv);
+        boolean inPlace = Overlap.areTwins(readable(send, "send"), writable(recv, "recv"));
+        long blockCount = Arguments.blockCount(send, ranks);
+        return acceptUniform(Collective.ALL_TO_ALL, send.type(), Operator.SUM, 0, blockCount, inPlace, send, recv);
     }
 
     @Override
@@ -186,13 +182,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         Arguments.blocks(sendBlocks, "sendBlocks", send, ranks);
         Overlap.checkDisjoint(Arguments.blocks(recvBlocks, "recvBlocks", recv, ranks));
         Arguments.ownBlock(sendBlocks.count(rank), "sendBlocks", recvBlocks, "recvBlocks", rank);
-        boolean inPlace = Overlap.isInPlace(recv, 0, send);
-        if (inPlace && send.count() != recv.count()) {
-            throw Overlap.partial();
-        } else if (inPlace && !sendBlocks.equals(recvBlocks)) {
-            throw new IllegalArgumentException(
-                    "in place, sendBlocks and recvBlocks must be equal; otherwise pass separate memory");
-        }
+        boolean inPlace = Overlap.areTwins(send, sendBlocks, recv, recvBlocks);
         return accept(
                 compiled(Collective.ALL_TO_ALL, true, send.type(), Operator.SUM, 0, 0, inPlace),
                 Operator.SUM,
@@ -291,7 +281,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     }
 
     /** A call that is not a {@code V} form. An operand is null where this rank has none. */
-    private R even(
+    private R acceptUniform(
             Collective collective,
             DataType type,
             Operator op,
@@ -314,25 +304,17 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     private R reduceVector(Collective collective, Span send, @Nullable Span recv, ReduceOp reduceOp, int root) {
         Operator op = Operator.forType(reduceOp, send.type());
         Arguments.wholeRecords(send.count(), op);
-        boolean inPlace = recv != null && areTwins(send, recv);
-        if (op.wire() != null) {
-            boolean alone = collective.contributors(rank, ranks, root) == 1 && collective != Collective.EXCLUSIVE_SCAN;
-            // A rank's own floats must be rounded even if nothing is added to them, so their copy is not left out.
-            return even(
-                    collective,
-                    op.wire(),
-                    op,
-                    root,
-                    send.count(),
-                    inPlace && !alone,
-                    narrowed(send, op),
-                    narrowed(recv, op));
+        boolean inPlace = recv != null && Overlap.areTwins(send, recv);
+        if (op.wire() == null) {
+            return acceptUniform(collective, send.type(), op, root, send.count(), inPlace, send, recv);
         }
-        return even(collective, send.type(), op, root, send.count(), inPlace, send, recv);
+        boolean skipsCopy = inPlace && !onlyRounds(collective, op, root);
+        return acceptUniform(
+                collective, op.wire(), op, root, send.count(), skipsCopy, narrowed(send, op), narrowed(recv, op));
     }
 
     /** A call whose input, where this rank has one, holds a block for each rank. */
-    private R spread(
+    private R scatterLike(
             Collective collective,
             @Nullable Span send,
             @Nullable Blocks sendBlocks,
@@ -359,7 +341,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         long count = commonCount(collective, recv, blocks, varies);
         DataType type = Objects.requireNonNullElse(op.wire(), recv.type());
         return accept(
-                compiled(collective, varies, type, op, root, count, inPlace && (op.wire() == null || ranks > 1)),
+                compiled(collective, varies, type, op, root, count, inPlace && !onlyRounds(collective, op, root)),
                 op,
                 count,
                 memoryOf(narrowed(send, op)),
@@ -369,7 +351,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     }
 
     /** A call whose output, where this rank has one, holds a block for each rank. */
-    private R collect(
+    private R gatherLike(
             Collective collective,
             Span send,
             @Nullable Span recv,
@@ -397,6 +379,13 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
                 blocks);
     }
 
+    /** Under {@code via}, a rank's floats are rounded even if nothing is added to them, so in place they need their copy too. */
+    private boolean onlyRounds(Collective collective, Operator op, int root) {
+        return op.wire() != null
+                && collective.contributors(rank, ranks, root) == 1
+                && collective != Collective.EXCLUSIVE_SCAN;
+    }
+
     private static @Nullable Span narrowed(@Nullable Span floats, Operator op) {
         return floats == null || op.wire() == null
                 ? floats
@@ -409,13 +398,6 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
             return own.count();
         }
         return blocks == null || collective.hasRoot() ? 0 : Call.longest(blocks);
-    }
-
-    /** Checks two spans of equal shape, and returns whether they are the same memory. */
-    private static boolean areTwins(Span send, Span recv) {
-        Arguments.sameType(send, recv);
-        Arguments.multiple(recv, "recv", send, "send", 1);
-        return Overlap.isInPlace(recv, 0, send);
     }
 
     /** Checks a span that has the size of this rank's block of another, and returns whether it is that block. */

@@ -1,21 +1,23 @@
 package io.jccl.internal.enqueue;
 
+import io.jccl.api.Blocks;
 import io.jccl.api.Operations;
 import io.jccl.api.Request;
 import io.jccl.api.Span;
 import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.channel.CompiledCall;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Groups;
 import io.jccl.internal.engine.PendingRequest;
 import io.jccl.internal.engine.Requests;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Pin;
-import io.jccl.internal.memory.Reachability;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
+import io.jccl.internal.reduce.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -23,9 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls that start together once their body has returned. The caller waits for them, so confined memory will do. */
 public final class Group extends Deferred<Request> implements Awaited {
-    private final List<PendingRequest> requests = new ArrayList<>();
-    /** Each pin takes some stack, so memory beyond so many shared arenas is reached through checked copies. */
+    /** Each pin takes some stack, so memory beyond so many arenas is reached through checked copies if it is shared. */
     private static final int MAX_PINS = 8;
+
+    private final List<PendingRequest> requests = new ArrayList<>();
 
     private final List<Region> pinned = new ArrayList<>();
     private boolean sealed;
@@ -43,7 +46,7 @@ public final class Group extends Deferred<Request> implements Awaited {
         try {
             Groups.runBody(body, group);
             group.seal();
-            group.runHolding(0);
+            Pin.runHolding(group.pinned, group::submitAndAwait);
         } catch (Throwable thrown) {
             group.discard();
             throw thrown;
@@ -54,15 +57,41 @@ public final class Group extends Deferred<Request> implements Awaited {
     @Override
     synchronized Region memoryOf(@Nullable Span span) {
         Region region = super.memoryOf(span);
-        if (!region.isShared()) {
-            return region;
+        return !region.isShared() || isPinned(region) || (pinned.size() < MAX_PINS && pinned.add(region))
+                ? region
+                : region.unattended();
+    }
+
+    @Override
+    Request accept(
+            CompiledCall compiled,
+            Operator op,
+            long count,
+            Region input,
+            @Nullable Blocks inputBlocks,
+            Region output,
+            @Nullable Blocks outputBlocks) {
+        if (op.isCustom()) {
+            pinAll(Pin.confinedArenas(input, output));
         }
-        for (Region other : pinned) {
-            if (other.segment().scope().equals(region.segment().scope())) {
-                return region;
+        return super.accept(compiled, op, count, input, inputBlocks, output, outputBlocks);
+    }
+
+    private synchronized void pinAll(List<Region> arenas) {
+        for (Region arena : arenas) {
+            if (!sealed && !isPinned(arena)) {
+                pinned.add(arena);
             }
         }
-        return pinned.size() < MAX_PINS && pinned.add(region) ? region : region.unattended();
+    }
+
+    private boolean isPinned(Region region) {
+        for (Region other : pinned) {
+            if (other.segment().scope().equals(region.segment().scope())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
@@ -72,25 +101,8 @@ public final class Group extends Deferred<Request> implements Awaited {
         }
     }
 
-    private void runHolding(int nextPin) {
-        if (nextPin == pinned.size()) {
-            submitAndAwait();
-            return;
-        }
-        Pin rest = new Pin() {
-            @Override
-            protected void runPinned() {
-                Group.this.runHolding(nextPin + 1);
-            }
-        };
-        if (!rest.runHolding(pinned.get(nextPin), Region.NONE)) {
-            throw Reachability.closedArena("a span");
-        }
-    }
-
     private void submitAndAwait() {
         engine.enter();
-
         try {
             for (PendingRequest request : requests) {
                 request.markWanted();

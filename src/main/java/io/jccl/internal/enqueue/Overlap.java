@@ -32,6 +32,25 @@ final class Overlap {
         return true;
     }
 
+    /** Checks two spans of equal shape, and returns whether they are the same memory. */
+    static boolean areTwins(Span send, Span recv) {
+        Arguments.sameType(send, recv);
+        Arguments.multiple(recv, "recv", send, "send", 1);
+        return isInPlace(recv, 0, send);
+    }
+
+    /** Whether two spans that are cut into blocks are the same memory, which must then be cut alike. */
+    static boolean areTwins(Span send, Blocks sendBlocks, Span recv, Blocks recvBlocks) {
+        boolean inPlace = isInPlace(recv, 0, send);
+        if (inPlace && send.count() != recv.count()) {
+            throw partial();
+        } else if (inPlace && !sendBlocks.equals(recvBlocks)) {
+            throw new IllegalArgumentException(
+                    "in place, sendBlocks and recvBlocks must be equal; otherwise pass separate memory");
+        }
+        return inPlace;
+    }
+
     static IllegalArgumentException partial() {
         return new IllegalArgumentException("send and recv overlap without being in place; pass separate memory, the "
                 + "same memory, or as the smaller span exactly this rank's block of the larger");

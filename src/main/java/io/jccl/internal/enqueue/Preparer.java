@@ -50,14 +50,20 @@ public final class Preparer extends Deferred<Prepared> {
         private volatile @Nullable Operation<?> bound;
 
         /** Changes under the engine's lock. */
-        private @Nullable PendingRequest latest;
+        private volatile @Nullable PendingRequest latest;
 
         @Override
         public void checkStartable() {
             operation();
-            if (latest != null && !latest.isDone()) {
+            engine.checkOpen();
+            if (isRunning()) {
                 throw unfinished();
             }
+        }
+
+        private boolean isRunning() {
+            PendingRequest request = latest;
+            return request != null && !request.isDone();
         }
 
         private static IllegalStateException unfinished() {
@@ -83,10 +89,14 @@ public final class Preparer extends Deferred<Prepared> {
         @Override
         public Request start() {
             Operation<?> operation = operation();
+            if (isRunning()) {
+                throw unfinished();
+            }
             log(operation);
             PendingRequest request = new PendingRequest(engine, operation);
             engine.enter();
-            if (latest != null && !latest.isDone()) {
+            // Another thread may have started it meanwhile.
+            if (isRunning()) {
                 engine.leaveUntouched();
                 throw unfinished();
             }

@@ -8,6 +8,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,31 @@ public abstract class Pin implements SegmentAllocator {
 
     /** The work. */
     protected abstract void runPinned();
+
+    /** Runs work while all of these arenas are held. It throws if one is closed already. */
+    public static void runHolding(List<Region> arenas, Runnable work) {
+        if (arenas.isEmpty()) {
+            work.run();
+            return;
+        }
+        int held = Math.min(2, arenas.size());
+        Pin rest = new Pin() {
+            @Override
+            protected void runPinned() {
+                Pin.runHolding(arenas.subList(held, arenas.size()), work);
+            }
+        };
+        if (!rest.runHolding(arenas.getFirst(), arenas.get(held - 1))) {
+            throw Reachability.closedArena("a span");
+        }
+    }
+
+    /** The confined arenas of a call's operands. A user's op may run on their thread, and so could close them. */
+    public static List<Region> confinedArenas(Region input, Region output) {
+        return Stream.concat(input.arenas().stream(), output.arenas().stream())
+                .filter(arena -> !arena.isShared())
+                .toList();
+    }
 
     /** Runs the work, or returns false if one of the arenas is closed already. */
     @OutOfLine

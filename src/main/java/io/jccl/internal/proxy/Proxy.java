@@ -17,7 +17,7 @@ public final class Proxy {
     public static final long FOREVER = Long.MAX_VALUE;
 
     private static final long TICK_NANOS = 1_000_000;
-    private static final int ROUNDS_BETWEEN_CLOCKS = 64;
+    private static final int POLLS_BETWEEN_CLOCKS = 64;
 
     /** Several times what waking up and looking round costs, so that idle ranks leave a core they share mostly free. */
     private static final long PARK_NANOS_FOR_EACH_RANK = 200_000;
@@ -106,7 +106,7 @@ public final class Proxy {
         }
     }
 
-    /** One round for a caller that polls. Returns whether anything moved. */
+    /** One pass for a caller that polls. Returns whether anything moved. */
     public boolean poll() {
         boolean moved = agents.progressBusy(null);
         return tickIfDue(System.nanoTime()) || moved;
@@ -177,25 +177,25 @@ public final class Proxy {
         boolean interrupted = false;
         try {
             int spins = spins();
-            long idleRounds = 0;
+            long idlePolls = 0;
             long idleSinceNanos = 0;
-            for (long round = 1; !awaited.isDone(); round++) {
+            for (long polls = 1; !awaited.isDone(); polls++) {
                 boolean moved = first != null && first.progress();
                 moved |= agents.progressBusy(first);
-                idleRounds = moved ? 0 : idleRounds + 1;
-                if (idleRounds <= spins && round % ROUNDS_BETWEEN_CLOCKS != 0 && limitNanos == FOREVER) {
+                idlePolls = moved ? 0 : idlePolls + 1;
+                if (idlePolls <= spins && polls % POLLS_BETWEEN_CLOCKS != 0 && limitNanos == FOREVER) {
                     Thread.onSpinWait();
                     continue;
                 }
                 long now = System.nanoTime();
                 if (tickIfDue(now)) {
-                    idleRounds = 0;
+                    idlePolls = 0;
                 }
                 if (limitNanos != FOREVER && now - startNanos >= limitNanos) {
                     break;
                 }
-                if (idleRounds > spins && !awaited.isDone()) {
-                    idleSinceNanos = idleRounds == spins + 1 ? now : idleSinceNanos;
+                if (idlePolls > spins && !awaited.isDone()) {
+                    idleSinceNanos = idlePolls == spins + 1 ? now : idleSinceNanos;
                     interrupted |= sharesCore()
                             ? Backoff.giveWay(now - idleSinceNanos, longestParkNanos)
                             : Backoff.giveWayOnOwnCore(now - idleSinceNanos);

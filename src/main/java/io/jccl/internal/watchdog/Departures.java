@@ -24,10 +24,14 @@ public final class Departures {
     }
 
     /** {@code reason} completes "rank 3 …". */
-    public void sayGoodbye(boolean gone, boolean orderly, String reason, BitSet abandonedPeers) {
-        ControlMessage.Kind kind = gone ? ControlMessage.Kind.GONE : ControlMessage.Kind.CLOSING;
-        tell(kind, reason, abandonedPeers);
-        if (gone && peers.tally != null) {
+    public void sayClosing(String reason, BitSet abandonedPeers) {
+        tell(ControlMessage.Kind.CLOSING, reason, abandonedPeers);
+    }
+
+    /** Once nothing is left to deliver. */
+    public void sayGone(boolean orderly, String reason, BitSet abandonedPeers) {
+        tell(ControlMessage.Kind.GONE, reason, abandonedPeers);
+        if (peers.tally != null) {
             long balance = 0;
             for (int peer = 0; peer < peers.ranks(); peer++) {
                 balance += mailbox.envelopesQueuedFor(peer) - mailbox.envelopesReceivedFrom(peer);

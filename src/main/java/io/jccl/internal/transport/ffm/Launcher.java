@@ -5,12 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What can be told of the launcher that started this process, from the environment and from its ancestors. */
@@ -26,13 +22,6 @@ public enum Launcher {
     /** Those that give a process's rank. */
     private static final List<String> RANK_VARIABLES =
             List.of("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PMI_ID");
-
-    /** Debian calls MPICH's libmpich, and MVAPICH 4 has started its numbers again. */
-    private static final List<String> MPICH_LIBRARIES =
-            List.of("libmpi.so.12", "libmpich.so.12", "libmpi.so.0", "libmpi_abi.so.1");
-
-    private static final Set<String> PROGRAMS = Set.of(
-            "mpirun", "mpiexec", "orterun", "orted", "prterun", "prte", "prted", "hydra_pmi_proxy", "mpiexec.hydra");
 
     public static Launcher ofThisProcess() {
         if (System.getenv("OMPI_COMM_WORLD_SIZE") != null) {
@@ -62,12 +51,8 @@ public enum Launcher {
 
     /** Whether the rank that the environment speaks of is a process that started this one. MPI would abort a second claimant. */
     public static boolean isHelperOfARank() {
-        String variable = rankVariable();
-        String entry = '\0'
-                + (variable == null ? "SLURM_PROCID" : variable)
-                + '='
-                + System.getenv(variable == null ? "SLURM_PROCID" : variable)
-                + '\0';
+        String variable = Objects.requireNonNullElse(rankVariable(), "SLURM_PROCID");
+        String entry = "\0" + variable + "=" + System.getenv(variable) + "\0";
         for (String pid = parentOf("self"); ('\0' + procFile(pid, "environ")).contains(entry); pid = parentOf(pid)) {
             String maps = procFile(pid, "maps");
             if (maps.contains("/libmpi.so") || maps.contains("/libmpich.so") || maps.contains("/libmpi_abi.so")) {
@@ -108,43 +93,5 @@ public enum Launcher {
     private static int number(String variable) {
         String value = System.getenv(variable);
         return value != null && value.matches("\\d{1,9}") ? Integer.parseInt(value) : 0;
-    }
-
-    /** The versioned names of the libraries that work with it, the likeliest first. */
-    List<String> libraryNames() {
-        if (this == OPEN_MPI) {
-            return List.of("libmpi.so.40", "libmpi_abi.so.1");
-        }
-        List<String> names = new ArrayList<>(this == HYDRA ? List.of() : List.of("libmpi.so.40"));
-        names.addAll(MPICH_LIBRARIES);
-        return names;
-    }
-
-    /** The folders of the launcher's own installation that may hold its library. */
-    static List<Path> libraryFolders() {
-        // Open MPI 5 says where it is, which matters when its PRRTE is installed elsewhere.
-        String announced = System.getenv("OMPI_LIBDIR_LOC");
-        if (announced != null && ofThisProcess() != HYDRA && Files.isDirectory(Path.of(announced))) {
-            return List.of(Path.of(announced));
-        }
-        for (Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
-                ancestor.isPresent();
-                ancestor = ancestor.get().parent()) {
-            try {
-                Path program = Path.of("/proc/" + ancestor.get().pid() + "/exe").toRealPath();
-                Path prefix = program.resolve("../..").normalize();
-                if (PROGRAMS.contains(String.valueOf(program.getFileName()))) {
-                    String multiarch = System.getProperty("os.arch").replace("amd64", "x86_64") + "-linux-gnu";
-                    return List.of(
-                            prefix.resolve("lib"),
-                            prefix.resolve("lib/release"),
-                            prefix.resolve("lib64"),
-                            prefix.resolve("lib").resolve(multiarch));
-                }
-            } catch (IOException notOurs) {
-                break;
-            }
-        }
-        return List.of();
     }
 }

@@ -1,17 +1,27 @@
 package io.jccl.internal.transport.ffm;
 
 import io.jccl.api.JcclException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the MPI library that belongs to the launcher. With any other, each process would believe itself alone. */
 public final class LibraryFinder {
+    /** Debian calls MPICH's libmpich, and MVAPICH 4 has started its numbers again. */
+    private static final List<String> MPICH_LIBRARIES =
+            List.of("libmpi.so.12", "libmpich.so.12", "libmpi.so.0", "libmpi_abi.so.1");
+
+    private static final Set<String> LAUNCHER_PROGRAMS = Set.of(
+            "mpirun", "mpiexec", "orterun", "orted", "prterun", "prte", "prted", "hydra_pmi_proxy", "mpiexec.hydra");
+
     private final String setting;
-    private final List<String> names = Launcher.ofThisProcess().libraryNames();
-    private final List<Path> folders = new ArrayList<>(Launcher.libraryFolders());
+    private final List<String> names = libraryNames(Launcher.ofThisProcess());
+    private final List<Path> folders = new ArrayList<>(libraryFolders());
 
     /** {@code setting} is the {@code library} setting, empty if there is none. */
     public LibraryFinder(String setting) {
@@ -57,5 +67,43 @@ public final class LibraryFinder {
         throw new JcclException(
                 "no MPI library found: looked for " + String.join(", ", names) + " in " + folders
                         + " and on the system's library path. Install Open MPI or MPICH, or give the library's path in JCCL_LIBRARY");
+    }
+
+    /** The versioned names of the libraries that work with a launcher, the likeliest first. */
+    private static List<String> libraryNames(Launcher launcher) {
+        if (launcher == Launcher.OPEN_MPI) {
+            return List.of("libmpi.so.40", "libmpi_abi.so.1");
+        }
+        List<String> names = new ArrayList<>(launcher == Launcher.HYDRA ? List.of() : List.of("libmpi.so.40"));
+        names.addAll(MPICH_LIBRARIES);
+        return names;
+    }
+
+    /** The folders of the launcher's own installation that may hold its library. */
+    private static List<Path> libraryFolders() {
+        // Open MPI 5 says where it is, which matters when its PRRTE is installed elsewhere.
+        String announced = System.getenv("OMPI_LIBDIR_LOC");
+        if (announced != null && Launcher.ofThisProcess() != Launcher.HYDRA && Files.isDirectory(Path.of(announced))) {
+            return List.of(Path.of(announced));
+        }
+        for (Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
+                ancestor.isPresent();
+                ancestor = ancestor.get().parent()) {
+            try {
+                Path program = Path.of("/proc/" + ancestor.get().pid() + "/exe").toRealPath();
+                Path prefix = program.resolve("../..").normalize();
+                if (LAUNCHER_PROGRAMS.contains(String.valueOf(program.getFileName()))) {
+                    String multiarch = System.getProperty("os.arch").replace("amd64", "x86_64") + "-linux-gnu";
+                    return List.of(
+                            prefix.resolve("lib"),
+                            prefix.resolve("lib/release"),
+                            prefix.resolve("lib64"),
+                            prefix.resolve("lib").resolve(multiarch));
+                }
+            } catch (IOException notOurs) {
+                break;
+            }
+        }
+        return List.of();
     }
 }
