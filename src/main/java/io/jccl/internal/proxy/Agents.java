@@ -1,4 +1,5 @@
 package io.jccl.internal.proxy;
+import java.util.Arrays;
 
 import static java.util.Objects.requireNonNull;
 
@@ -82,7 +83,7 @@ final class Agents {
 
     // An agent becomes busy and then reads its flag; this clears the flag and then looks. One must see the other.
     private void relist() {
-        @Nullable Agent[] kept = new Agent[2 * listedCount];
+        @Nullable Agent[] kept = new Agent[listedCount];
         int count = 0;
         for (int i = 0; i < listedCount; i++) {
             Agent agent = requireNonNull(listed[i]);
@@ -93,6 +94,7 @@ final class Agents {
             }
         }
         listedCount = count;
-        listed = kept;
+        // Room follows those that are busy. Idle ones may be closed communicators, which it would keep in the heap.
+        listed = Arrays.copyOf(kept, Math.max(MIN_PRUNED, 2 * count));
     }
 }
