@@ -165,14 +165,23 @@ public final class Region {
                         : pieces.arenas.stream().allMatch(Region::isAlive));
     }
 
-    /** All of native memory if the region is addressable. Either way, {@link #address} gives offsets into it. */
-    public MemorySegment view() {
-        return addressable ? RawMemory.ALL : segment;
+    /** The address of a byte of a contiguous region. As in a segment, that of an array is its offset in the array. */
+    public long address(long offsetBytes) {
+        return start + offsetBytes;
     }
 
-    /** The address of a byte of an addressable region. */
-    public long address(long offsetBytes) {
-        return addressable ? start + offsetBytes : offsetBytes;
+    /** Whether it is contiguous and writable, in an array of this class. */
+    public boolean liesIn(Class<?> arrayClass) {
+        return array != null && array.getClass() == arrayClass;
+    }
+
+    /** Whether a byte of this region and one of another are known to be the same byte of one array. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean coincides(long offsetBytes, Region other, long otherOffsetBytes) {
+        return array == other.array
+                && array != null
+                && !hidesArray()
+                && address(offsetBytes) == other.address(otherOffsetBytes);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -254,8 +263,8 @@ public final class Region {
         }
     }
 
-    @Nullable
-    Object array() {
+    /** Null for native memory, and for pieces. */
+    public @Nullable Object array() {
         return array;
     }
 

@@ -1,8 +1,8 @@
 package io.jccl.internal.proxy;
-import java.util.Arrays;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -2,33 +2,30 @@ package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
 import io.jccl.internal.jit.OutOfLine;
+import java.nio.IntBuffer;
 
 /**
- * Combines tiles of bfloat16, read as ints of two each. The JIT vectorises loops that stay with ints or with floats,
- * but none that goes from shorts to either, or between the two; so bits change type by being copied.
+ * Converts bfloat16, read as ints of two each. The JIT vectorises loops that stay with ints or with floats, but none that
+ * goes from shorts to either, or between the two; so bits change type by way of memory.
  */
 final class BrainFloatPairs {
-    /** The tiles that hold the operands, and then the result on the left. */
-    static final DataType LANES = DataType.UINT32;
-
     private static final int UPPER = 0xFFFF0000;
+    private static final RawBuffers MEMORY = new RawBuffers(DataType.INT32);
 
     private BrainFloatPairs() {}
 
-    static void combine(Tiles tiles, TileLoop floatLoop, int pairs, int divisor) {
-        int[] left = (int[]) tiles.left(LANES).array;
-        int[] right = (int[]) tiles.right(LANES).array;
-        Tiles.Tile bits = tiles.left(DataType.INT32);
-        Tiles.Tile leftFloats = tiles.left(DataType.FLOAT32);
-        Tiles.Tile rightFloats = tiles.right(DataType.FLOAT32);
-        for (int shift = 0; shift <= Short.SIZE; shift += Short.SIZE) {
-            widen(left, shift, (int[]) bits.array, pairs);
-            leftFloats.load(bits.memory, 0, pairs * Float.BYTES);
-            widen(right, shift, (int[]) bits.array, pairs);
-            rightFloats.load(bits.memory, 0, pairs * Float.BYTES);
-            floatLoop.combine(leftFloats.array, rightFloats.array, pairs, divisor);
-            bits.load(leftFloats.memory, 0, pairs * Float.BYTES);
-            round((int[]) bits.array, shift, left, pairs);
+    /** Stores the first of each pair as floats at an address, and the second of each after them. */
+    static void spread(int[] halves, long floatsAddress, int pairs) {
+        widen(halves, Short.SIZE, floatsAddress, pairs);
+        widen(halves, 0, floatsAddress + (long) pairs * Float.BYTES, pairs);
+    }
+
+    /** Rounds the bits of floats, and pairs them in {@code firsts}. Any NaN must be the canonical one. */
+    @OutOfLine
+    static void join(int[] firsts, int[] seconds, int pairs) {
+        for (int i = 0; i < pairs; i++) {
+            firsts[i] =
+                    (Halves.roundedUpperHalf(firsts[i]) >>> Short.SIZE) | (Halves.roundedUpperHalf(seconds[i]) & UPPER);
         }
     }
 
@@ -60,17 +57,11 @@ final class BrainFloatPairs {
     }
 
     @OutOfLine
-    private static void widen(int[] packed, int shift, int[] floatBits, int pairs) {
-        for (int i = 0; i < pairs; i++) {
-            floatBits[i] = (packed[i] << shift) & UPPER;
-        }
-    }
-
-    @OutOfLine
-    private static void round(int[] floatBits, int shift, int[] packed, int pairs) {
-        int kept = ~(UPPER >>> shift);
-        for (int i = 0; i < pairs; i++) {
-            packed[i] = (packed[i] & kept) | ((Halves.roundedUpperHalf(floatBits[i]) & UPPER) >>> shift);
+    private static void widen(int[] halves, int shift, long floatsAddress, int pairs) {
+        IntBuffer floats = (IntBuffer) MEMORY.at(floatsAddress);
+        int index = RawBuffers.indexOf(floatsAddress, Float.BYTES);
+        for (int i = 0; i < (pairs & Loop.COUNT_MASK); i++) {
+            floats.put(index + i, (halves[i] << shift) & UPPER);
         }
     }
 }

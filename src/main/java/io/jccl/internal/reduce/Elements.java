@@ -52,9 +52,4 @@ final class Elements {
                 ? Long.divideUnsigned(sum & (-1L >>> (Long.SIZE - Byte.SIZE * type.byteSize())), divisor)
                 : sum / divisor;
     }
-
-    /** Whether multiplying by the divisor's inverse gives the very bits that dividing does. */
-    static boolean hasExactInverse(int divisor) {
-        return Integer.bitCount(divisor) == 1;
-    }
 }

@@ -3,73 +3,74 @@ package io.jccl.internal.reduce;
 import io.jccl.api.DataType;
 import io.jccl.internal.jit.OutOfLine;
 import java.lang.invoke.MethodHandles;
-import java.util.Arrays;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
 
-/**
- * The loop for floats and doubles. {@link Specialiser} copies this class for each type and operation.
- *
- * <p>Every NaN must become the canonical one, and the JIT vectorises no loop that tests for it. So the loop also
- * stores each result less itself, which is zero unless that is NaN or infinite, and the JDK's fast comparison tells
- * whether a second look is needed.
- */
-@SuppressWarnings("IdentityBinaryExpression")
-final class FloatingLoop implements TileLoop {
-    private static final Specialiser.Constants CONSTANTS = Specialiser.constantsOf(MethodHandles.lookup());
-    private static final Operator.Kind KIND = CONSTANTS.kind();
-    private static final boolean DOUBLES = CONSTANTS.type() == DataType.FLOAT64;
-    private static final float[] FLOAT_ZEROS = new float[DOUBLES ? 0 : Tiles.BYTES / Float.BYTES];
-    private static final double[] DOUBLE_ZEROS = new double[DOUBLES ? Tiles.BYTES / Double.BYTES : 0];
+/** The loop for floats and doubles. {@link Specialiser} copies this class for each type and operation. */
+final class FloatingLoop implements Loop {
+    private static final Specialiser.Order ORDER = Specialiser.orderFor(MethodHandles.lookup());
+    private static final Operator.Kind KIND = ORDER.kind;
+    private static final boolean AVERAGES = KIND == Operator.Kind.AVG;
+    private static final boolean DOUBLES = ORDER.type == DataType.FLOAT64;
+    private static final boolean IN_PLACE = ORDER.inPlace;
+    private static final RawBuffers MEMORY = new RawBuffers(ORDER.type);
+
+    static {
+        ORDER.copy = new FloatingLoop();
+    }
 
     @Override
     @OutOfLine
-    public void combine(Object left, Object right, int count, int divisor) {
-        int scaledBy = KIND == Operator.Kind.AVG && Elements.hasExactInverse(divisor) ? divisor : 1;
+    public void combine(Object results, int index, long leftAddress, long rightAddress, int count, int divisor) {
         if (DOUBLES) {
-            combine((double[]) left, (double[]) right, count, 1.0 / scaledBy);
+            combineDoubles((double[]) results, index, leftAddress, rightAddress, count, divisor);
         } else {
-            combine((float[]) left, (float[]) right, count, 1f / scaledBy);
-        }
-        if (scaledBy != divisor) {
-            divide(left, count, divisor);
+            combineFloats((float[]) results, index, leftAddress, rightAddress, count, divisor);
         }
     }
 
     @Override
-    public void divide(Object sums, int count, int divisor) {
+    public void divide(Object sums, int index, int count, int divisor) {
         if (sums instanceof double[] doubles) {
             for (int i = 0; i < count; i++) {
-                doubles[i] /= divisor;
+                doubles[index + i] /= divisor;
             }
         } else if (sums instanceof float[] floats) {
             for (int i = 0; i < count; i++) {
-                floats[i] /= divisor;
+                floats[index + i] /= divisor;
             }
         }
     }
 
-    private static void combine(float[] left, float[] right, int count, float scale) {
-        for (int i = 0; i < count; i++) {
-            float result = Elements.ofFloats(KIND, left[i], right[i]);
-            left[i] = KIND == Operator.Kind.AVG ? result * scale : result;
-            right[i] = result - result;
+    private static void combineFloats(
+            float[] results, int index, long leftAddress, long rightAddress, int count, float divisor) {
+        FloatBuffer right = (FloatBuffer) MEMORY.at(rightAddress);
+        FloatBuffer left = IN_PLACE ? right : (FloatBuffer) MEMORY.at(leftAddress);
+        int leftIndex = RawBuffers.indexOf(leftAddress, Float.BYTES);
+        int rightIndex = RawBuffers.indexOf(rightAddress, Float.BYTES);
+        for (int i = 0; i < (count & COUNT_MASK); i++) {
+            float result = Elements.ofFloats(
+                    KIND, IN_PLACE ? results[index + i] : left.get(leftIndex + i), right.get(rightIndex + i));
+            results[index + i] = AVERAGES ? result / divisor : result;
         }
-        if (Arrays.mismatch(right, 0, count, FLOAT_ZEROS, 0, count) >= 0) {
-            for (int i = 0; i < count; i++) {
-                left[i] = Float.intBitsToFloat(Float.floatToIntBits(left[i]));
-            }
+        if (Nans.mayBeIn(results, index, count)) {
+            Nans.makeCanonical(results, index, count);
         }
     }
 
-    private static void combine(double[] left, double[] right, int count, double scale) {
-        for (int i = 0; i < count; i++) {
-            double result = Elements.ofDoubles(KIND, left[i], right[i]);
-            left[i] = KIND == Operator.Kind.AVG ? result * scale : result;
-            right[i] = result - result;
+    private static void combineDoubles(
+            double[] results, int index, long leftAddress, long rightAddress, int count, double divisor) {
+        DoubleBuffer right = (DoubleBuffer) MEMORY.at(rightAddress);
+        DoubleBuffer left = IN_PLACE ? right : (DoubleBuffer) MEMORY.at(leftAddress);
+        int leftIndex = RawBuffers.indexOf(leftAddress, Double.BYTES);
+        int rightIndex = RawBuffers.indexOf(rightAddress, Double.BYTES);
+        for (int i = 0; i < (count & COUNT_MASK); i++) {
+            double result = Elements.ofDoubles(
+                    KIND, IN_PLACE ? results[index + i] : left.get(leftIndex + i), right.get(rightIndex + i));
+            results[index + i] = AVERAGES ? result / divisor : result;
         }
-        if (Arrays.mismatch(right, 0, count, DOUBLE_ZEROS, 0, count) >= 0) {
-            for (int i = 0; i < count; i++) {
-                left[i] = Double.longBitsToDouble(Double.doubleToLongBits(left[i]));
-            }
+        if (Nans.mayBeIn(results, index, count)) {
+            Nans.makeCanonical(results, index, count);
         }
     }
 }

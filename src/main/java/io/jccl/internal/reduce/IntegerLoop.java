@@ -3,35 +3,62 @@ package io.jccl.internal.reduce;
 import io.jccl.api.DataType;
 import io.jccl.internal.jit.OutOfLine;
 import java.lang.invoke.MethodHandles;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 
 /** The loop for integers. {@link Specialiser} copies this class for each type and operation. */
-final class IntegerLoop implements TileLoop {
-    private static final Specialiser.Constants CONSTANTS = Specialiser.constantsOf(MethodHandles.lookup());
-    private static final DataType TYPE = CONSTANTS.type();
-    private static final Operator.Kind KIND = CONSTANTS.kind();
+final class IntegerLoop implements Loop {
+    private static final Specialiser.Order ORDER = Specialiser.orderFor(MethodHandles.lookup());
+    private static final DataType TYPE = ORDER.type;
+    private static final Operator.Kind KIND = ORDER.kind;
+    private static final boolean IN_PLACE = ORDER.inPlace;
     private static final int BYTES = TYPE.byteSize();
     private static final boolean UNSIGNED = Types.isUnsigned(TYPE);
+    private static final RawBuffers MEMORY = new RawBuffers(TYPE);
+
+    static {
+        ORDER.copy = new IntegerLoop();
+    }
 
     @Override
     @OutOfLine
-    public void combine(Object left, Object right, int count, int divisor) {
-        if (BYTES == Long.BYTES) {
-            combine((long[]) left, (long[]) right, count);
-        } else if (BYTES == Integer.BYTES) {
-            combine((int[]) left, (int[]) right, count);
-        } else if (BYTES == Short.BYTES) {
-            combine((short[]) left, (short[]) right, count);
-        } else {
-            combine((byte[]) left, (byte[]) right, count);
+    public void combine(Object results, int index, long leftAddress, long rightAddress, int count, int divisor) {
+        Buffer right = MEMORY.at(rightAddress);
+        Buffer left = IN_PLACE ? right : MEMORY.at(leftAddress);
+        int leftIndex = RawBuffers.indexOf(leftAddress, BYTES);
+        int rightIndex = RawBuffers.indexOf(rightAddress, BYTES);
+        for (int i = 0; i < (count & COUNT_MASK); i++) {
+            if (BYTES == Long.BYTES) {
+                long[] longs = (long[]) results;
+                long own = IN_PLACE ? longs[index + i] : ((LongBuffer) left).get(leftIndex + i);
+                longs[index + i] = Elements.ofLongs(KIND, UNSIGNED, own, ((LongBuffer) right).get(rightIndex + i));
+            } else if (BYTES == Integer.BYTES) {
+                int[] ints = (int[]) results;
+                int own = IN_PLACE ? ints[index + i] : ((IntBuffer) left).get(leftIndex + i);
+                ints[index + i] = Elements.ofInts(KIND, UNSIGNED, own, ((IntBuffer) right).get(rightIndex + i));
+            } else if (BYTES == Short.BYTES) {
+                short[] shorts = (short[]) results;
+                int own = IN_PLACE ? shorts[index + i] : ((ShortBuffer) left).get(leftIndex + i);
+                shorts[index + i] =
+                        (short) Elements.ofInts(KIND, UNSIGNED, own, ((ShortBuffer) right).get(rightIndex + i));
+            } else {
+                byte[] bytes = (byte[]) results;
+                int own = IN_PLACE ? bytes[index + i] : ((ByteBuffer) left).get(leftIndex + i);
+                bytes[index + i] =
+                        (byte) Elements.ofInts(KIND, UNSIGNED, own, ((ByteBuffer) right).get(rightIndex + i));
+            }
         }
         if (divisor > 1) {
-            divide(left, count, divisor);
+            divide(results, index, count, divisor);
         }
     }
 
     @Override
-    public void divide(Object sums, int count, int divisor) {
-        for (int i = 0; i < count; i++) {
+    public void divide(Object sums, int index, int count, int divisor) {
+        for (int i = index; i < index + count; i++) {
             if (BYTES == Long.BYTES) {
                 ((long[]) sums)[i] = Elements.divide(TYPE, ((long[]) sums)[i], divisor);
             } else if (BYTES == Integer.BYTES) {
@@ -41,30 +68,6 @@ final class IntegerLoop implements TileLoop {
             } else {
                 ((byte[]) sums)[i] = (byte) Elements.divide(TYPE, ((byte[]) sums)[i], divisor);
             }
-        }
-    }
-
-    private static void combine(long[] left, long[] right, int count) {
-        for (int i = 0; i < count; i++) {
-            left[i] = Elements.ofLongs(KIND, UNSIGNED, left[i], right[i]);
-        }
-    }
-
-    private static void combine(int[] left, int[] right, int count) {
-        for (int i = 0; i < count; i++) {
-            left[i] = Elements.ofInts(KIND, UNSIGNED, left[i], right[i]);
-        }
-    }
-
-    private static void combine(short[] left, short[] right, int count) {
-        for (int i = 0; i < count; i++) {
-            left[i] = (short) Elements.ofInts(KIND, UNSIGNED, left[i], right[i]);
-        }
-    }
-
-    private static void combine(byte[] left, byte[] right, int count) {
-        for (int i = 0; i < count; i++) {
-            left[i] = (byte) Elements.ofInts(KIND, UNSIGNED, left[i], right[i]);
         }
     }
 }

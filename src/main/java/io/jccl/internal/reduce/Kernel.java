@@ -1,13 +1,15 @@
 package io.jccl.internal.reduce;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.DataType;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Region;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One built-in operation on one type, over memory of any kind. It works through {@link Tiles}, until the Vector API has
- * been found faster. The bits are the same either way.
+ * One built-in operation on one type, over memory of any kind. It runs plain {@link Loop}s, with {@link Tiles} for what they
+ * cannot reach, or on native memory the Vector API once that has been found faster. The bits are the same either way.
  */
 public final class Kernel {
     /** Flags for the operands of halves that are partial results, and so are held as floats. */
@@ -22,16 +24,20 @@ public final class Kernel {
     final DataType type;
     final Operator.Kind kind;
     final VectorTier vectors;
+    private final Class<?> arrayClass;
     private final int elementShift;
+    private final @Nullable HalfKernel halves;
 
-    /** Made on first use, which a program of scalars never gets to. It has no state, so a race merely makes it twice. */
-    private @Nullable TileLoop loop;
+    /** Made on first use, which a program of scalars never gets to. They have no state, so a race merely makes one twice. */
+    private final @Nullable Loop[] loops = new Loop[2];
 
-    private Kernel(DataType type, Operator.Kind kind) {
+    Kernel(DataType type, Operator.Kind kind) {
         this.type = type;
         this.kind = kind;
+        this.arrayClass = Types.arrayClass(type);
         this.elementShift = Integer.numberOfTrailingZeros(type.byteSize());
-        this.vectors = new VectorTier(type, kind);
+        this.halves = Types.isHalf(type) ? new HalfKernel(type, of(DataType.FLOAT32, kind)) : null;
+        this.vectors = new VectorTier(this);
     }
 
     public static synchronized Kernel of(DataType type, Operator.Kind kind) {
@@ -56,16 +62,45 @@ public final class Kernel {
             long targetAt,
             int bytes,
             int divisor) {
-        VectorKernel vector = Vectors.USABLE ? vectors.kernelFor(this, left, right, target, bytes) : null;
-        boolean timed = vector != null && tiles.pace.isDue(bytes);
-        long startNanos = timed ? System.nanoTime() : 0;
-        int done = vector == null ? 0 : vector.combine(left, leftAt, right, rightAt, target, targetAt, bytes, divisor);
-        if (timed && tiles.pace.hasCollapsed(done, System.nanoTime() - startNanos)) {
-            vectors.suspend(this, vector);
-        }
+        int done = Vectors.USABLE && left.isAddressable() && right.isAddressable() && target.isAddressable()
+                ? vectors.combine(
+                        tiles, left.address(leftAt), right.address(rightAt), target.address(targetAt), bytes, divisor)
+                : 0;
         if (done < bytes) {
-            combineTiles(
+            combinePlainly(
                     tiles, left, leftAt + done, right, rightAt + done, target, targetAt + done, bytes - done, divisor);
+        }
+    }
+
+    @OutOfLine
+    void combinePlainly(
+            Tiles tiles,
+            Region left,
+            long leftAt,
+            Region right,
+            long rightAt,
+            Region target,
+            long targetAt,
+            int bytes,
+            int divisor) {
+        if (halves != null) {
+            halves.combine(tiles, left, leftAt, right, rightAt, target, targetAt, bytes, divisor);
+            return;
+        }
+        // The operations commute bit for bit, and a loop wants its right operand in native memory.
+        boolean swaps =
+                !isNative(right, rightAt) && (isNative(left, leftAt) || right.coincides(rightAt, target, targetAt));
+        for (int done = 0; done < bytes; done += Tiles.BYTES) {
+            combineTile(
+                    tiles,
+                    swaps ? right : left,
+                    (swaps ? rightAt : leftAt) + done,
+                    swaps ? left : right,
+                    (swaps ? leftAt : rightAt) + done,
+                    target,
+                    targetAt + done,
+                    Math.min(Tiles.BYTES, bytes - done),
+                    divisor);
         }
     }
 
@@ -81,36 +116,7 @@ public final class Kernel {
             long targetAt,
             int bytes,
             int divisor) {
-        Tiles.Tile leftFloats = tiles.left(DataType.FLOAT32);
-        Tiles.Tile rightFloats = tiles.right(DataType.FLOAT32);
-        for (int done = 0; done < bytes; done += Halves.TILE_BYTES) {
-            int count = Math.min(Halves.TILE_BYTES, bytes - done) / Short.BYTES;
-            Halves.load(
-                    tiles,
-                    (wide & WIDE_LEFT) != 0 ? DataType.FLOAT32 : type,
-                    left,
-                    leftAt,
-                    done / Short.BYTES,
-                    leftFloats,
-                    count);
-            Halves.load(
-                    tiles,
-                    (wide & WIDE_RIGHT) != 0 ? DataType.FLOAT32 : type,
-                    right,
-                    rightAt,
-                    done / Short.BYTES,
-                    rightFloats,
-                    count);
-            loop().combine(leftFloats.array, rightFloats.array, count, divisor);
-            Halves.store(
-                    tiles,
-                    (wide & WIDE_TARGET) != 0 ? DataType.FLOAT32 : type,
-                    leftFloats,
-                    target,
-                    targetAt,
-                    done / Short.BYTES,
-                    count);
-        }
+        requireNonNull(halves).accumulate(tiles, wide, left, leftAt, right, rightAt, target, targetAt, bytes, divisor);
     }
 
     /** Finishes an average whose last step did not. Not for halves. */
@@ -119,13 +125,12 @@ public final class Kernel {
         for (long done = 0; done < bytes; done += Tiles.BYTES) {
             int part = (int) Math.min(Tiles.BYTES, bytes - done);
             tile.load(sums, offsetBytes + done, part);
-            loop().divide(tile.array, part >> elementShift, divisor);
+            loop(true).divide(tile.array, 0, part >> elementShift, divisor);
             tile.store(sums, offsetBytes + done, part);
         }
     }
 
-    @OutOfLine
-    void combineTiles(
+    private void combineTile(
             Tiles tiles,
             Region left,
             long leftAt,
@@ -135,33 +140,40 @@ public final class Kernel {
             long targetAt,
             int bytes,
             int divisor) {
-        if (type == DataType.FLOAT16 || (type == DataType.BFLOAT16 && bytes % Integer.BYTES != 0)) {
-            accumulate(tiles, 0, left, leftAt, right, rightAt, target, targetAt, bytes, divisor);
-            return;
+        long rightAddress = isNative(right, rightAt) ? right.address(rightAt) : tiles.stage(right, rightAt, bytes);
+        boolean direct = target.liesIn(arrayClass) && isAligned(target, targetAt);
+        Region results = direct ? target : tiles.left(type).memory;
+        long resultsAt = direct ? targetAt : 0;
+        boolean inPlace = !isNative(left, leftAt);
+        if (inPlace && !left.coincides(leftAt, results, resultsAt)) {
+            Region.copy(left, leftAt, results, resultsAt, bytes);
         }
-        DataType lanes = type == DataType.BFLOAT16 ? BrainFloatPairs.LANES : type;
-        Tiles.Tile leftTile = tiles.left(lanes);
-        Tiles.Tile rightTile = tiles.right(lanes);
-        for (int done = 0; done < bytes; done += Tiles.BYTES) {
-            int part = Math.min(Tiles.BYTES, bytes - done);
-            leftTile.load(left, leftAt + done, part);
-            rightTile.load(right, rightAt + done, part);
-            if (type == DataType.BFLOAT16) {
-                BrainFloatPairs.combine(tiles, loop(), part / Integer.BYTES, divisor);
-            } else {
-                loop().combine(leftTile.array, rightTile.array, part >> elementShift, divisor);
-            }
-            leftTile.store(target, targetAt + done, part);
+        loop(inPlace)
+                .combine(
+                        requireNonNull(results.array()),
+                        (int) (results.address(resultsAt) >> elementShift),
+                        left.address(leftAt),
+                        rightAddress,
+                        bytes >> elementShift,
+                        divisor);
+        if (!direct) {
+            Region.copy(results, 0, target, targetAt, bytes);
         }
     }
 
-    private TileLoop loop() {
+    private boolean isNative(Region operand, long offsetBytes) {
+        return operand.isAddressable() && isAligned(operand, offsetBytes);
+    }
+
+    private boolean isAligned(Region operand, long offsetBytes) {
+        return (operand.address(offsetBytes) & ((1 << elementShift) - 1)) == 0;
+    }
+
+    private Loop loop(boolean inPlace) {
+        Loop loop = loops[inPlace ? 1 : 0];
         if (loop == null) {
-            loop = Types.isHalf(type)
-                    ? of(DataType.FLOAT32, kind).loop()
-                    : (TileLoop) Specialiser.copyOf(
-                            Types.isFloating(type) ? "FloatingLoop" : "IntegerLoop",
-                            new Specialiser.Constants(type, kind, 0));
+            loop = Specialiser.loopFor(type, kind, inPlace);
+            loops[inPlace ? 1 : 0] = loop;
         }
         return loop;
     }

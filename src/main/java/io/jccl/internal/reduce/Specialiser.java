@@ -6,34 +6,54 @@ import io.jccl.api.DataType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes hidden copies of a loop's class, each with its own type and operation as constants. The JIT then compiles each
  * apart from the others, and no profile is shared.
  */
 final class Specialiser {
-    /** Those of one copy. {@code arrays} is a sum of {@link VectorKernel}'s flags. */
-    record Constants(DataType type, Operator.Kind kind, int arrays) {}
+    /** What one copy is to be. The copy hands itself in as it is initialised, since reflection is slow in a cold JVM. */
+    static final class Order {
+        final DataType type;
+        final Operator.Kind kind;
+        final boolean inPlace;
+
+        @Nullable
+        Object copy;
+
+        private Order(DataType type, Operator.Kind kind, boolean inPlace) {
+            this.type = type;
+            this.kind = kind;
+            this.inPlace = inPlace;
+        }
+    }
 
     private Specialiser() {}
 
+    /** Not for halves. */
+    static Loop loopFor(DataType type, Operator.Kind kind, boolean inPlace) {
+        return (Loop) copyOf(Types.isFloating(type) ? "FloatingLoop" : "IntegerLoop", new Order(type, kind, inPlace));
+    }
+
+    static VectorKernel vectorKernelFor(DataType type, Operator.Kind kind) {
+        return (VectorKernel) copyOf("VectorLoop", new Order(type, kind, false));
+    }
+
     /** The class is named, as it may not be initialised itself. */
-    static Object copyOf(String loop, Constants constants) {
-        try (InputStream code = requireNonNull(Specialiser.class.getResourceAsStream(loop + ".class"))) {
-            return MethodHandles.lookup()
-                    .defineHiddenClassWithClassData(code.readAllBytes(), constants, true)
-                    .lookupClass()
-                    .getDeclaredConstructor()
-                    .newInstance();
-        } catch (IOException | ReflectiveOperationException broken) {
-            throw new LinkageError("cannot make the kernel " + constants, broken);
+    private static Object copyOf(String name, Order order) {
+        try (InputStream code = requireNonNull(Specialiser.class.getResourceAsStream(name + ".class"))) {
+            MethodHandles.lookup().defineHiddenClassWithClassData(code.readAllBytes(), order, true);
+            return requireNonNull(order.copy);
+        } catch (IOException | IllegalAccessException broken) {
+            throw new LinkageError("cannot make the kernel for " + order.kind + " of " + order.type, broken);
         }
     }
 
     /** What a copy reads its constants from. */
-    static Constants constantsOf(MethodHandles.Lookup copy) {
+    static Order orderFor(MethodHandles.Lookup copy) {
         try {
-            return requireNonNull(MethodHandles.classData(copy, "_", Constants.class));
+            return requireNonNull(MethodHandles.classData(copy, "_", Order.class));
         } catch (IllegalAccessException impossible) {
             throw new LinkageError("a kernel cannot read its own constants", impossible);
         }

@@ -1,14 +1,13 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
+import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Region;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Small arrays that stay in the first-level cache, for one channel's reductions. Loops over arrays need no JVM flag,
- * are quick before the JIT has finished with them, and are vectorised when it has.
- */
+/** Small pieces of memory that stay in the first-level cache, for one channel's reductions. Each is made on first use. */
 public final class Tiles {
     static final int BYTES = 4 << 10;
 
@@ -31,7 +30,16 @@ public final class Tiles {
         }
     }
 
-    final VectorPace pace = new VectorPace();
+    /** One to stage an operand in, one of zeros, and then the scratch. */
+    private static final int NATIVE_TILES = 6;
+
+    /** What has gone through vector kernels since one was last timed. */
+    int bytesSinceTrial;
+
+    /** It keeps the memory at {@code nativeAddress} alive. */
+    private @Nullable ByteBuffer nativeTiles;
+
+    private long nativeAddress;
 
     private final @Nullable Tile[] tiles = new Tile[2 * DataType.values().length];
 
@@ -41,6 +49,32 @@ public final class Tiles {
 
     Tile right(DataType type) {
         return tile(type, 2 * type.ordinal() + 1);
+    }
+
+    /** Copies up to a tile of an operand to native memory, and returns the address. */
+    long stage(Region source, long offsetBytes, int bytes) {
+        source.copyTo(offsetBytes, nativeAddress(), bytes);
+        return nativeAddress;
+    }
+
+    /** Every operation leaves zeros as they are. */
+    long zerosAddress() {
+        return nativeAddress() + BYTES;
+    }
+
+    /** Four tiles of native memory. */
+    long scratchAddress() {
+        return nativeAddress() + 2 * BYTES;
+    }
+
+    private long nativeAddress() {
+        if (nativeTiles == null) {
+            ByteBuffer buffer = ByteBuffer.allocateDirect(NATIVE_TILES * BYTES + RawMemory.CACHE_LINE_BYTES);
+            nativeAddress = MemorySegment.ofBuffer(buffer.alignedSlice(RawMemory.CACHE_LINE_BYTES))
+                    .address();
+            nativeTiles = buffer;
+        }
+        return nativeAddress;
     }
 
     private Tile tile(DataType type, int index) {

@@ -20,6 +20,10 @@ public final class Types {
         return type == DataType.UINT8 || type == DataType.UINT16 || type == DataType.UINT32 || type == DataType.UINT64;
     }
 
+    static Class<?> arrayClass(DataType type) {
+        return newArray(type, 0).heapBase().orElseThrow().getClass();
+    }
+
     /** A segment over the kind of Java array that holds this type. */
     static MemorySegment newArray(DataType type, int count) {
         return switch (type) {

@@ -3,8 +3,6 @@ package io.jccl.internal.reduce;
 import io.jccl.api.DataType;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.RawMemory;
-import io.jccl.internal.memory.Region;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -13,51 +11,39 @@ import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The Vector API's kernel, bit for bit the same as the loops over tiles. Only {@link Specialiser} loads it, and by name. */
+/** The Vector API's kernel, bit for bit the same as the plain loops. Only {@link Specialiser} loads it, and by name. */
 final class VectorLoop implements VectorKernel {
-    private static final Specialiser.Constants CONSTANTS = Specialiser.constantsOf(MethodHandles.lookup());
-    private static final DataType TYPE = CONSTANTS.type();
-    private static final boolean AVERAGES = CONSTANTS.kind() == Operator.Kind.AVG;
-    private static final int ARRAYS = CONSTANTS.arrays();
+    private static final Specialiser.Order ORDER = Specialiser.orderFor(MethodHandles.lookup());
+    private static final DataType TYPE = ORDER.type;
+    private static final boolean AVERAGES = ORDER.kind == Operator.Kind.AVG;
     private static final boolean BRAIN_FLOATS = TYPE == DataType.BFLOAT16;
     private static final boolean FLOATING = Types.isFloating(TYPE);
     private static final VectorSpecies<Object> SPECIES = species();
     private static final VectorOperators.Binary OPERATION = operation();
     private static final int VECTOR_BYTES = SPECIES.vectorByteSize();
-    private static final Class<? extends MemorySegment> ARRAY =
-            Types.newArray(TYPE, 0).getClass();
-    private static final ByteOrder ORDER = ByteOrder.nativeOrder();
+    private static final ByteOrder BYTE_ORDER = ByteOrder.nativeOrder();
     private static final Vector<Object> CANONICAL_NAN = canonicalNan();
     private static final int UPPER = 0xFFFF0000;
 
+    static {
+        ORDER.copy = new VectorLoop();
+    }
+
     @Override
     @OutOfLine
-    public int combine(
-            Region left,
-            long leftAt,
-            Region right,
-            long rightAt,
-            Region target,
-            long targetAt,
-            int bytes,
-            int divisor) {
-        MemorySegment leftMemory = memoryOf(left, LEFT_ARRAY);
-        MemorySegment rightMemory = memoryOf(right, RIGHT_ARRAY);
-        MemorySegment targetMemory = memoryOf(target, TARGET_ARRAY);
-        long leftStart = left.address(leftAt);
-        long rightStart = right.address(rightAt);
-        long targetStart = target.address(targetAt);
-        // No common processor divides integers in vectors, and dividing floats takes longer than a tile's copies.
-        int vectors = divisor == 1 || (FLOATING && Elements.hasExactInverse(divisor)) ? bytes / VECTOR_BYTES : 0;
+    public int combine(long left, long right, long target, int bytes, int divisor) {
+        // No common processor divides integers in vectors. Only a power of two has an inverse that gives a division's
+        // very bits.
+        int vectors = divisor == 1 || (FLOATING && Integer.bitCount(divisor) == 1) ? bytes / VECTOR_BYTES : 0;
         Vector<Object> scale =
                 AVERAGES && FLOATING ? SPECIES.broadcast(1).lanewise(VectorOperators.DIV, divisor) : CANONICAL_NAN;
         for (int i = 0; i < vectors; i++) {
             long at = (long) i * VECTOR_BYTES;
             if (BRAIN_FLOATS) {
                 IntVector a =
-                        IntVector.fromMemorySegment(IntVector.SPECIES_PREFERRED, leftMemory, leftStart + at, ORDER);
+                        IntVector.fromMemorySegment(IntVector.SPECIES_PREFERRED, RawMemory.ALL, left + at, BYTE_ORDER);
                 IntVector b =
-                        IntVector.fromMemorySegment(IntVector.SPECIES_PREFERRED, rightMemory, rightStart + at, ORDER);
+                        IntVector.fromMemorySegment(IntVector.SPECIES_PREFERRED, RawMemory.ALL, right + at, BYTE_ORDER);
                 IntVector lower = ofUpperHalves(
                         a.lanewise(VectorOperators.LSHL, Short.SIZE),
                         b.lanewise(VectorOperators.LSHL, Short.SIZE),
@@ -65,13 +51,13 @@ final class VectorLoop implements VectorKernel {
                 ofUpperHalves(a.and(UPPER), b.and(UPPER), scale)
                         .and(UPPER)
                         .or(lower.lanewise(VectorOperators.LSHR, Short.SIZE))
-                        .intoMemorySegment(targetMemory, targetStart + at, ORDER);
+                        .intoMemorySegment(RawMemory.ALL, target + at, BYTE_ORDER);
             } else {
                 ofLanes(
-                                SPECIES.fromMemorySegment(leftMemory, leftStart + at, ORDER),
-                                SPECIES.fromMemorySegment(rightMemory, rightStart + at, ORDER),
+                                SPECIES.fromMemorySegment(RawMemory.ALL, left + at, BYTE_ORDER),
+                                SPECIES.fromMemorySegment(RawMemory.ALL, right + at, BYTE_ORDER),
                                 scale)
-                        .intoMemorySegment(targetMemory, targetStart + at, ORDER);
+                        .intoMemorySegment(RawMemory.ALL, target + at, BYTE_ORDER);
             }
         }
         return vectors * VECTOR_BYTES;
@@ -89,11 +75,6 @@ final class VectorLoop implements VectorKernel {
                 .reinterpretAsInts();
         return bits.add(0x7FFF)
                 .add(bits.lanewise(VectorOperators.LSHR, Short.SIZE).and(1));
-    }
-
-    // A constant, or a cast to a constant class, tells the JIT the kind of segment whatever else the JDK has seen.
-    private static MemorySegment memoryOf(Region operand, int flag) {
-        return (ARRAYS & flag) == 0 ? RawMemory.ALL : ARRAY.cast(operand.view());
     }
 
     private static Vector<Object> canonicalNan() {
@@ -123,7 +104,7 @@ final class VectorLoop implements VectorKernel {
 
     private static VectorOperators.Binary operation() {
         boolean unsigned = Types.isUnsigned(TYPE);
-        return switch (CONSTANTS.kind()) {
+        return switch (ORDER.kind) {
             case SUM, AVG -> VectorOperators.ADD;
             case PROD -> VectorOperators.MUL;
             case MIN -> unsigned ? VectorOperators.UMIN : VectorOperators.MIN;

@@ -2,84 +2,91 @@ package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
 import io.jccl.internal.concurrent.Threads;
-import io.jccl.internal.memory.Region;
+import io.jccl.internal.jit.OutOfLine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when one kernel goes over to the Vector API. Until the JIT has compiled it, that is a hundred times slower
- * than tiles, and getting there takes half a second. So only a kernel that has had much work gets it, and only after a
- * background thread has warmed it up and found it faster.
+ * Decides when one kernel uses the Vector API. Until the JIT has compiled it, that is a hundred times slower than plain
+ * loops. So only a kernel that has had much work gets it, only after a background thread has warmed it up and found it
+ * faster, and only for as long as it stays so: the JIT may throw its code away at any time, or compile it anew and worse.
  */
 final class VectorTier {
     private static final long WORK_BEFORE_WARM_UP_BYTES = 128L << 20;
 
-    /** A call counts as this long at least: the copies into and out of tiles have a fixed cost. */
+    /** Its kernel takes several times as long to compile, and so must have more to gain. */
+    private static final long BRAIN_FLOAT_WORK_BEFORE_WARM_UP_BYTES = 512L << 20;
+
+    /** A call counts as this long at least, since the plain way has a fixed cost. */
     private static final int MIN_COUNTED_BYTES = 8 << 10;
 
-    private final DataType type;
-    private final Operator.Kind kind;
-    private final Class<?> arrayClass;
+    private static final int BYTES_BETWEEN_TRIALS = 1 << 20;
 
-    // By choice of arrays. Kernels have no state, and a count that a race spoils only moves the warm-up.
-    private final @Nullable VectorKernel[] ready = new VectorKernel[VectorKernel.ARRAY_CHOICES];
-    private final long[] workBytes = new long[VectorKernel.ARRAY_CHOICES];
-    private final boolean[] tried = new boolean[VectorKernel.ARRAY_CHOICES];
+    /** One or two may have lost their core. */
+    private static final int SLOW_TRIALS_IN_A_ROW = 4;
 
-    VectorTier(DataType type, Operator.Kind kind) {
-        this.type = type;
-        this.kind = kind;
-        this.arrayClass = Types.newArray(type, 0).getClass();
+    /** A kernel in use, and the time for a tile beyond which it is no longer worth using. */
+    private record Adopted(VectorKernel kernel, long slowNanos) {}
+
+    private final Kernel plain;
+    private @Nullable Adopted adopted;
+
+    /** A count that a race spoils only moves the warm-up. */
+    private long bytesUntilWarmUp;
+
+    private boolean tried;
+
+    VectorTier(Kernel plain) {
+        this.plain = plain;
+        this.bytesUntilWarmUp =
+                plain.type == DataType.BFLOAT16 ? BRAIN_FLOAT_WORK_BEFORE_WARM_UP_BYTES : WORK_BEFORE_WARM_UP_BYTES;
+        this.tried = plain.type == DataType.FLOAT16;
     }
 
-    /** Null if these operands must go through tiles, for now or for good. */
-    @Nullable
-    VectorKernel kernelFor(Kernel tiled, Region left, Region right, Region target, int bytes) {
-        int arrays = flagOf(left, VectorKernel.LEFT_ARRAY)
-                | flagOf(right, VectorKernel.RIGHT_ARRAY)
-                | flagOf(target, VectorKernel.TARGET_ARRAY);
-        if (arrays >= VectorKernel.ARRAY_CHOICES) {
-            return null;
-        }
-        VectorKernel kernel = ready[arrays];
-        if (kernel == null) {
-            workBytes[arrays] += Math.max(bytes, MIN_COUNTED_BYTES);
-            if (workBytes[arrays] > WORK_BEFORE_WARM_UP_BYTES && !tried[arrays]) {
-                startWarmUp(tiled, arrays);
+    /** As {@link VectorKernel#combine}. It does nothing while there is no kernel worth using. */
+    int combine(Tiles tiles, long left, long right, long target, int bytes, int divisor) {
+        Adopted current = adopted;
+        int countedBytes = Math.max(bytes, MIN_COUNTED_BYTES);
+        if (current == null) {
+            if (!tried && (bytesUntilWarmUp -= countedBytes) < 0) {
+                startWarmUp();
             }
-        }
-        return kernel;
-    }
-
-    VectorKernel newKernel(int arrays) {
-        return (VectorKernel) Specialiser.copyOf("VectorLoop", new Specialiser.Constants(type, kind, arrays));
-    }
-
-    void adopt(int arrays, VectorKernel kernel) {
-        ready[arrays] = kernel;
-    }
-
-    /** Goes back to tiles while a kernel that has lost its compiled code is warmed up again. */
-    @SuppressWarnings("ReferenceEquality")
-    synchronized void suspend(Kernel tiled, @Nullable VectorKernel slow) {
-        for (int arrays = 0; arrays < ready.length; arrays++) {
-            if (slow != null && ready[arrays] == slow) {
-                ready[arrays] = null;
-                Threads.startDaemon("jccl-vector-warm-up", new VectorWarmUp(tiled, arrays, slow));
-            }
-        }
-    }
-
-    private int flagOf(Region operand, int flag) {
-        if (operand.isAddressable()) {
             return 0;
         }
-        return operand.view().getClass() == arrayClass ? flag : VectorKernel.ARRAY_CHOICES;
+        tiles.bytesSinceTrial += countedBytes;
+        return tiles.bytesSinceTrial < BYTES_BETWEEN_TRIALS || passesTrial(current, tiles)
+                ? current.kernel.combine(left, right, target, bytes, divisor)
+                : 0;
     }
 
-    private synchronized void startWarmUp(Kernel tiled, int arrays) {
-        if (!tried[arrays] && type != DataType.FLOAT16) {
-            Threads.startDaemon("jccl-vector-warm-up", new VectorWarmUp(tiled, arrays, null));
+    void adopt(VectorKernel kernel, long slowNanos) {
+        adopted = new Adopted(kernel, slowNanos);
+    }
+
+    @OutOfLine
+    private boolean passesTrial(Adopted current, Tiles tiles) {
+        tiles.bytesSinceTrial = 0;
+        for (int trial = 0; trial < SLOW_TRIALS_IN_A_ROW; trial++) {
+            if (VectorWarmUp.nanosOf(current.kernel, tiles, Tiles.BYTES) <= current.slowNanos) {
+                return true;
+            }
         }
-        tried[arrays] = true;
+        suspend(current);
+        return false;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized void suspend(Adopted slow) {
+        if (adopted == slow) {
+            adopted = null;
+            Threads.startDaemon("jccl-vector-warm-up", new VectorWarmUp(plain, slow.kernel));
+        }
+    }
+
+    @OutOfLine
+    private synchronized void startWarmUp() {
+        if (!tried) {
+            tried = true;
+            Threads.startDaemon("jccl-vector-warm-up", new VectorWarmUp(plain, null));
+        }
     }
 }

@@ -1,15 +1,13 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.internal.memory.Region;
-import java.lang.foreign.Arena;
 import java.lang.ref.Reference;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a vector kernel on data of its own until it beats the tiles, and then puts it to use. */
+/** Runs a vector kernel on zeros until it beats the plain loops, and then puts it to use. */
 final class VectorWarmUp implements Runnable {
-    private static final int BYTES = 128;
+    private static final int SHORT_BYTES = 128;
     private static final int CALLS_IN_A_ROUND = 256;
     private static final int WINS_IN_A_ROW = 4;
     private static final int MAX_ROUNDS = 2000;
@@ -17,57 +15,60 @@ final class VectorWarmUp implements Runnable {
     /** The core may be the program's, and the compiler needs it too. */
     private static final long PAUSE_NANOS = 5_000_000;
 
-    private final Kernel tiled;
-    private final int arrays;
+    private final Kernel plain;
+    private final @Nullable VectorKernel suspended;
     private final Tiles tiles = new Tiles();
 
-    private final @Nullable VectorKernel suspended;
-
     /** Without a {@code suspended} kernel it makes a new one. */
-    VectorWarmUp(Kernel tiled, int arrays, @Nullable VectorKernel suspended) {
+    VectorWarmUp(Kernel plain, @Nullable VectorKernel suspended) {
+        this.plain = plain;
         this.suspended = suspended;
-        this.tiled = tiled;
-        this.arrays = arrays;
+    }
+
+    static long nanosOf(VectorKernel vector, Tiles tiles, int bytes) {
+        long zeros = tiles.zerosAddress();
+        long startNanos = System.nanoTime();
+        vector.combine(zeros, zeros, zeros, bytes, 1);
+        return System.nanoTime() - startNanos;
     }
 
     @Override
     public void run() {
-        VectorKernel vector = suspended == null ? tiled.vectors.newKernel(arrays) : suspended;
-        Region left = operand(VectorKernel.LEFT_ARRAY);
-        Region right = operand(VectorKernel.RIGHT_ARRAY);
-        Region target = operand(VectorKernel.TARGET_ARRAY);
-        try {
-            if (comesToWin(vector, left, right, target)) {
-                tiled.vectors.adopt(arrays, vector);
-            }
-        } finally {
-            Reference.reachabilityFence(List.of(left, right, target));
-        }
-    }
-
-    private boolean comesToWin(VectorKernel vector, Region left, Region right, Region target) {
+        VectorKernel vector = suspended == null ? Specialiser.vectorKernelFor(plain.type, plain.kind) : suspended;
+        long zeros = tiles.zerosAddress();
         int wins = 0;
         for (int round = 0; round < MAX_ROUNDS && wins < WINS_IN_A_ROW; round++) {
+            LockSupport.parkNanos(PAUSE_NANOS);
             // Mostly empty calls get the kernel compiled before the JDK's slow stand-ins for it, which is less work.
             // They take every branch too, lest a user's call undo the compilation.
             for (int call = 0; call < CALLS_IN_A_ROUND; call++) {
-                int divisor = tiled.kind == Operator.Kind.AVG ? 1 + call % 3 : 1;
-                vector.combine(left, 0, right, 0, target, 0, call % 8 == 0 ? BYTES : 0, divisor);
+                int divisor = plain.kind == Operator.Kind.AVG ? 1 + call % 3 : 1;
+                vector.combine(zeros, zeros, zeros, call % 8 == 0 ? SHORT_BYTES : 0, divisor);
             }
-            long start = System.nanoTime();
-            vector.combine(left, 0, right, 0, target, 0, BYTES, 1);
-            long middle = System.nanoTime();
-            tiled.combineTiles(tiles, left, 0, right, 0, target, 0, BYTES, 1);
-            wins = middle - start < System.nanoTime() - middle ? wins + 1 : 0;
-            LockSupport.parkNanos(PAUSE_NANOS);
+            boolean wonShort = nanosOf(vector, tiles, SHORT_BYTES) < plainNanos(SHORT_BYTES);
+            wins = wonShort && nanosOf(vector, tiles, Tiles.BYTES) < slowNanos() ? wins + 1 : 0;
         }
-        return wins == WINS_IN_A_ROW;
+        if (wins == WINS_IN_A_ROW) {
+            plain.vectors.adopt(vector, slowNanos());
+        }
+        Reference.reachabilityFence(tiles);
     }
 
-    private Region operand(int flag) {
-        return Region.of(
-                (arrays & flag) == 0
-                        ? Arena.ofAuto().allocate(BYTES)
-                        : Types.newArray(tiled.type, BYTES / tiled.type.byteSize()));
+    /** In the first-level cache a good vector kernel only ties with the loops. It gains where it overlaps reads with writes. */
+    private long slowNanos() {
+        return 3 * plainNanos(Tiles.BYTES);
+    }
+
+    /** The least of a few tries, as the first finds the caches cold. */
+    private long plainNanos(int bytes) {
+        long zeros = tiles.zerosAddress();
+        long least = Long.MAX_VALUE;
+        for (int i = 0; i < WINS_IN_A_ROW; i++) {
+            long startNanos = System.nanoTime();
+            plain.combinePlainly(
+                    tiles, Region.ADDRESSES, zeros, Region.ADDRESSES, zeros, Region.ADDRESSES, zeros, bytes, 1);
+            least = Math.min(least, System.nanoTime() - startNanos);
+        }
+        return least;
     }
 }

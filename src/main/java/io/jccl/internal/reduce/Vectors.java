@@ -11,7 +11,7 @@ public final class Vectors {
 
     private Vectors() {}
 
-    /** Why only tiles are in use, with the cure; null if vectors are too. */
+    /** Why only plain loops are in use, with the cure; null if vectors are too. */
     public static @Nullable String obstacle() {
         return OBSTACLE;
     }

@@ -53,7 +53,7 @@ class KernelTest {
 
     @ParameterizedTest
     @EnumSource(DataType.class)
-    void tilesWordsAndVectorsMatchTheReferenceBitForBit(DataType type) {
+    void loopsWordsAndVectorsMatchTheReferenceBitForBit(DataType type) {
         assertThat(Vectors.obstacle()).isNull();
         Region left = operand(BYTES, 1);
         Region right = operand(BYTES, 2);
@@ -61,17 +61,18 @@ class KernelTest {
             Kernel kernel = Kernel.of(type, Operator.forType(op, type).kind());
             int divisor = op.equals(ReduceOp.AVG) ? 2 : 1;
             Map<String, Consumer<Region>> ways = new TreeMap<>();
-            ways.put("tiles", result -> kernel.combineTiles(tiles, left, 0, right, 0, result, 0, BYTES, divisor));
+            ways.put("loops", result -> kernel.combinePlainly(tiles, left, 0, right, 0, result, 0, BYTES, divisor));
             ways.put("words", result -> {
                 for (int at = 0; at < BYTES; at += Long.BYTES) {
                     result.putWord(at, Words.combine(type, kernel.kind, left.getWord(at), right.getWord(at), divisor));
                 }
             });
             if (type != DataType.FLOAT16 && (divisor == 1 || Serial.isFloating(type))) {
-                VectorKernel vector = kernel.vectors.newKernel(0);
+                VectorKernel vector = Specialiser.vectorKernelFor(type, kernel.kind);
                 ways.put(
                         "vectors",
-                        result -> assertThat(vector.combine(left, 0, right, 0, result, 0, BYTES, divisor))
+                        result -> assertThat(vector.combine(
+                                        left.address(0), right.address(0), result.address(0), BYTES, divisor))
                                 .isEqualTo(BYTES));
             }
             ways.forEach((name, way) -> {
@@ -85,35 +86,79 @@ class KernelTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(value = DataType.class, mode = EnumSource.Mode.EXCLUDE, names = "FLOAT16")
-    void anyOperandOfAVectorKernelMayBeASliceOfAnArray(DataType type) {
-        int bytes = 1024;
-        int offsetBytes = 8;
-        Region[] inputs = {operand(bytes, 1), operand(bytes, 2)};
-        for (int arrays = 0; arrays < VectorKernel.ARRAY_CHOICES; arrays++) {
-            MemorySegment[] whole = new MemorySegment[3];
-            Region[] regions = new Region[3];
-            for (int i = 0; i < whole.length; i++) {
-                whole[i] = (arrays >> i & 1) == 0
-                        ? Arena.ofAuto().allocate(2L * bytes)
-                        : Types.newArray(type, 2 * bytes / type.byteSize());
-                MemorySegment slice = whole[i].asSlice(offsetBytes);
-                if (i < 2) {
-                    slice.asSlice(offsetBytes).copyFrom(inputs[i].segment());
-                }
-                regions[i] = Region.of(i == 0 ? slice.asReadOnly() : slice);
-            }
-            Kernel.of(type, Operator.Kind.SUM)
-                    .vectors
-                    .newKernel(arrays)
-                    .combine(regions[0], offsetBytes, regions[1], offsetBytes, regions[2], offsetBytes, bytes, 1);
-            byte[] wholeTarget = new byte[2 * bytes];
-            System.arraycopy(expected(type, ReduceOp.SUM, inputs), 0, wholeTarget, 2 * offsetBytes, bytes);
-            assertThat(whole[2].toArray(ValueLayout.JAVA_BYTE))
-                    .as("arrays %d", arrays)
-                    .isEqualTo(wholeTarget);
+    /** Ways in which an operand can lie. Each is a slice, with bytes around it that must stay as they are. */
+    private enum Lying {
+        NATIVE,
+        MISALIGNED,
+        OWN_ARRAY,
+        ARRAY_OF_BYTES;
+
+        MemorySegment whole(DataType type, int bytes) {
+            return switch (this) {
+                case NATIVE -> Arena.ofAuto().allocate(bytes, Long.BYTES);
+                case MISALIGNED ->
+                    Arena.ofAuto().allocate(bytes + 1, Long.BYTES).asSlice(1);
+                case OWN_ARRAY -> Types.newArray(type, bytes / type.byteSize());
+                case ARRAY_OF_BYTES -> MemorySegment.ofArray(new byte[bytes]);
+            };
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(DataType.class)
+    void operandsMayLieAnywhereAndTheTargetMayBeEither(DataType type) {
+        int bytes = BYTES - type.byteSize();
+        int gap = 8;
+        Region[] inputs = {operand(BYTES, 1).slice(0, bytes), operand(BYTES, 2).slice(0, bytes)};
+        byte[] expected = new byte[BYTES + 2 * gap];
+        System.arraycopy(expected(type, ReduceOp.SUM, inputs), 0, expected, gap, bytes);
+        Lying[] ways = Lying.values();
+        for (int choice = 0; choice < ways.length * ways.length * ways.length; choice++) {
+            for (int target = 0; target < 3; target++) {
+                MemorySegment[] whole = new MemorySegment[3];
+                Region[] regions = new Region[3];
+                for (int i = 0, rest = choice; i < 3; i++, rest /= ways.length) {
+                    whole[i] = ways[rest % ways.length].whole(type, expected.length);
+                    MemorySegment slice = whole[i].asSlice(gap / 2);
+                    if (i < 2) {
+                        whole[i].asSlice(gap).copyFrom(inputs[i].segment());
+                    }
+                    regions[i] = Region.of(i == 0 && target == 1 ? slice.asReadOnly() : slice);
+                }
+                Kernel.of(type, Operator.Kind.SUM)
+                        .combine(tiles, regions[0], gap / 2, regions[1], gap / 2, regions[target], gap / 2, bytes, 1);
+                assertThat(whole[target].toArray(ValueLayout.JAVA_BYTE))
+                        .as("choice %d, target %d", choice, target)
+                        .isEqualTo(expected);
+            }
+        }
+    }
+
+    @Test
+    void aNanIsFoundAtEveryPlaceOfEveryCount() {
+        for (int count = 1; count <= 20; count++) {
+            assertThat(Nans.mayBeIn(new float[count + 1], 1, count)).isFalse();
+            for (int place = 1; place <= count; place++) {
+                float[] floats = new float[count + 1];
+                double[] doubles = new double[count + 1];
+                floats[place] = Float.NaN;
+                doubles[place] = Double.NaN;
+                assertThat(Nans.mayBeIn(floats, 1, count) && Nans.mayBeIn(doubles, 1, count))
+                        .as("%d of %d", place, count)
+                        .isTrue();
+            }
+        }
+    }
+
+    @Test
+    void aVectorKernelThatHasBecomeSlowIsSetAside() {
+        VectorTier tier = new VectorTier(new Kernel(DataType.INT8, Operator.Kind.XOR));
+        tier.adopt((_, _, _, bytes, _) -> bytes, Long.MAX_VALUE);
+        assertThat(tier.combine(tiles, 0, 0, 0, 2 << 20, 1)).isEqualTo(2 << 20);
+        // No trial can be as quick as this, so it is never used.
+        tier.adopt((_, _, _, bytes, _) -> bytes, -1);
+        assertThat(tier.combine(tiles, 0, 0, 0, 2 << 20, 1)).isZero();
+        assertThat(tier.combine(tiles, 0, 0, 0, 64, 1)).isZero();
     }
 
     @ParameterizedTest
@@ -129,12 +174,12 @@ class KernelTest {
     }
 
     @Test
-    void aWarmedUpVectorKernelTakesOverFromTheTiles() {
-        Kernel kernel = Kernel.of(DataType.FLOAT64, Operator.Kind.MIN);
-        Region data = operand(BYTES, 1);
-        assertThat(kernel.vectors.kernelFor(kernel, data, data, data, BYTES)).isNull();
-        new VectorWarmUp(kernel, 0, null).run();
-        assertThat(kernel.vectors.kernelFor(kernel, data, data, data, BYTES)).isNotNull();
+    void aWarmedUpVectorKernelTakesOverFromTheLoops() {
+        Kernel kernel = new Kernel(DataType.FLOAT64, Operator.Kind.MIN);
+        long data = operand(BYTES, 1).address(0);
+        assertThat(kernel.vectors.combine(tiles, data, data, data, BYTES, 1)).isZero();
+        new VectorWarmUp(kernel, null).run();
+        assertThat(kernel.vectors.combine(tiles, data, data, data, BYTES, 1)).isEqualTo(BYTES);
     }
 
     @Test
@@ -161,7 +206,7 @@ class KernelTest {
 
     private static Region operand(int bytes, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
-        MemorySegment operand = Arena.global().allocate(bytes + 3).asSlice(3);
+        MemorySegment operand = Arena.global().allocate(bytes, Long.BYTES);
         for (int at = 0; at < bytes; at += Long.BYTES) {
             operand.set(
                     ValueLayout.JAVA_LONG_UNALIGNED,
