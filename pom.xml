@@ -310,6 +310,8 @@
                 <exclude>io/jccl/internal/bench/**</exclude>
               </excludes>
               <archive>
+                <!-- Inflating its classes is a part of every start. -->
+                <compress>false</compress>
                 <manifest>
                   <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
                 </manifest>

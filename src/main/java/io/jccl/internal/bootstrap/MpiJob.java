@@ -76,7 +76,7 @@ public final class MpiJob {
     /** Loads and links most of what init needs. In a cold JVM that takes about as long as starting MPI does. */
     private static void rehearse(Settings settings) {
         ThreadJob.alone(Settings.defaults()).close();
-        // This comes last because it looks up symbols, which must wait while MPI is loading a library.
+
         if (settings.isOn(Setting.SHM)) {
             SharedHeap.ofThisProcess();
         }

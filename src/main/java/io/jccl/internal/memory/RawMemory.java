@@ -19,6 +19,12 @@ public final class RawMemory {
     /** From here the C library's copy is faster, as it writes whole cache lines without reading them first. */
     private static final long MIN_MEMCPY_BYTES = 4 << 10;
 
+    /** Linking a first call to C takes a cold JVM tenths of a second, which a program of few long copies would not win back. */
+    private static final long BYTES_BEFORE_MEMCPY = 32 << 20;
+
+    /** A count that a race spoils only moves the linking. */
+    private static long bytesUntilMemcpy = BYTES_BEFORE_MEMCPY;
+
     /** A class of its own, so that it is linked only when it is needed. */
     private static final class Memcpy {
         private static final MemorySegment FUNCTION = Downcalls.function("memcpy");
@@ -72,7 +78,7 @@ public final class RawMemory {
 
     @OutOfLine
     private static void copyLong(long from, long to, long bytes) {
-        if (bytes < MIN_MEMCPY_BYTES) {
+        if (bytes < MIN_MEMCPY_BYTES || (bytesUntilMemcpy > 0 && (bytesUntilMemcpy -= bytes) > 0)) {
             copy(ALL, from, ALL, to, bytes);
         } else {
             Memcpy.copy(from, to, bytes);

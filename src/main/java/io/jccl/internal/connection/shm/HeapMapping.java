@@ -11,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +25,15 @@ public final class HeapMapping {
     private static final int FIRST_EXTENT_SHIFT = 22;
     private static final int MADV_DONTDUMP = 16;
 
-    private final Path file;
+    /** A core dump fills in the holes of a sparse file, which matters from this size. */
+    private static final long MIN_UNDUMPED_BYTES = 16 << 20;
+
+    final HeapFile file;
     private final long[] addresses = new long[EXTENTS];
     private final @Nullable ByteBuffer[] buffers = new ByteBuffer[EXTENTS];
 
-    /** {@code descriptor} stays open. */
-    HeapMapping(int descriptor) {
-        this.file = Path.of("/proc/self/fd/" + descriptor);
+    HeapMapping(HeapFile file) {
+        this.file = file;
     }
 
     static int extentOf(long offset) {
@@ -82,9 +83,13 @@ public final class HeapMapping {
         try {
             while (addresses[extent] == 0) {
                 interrupted |= Thread.interrupted();
-                try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+                try (FileChannel channel =
+                        FileChannel.open(file.path(), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
                     addresses[extent] = map(channel, extent).address();
-                    Downcalls.call(Downcalls.function("madvise"), addresses[extent], bytesOf(extent), MADV_DONTDUMP);
+                    if (bytesOf(extent) >= MIN_UNDUMPED_BYTES) {
+                        Downcalls.call(
+                                Downcalls.function("madvise"), addresses[extent], bytesOf(extent), MADV_DONTDUMP);
+                    }
                 } catch (IOException failure) {
                     if (!Thread.currentThread().isInterrupted()) {
                         throw new JcclException(

@@ -62,7 +62,8 @@ public enum Launcher {
         return false;
     }
 
-    private static String parentOf(String pid) {
+    /** "0" if it has none. {@code ProcessHandle} would start a thread pool, which takes a cold JVM 40 ms. */
+    static String parentOf(String pid) {
         String status = procFile(pid, "status");
         int start = status.indexOf("PPid:");
         return start < 0

@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -86,11 +85,9 @@ public final class LibraryFinder {
         if (announced != null && Launcher.ofThisProcess() != Launcher.HYDRA && Files.isDirectory(Path.of(announced))) {
             return List.of(Path.of(announced));
         }
-        for (Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
-                ancestor.isPresent();
-                ancestor = ancestor.get().parent()) {
+        for (String ancestor = Launcher.parentOf("self"); ; ancestor = Launcher.parentOf(ancestor)) {
             try {
-                Path program = Path.of("/proc/" + ancestor.get().pid() + "/exe").toRealPath();
+                Path program = Path.of("/proc/" + ancestor + "/exe").toRealPath();
                 Path prefix = program.resolve("../..").normalize();
                 if (LAUNCHER_PROGRAMS.contains(String.valueOf(program.getFileName()))) {
                     String multiarch = System.getProperty("os.arch").replace("amd64", "x86_64") + "-linux-gnu";
@@ -101,9 +98,8 @@ public final class LibraryFinder {
                             prefix.resolve("lib").resolve(multiarch));
                 }
             } catch (IOException notOurs) {
-                break;
+                return List.of();
             }
         }
-        return List.of();
     }
 }

@@ -12,8 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks as threads of one JVM. Like MPI, it buffers short messages and makes long ones wait for their receive. */
@@ -30,10 +28,13 @@ public final class ThreadTransport implements Transport {
 
     /** One transport for each rank. */
     public static List<Transport> connect(int ranks) {
-        List<Desk> desks = Stream.generate(Desk::new).limit(ranks).toList();
-        return IntStream.range(0, ranks)
-                .<Transport>mapToObj(rank -> new ThreadTransport(desks, rank))
-                .toList();
+        List<Desk> desks = new ArrayList<>();
+        List<Transport> transports = new ArrayList<>();
+        for (int rank = 0; rank < ranks; rank++) {
+            desks.add(new Desk());
+            transports.add(new ThreadTransport(desks, rank));
+        }
+        return transports;
     }
 
     @Override

@@ -1,0 +1,105 @@
+package io.jccl.internal.connection.shm;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The open file of a shared heap. It is private to the user and loses its name at once, so a killed job leaves nothing; it is
+ * reached through {@code /proc}. Nothing here calls C, since linking the first such call takes longer than starting MPI.
+ */
+final class HeapFile {
+    static final File FOLDER = new File("/dev/shm");
+
+    private static final File DESCRIPTORS = new File("/proc/self/fd");
+    private static final byte[] ZEROS = new byte[64 << 10];
+
+    /** Where this process has it. */
+    final SharedHeap.Handle handle;
+
+    /** Unlike a channel, this is not closed by an interrupt. */
+    private final RandomAccessFile file;
+
+    private HeapFile(Path path, String name) throws IOException {
+        long pid = Long.parseLong(Files.readSymbolicLink(Path.of("/proc/self")).toString());
+        this.file = new RandomAccessFile(path.toFile(), "rw");
+        this.handle = new SharedHeap.Handle(pid, descriptorOf(name), name);
+    }
+
+    /** Null if {@code /dev/shm} is missing or cannot be used. */
+    static @Nullable HeapFile create() {
+        String name =
+                "jccl-" + Long.toHexString(System.nanoTime()) + "-" + Integer.toHexString(new Object().hashCode());
+        Path path = FOLDER.toPath().resolve(name);
+        try {
+            Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            try {
+                return new HeapFile(path, name);
+            } finally {
+                Files.delete(path);
+            }
+        } catch (IOException unusable) {
+            return null;
+        }
+    }
+
+    /** A peer's; null if it cannot be reached. */
+    static @Nullable HeapFile open(SharedHeap.Handle peer) {
+        Path link = Path.of("/proc/" + peer.pid() + "/fd/" + peer.descriptor());
+        try {
+            // In another container that number is some other process's.
+            return leadsTo(link, peer.name()) ? new HeapFile(link, peer.name()) : null;
+        } catch (IOException unreachable) {
+            return null;
+        }
+    }
+
+    /** A path that opens it again. */
+    Path path() {
+        return DESCRIPTORS.toPath().resolve(Integer.toString(handle.descriptor()));
+    }
+
+    /** Has the system set pages aside, by writing them. Returns false if there is no room, and may then have taken some. */
+    boolean reserve(long offset, long bytes) {
+        try {
+            file.seek(offset);
+            for (long done = 0; done < bytes; done += ZEROS.length) {
+                file.write(ZEROS, 0, (int) Math.min(ZEROS.length, bytes - done));
+            }
+            return true;
+        } catch (IOException full) {
+            return false;
+        }
+    }
+
+    void close() {
+        try {
+            file.close();
+        } catch (IOException nothingToLose) {
+            // Nothing was written.
+        }
+    }
+
+    private static int descriptorOf(String name) throws IOException {
+        String[] descriptors = DESCRIPTORS.list();
+        // The newest is the likeliest.
+        for (int i = descriptors == null ? -1 : descriptors.length - 1; descriptors != null && i >= 0; i--) {
+            if (leadsTo(DESCRIPTORS.toPath().resolve(descriptors[i]), name)) {
+                return Integer.parseInt(descriptors[i]);
+            }
+        }
+        throw new IOException(DESCRIPTORS + " does not list " + name);
+    }
+
+    private static boolean leadsTo(Path link, String name) {
+        try {
+            return Files.readSymbolicLink(link).toString().contains(name);
+        } catch (IOException closedMeanwhile) {
+            return false;
+        }
+    }
+}
