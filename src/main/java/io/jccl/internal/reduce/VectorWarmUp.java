@@ -34,6 +34,15 @@ final class VectorWarmUp implements Runnable {
 
     @Override
     public void run() {
+        try {
+            warmUp();
+        } finally {
+            // The kernel reaches the tiles by address alone.
+            Reference.reachabilityFence(tiles);
+        }
+    }
+
+    private void warmUp() {
         VectorKernel vector = suspended == null ? Specialiser.vectorKernelFor(plain.type, plain.kind) : suspended;
         long zeros = tiles.zerosAddress();
         int wins = 0;
@@ -51,7 +60,6 @@ final class VectorWarmUp implements Runnable {
         if (wins == WINS_IN_A_ROW) {
             plain.vectors.adopt(vector, slowNanos());
         }
-        Reference.reachabilityFence(tiles);
     }
 
     /** In the first-level cache a good vector kernel only ties with the loops. It gains where it overlaps reads with writes. */
