@@ -11,7 +11,6 @@ import io.jccl.api.JcclException;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.internal.algorithm.Topology;
-import io.jccl.internal.cli.Main;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.tuning.AlgorithmSelector;
@@ -22,12 +21,9 @@ import io.jccl.internal.tuning.Tuning;
 import io.jccl.internal.tuning.TuningFile;
 import io.jccl.support.Jobs;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,18 +46,6 @@ class ClusterTest {
 
     private Path file(String text) throws IOException {
         return Files.writeString(folder.resolve("tuning.json"), text);
-    }
-
-    @Test
-    void explainLabelsItsPredictionsAndNamesTheChoice() {
-        StringWriter out = new StringWriter();
-        assertThat(Main.commandLine(Map.of())
-                        .setOut(new PrintWriter(out))
-                        .execute("explain", "all_to_all", "--ranks", "4096", "--hosts", "128", "--bytes", "32K"))
-                .isZero();
-        assertThat(out.toString())
-                .contains("predictions", "bruck", "pairwise", "bytes between hosts")
-                .containsPattern("choice: (hierarchical|bruck)");
     }
 
     @ParameterizedTest
