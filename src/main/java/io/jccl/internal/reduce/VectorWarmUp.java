@@ -10,6 +10,7 @@ final class VectorWarmUp implements Runnable {
     private static final int SHORT_BYTES = 128;
     private static final int CALLS_IN_A_ROUND = 256;
     private static final int WINS_IN_A_ROW = 4;
+    private static final int TRIES = 4;
     private static final int MAX_ROUNDS = 2000;
 
     /** The core may be the program's, and the compiler needs it too. */
@@ -54,8 +55,8 @@ final class VectorWarmUp implements Runnable {
                 int divisor = plain.kind == Operator.Kind.AVG ? 1 + call % 3 : 1;
                 vector.combine(zeros, zeros, zeros, call % 8 == 0 ? SHORT_BYTES : 0, divisor);
             }
-            boolean wonShort = nanosOf(vector, tiles, SHORT_BYTES) < plainNanos(SHORT_BYTES);
-            wins = wonShort && nanosOf(vector, tiles, Tiles.BYTES) < slowNanos() ? wins + 1 : 0;
+            boolean wonShort = leastNanos(vector, SHORT_BYTES) < plainNanos(SHORT_BYTES);
+            wins = wonShort && leastNanos(vector, Tiles.BYTES) < slowNanos() ? wins + 1 : 0;
         }
         if (wins == WINS_IN_A_ROW) {
             plain.vectors.adopt(vector, slowNanos());
@@ -68,10 +69,18 @@ final class VectorWarmUp implements Runnable {
     }
 
     /** The least of a few tries, as the first finds the caches cold. */
+    private long leastNanos(VectorKernel vector, int bytes) {
+        long least = Long.MAX_VALUE;
+        for (int i = 0; i < TRIES; i++) {
+            least = Math.min(least, nanosOf(vector, tiles, bytes));
+        }
+        return least;
+    }
+
     private long plainNanos(int bytes) {
         long zeros = tiles.zerosAddress();
         long least = Long.MAX_VALUE;
-        for (int i = 0; i < WINS_IN_A_ROW; i++) {
+        for (int i = 0; i < TRIES; i++) {
             long startNanos = System.nanoTime();
             plain.combinePlainly(
                     tiles, Region.ADDRESSES, zeros, Region.ADDRESSES, zeros, Region.ADDRESSES, zeros, bytes, 1);
