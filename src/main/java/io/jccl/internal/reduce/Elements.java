@@ -34,6 +34,17 @@ final class Elements {
         return kind == Operator.Kind.XOR ? a ^ b : a + b;
     }
 
+    /** {@code MIN} or {@code MAX} of the integers of so many {@code bits} that lie side by side in an int. */
+    static int extremesOfLanes(Operator.Kind kind, boolean unsigned, int bits, int a, int b) {
+        int tops = bits == Byte.SIZE ? 0x80808080 : 0x80008000;
+        int different = a ^ b;
+        // A lane's top bit tells whether a >= b: by the lower bits, unless the operands' own top bits differ.
+        int byLowerBits = (a | tops) - (b & ~tops);
+        int atLeast = (byLowerBits ^ ((byLowerBits ^ (unsigned ? a : b)) & different)) & tops;
+        int lanes = (atLeast << 1) - (atLeast >>> (bits - 1));
+        return (kind == Operator.Kind.MIN ? a : b) ^ (different & lanes);
+    }
+
     static long ofLongs(Operator.Kind kind, boolean unsigned, long a, long b) {
         if (kind == Operator.Kind.MIN || kind == Operator.Kind.MAX) {
             long flip = unsigned ? Long.MIN_VALUE : 0;

@@ -12,7 +12,6 @@ final class FloatingLoop implements Loop {
     private static final Operator.Kind KIND = ORDER.kind;
     private static final boolean AVERAGES = KIND == Operator.Kind.AVG;
     private static final boolean DOUBLES = ORDER.type == DataType.FLOAT64;
-    private static final boolean IN_PLACE = ORDER.inPlace;
     private static final RawBuffers MEMORY = new RawBuffers(ORDER.type);
 
     static {
@@ -21,11 +20,11 @@ final class FloatingLoop implements Loop {
 
     @Override
     @OutOfLine
-    public void combine(Object results, int index, long leftAddress, long rightAddress, int count, int divisor) {
+    public void combine(Object results, int index, long rightAddress, int count, int divisor) {
         if (DOUBLES) {
-            combineDoubles((double[]) results, index, leftAddress, rightAddress, count, divisor);
+            combineDoubles((double[]) results, index, rightAddress, count, divisor);
         } else {
-            combineFloats((float[]) results, index, leftAddress, rightAddress, count, divisor);
+            combineFloats((float[]) results, index, rightAddress, count, divisor);
         }
     }
 
@@ -42,15 +41,11 @@ final class FloatingLoop implements Loop {
         }
     }
 
-    private static void combineFloats(
-            float[] results, int index, long leftAddress, long rightAddress, int count, float divisor) {
+    private static void combineFloats(float[] results, int index, long rightAddress, int count, float divisor) {
         FloatBuffer right = (FloatBuffer) MEMORY.at(rightAddress);
-        FloatBuffer left = IN_PLACE ? right : (FloatBuffer) MEMORY.at(leftAddress);
-        int leftIndex = RawBuffers.indexOf(leftAddress, Float.BYTES);
         int rightIndex = RawBuffers.indexOf(rightAddress, Float.BYTES);
         for (int i = 0; i < (count & COUNT_MASK); i++) {
-            float result = Elements.ofFloats(
-                    KIND, IN_PLACE ? results[index + i] : left.get(leftIndex + i), right.get(rightIndex + i));
+            float result = Elements.ofFloats(KIND, results[index + i], right.get(rightIndex + i));
             results[index + i] = AVERAGES ? result / divisor : result;
         }
         if (Nans.mayBeIn(results, index, count)) {
@@ -58,15 +53,11 @@ final class FloatingLoop implements Loop {
         }
     }
 
-    private static void combineDoubles(
-            double[] results, int index, long leftAddress, long rightAddress, int count, double divisor) {
+    private static void combineDoubles(double[] results, int index, long rightAddress, int count, double divisor) {
         DoubleBuffer right = (DoubleBuffer) MEMORY.at(rightAddress);
-        DoubleBuffer left = IN_PLACE ? right : (DoubleBuffer) MEMORY.at(leftAddress);
-        int leftIndex = RawBuffers.indexOf(leftAddress, Double.BYTES);
         int rightIndex = RawBuffers.indexOf(rightAddress, Double.BYTES);
         for (int i = 0; i < (count & COUNT_MASK); i++) {
-            double result = Elements.ofDoubles(
-                    KIND, IN_PLACE ? results[index + i] : left.get(leftIndex + i), right.get(rightIndex + i));
+            double result = Elements.ofDoubles(KIND, results[index + i], right.get(rightIndex + i));
             results[index + i] = AVERAGES ? result / divisor : result;
         }
         if (Nans.mayBeIn(results, index, count)) {

@@ -14,10 +14,11 @@ final class IntegerLoop implements Loop {
     private static final Specialiser.Order ORDER = Specialiser.orderFor(MethodHandles.lookup());
     private static final DataType TYPE = ORDER.type;
     private static final Operator.Kind KIND = ORDER.kind;
-    private static final boolean IN_PLACE = ORDER.inPlace;
-    private static final int BYTES = TYPE.byteSize();
+    private static final DataType UNIT = Loop.unitOf(TYPE, KIND);
+    private static final int BYTES = UNIT.byteSize();
+    private static final int BITS = Byte.SIZE * TYPE.byteSize();
     private static final boolean UNSIGNED = Types.isUnsigned(TYPE);
-    private static final RawBuffers MEMORY = new RawBuffers(TYPE);
+    private static final RawBuffers MEMORY = new RawBuffers(UNIT);
 
     static {
         ORDER.copy = new IntegerLoop();
@@ -25,30 +26,30 @@ final class IntegerLoop implements Loop {
 
     @Override
     @OutOfLine
-    public void combine(Object results, int index, long leftAddress, long rightAddress, int count, int divisor) {
+    public void combine(Object results, int index, long rightAddress, int count, int divisor) {
         Buffer right = MEMORY.at(rightAddress);
-        Buffer left = IN_PLACE ? right : MEMORY.at(leftAddress);
-        int leftIndex = RawBuffers.indexOf(leftAddress, BYTES);
         int rightIndex = RawBuffers.indexOf(rightAddress, BYTES);
         for (int i = 0; i < (count & COUNT_MASK); i++) {
-            if (BYTES == Long.BYTES) {
+            if (UNIT != TYPE) {
+                int[] ints = (int[]) results;
+                ints[index + i] = Elements.extremesOfLanes(
+                        KIND, UNSIGNED, BITS, ints[index + i], ((IntBuffer) right).get(rightIndex + i));
+            } else if (BYTES == Long.BYTES) {
                 long[] longs = (long[]) results;
-                long own = IN_PLACE ? longs[index + i] : ((LongBuffer) left).get(leftIndex + i);
-                longs[index + i] = Elements.ofLongs(KIND, UNSIGNED, own, ((LongBuffer) right).get(rightIndex + i));
+                longs[index + i] =
+                        Elements.ofLongs(KIND, UNSIGNED, longs[index + i], ((LongBuffer) right).get(rightIndex + i));
             } else if (BYTES == Integer.BYTES) {
                 int[] ints = (int[]) results;
-                int own = IN_PLACE ? ints[index + i] : ((IntBuffer) left).get(leftIndex + i);
-                ints[index + i] = Elements.ofInts(KIND, UNSIGNED, own, ((IntBuffer) right).get(rightIndex + i));
+                ints[index + i] =
+                        Elements.ofInts(KIND, UNSIGNED, ints[index + i], ((IntBuffer) right).get(rightIndex + i));
             } else if (BYTES == Short.BYTES) {
                 short[] shorts = (short[]) results;
-                int own = IN_PLACE ? shorts[index + i] : ((ShortBuffer) left).get(leftIndex + i);
-                shorts[index + i] =
-                        (short) Elements.ofInts(KIND, UNSIGNED, own, ((ShortBuffer) right).get(rightIndex + i));
+                shorts[index + i] = (short)
+                        Elements.ofInts(KIND, UNSIGNED, shorts[index + i], ((ShortBuffer) right).get(rightIndex + i));
             } else {
                 byte[] bytes = (byte[]) results;
-                int own = IN_PLACE ? bytes[index + i] : ((ByteBuffer) left).get(leftIndex + i);
-                bytes[index + i] =
-                        (byte) Elements.ofInts(KIND, UNSIGNED, own, ((ByteBuffer) right).get(rightIndex + i));
+                bytes[index + i] = (byte)
+                        Elements.ofInts(KIND, UNSIGNED, bytes[index + i], ((ByteBuffer) right).get(rightIndex + i));
             }
         }
         if (divisor > 1) {

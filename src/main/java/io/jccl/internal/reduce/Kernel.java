@@ -24,18 +24,20 @@ public final class Kernel {
     final DataType type;
     final Operator.Kind kind;
     final VectorTier vectors;
+    private final DataType unit;
     private final Class<?> arrayClass;
-    private final int elementShift;
+    private final int unitShift;
     private final @Nullable HalfKernel halves;
 
-    /** Made on first use, which a program of scalars never gets to. They have no state, so a race merely makes one twice. */
-    private final @Nullable Loop[] loops = new Loop[2];
+    /** Made on first use, which a program of scalars never gets to. It has no state, so a race merely makes it twice. */
+    private @Nullable Loop loop;
 
     Kernel(DataType type, Operator.Kind kind) {
         this.type = type;
         this.kind = kind;
-        this.arrayClass = Types.arrayClass(type);
-        this.elementShift = Integer.numberOfTrailingZeros(type.byteSize());
+        this.unit = Loop.unitOf(type, kind);
+        this.arrayClass = Types.arrayClass(unit);
+        this.unitShift = Integer.numberOfTrailingZeros(unit.byteSize());
         this.halves = Types.isHalf(type) ? new HalfKernel(type, of(DataType.FLOAT32, kind)) : null;
         this.vectors = new VectorTier(this);
     }
@@ -125,7 +127,7 @@ public final class Kernel {
         for (long done = 0; done < bytes; done += Tiles.BYTES) {
             int part = (int) Math.min(Tiles.BYTES, bytes - done);
             tile.load(sums, offsetBytes + done, part);
-            loop(true).divide(tile.array, 0, part >> elementShift, divisor);
+            loop().divide(tile.array, 0, part >> unitShift, divisor);
             tile.store(sums, offsetBytes + done, part);
         }
     }
@@ -140,21 +142,21 @@ public final class Kernel {
             long targetAt,
             int bytes,
             int divisor) {
-        long rightAddress = isNative(right, rightAt) ? right.address(rightAt) : tiles.stage(right, rightAt, bytes);
-        boolean direct = target.liesIn(arrayClass) && isAligned(target, targetAt);
-        Region results = direct ? target : tiles.left(type).memory;
+        // A last unit may be part filled. Only tiles have room for the rest of it.
+        boolean whole = isWhole(bytes);
+        long rightAddress =
+                whole && isNative(right, rightAt) ? right.address(rightAt) : tiles.stage(right, rightAt, bytes);
+        boolean direct = whole && target.liesIn(arrayClass) && isWhole(target.address(targetAt));
+        Region results = direct ? target : tiles.left(unit).memory;
         long resultsAt = direct ? targetAt : 0;
-        boolean inPlace = !isNative(left, leftAt);
-        if (inPlace && !left.coincides(leftAt, results, resultsAt)) {
+        if (!left.coincides(leftAt, results, resultsAt)) {
             Region.copy(left, leftAt, results, resultsAt, bytes);
         }
-        loop(inPlace)
-                .combine(
+        loop().combine(
                         requireNonNull(results.array()),
-                        (int) (results.address(resultsAt) >> elementShift),
-                        left.address(leftAt),
+                        (int) (results.address(resultsAt) >> unitShift),
                         rightAddress,
-                        bytes >> elementShift,
+                        (bytes >> unitShift) + (whole ? 0 : 1),
                         divisor);
         if (!direct) {
             Region.copy(results, 0, target, targetAt, bytes);
@@ -162,19 +164,19 @@ public final class Kernel {
     }
 
     private boolean isNative(Region operand, long offsetBytes) {
-        return operand.isAddressable() && isAligned(operand, offsetBytes);
+        return operand.isAddressable() && isWhole(operand.address(offsetBytes));
     }
 
-    private boolean isAligned(Region operand, long offsetBytes) {
-        return (operand.address(offsetBytes) & ((1 << elementShift) - 1)) == 0;
+    private boolean isWhole(long bytes) {
+        return (bytes & ((1 << unitShift) - 1)) == 0;
     }
 
-    private Loop loop(boolean inPlace) {
-        Loop loop = loops[inPlace ? 1 : 0];
-        if (loop == null) {
-            loop = Specialiser.loopFor(type, kind, inPlace);
-            loops[inPlace ? 1 : 0] = loop;
+    private Loop loop() {
+        Loop made = loop;
+        if (made == null) {
+            made = Specialiser.loopFor(type, kind);
+            loop = made;
         }
-        return loop;
+        return made;
     }
 }

@@ -17,27 +17,25 @@ final class Specialiser {
     static final class Order {
         final DataType type;
         final Operator.Kind kind;
-        final boolean inPlace;
 
         @Nullable
         Object copy;
 
-        private Order(DataType type, Operator.Kind kind, boolean inPlace) {
+        private Order(DataType type, Operator.Kind kind) {
             this.type = type;
             this.kind = kind;
-            this.inPlace = inPlace;
         }
     }
 
     private Specialiser() {}
 
     /** Not for halves. */
-    static Loop loopFor(DataType type, Operator.Kind kind, boolean inPlace) {
-        return (Loop) copyOf(Types.isFloating(type) ? "FloatingLoop" : "IntegerLoop", new Order(type, kind, inPlace));
+    static Loop loopFor(DataType type, Operator.Kind kind) {
+        return (Loop) copyOf(Types.isFloating(type) ? "FloatingLoop" : "IntegerLoop", new Order(type, kind));
     }
 
     static VectorKernel vectorKernelFor(DataType type, Operator.Kind kind) {
-        return (VectorKernel) copyOf("VectorLoop", new Order(type, kind, false));
+        return (VectorKernel) copyOf("VectorLoop", new Order(type, kind));
     }
 
     /** The class is named, as it may not be initialised itself. */

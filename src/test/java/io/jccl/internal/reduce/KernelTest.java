@@ -91,7 +91,8 @@ class KernelTest {
         NATIVE,
         MISALIGNED,
         OWN_ARRAY,
-        ARRAY_OF_BYTES;
+        ARRAY_OF_BYTES,
+        ARRAY_OF_INTS;
 
         MemorySegment whole(DataType type, int bytes) {
             return switch (this) {
@@ -99,6 +100,7 @@ class KernelTest {
                 case MISALIGNED ->
                     Arena.ofAuto().allocate(bytes + 1, Long.BYTES).asSlice(1);
                 case OWN_ARRAY -> Types.newArray(type, bytes / type.byteSize());
+                case ARRAY_OF_INTS -> MemorySegment.ofArray(new int[bytes / Integer.BYTES]);
                 case ARRAY_OF_BYTES -> MemorySegment.ofArray(new byte[bytes]);
             };
         }
@@ -107,11 +109,16 @@ class KernelTest {
     @ParameterizedTest
     @EnumSource(DataType.class)
     void operandsMayLieAnywhereAndTheTargetMayBeEither(DataType type) {
+        checkEveryWayToLie(type, ReduceOp.SUM, Operator.Kind.SUM);
+        checkEveryWayToLie(type, ReduceOp.MAX, Operator.Kind.MAX);
+    }
+
+    private void checkEveryWayToLie(DataType type, ReduceOp op, Operator.Kind kind) {
         int bytes = BYTES - type.byteSize();
         int gap = 8;
         Region[] inputs = {operand(BYTES, 1).slice(0, bytes), operand(BYTES, 2).slice(0, bytes)};
         byte[] expected = new byte[BYTES + 2 * gap];
-        System.arraycopy(expected(type, ReduceOp.SUM, inputs), 0, expected, gap, bytes);
+        System.arraycopy(expected(type, op, inputs), 0, expected, gap, bytes);
         Lying[] ways = Lying.values();
         for (int choice = 0; choice < ways.length * ways.length * ways.length; choice++) {
             for (int target = 0; target < 3; target++) {
@@ -125,11 +132,33 @@ class KernelTest {
                     }
                     regions[i] = Region.of(i == 0 && target == 1 ? slice.asReadOnly() : slice);
                 }
-                Kernel.of(type, Operator.Kind.SUM)
+                Kernel.of(type, kind)
                         .combine(tiles, regions[0], gap / 2, regions[1], gap / 2, regions[target], gap / 2, bytes, 1);
                 assertThat(whole[target].toArray(ValueLayout.JAVA_BYTE))
-                        .as("choice %d, target %d", choice, target)
+                        .as("%s, choice %d, target %d", op, choice, target)
                         .isEqualTo(expected);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"INT8", "UINT8"})
+    void everyTwoBytesCompareRightInEveryLaneOfAnInt(DataType type) {
+        int pairs = 1 << 16;
+        for (int lane = 0; lane < Integer.BYTES; lane++) {
+            byte[] firsts = new byte[lane + pairs];
+            byte[] seconds = new byte[lane + pairs];
+            for (int pair = 0; pair < pairs; pair++) {
+                firsts[lane + pair] = (byte) pair;
+                seconds[lane + pair] = (byte) (pair >> Byte.SIZE);
+            }
+            Region left = Region.of(MemorySegment.ofArray(firsts));
+            Region right = Region.of(MemorySegment.ofArray(seconds));
+            Region result = Region.of(MemorySegment.ofArray(new byte[firsts.length]));
+            for (ReduceOp op : new ReduceOp[] {ReduceOp.MIN, ReduceOp.MAX}) {
+                Kernel.of(type, Operator.forType(op, type).kind())
+                        .combine(tiles, left, 0, right, 0, result, 0, firsts.length, 1);
+                assertThat(bytesOf(result)).as("%s from lane %d", op, lane).isEqualTo(expected(type, op, left, right));
             }
         }
     }
