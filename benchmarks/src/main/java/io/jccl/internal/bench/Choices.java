@@ -50,12 +50,15 @@ public final class Choices {
     }
 
     private static <T> T find(String flag, String word, List<T> valid, String alsoValid) {
-        String wanted = SYNONYMS.getOrDefault(normalize(word), normalize(word));
         return valid.stream()
-                .filter(value -> normalize(value.toString()).equals(wanted))
+                .filter(value -> meaningOf(value.toString()).equals(meaningOf(word)))
                 .findFirst()
                 .orElseThrow(() ->
                         new UsageException(flag + " cannot be '" + word + "'; valid: " + list(valid) + alsoValid));
+    }
+
+    private static String meaningOf(String word) {
+        return SYNONYMS.getOrDefault(normalize(word), normalize(word));
     }
 
     private static String normalize(String word) {

@@ -30,6 +30,13 @@ class PatternBenchmarkTest {
     }
 
     @Test
+    void everyPatternCanBeChosenByItsName() {
+        for (Pattern pattern : Pattern.values()) {
+            assertThat(Runs.parse("patterns --only " + pattern).patterns()).containsExactly(pattern);
+        }
+    }
+
+    @Test
     void anExchangesMessagesGrowWithTheLogarithm() {
         assertThat(GridPatterns.messagesInAnExchange(64)).isLessThan(2 * GridPatterns.messagesInAnExchange(8));
     }
