@@ -4,20 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.MemorySegment;
-import java.util.HashMap;
-import java.util.Map;
+import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of a {@link Concatenation} that all lie in arrays of one type. Copying between two such arrays starts five times
- * sooner than between segments, so short parts go through a small array of that type.
+ * The parts of a {@link Concatenation} that all lie in arrays of one type. A copy of an array starts several times sooner
+ * than one between segments, which matters when parts are short.
  */
 final class ArrayParts {
     private static final int MAX_MEAN_PART_BYTES = 2 << 10;
-    private static final int BOUNCE_BYTES = 8 << 10;
-    private static final ThreadLocal<Map<Class<?>, Region>> BOUNCES = ThreadLocal.withInitial(HashMap::new);
 
-    private final Class<?> type;
+    private final ValueLayout element;
     private final int elementShift;
     private final Object[] arrays;
 
@@ -26,9 +23,9 @@ final class ArrayParts {
 
     private final long[] ends;
 
-    private ArrayParts(Region[] parts, long[] ends, Class<?> type, int elementShift) {
-        this.type = type;
-        this.elementShift = elementShift;
+    private ArrayParts(Region[] parts, long[] ends, ValueLayout element) {
+        this.element = element;
+        this.elementShift = Long.numberOfTrailingZeros(element.byteSize());
         this.ends = ends;
         this.arrays = new Object[parts.length];
         this.endIndexes = new int[parts.length];
@@ -44,95 +41,61 @@ final class ArrayParts {
         if (first == null || parts[0].hidesArray() || ends[ends.length - 1] / parts.length > MAX_MEAN_PART_BYTES) {
             return null;
         }
-        long elementBytes = segmentOf(first).maxByteAlignment();
+        ValueLayout element = elementOf(first);
         for (Region part : parts) {
-            Object array = part.array();
-            if (array == null
-                    || array.getClass() != first.getClass()
+            if (!part.liesIn(first.getClass())
                     || part.isReadOnly()
-                    || ((part.start() | part.bytes()) & (elementBytes - 1)) != 0) {
+                    || ((part.start() | part.bytes()) & (element.byteSize() - 1)) != 0) {
                 return null;
             }
         }
-        return new ArrayParts(parts, ends, first.getClass(), Long.numberOfTrailingZeros(elementBytes));
+        return new ArrayParts(parts, ends, element);
     }
 
-    /** As {@link Pieces#copy}, from the part that has the first byte. Returns false for a copy that cuts elements. */
+    boolean reaches(Region other) {
+        return other.isAddressable() || other.liesIn(arrays[0].getClass());
+    }
+
+    /**
+     * As {@link Pieces#copy}, from the part that has the first byte, with a region that it {@link #reaches}. Returns false for
+     * a copy that cuts elements.
+     */
+    @OutOfLine
     boolean copy(int firstPart, long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
-        long mask = (1L << elementShift) - 1;
         Object otherArray = other.array();
-        if (((offsetBytes | length) & mask) != 0) {
-            return false;
-        } else if (otherArray != null
-                && otherArray.getClass() == type
-                && ((other.start() + otherOffsetBytes) & mask) == 0) {
-            copyElements(
-                    firstPart,
-                    offsetBytes,
-                    otherArray,
-                    (int) ((other.start() + otherOffsetBytes) >> elementShift),
-                    length,
-                    gathers);
-            return true;
-        } else if (!other.isContiguous()) {
-            // It may want the same small array.
+        long otherAt = other.start() + otherOffsetBytes;
+        if (((offsetBytes | length | (otherArray == null ? 0 : otherAt)) & ((1L << elementShift) - 1)) != 0) {
             return false;
         }
-        Region bounce = bounce();
-        int part = firstPart;
-        for (long done = 0; done < length; done += BOUNCE_BYTES) {
-            long step = Math.min(BOUNCE_BYTES, length - done);
-            if (!gathers) {
-                Region.copy(other, otherOffsetBytes + done, bounce, 0, step);
+        long at = offsetBytes;
+        long end = offsetBytes + length;
+        for (int part = firstPart; at < end; part++) {
+            int index = endIndexes[part] - (int) ((ends[part] - at) >> elementShift);
+            int count = (int) ((Math.min(ends[part], end) - at) >> elementShift);
+            if (otherArray == null && gathers) {
+                MemorySegment.copy(arrays[part], index, RawMemory.ALL, element, otherAt, count);
+            } else if (otherArray == null) {
+                MemorySegment.copy(RawMemory.ALL, element, otherAt, arrays[part], index, count);
+            } else if (gathers) {
+                System.arraycopy(arrays[part], index, otherArray, (int) (otherAt >> elementShift), count);
+            } else {
+                System.arraycopy(otherArray, (int) (otherAt >> elementShift), arrays[part], index, count);
             }
-            part = copyElements(part, offsetBytes + done, requireNonNull(bounce.array()), 0, step, gathers);
-            if (gathers) {
-                Region.copy(bounce, 0, other, otherOffsetBytes + done, step);
-            }
+            at += (long) count << elementShift;
+            otherAt += (long) count << elementShift;
         }
         return true;
     }
 
-    /** Returns the part that has the next byte. */
-    @OutOfLine
-    private int copyElements(
-            int firstPart, long offsetBytes, Object other, int otherIndex, long length, boolean gathers) {
-        int part = firstPart;
-        long at = offsetBytes;
-        int index = otherIndex;
-        for (long end = offsetBytes + length; at < end; part += at == ends[part] ? 1 : 0) {
-            int ownIndex = endIndexes[part] - (int) ((ends[part] - at) >> elementShift);
-            int count = (int) ((Math.min(ends[part], end) - at) >> elementShift);
-            if (gathers) {
-                System.arraycopy(arrays[part], ownIndex, other, index, count);
-            } else {
-                System.arraycopy(other, index, arrays[part], ownIndex, count);
-            }
-            index += count;
-            at += (long) count << elementShift;
-        }
-        return part;
-    }
-
-    private Region bounce() {
-        Region bounce = BOUNCES.get().get(type);
-        if (bounce == null) {
-            Object array = java.lang.reflect.Array.newInstance(type.componentType(), BOUNCE_BYTES >> elementShift);
-            bounce = Region.ofArray(array, segmentOf(array));
-            BOUNCES.get().put(type, bounce);
-        }
-        return bounce;
-    }
-
-    private static MemorySegment segmentOf(Object array) {
+    private static ValueLayout elementOf(Object array) {
         return switch (array) {
-            case byte[] bytes -> MemorySegment.ofArray(bytes);
-            case short[] shorts -> MemorySegment.ofArray(shorts);
-            case char[] chars -> MemorySegment.ofArray(chars);
-            case int[] ints -> MemorySegment.ofArray(ints);
-            case long[] longs -> MemorySegment.ofArray(longs);
-            case float[] floats -> MemorySegment.ofArray(floats);
-            default -> MemorySegment.ofArray((double[]) array);
+            case byte[] _ -> ValueLayout.JAVA_BYTE;
+            case short[] _ -> ValueLayout.JAVA_SHORT_UNALIGNED;
+            case char[] _ -> ValueLayout.JAVA_CHAR_UNALIGNED;
+            case int[] _ -> ValueLayout.JAVA_INT_UNALIGNED;
+            case long[] _ -> ValueLayout.JAVA_LONG_UNALIGNED;
+            case float[] _ -> ValueLayout.JAVA_FLOAT_UNALIGNED;
+            default -> ValueLayout.JAVA_DOUBLE_UNALIGNED;
         };
     }
 }

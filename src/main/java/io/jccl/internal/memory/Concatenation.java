@@ -46,6 +46,10 @@ public final class Concatenation extends Pieces {
     @Override
     @OutOfLine
     protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
+        if (arrayParts != null && !arrayParts.reaches(other)) {
+            bounce(offsetBytes, other, otherOffsetBytes, length, gathers);
+            return;
+        }
         int first = partAt(offsetBytes);
         if (length == 0
                 || (arrayParts != null

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * a run at a time, straight between its own memory and where the bytes are going.
  */
 public abstract class Pieces {
+    private static final int BOUNCE_BYTES = 8 << 10;
+
     final long bytes;
     final boolean readOnly;
 
@@ -50,6 +52,25 @@ public abstract class Pieces {
             Region.copy(own, offsetBytes, other, otherOffsetBytes, length);
         } else {
             Region.copy(other, otherOffsetBytes, own, offsetBytes, length);
+        }
+    }
+
+    /** As {@link #copy}, by way of a little native memory. For short runs that costs less than reaching {@code other} for each. */
+    final void bounce(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
+        Staging block = Staging.borrow(BOUNCE_BYTES);
+        try {
+            for (long done = 0; done < length; done += BOUNCE_BYTES) {
+                long part = Math.min(BOUNCE_BYTES, length - done);
+                if (gathers) {
+                    copy(offsetBytes + done, Region.ADDRESSES, block.address(), part, true);
+                    other.copyFrom(block.address(), otherOffsetBytes + done, part);
+                } else {
+                    other.copyTo(otherOffsetBytes + done, block.address(), part);
+                    copy(offsetBytes + done, Region.ADDRESSES, block.address(), part, false);
+                }
+            }
+        } finally {
+            Staging.giveBack(block);
         }
     }
 

@@ -7,8 +7,6 @@ import java.util.List;
 
 /** Runs of equal length at even distances, along any number of axes, in another region. It takes constant space. */
 public final class Strides extends Pieces {
-    private static final int BOUNCE_BYTES = 8 << 10;
-
     /** From the start of the first run to the end of the last. */
     private final Region base;
 
@@ -135,24 +133,5 @@ public final class Strides extends Pieces {
             rest /= counts[axis];
         }
         return offsetBytes + rest * strideBytes[0];
-    }
-
-    /** Finding each run's place in another layout would cost more than passing through the first-level cache. */
-    private void bounce(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
-        Staging block = Staging.borrow(BOUNCE_BYTES);
-        try {
-            for (long done = 0; done < length; done += BOUNCE_BYTES) {
-                long part = Math.min(BOUNCE_BYTES, length - done);
-                if (gathers) {
-                    copy(offsetBytes + done, Region.ADDRESSES, block.address(), part, true);
-                    other.copyFrom(block.address(), otherOffsetBytes + done, part);
-                } else {
-                    other.copyTo(otherOffsetBytes + done, block.address(), part);
-                    copy(offsetBytes + done, Region.ADDRESSES, block.address(), part, false);
-                }
-            }
-        } finally {
-            Staging.giveBack(block);
-        }
     }
 }
