@@ -5,9 +5,9 @@ import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.net.StagedTransfer;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.RawMemory;
+import io.jccl.internal.memory.Region;
 import io.jccl.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +32,10 @@ public final class ControlPlane {
     private final StagedTransfer listener;
     private final long slot;
     private final ByteBuffer outgoing = ByteBuffer.allocate(ControlMessage.MAX_BYTES);
+
+    /** The JDK's copy from an array sets up classes on first use. If the heap is full then, they stay broken for good. */
+    private final Region outgoingMemory = Region.of(MemorySegment.ofArray(outgoing.array()));
+
     private final List<StagedTransfer> inFlight = new ArrayList<>();
     private final Map<Long, Queue<ControlMessage>> inboxes = new ConcurrentHashMap<>();
     /** A tick that began before the last communicator was freed may still come by. */
@@ -84,7 +88,7 @@ public final class ControlPlane {
             writer.accept(outgoing.clear().putLong(~serial));
             StagedTransfer sender = StagedTransfer.sender(transport, rank, TAG);
             long address = sender.stage(outgoing.position());
-            MemorySegment.copy(outgoing.array(), 0, RawMemory.ALL, ValueLayout.JAVA_BYTE, address, outgoing.position());
+            outgoingMemory.copyTo(0, address, outgoing.position());
             sender.start(address, outgoing.position(), false);
             inFlight.add(sender);
             reapSent();
