@@ -49,6 +49,22 @@ class HostsTest {
     }
 
     @Test
+    void collNetIsRightThroughUcc() throws Exception {
+        Mpirun.Outcome outcome = on("2,1,1", 4)
+                .env(
+                        "JCCL_MPIRUN",
+                        Installs.mpi("openmpi5").resolve("bin/mpiexec").toString())
+                .env("JCCL_ALGORITHM", "collnet")
+                .flags("-x", "UCX_TLS=sm,self,tcp", "-x", "UCX_NET_DEVICES=data")
+                .flags("--mca", "coll_ucc_enable", "1", "--mca", "coll_ucc_priority", "100")
+                .flags("--mca", "coll_ucc_verbose", "3")
+                .run(CollNetCalls.class)
+                .assertSucceeded();
+        assertThat(outcome.lines("right")).hasSize(4);
+        assertThat(outcome.output()).contains("running ucc iallreduce").doesNotContain("running fallback iallreduce");
+    }
+
+    @Test
     void aCutLinkIsAStall() throws Exception {
         Mpirun.Outcome outcome = on("1,1", 2).env("JCCL_TIMEOUT", "3s").run(Hosts.class, "cut");
 
