@@ -1,17 +1,26 @@
 package io.jccl.internal.operation;
 
 import io.jccl.internal.concurrent.Threads;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** What follows an operation's end. It may block or call the library, so it gets a thread of its own. */
 public abstract class Listener implements Runnable {
     private static final long RETRY_NANOS = 10_000_000;
+    private static final AtomicBoolean VIRTUAL_THREADS_SET_UP = new AtomicBoolean();
 
     /** Those for which no thread could be made, in a list that needs no memory. */
     private static volatile @Nullable Listener untold;
 
     private @Nullable Listener nextUntold;
+
+    // The first virtual thread sets up JDK classes, and dies before its task if the heap is full. So it runs early.
+    protected Listener() {
+        if (VIRTUAL_THREADS_SET_UP.compareAndSet(false, true)) {
+            Thread.startVirtualThread(() -> {});
+        }
+    }
 
     /** It is called again if it runs out of memory. */
     protected abstract void onDone();

@@ -140,9 +140,9 @@ public final class ControlPlane {
         listener.close();
     }
 
+    /** If the heap is full, the message stays in the slot for the next try. */
     @OutOfLine
     private void deliver() {
-        listening = false;
         if (RawMemory.getLong(slot) != 0) {
             ByteBuffer bytes =
                     RawMemory.ALL.asSlice(slot, ControlMessage.MAX_BYTES).asByteBuffer();
@@ -154,6 +154,7 @@ public final class ControlPlane {
                 inbox.add(ControlMessage.readFrom(bytes));
             }
         }
+        listening = false;
     }
 
     private void reapSent() {

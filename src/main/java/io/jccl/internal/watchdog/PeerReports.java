@@ -74,7 +74,14 @@ final class PeerReports {
     /** Takes in the control messages that have come, and returns whether any was a peer's last word. */
     @OutOfLine
     boolean listen() {
-        controlPlane.poll();
+        try {
+            controlPlane.poll();
+        } catch (OutOfMemoryError noRoom) {
+            // Nothing is lost, and the message may be another communicator's. One with no work can wait for room.
+            if (calls.isBusy() || mailbox.isBusy()) {
+                throw noRoom;
+            }
+        }
         boolean received = false;
         for (ControlMessage message = inbox.poll(); message != null; message = inbox.poll()) {
             switch (message.kind()) {
