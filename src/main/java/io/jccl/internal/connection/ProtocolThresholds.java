@@ -14,7 +14,7 @@ public record ProtocolThresholds(int unitBytes, boolean inFifo, int minByReferen
     private static final int AUTO_MAX_IN_FIFO = 1024;
     private static final int MIN_BY_REFERENCE = 4 << 10;
 
-    /** One piece, that never waits for the receiver. */
+    /** One piece, which is copied out of its source. It waits for the receiver only if no slot can be had. */
     public static final ProtocolThresholds ENVELOPE =
             new ProtocolThresholds(1, false, NEVER, NEVER, Source.OVERWRITTEN);
 

@@ -18,9 +18,14 @@ public final class PayloadSender {
         if (source.isAddressable()) {
             address = source.address(offsetBytes);
         } else {
-            address = transfer.stage(bytes);
-            source.copyTo(offsetBytes, address, bytes);
+            prepareCopy(source, offsetBytes, bytes);
         }
+    }
+
+    /** The same, but MPI never reads the source itself. */
+    public void prepareCopy(Region source, long offsetBytes, int bytes) {
+        address = transfer.stage(bytes);
+        source.copyTo(offsetBytes, address, bytes);
     }
 
     public void start(int bytes) {

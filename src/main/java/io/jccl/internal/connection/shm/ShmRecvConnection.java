@@ -11,7 +11,7 @@ public final class ShmRecvConnection extends RecvConnection {
     private final FifoReader fifo;
     private final HeapMapping senderHeap;
     private final SlotPool slots;
-    private final PayloadReceiver transport;
+    private final PayloadReceiver payload;
     private int kind;
     private int messageBytes;
 
@@ -21,7 +21,7 @@ public final class ShmRecvConnection extends RecvConnection {
         this.fifo = new FifoReader(senderHeap, fifoOffset, memory.fifoBytes());
         this.senderHeap = senderHeap;
         this.slots = slots;
-        this.transport = new PayloadReceiver(route);
+        this.payload = new PayloadReceiver(route);
     }
 
     @Override
@@ -73,9 +73,9 @@ public final class ShmRecvConnection extends RecvConnection {
             pieceAddress = fifo.payloadAddress();
         } else if (kind == ShmFifo.BY_REFERENCE) {
             pieceAddress = senderHeap.address(fifo.word());
-        } else if (transport.poll(pieceBytes, directAddress == NOWHERE ? NOWHERE : directAddress + pieceOffset)) {
+        } else if (payload.poll(pieceBytes, directAddress == NOWHERE ? NOWHERE : directAddress + pieceOffset)) {
             checkNotWithdrawn();
-            pieceAddress = transport.address();
+            pieceAddress = payload.address();
         } else {
             return false;
         }
@@ -94,7 +94,7 @@ public final class ShmRecvConnection extends RecvConnection {
         } else if (kind == ShmFifo.BY_REFERENCE) {
             checkNotWithdrawn();
         } else if (kind == ShmFifo.BY_TRANSPORT) {
-            transport.release();
+            payload.release();
         }
         fifo.consume(kind == ShmFifo.IN_FIFO ? pieceBytes : 0, kind == ShmFifo.BY_REFERENCE);
         int received = pieceOffset + pieceBytes;
@@ -104,7 +104,7 @@ public final class ShmRecvConnection extends RecvConnection {
 
     @Override
     public boolean close() {
-        return transport.close();
+        return payload.close();
     }
 
     private void checkNotWithdrawn() {

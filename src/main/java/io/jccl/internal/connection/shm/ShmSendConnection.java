@@ -24,7 +24,7 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
     private final FifoWriter fifo;
     private final SlotPool slots;
     private final int maxSlotsInFlight;
-    private final PayloadSender transport;
+    private final PayloadSender payload;
     private boolean hasShare;
     private long slotsSent;
     private long slotsReturned;
@@ -50,7 +50,7 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
         this.fifo = new FifoWriter(memory.heap(), fifoOffset, memory.fifoBytes());
         this.slots = slots;
         this.maxSlotsInFlight = memory.slotsForEachConnection();
-        this.transport = new PayloadSender(route);
+        this.payload = new PayloadSender(route);
     }
 
     @Override
@@ -97,7 +97,7 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
             fifo.withdraw();
         }
         kind = UNCHOSEN;
-        return transport.close();
+        return payload.close();
     }
 
     private int choose(Region source, long offsetBytes, int bytes, ProtocolThresholds thresholds) {
@@ -188,8 +188,13 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
             // Waiting after each piece costs a fifth, so it is only for what is staged or replaced piece by piece.
             boolean atOnce = source.isAddressable() && thresholds.source() != ProtocolThresholds.Source.SWAPPED;
             int startedBytes = atOnce ? bytes : Math.min(pieceBytes, bytes - sentBytes);
-            transport.prepare(source, offsetBytes + sentBytes, startedBytes);
-            transport.startPieces(startedBytes, pieceBytes);
+            if (bytes < SlotPool.SLOT_BYTES) {
+                // It found no slot. Its owner counts on a copy all the same, and may take the source back at any time.
+                payload.prepareCopy(source, offsetBytes + sentBytes, startedBytes);
+            } else {
+                payload.prepare(source, offsetBytes + sentBytes, startedBytes);
+            }
+            payload.startPieces(startedBytes, pieceBytes);
             pendingBytes = startedBytes;
             unannouncedBytes = startedBytes;
         }
@@ -198,7 +203,7 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
             fifo.publish(header, ShmFifo.BY_TRANSPORT, announced);
             unannouncedBytes -= announced;
         }
-        if (!transport.isFinished() || unannouncedBytes > 0) {
+        if (!payload.isFinished() || unannouncedBytes > 0) {
             return progress;
         }
         sentBytes += pendingBytes;

@@ -11,8 +11,11 @@ import io.jccl.internal.connection.net.Route;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.transport.threads.ThreadTransport;
+import io.jccl.support.ChaosTransport;
 import io.jccl.support.Race;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -107,6 +110,35 @@ class SharedMemoryTest {
             }
         });
         arenas.forEach(ShmArena::free);
+    }
+
+    @Test
+    void anEnvelopeThatFindsNoSlotIsStillCopiedOutOfItsSource() {
+        Map<Integer, HostMemory.Near> near = Map.of(0, new HostMemory.Near(0, heap.mapping()));
+        ShmArena arena = new ShmArena(new HostMemory(heap, near, 0, "auto"));
+        SlotPool slots = arena.slots(0);
+        SlotPool.Holder busy = () -> false;
+        while (slots.claimShare(busy, arena)) {
+            Thread.onSpinWait();
+        }
+        int bytes = 20_000;
+        long fifo = arena.allocate(arena.fifoBytes(), true);
+        Route route = new Route(ChaosTransport.connect(1, 1, 1).getFirst(), 0, 1, 2, 0, true);
+        SendConnection out = new ShmSendConnection(arena, fifo, slots, route);
+        RecvConnection in = new ShmRecvConnection(arena, heap.mapping(), fifo, slots, route);
+        Region source = Region.of(Arena.ofAuto().allocate(bytes).fill((byte) 7));
+
+        // Only a message that the transport declines to buffer shows whose memory it reads.
+        while (out.send(0, null, source, 0, bytes, ProtocolThresholds.ENVELOPE) == Progress.DONE) {
+            assertThat(in.poll(bytes, RecvConnection.NOWHERE)).isTrue();
+            in.release();
+        }
+        source.segment().fill((byte) 9);
+
+        assertThat(in.poll(bytes, RecvConnection.NOWHERE)).isTrue();
+        assertThat(RawMemory.ALL.asSlice(in.pieceAddress(), bytes).toArray(ValueLayout.JAVA_BYTE))
+                .containsOnly(7);
+        arena.free();
     }
 
     @Test
