@@ -58,6 +58,14 @@ class ClusterTest {
     }
 
     @Test
+    void aTunedChunkIsRunAsItWasMeasured() throws IOException {
+        Tuning tuning = TuningFile.read(file(TUNING.replace("16K", "16M")));
+        Choice choice = new AlgorithmSelector(PAIR, Settings.defaults(), tuning)
+                .choose(CallShape.of(Collective.ALL_REDUCE, 256 << 20));
+        assertThat(choice.chunkBytes()).isEqualTo(16 << 20);
+    }
+
+    @Test
     void aTuningFileSteersOnlyItsOwnLayout() throws IOException {
         Tuning tuning = TuningFile.read(file(TUNING));
         assertThat(TuningFile.read(file(TuningFile.format(tuning)))).isEqualTo(tuning);

@@ -124,7 +124,8 @@ public final class AlgorithmSelector {
         long wantedBytes = firstSet(forced.chunkBytes(), rule.chunkBytes(), idealBytes);
         int footprint = algorithm.footprint(topology)
                 + (shape.isWidenedBy(algorithm, topology) ? 2 * chunks : shape.halves() ? 4 : 0);
-        long stagingBytes = forced.chunkBytes() == Settings.AUTO ? STAGING_BYTES : FORCED_STAGING_BYTES;
+        boolean chunkIsGiven = forced.chunkBytes() != Settings.AUTO || rule.chunkBytes() != Settings.AUTO;
+        long stagingBytes = chunkIsGiven ? FORCED_STAGING_BYTES : STAGING_BYTES;
         long roomBytes = Math.max(MIN_CHUNK_BYTES, Long.highestOneBit(stagingBytes / footprint));
         long chunkBytes = wholeUnits(shape, Math.min(wantedBytes, roomBytes));
         long windows = Math.ceilDiv(shape.bytes(), chunksAlong * chunkBytes);
