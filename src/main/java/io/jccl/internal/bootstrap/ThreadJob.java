@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 
@@ -36,6 +37,9 @@ public final class ThreadJob {
     private final List<Throwable> failures = new ArrayList<>();
     private final Set<Integer> endedRanks = ConcurrentHashMap.newKeySet();
     private final List<Thread> threads = new ArrayList<>();
+
+    /** No rank begins until all have a thread, or it would wait for ever for one that has none. */
+    private final CompletableFuture<Boolean> allStarted = new CompletableFuture<>();
 
     private ThreadJob(RankBody body) {
         this.body = body;
@@ -71,7 +75,7 @@ public final class ThreadJob {
         // An interrupt from before the job is not about the job.
         boolean interrupted = Thread.interrupted();
         try {
-            job.threads.forEach(Thread::start);
+            job.start();
             for (Thread thread : job.threads) {
                 thread.join();
             }
@@ -84,6 +88,15 @@ public final class ThreadJob {
             }
         }
         job.throwFirstFailure();
+    }
+
+    private void start() {
+        try {
+            threads.forEach(Thread::start);
+            allStarted.complete(true);
+        } finally {
+            allStarted.complete(false);
+        }
     }
 
     private JcclException abort(InterruptedException interrupt) {
@@ -114,6 +127,9 @@ public final class ThreadJob {
     }
 
     private void runRank(Network network, Settings settings) {
+        if (!allStarted.join()) {
+            return;
+        }
         Transport transport = network.transport();
         try {
             Communicator world = new Bootstrap(network, change -> {}).open(settings, transport);
