@@ -1,6 +1,7 @@
 package io.jccl.internal.channel;
 
 import io.jccl.api.Blocks;
+import io.jccl.api.JcclException;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
 import io.jccl.internal.schedule.Area;
@@ -81,11 +82,20 @@ final class Window {
     int bytes(Call call, Area area, int chunk, int width) {
         long whole = width * chunkBytes;
         if (!ragged || area == Area.SCRATCH) {
-            return (int) whole;
+            return messageBytes(whole);
         }
         long left =
                 varies ? call.countOfBlock(area, chunk) * elementBytes - startBytes : windowBytes - chunk * chunkBytes;
-        return (int) Math.max(0, Math.min(whole, left));
+        return messageBytes(Math.max(0, Math.min(whole, left)));
+    }
+
+    /** A chunk cannot be shorter than a record, so a message of one for each of many ranks has no other limit. */
+    private static int messageBytes(long bytes) {
+        if (bytes > Integer.MAX_VALUE) {
+            throw new JcclException("one step would move " + bytes
+                    + " bytes, and the limit is 2 GiB; use shorter records, or another algorithm");
+        }
+        return (int) bytes;
     }
 
     /** Gives back staging that is too large to hold between calls. */
