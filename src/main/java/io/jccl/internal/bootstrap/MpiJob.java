@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** This process's part in a job of MPI ranks. MPI starts and ends once, so its state is the process's. */
 public final class MpiJob {
     private static @Nullable ManagedMpi own;
-    private static @Nullable ExternalMpi programs;
+    private static @Nullable ExternalMpi external;
     private static volatile @Nullable Binding joined;
 
     private MpiJob() {}
@@ -30,7 +30,7 @@ public final class MpiJob {
         if (!binding.isStarted()) {
             throw new IllegalStateException("MPI has not been started; call MPI.Init first, or use Jccl.init");
         }
-        return programs(binding).open(duplicate, settings);
+        return external(binding).open(duplicate, settings);
     }
 
     /** Ends every rank, or this process if it is in no MPI job. */
@@ -57,7 +57,7 @@ public final class MpiJob {
             boolean wanted = Bindings.isMpiWanted(settings);
             Binding binding = wanted || Bindings.hasProgramLoadedMpiJar() ? Bindings.find(settings) : null;
             if (binding != null && binding.isStarted()) {
-                ExternalMpi started = programs(binding);
+                ExternalMpi started = external(binding);
                 return () -> started.open(() -> Bindings.checkedWorld(binding.duplicateWorld()), settings);
             } else if (binding == null || !wanted) {
                 return () -> ThreadJob.alone(settings);
@@ -82,20 +82,20 @@ public final class MpiJob {
         }
     }
 
-    private static synchronized ExternalMpi programs(Binding binding) {
+    private static synchronized ExternalMpi external(Binding binding) {
         if (binding.isFinished()) {
             throw new IllegalStateException(
                     "MPI has ended, and cannot start again; call MPI.Finalize after the last use of jccl");
         }
-        if (programs == null) {
+        if (external == null) {
             ThreadLevel level = binding.threadLevel();
             if (level == ThreadLevel.ONE_THREAD && !binding.isMainThread()) {
                 throw Proxy.wrongThread();
             }
-            programs = new ExternalMpi(level);
+            external = new ExternalMpi(level);
             joined = binding;
         }
         CrashHandler.install(binding);
-        return programs;
+        return external;
     }
 }

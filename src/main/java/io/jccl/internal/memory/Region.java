@@ -170,7 +170,7 @@ public final class Region {
         return start + offsetBytes;
     }
 
-    /** Whether it is contiguous and writable, in an array of this class. */
+    /** Whether it is contiguous, in an array of this class. */
     public boolean liesIn(Class<?> arrayClass) {
         return array != null && array.getClass() == arrayClass;
     }

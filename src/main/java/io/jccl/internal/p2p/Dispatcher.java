@@ -76,7 +76,7 @@ final class Dispatcher {
         return false;
     }
 
-    /** Fails the receives and drops the messages. From now on those that come are counted, and dropped too. */
+    /** Fails the receives and drops the messages. Those that come from now on are dropped too. */
     void stopAccepting(Failure failure) {
         accepting = false;
         unexpected.clear();

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
  *
  * @param rank its rank on the transport
  * @param serial its name for the communicator in control messages, never used twice
- * @param firstTag the first of the tags that it listens on, one for each lane
+ * @param firstTag the first of the tags that it listens on: one for each lane, and two for payloads that come apart
  * @param directory where in its shared heap it lists its FIFOs; {@link SharedHeap#NO_ROOM} if it has none
  */
 public record Address(int rank, long serial, int firstTag, long directory) {

@@ -42,7 +42,7 @@ public final class HostMemory {
         this.inlineBytes = Math.min(ProtocolThresholds.inlineBytes(protocol), ShmFifo.maxPayloadBytes(fifoBytes()));
     }
 
-    /** Whether memory channels are worth starting for this many ranks. */
+    /** Whether shared memory is worth starting for this many ranks. */
     public static boolean hasRoomFor(int ranks) {
         return SharedHeap.freeBytes() > ranks * (SPARE_BYTES_FOR_EACH_RANK + (1 << 20));
     }

@@ -103,9 +103,12 @@ public final class SharedHeap {
         while (free != null && free.getValue() < wanted) {
             free = freeBytesByOffset.higherEntry(free.getKey());
         }
-        if (free == null || mapping.address(free.getKey()) == 0) {
+        if (free == null) {
             return NO_ROOM;
-        } else if (!mapping.file.reserve(free.getKey(), wanted)) {
+        }
+        // Mapping can throw, so it comes before anything is taken.
+        var _ = mapping.address(free.getKey());
+        if (!mapping.file.reserve(free.getKey(), wanted)) {
             removePages(free.getKey(), wanted);
             return NO_ROOM;
         }
