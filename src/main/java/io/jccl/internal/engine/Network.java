@@ -4,6 +4,7 @@ import io.jccl.api.JcclException;
 import io.jccl.internal.concurrent.Backoff;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.operation.Failure;
 import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.transport.Transport;
@@ -15,6 +16,7 @@ import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the communicators over one transport share: the control plane, and the transport's tags. */
 public final class Network extends Agent implements WaitCircles.Communicators {
@@ -27,6 +29,7 @@ public final class Network extends Agent implements WaitCircles.Communicators {
     private final Set<Engine> closedEngines = new LinkedHashSet<>();
     private final WaitCircles circles;
     private long serials;
+    private volatile @Nullable Failure lateFailure;
     private boolean closed;
 
     /** It {@code staysInTouch} if every rank goes on listening until all have closed everything. */
@@ -129,6 +132,18 @@ public final class Network extends Agent implements WaitCircles.Communicators {
     /** The communicators that are open, or closed and waiting for their peers to be. */
     public synchronized List<Engine> engines() {
         return List.copyOf(engines);
+    }
+
+    /**
+     * The first mistake that came to light only after its communicator's {@code close()} had returned, such as two ranks that
+     * each broadcast as the root. No call is left to throw it, so it must fail the job.
+     */
+    public @Nullable Failure lateFailure() {
+        return lateFailure;
+    }
+
+    synchronized void noteLateFailure(Failure failure) {
+        lateFailure = lateFailure == null ? failure : lateFailure;
     }
 
     /** Whether a closed communicator still has buffered messages to deliver. */

@@ -20,6 +20,7 @@ public enum Setting {
     REPRODUCIBLE("off", Scope.AGREED, Values::onOff),
     TIMEOUT("off", Scope.LOCAL, Values::duration),
     STRICT("off", Scope.LOCAL, Values::onOff),
+    UNRECEIVED("fail", Scope.LOCAL, Values.oneOf("fail", "warn")),
     PLANS("", Scope.AGREED, Values.pathOrOff()),
     TUNING("", Scope.AGREED, Values.pathOrOff()),
     TRACE("", Scope.LOCAL, Values.pathOrOff()),
