@@ -5,7 +5,7 @@ import io.jccl.internal.reduce.Operator;
 /**
  * How a reduction combines the ranks' elements. Use a constant or {@link #of}; calls refuse other implementations.
  *
- * <p>Every rank gets the same bits. Integers wrap as Java's do, and unsigned types compare as unsigned. The 16-bit
+ * <p>Every rank gets the same bits. Sums and products of integers wrap as Java's do, and unsigned types compare as unsigned. The 16-bit
  * float types accumulate in 32 bits and round once, to nearest even.
  */
 @SuppressWarnings("ClassInitializationDeadlock") // A Reduction is first made here, so this is always initialised first.
@@ -22,7 +22,10 @@ public interface ReduceOp {
     /** The greatest, as {@link Math#max}: NaN wins, and -0.0 is below 0.0. */
     ReduceOp MAX = new Reduction(Operator.MAX);
 
-    /** The finished sum divided once by the number of ranks in it; integers round toward zero. */
+    /**
+     * The mean. That of integers is exact, rounded toward zero, even where their sum would overflow. That of floats is their
+     * {@link #SUM} divided once by the number of ranks in it, and so is infinite where that sum is.
+     */
     ReduceOp AVG = new Reduction(Operator.AVG);
 
     /** Bitwise and, for integers. */

@@ -3,6 +3,7 @@ package io.jccl.support;
 import io.jccl.api.DataType;
 import io.jccl.api.ReduceOp;
 import java.lang.foreign.ValueLayout;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -64,7 +65,7 @@ public final class Serial {
             } else if (isFloating(type)) {
                 putReal(result, type, reduceReals(type, op, operands));
             } else {
-                long value = reduceIntegers(type, op, operands);
+                long value = op.equals(ReduceOp.AVG) ? meanOfIntegers(type, operands) : reduceIntegers(type, op, operands);
                 result.put(buffer(new byte[Long.BYTES]).putLong(value).array(), 0, type.byteSize());
             }
         }
@@ -115,10 +116,16 @@ public final class Serial {
                         default -> result + next;
                     });
         }
-        if (!op.equals(ReduceOp.AVG)) {
-            return result;
+        return result;
+    }
+
+    private static long meanOfIntegers(DataType type, List<ByteBuffer> operands) {
+        BigInteger sum = BigInteger.ZERO;
+        for (ByteBuffer operand : operands) {
+            long next = getInteger(operand, type);
+            sum = sum.add(type == DataType.UINT64 ? new BigInteger(Long.toUnsignedString(next)) : BigInteger.valueOf(next));
         }
-        return unsigned ? Long.divideUnsigned(result, operands.size()) : result / operands.size();
+        return sum.divide(BigInteger.valueOf(operands.size())).longValue();
     }
 
     private static long getInteger(ByteBuffer bytes, DataType type) {

@@ -3,6 +3,7 @@ package io.jccl.internal.channel;
 import io.jccl.api.DataType;
 import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.reduce.Kernel;
+import io.jccl.internal.reduce.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +62,7 @@ public final class CompiledCall {
     final boolean paired;
     final DataType type;
 
-    /** The type of the elements that the program moves, and their size. */
+    /** The type that the program computes in, and the bytes that it moves for each of the user's elements. */
     final DataType workingType;
 
     final int elementBytes;
@@ -96,8 +97,8 @@ public final class CompiledCall {
         this.paired = Signature.isPaired(signature);
         this.type = Signature.type(signature);
         this.widens = program.precision == Precision.WIDENED;
-        this.workingType = widens ? DataType.FLOAT32 : type;
-        this.elementBytes = workingType.byteSize();
+        this.workingType = widens ? Types.wideType(type) : type;
+        this.elementBytes = widens ? Types.wideBytes(type) : type.byteSize();
         this.kernel = arithmetic.kernel();
         this.stepDivisor = arithmetic.stepDivisor();
         this.windowDivisor = arithmetic.windowDivisor();

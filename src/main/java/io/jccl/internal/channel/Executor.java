@@ -136,7 +136,7 @@ final class Executor {
             return bytes == 0 ? Progress.DONE : Progress.IDLE;
         }
         long address = window.offsetBytes(call, step.targetArea, step.targetChunk);
-        return peers.collNet().advance(address, bytes, Signature.type(call.compiled.signature), call.operator);
+        return peers.collNet().advance(address, bytes, call.compiled.workingType, call.operator);
     }
 
     @OutOfLine

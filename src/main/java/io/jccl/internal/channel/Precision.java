@@ -6,6 +6,6 @@ public enum Precision {
     PLAIN,
     /** Halves travel as they are, and their owner sums them in floats. */
     WIDE_SUMS,
-    /** Halves are widened to floats as a window opens, travel so, and are rounded as it closes. */
+    /** Elements are widened as a window opens, travel so, and are narrowed as it closes: halves as floats, integers as longs. */
     WIDENED
 }

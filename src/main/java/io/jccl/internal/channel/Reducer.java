@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.api.DataType;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.reduce.Halves;
+import io.jccl.internal.reduce.IntegerMeans;
 import io.jccl.internal.reduce.Kernel;
+import io.jccl.internal.reduce.Types;
 import io.jccl.internal.reduce.RecordReducer;
 import io.jccl.internal.reduce.Tiles;
 import io.jccl.internal.reduce.Words;
@@ -61,19 +63,19 @@ final class Reducer {
         return Words.combine(call.compiled.workingType, call.operator.kind(), own, incoming, divisorOf(call, step));
     }
 
-    /** Stages a window's halves as floats. */
+    /** Stages a window's input in the wider form in which it is summed. */
     void widen(Window window, Call call) {
-        Program program = call.compiled.program;
+        CompiledCall compiled = call.compiled;
+        Program program = compiled.program;
         for (int chunk = 0; chunk < program.inputChunks; chunk++) {
-            Halves.convert(
-                    tiles,
-                    call.compiled.type,
-                    call.input,
-                    window.offsetBytes(call, Area.INPUT, chunk) / 2,
-                    DataType.FLOAT32,
-                    Region.ADDRESSES,
-                    window.offsetBytes(call, Area.SCRATCH, program.scratchChunks + chunk),
-                    window.bytes(call, Area.INPUT, chunk, 1) / Float.BYTES);
+            long inputAt = narrowOffsetBytes(window, call, Area.INPUT, chunk);
+            long sumsAt = window.offsetBytes(call, Area.SCRATCH, program.scratchChunks + chunk);
+            int count = window.bytes(call, Area.INPUT, chunk, 1) / compiled.elementBytes;
+            if (Types.isHalf(compiled.type)) {
+                Halves.convert(tiles, compiled.type, call.input, inputAt, DataType.FLOAT32, Region.ADDRESSES, sumsAt, count);
+            } else {
+                IntegerMeans.widen(tiles, compiled.type, call.input, inputAt, sumsAt, count);
+            }
         }
     }
 
@@ -87,27 +89,32 @@ final class Reducer {
         for (int chunk = 0; chunk < program.outputChunks; chunk += width) {
             long sumsAt = window.offsetBytes(call, area, firstChunk + chunk);
             int bytes = window.bytes(call, Area.OUTPUT, chunk, width);
-            if (compiled.windowDivisor > 1) {
+            if (compiled.windowDivisor > 1 && Types.isFloating(compiled.type)) {
                 requireNonNull(compiled.kernel)
                         .divide(tiles, Window.region(call, area), sumsAt, bytes, compiled.windowDivisor);
             }
             if (compiled.widens) {
-                long outputAt = window.offsetBytes(call, Area.OUTPUT, chunk) / 2;
-                Halves.convert(
-                        tiles,
-                        DataType.FLOAT32,
-                        Region.ADDRESSES,
-                        sumsAt,
-                        compiled.type,
-                        call.output,
-                        outputAt,
-                        bytes / Float.BYTES);
+                narrow(call, sumsAt, narrowOffsetBytes(window, call, Area.OUTPUT, chunk), bytes / compiled.elementBytes);
             }
         }
     }
 
     void close() {
         records.close();
+    }
+
+    private void narrow(Call call, long sumsAt, long outputAt, int count) {
+        DataType type = call.compiled.type;
+        if (Types.isHalf(type)) {
+            Halves.convert(tiles, DataType.FLOAT32, Region.ADDRESSES, sumsAt, type, call.output, outputAt, count);
+        } else {
+            IntegerMeans.finish(tiles, type, sumsAt, call.output, outputAt, count, call.compiled.windowDivisor);
+        }
+    }
+
+    /** Where a chunk lies in the user's memory. The window counts in widened elements. */
+    private static long narrowOffsetBytes(Window window, Call call, Area area, int chunk) {
+        return window.offsetBytes(call, area, chunk) / call.compiled.elementBytes * call.compiled.type.byteSize();
     }
 
     private static int divisorOf(Call call, Instruction step) {

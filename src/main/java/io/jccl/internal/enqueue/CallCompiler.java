@@ -13,6 +13,7 @@ import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.plan.ProvedPlan;
 import io.jccl.internal.reduce.Kernel;
 import io.jccl.internal.reduce.Operator;
+import io.jccl.internal.reduce.Types;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
@@ -164,14 +165,16 @@ public final class CallCompiler {
         private CompiledCall compiled(Choice choice, Role role, long countKey, long planChunkCount) {
             Algorithm algorithm = choice.algorithm();
             boolean widens = widens(algorithm);
-            DataType workingType = widens ? DataType.FLOAT32 : type;
+            DataType workingType = widens ? Types.wideType(type) : type;
+int elementBytes = widens ? Types.wideBytes(type) : type.byteSize();
 
             int contributors = combines ? collective.contributors(rank, ranks(), root) : 0;
             int divisor = op.kind() == Operator.Kind.AVG ? Math.max(1, contributors) : 1;
-            boolean dividesInSteps = !algorithm.usesCollNet()
+            // Widened integers are divided as they are narrowed.
+boolean dividesInSteps = !algorithm.usesCollNet() && !(widens && !halves)
                     && (collective == Collective.ALL_REDUCE || algorithm.sumsAtOwner(topology));
             ProtocolThresholds thresholds =
-                    ProtocolThresholds.of(protocol, workingType.byteSize() * op.recordLength(), traffic());
+                    ProtocolThresholds.of(protocol, elementBytes * op.recordLength(), traffic());
             Precision precision =
                     widens ? Precision.WIDENED : halves && ranks() > 2 ? Precision.WIDE_SUMS : Precision.PLAIN;
             return new CompiledCall(
@@ -179,7 +182,7 @@ public final class CallCompiler {
                     algorithm.name(),
                     program(algorithm, role, precision),
                     new CompiledCall.Cut(
-                            choice.channels(), choice.chunkBytes() / workingType.byteSize(), planChunkCount),
+                            choice.channels(), choice.chunkBytes() / elementBytes, planChunkCount),
                     new CompiledCall.Arithmetic(
                             combines && !op.isCustom() ? Kernel.of(workingType, op.kind()) : null,
                             dividesInSteps ? divisor : 1,

@@ -1,6 +1,6 @@
 package io.jccl.internal.reduce;
 
-import io.jccl.api.DataType;
+
 
 /** What each built-in operation does to two elements. The JIT folds the tests wherever the operation is a constant. */
 @SuppressWarnings("IfChainToSwitch") // It would not fold a switch on an enum.
@@ -57,10 +57,4 @@ final class Elements {
         return kind == Operator.Kind.XOR ? a ^ b : a + b;
     }
 
-    /** The average of integers, whose sum has had its sign extended. */
-    static long divide(DataType type, long sum, int divisor) {
-        return Types.isUnsigned(type)
-                ? Long.divideUnsigned(sum & (-1L >>> (Long.SIZE - Byte.SIZE * type.byteSize())), divisor)
-                : sum / divisor;
-    }
 }

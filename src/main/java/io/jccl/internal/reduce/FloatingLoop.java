@@ -28,18 +28,6 @@ final class FloatingLoop implements Loop {
         }
     }
 
-    @Override
-    public void divide(Object sums, int index, int count, int divisor) {
-        if (sums instanceof double[] doubles) {
-            for (int i = 0; i < count; i++) {
-                doubles[index + i] /= divisor;
-            }
-        } else if (sums instanceof float[] floats) {
-            for (int i = 0; i < count; i++) {
-                floats[index + i] /= divisor;
-            }
-        }
-    }
 
     private static void combineFloats(float[] results, int index, long rightAddress, int count, float divisor) {
         FloatBuffer right = (FloatBuffer) MEMORY.at(rightAddress);

@@ -29,6 +29,7 @@ final class IntegerLoop implements Loop {
     public void combine(Object results, int index, long rightAddress, int count, int divisor) {
         Buffer right = MEMORY.at(rightAddress);
         int rightIndex = RawBuffers.indexOf(rightAddress, BYTES);
+if (KIND == Operator.Kind.AVG && divisor > 1) { average(results, index, right, rightIndex, count); return; }
         for (int i = 0; i < (count & COUNT_MASK); i++) {
             if (UNIT != TYPE) {
                 int[] ints = (int[]) results;
@@ -52,23 +53,29 @@ final class IntegerLoop implements Loop {
                         Elements.ofInts(KIND, UNSIGNED, bytes[index + i], ((ByteBuffer) right).get(rightIndex + i));
             }
         }
-        if (divisor > 1) {
-            divide(results, index, count, divisor);
+        
+    }
+
+    /** Only two ranks' elements get here. Those of more ranks are widened and summed; see {@link IntegerMeans}. */
+    private static void average(Object results, int index, Buffer right, int rightIndex, int count) {
+        for (int i = 0; i < (count & COUNT_MASK); i++) {
+            if (BYTES == Long.BYTES) {
+                long[] longs = (long[]) results;
+                longs[index + i] = mean(longs[index + i], ((LongBuffer) right).get(rightIndex + i));
+            } else if (BYTES == Integer.BYTES) {
+                int[] ints = (int[]) results;
+                ints[index + i] = (int) mean(ints[index + i], ((IntBuffer) right).get(rightIndex + i));
+            } else if (BYTES == Short.BYTES) {
+                short[] shorts = (short[]) results;
+                shorts[index + i] = (short) mean(shorts[index + i], ((ShortBuffer) right).get(rightIndex + i));
+            } else {
+                byte[] bytes = (byte[]) results;
+                bytes[index + i] = (byte) mean(bytes[index + i], ((ByteBuffer) right).get(rightIndex + i));
+            }
         }
     }
 
-    @Override
-    public void divide(Object sums, int index, int count, int divisor) {
-        for (int i = index; i < index + count; i++) {
-            if (BYTES == Long.BYTES) {
-                ((long[]) sums)[i] = Elements.divide(TYPE, ((long[]) sums)[i], divisor);
-            } else if (BYTES == Integer.BYTES) {
-                ((int[]) sums)[i] = (int) Elements.divide(TYPE, ((int[]) sums)[i], divisor);
-            } else if (BYTES == Short.BYTES) {
-                ((short[]) sums)[i] = (short) Elements.divide(TYPE, ((short[]) sums)[i], divisor);
-            } else {
-                ((byte[]) sums)[i] = (byte) Elements.divide(TYPE, ((byte[]) sums)[i], divisor);
-            }
-        }
+    private static long mean(long a, long b) {
+        return IntegerMeans.ofTwo(UNSIGNED, BITS, a, b);
     }
 }

@@ -121,14 +121,27 @@ public final class Kernel {
         requireNonNull(halves).accumulate(tiles, wide, left, leftAt, right, rightAt, target, targetAt, bytes, divisor);
     }
 
-    /** Finishes an average whose last step did not. Not for halves. */
+    /** Finishes an average whose last step did not. Only for floats and doubles. */
     public void divide(Tiles tiles, Region sums, long offsetBytes, long bytes, int divisor) {
         Tiles.Tile tile = tiles.left(type);
         for (long done = 0; done < bytes; done += Tiles.BYTES) {
             int part = (int) Math.min(Tiles.BYTES, bytes - done);
             tile.load(sums, offsetBytes + done, part);
-            loop().divide(tile.array, 0, part >> unitShift, divisor);
+            divideTile(tile.array, part >> unitShift, divisor);
             tile.store(sums, offsetBytes + done, part);
+        }
+    }
+
+    private static void divideTile(Object sums, int count, int divisor) {
+        if (sums instanceof double[] doubles) {
+            for (int i = 0; i < count; i++) {
+                doubles[i] /= divisor;
+            }
+        } else {
+            float[] floats = (float[]) sums;
+            for (int i = 0; i < count; i++) {
+                floats[i] /= divisor;
+            }
         }
     }
 

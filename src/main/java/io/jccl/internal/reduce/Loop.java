@@ -18,8 +18,7 @@ interface Loop {
         return compares && type.byteSize() < Integer.BYTES ? DataType.INT32 : type;
     }
 
-    /** Makes {@code results}, from {@code index} on, {@code (results ∘ right) / divisor}. The address is aligned. */
+    /** Makes {@code results}, from {@code index} on, {@code (results ∘ right) / divisor}. The address is aligned. Integers divide only by 1 or 2. */
     void combine(Object results, int index, long rightAddress, int count, int divisor);
 
-    void divide(Object sums, int index, int count, int divisor);
 }

@@ -16,6 +16,16 @@ public final class Types {
         return type == DataType.FLOAT16 || type == DataType.BFLOAT16;
     }
 
+    /** What halves, and integers that are averaged, are summed in. */
+    public static DataType wideType(DataType type) {
+        return isHalf(type) ? DataType.FLOAT32 : DataType.INT64;
+    }
+
+    /** The size of one such element once it is widened. A 64-bit integer becomes two longs. */
+    public static int wideBytes(DataType type) {
+        return Math.max(wideType(type).byteSize(), 2 * type.byteSize());
+    }
+
     static boolean isUnsigned(DataType type) {
         return type == DataType.UINT8 || type == DataType.UINT16 || type == DataType.UINT32 || type == DataType.UINT64;
     }

@@ -38,8 +38,7 @@ public final class Words {
                             / divisor;
             return Halves.toHalf(type, Float.isNaN(result) ? Float.NaN : result);
         }
-        long result = Elements.ofLongs(kind, Types.isUnsigned(type), left, right);
-        int spare = Long.SIZE - Byte.SIZE * type.byteSize();
-        return divisor == 1 ? result : Elements.divide(type, result << spare >> spare, divisor);
+        boolean unsigned = Types.isUnsigned(type);
+        return divisor == 1 ? Elements.ofLongs(kind, unsigned, left, right) : IntegerMeans.ofTwo(unsigned, Byte.SIZE * type.byteSize(), left, right);
     }
 }

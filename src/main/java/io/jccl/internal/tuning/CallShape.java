@@ -18,6 +18,7 @@ import io.jccl.internal.schedule.Order;
  * @param paired whether only pairs of ranks know their counts, so that no size is common to all
  * @param mayPad whether an algorithm may work on the padding between blocks of different lengths
  * @param halves whether it sums halves. An algorithm that sends partial sums then moves twice the bytes, as floats
+  * @param wideUnitBytes the size of an element where it is widened to be summed, as halves and averaged integers may be; else 0
  * @param suitsCollNet whether every MPI computes this type and op as jccl does
  */
 public record CallShape(
@@ -27,12 +28,12 @@ public record CallShape(
         Order order,
         boolean paired,
         boolean mayPad,
-        boolean halves,
+        boolean halves, int wideUnitBytes,
         boolean suitsCollNet) {
 
     /** A plain call on floats. */
     public static CallShape of(Collective collective, long bytes) {
-        return new CallShape(collective, bytes, Float.BYTES, Order.ANY, false, true, false, true);
+        return new CallShape(collective, bytes, Float.BYTES, Order.ANY, false, true, false, 0, true);
     }
 
     /** The shape of a call with this signature, on so many ranks. {@code count} is of the vector or of one block. */
@@ -41,6 +42,8 @@ public record CallShape(
         DataType type = Signature.type(signature);
         boolean inexact = collective.reduces() && ranks > 1 && !op.isExact(type);
         boolean paired = Signature.isPaired(signature);
+boolean halves = inexact && Types.isHalf(type) && !op.isCustom() && Signature.origin(signature) != CallOrigin.EXECUTE;
+boolean averagesIntegers = ranks > 1 && op.kind() == Operator.Kind.AVG && !Types.isFloating(type);
         return new CallShape(
                 collective,
                 count * type.byteSize(),
@@ -49,7 +52,7 @@ public record CallShape(
                 paired,
                 // Padding would reach a user's combiner as records, and needs a length that every rank knows.
                 !paired && !(Signature.varies(signature) && op.isCustom()),
-                inexact && Types.isHalf(type) && !op.isCustom() && Signature.origin(signature) != CallOrigin.EXECUTE,
+                halves, halves || averagesIntegers ? Types.wideBytes(type) : 0,
                 suitsCollNet(type, op) && !(inexact && reproducible));
     }
 
@@ -72,18 +75,18 @@ public record CallShape(
     }
 
     CallShape withBytes(long other) {
-        return new CallShape(collective, other, unitBytes, order, paired, mayPad, halves, suitsCollNet);
+        return new CallShape(collective, other, unitBytes, order, paired, mayPad, halves, wideUnitBytes, suitsCollNet);
     }
 
-    /** Whether the algorithm must work on floats in place of the halves. */
+    /** Whether the algorithm must work on widened elements. The kernels take the exact mean of two integers as they are. */
     public boolean isWidenedBy(Algorithm algorithm, Topology topology) {
-        return halves && !algorithm.sumsAtOwner(topology);
+        return wideUnitBytes > 0 && !(algorithm.sumsAtOwner(topology) && (halves || topology.ranks() == 2));
     }
 
     /** The call as that algorithm moves it. */
     CallShape under(Algorithm algorithm, Topology topology) {
         return isWidenedBy(algorithm, topology)
-                ? new CallShape(collective, 2 * bytes, 2 * unitBytes, order, paired, mayPad, true, false)
+                ? new CallShape(collective, bytes * (wideUnitBytes / unitBytes), wideUnitBytes, order, paired, mayPad, halves, wideUnitBytes, false)
                 : this;
     }
 }
