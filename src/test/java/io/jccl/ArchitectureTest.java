@@ -36,6 +36,7 @@ class ArchitectureTest {
             "algorithm",
             "schedule",
             "reduce",
+            "json",
             "memory",
             "concurrent",
             "settings",

@@ -34,6 +34,16 @@ class CollNetTest {
     }
 
     @Test
+    void theNetworkSumsIntegersWideEnoughForTheirMean() {
+        run(COLLNET, world -> {
+            int[] data = {Integer.MIN_VALUE + world.rank()};
+            world.allReduce(Span.of(data), ReduceOp.AVG);
+            assertThat(data).containsExactly(Integer.MIN_VALUE + 2);
+        });
+        assertThat(handedOver).hasPositiveValue();
+    }
+
+    @Test
     void nothingIsHandedOverUnlessItIsAskedForAndSafe() {
         run(Jobs.DEADLINE, world -> world.allReduce(Span.of(new float[5000]), ReduceOp.SUM));
         run(COLLNET.with("reproducible", "on"), world -> world.allReduce(1.0, ReduceOp.SUM));

@@ -23,8 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The average of integers is exact, although their sum does not fit their type. */
 class IntegerMeansTest {
-    private static final List<DataType> INTEGERS =
-            Stream.of(DataType.values()).filter(type -> !Serial.isFloating(type)).toList();
+    private static final List<DataType> INTEGERS = Stream.of(DataType.values())
+            .filter(type -> !Serial.isFloating(type))
+            .toList();
 
     @Test
     void theMeanOfEqualValuesIsThatValue() {
@@ -67,7 +68,14 @@ class IntegerMeansTest {
                     for (DataType type : INTEGERS) {
                         for (int count : List.of(1, ranks == 3 ? 2500 : 45)) {
                             boolean varies = collective.hasBlocks() && random.nextBoolean();
-                            new Case(collective, varies, type, ReduceOp.AVG, count, random.nextInt(ranks), random.nextLong())
+                            new Case(
+                                            collective,
+                                            varies,
+                                            type,
+                                            ReduceOp.AVG,
+                                            count,
+                                            random.nextInt(ranks),
+                                            random.nextLong())
                                     .check(world);
                         }
                     }

@@ -2,7 +2,7 @@ package io.jccl.api;
 
 /**
  * Turns values into bytes and back, for {@link Values}. The ready ones throw {@link IllegalArgumentException} for what they
- * cannot take, and put numbers in the machine's native byte order.
+ * cannot take, and put numbers in the machine's native byte order. Ranks must agree on the codec.
  *
  * @param <T> the values
  */
@@ -25,7 +25,17 @@ public interface Codec<T> {
     /** Arrays of doubles. */
     Codec<double[]> DOUBLES = new ArrayCodec<>(double[]::new, Span::of);
 
-    /** {@return a codec for a record, a bean or an array of those, as JSON} The bytes never choose a class. */
+    /**
+     * {@return a codec for the values of {@code type}, as JSON} A value arrives equal, or {@link #encode} refuses it and names
+     * the field.
+     *
+     * <p>It takes records, plain classes, enums, sealed types and arrays, and the JDK's numbers, strings, collections, maps,
+     * optionals and {@code java.time} values. Every field is sent, whatever its access, unless it is transient or marked
+     * {@code @JsonIgnore}. An object that a value holds twice arrives as two. Cycles, and nesting over 1,000 deep, are refused.
+     *
+     * <p>Besides the JDK's, a value may hold only the classes that {@code type} names: by its fields, their type arguments and
+     * {@code permits}, and so on from there. The bytes can choose no other class.
+     */
     static <T> Codec<T> json(Class<T> type) {
         return JsonCodec.of(type);
     }

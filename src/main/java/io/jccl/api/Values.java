@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * for a collective breaks the communicator, as a {@link Combiner} does. Bytes that cannot be decoded give a
  * {@link JcclException} that names their sender.
  *
+ * <p>Ranks that use different ready codecs, or {@link Codec#json} of different classes, get a {@link MismatchException} that
+ * names both. In a collective, so does a ready codec that meets one of the program's own.
+ *
  * @param <T> the values, which are never null
  */
 public interface Values<T> {

@@ -32,6 +32,12 @@ public final class CollNetCalls {
             assertThat(IntStream.range(0, count).allMatch(i -> sums[i] == i * ranks + ranks * (ranks - 1) / 2))
                     .isTrue();
 
+            long[] extremes = new long[count];
+            Arrays.fill(extremes, Long.MAX_VALUE - 2L * world.rank());
+            world.allReduce(Span.of(extremes), ReduceOp.AVG);
+            assertThat(Arrays.stream(extremes).allMatch(mean -> mean == Long.MAX_VALUE - (ranks - 1)))
+                    .isTrue();
+
             double[] means = new SplittableRandom(world.rank()).doubles(count).toArray();
             world.allReduce(Span.of(means), ReduceOp.AVG);
             assertThat(Arrays.stream(means).max().orElseThrow()).isBetween(0.0, 1.0);

@@ -65,7 +65,8 @@ public final class Serial {
             } else if (isFloating(type)) {
                 putReal(result, type, reduceReals(type, op, operands));
             } else {
-                long value = op.equals(ReduceOp.AVG) ? meanOfIntegers(type, operands) : reduceIntegers(type, op, operands);
+                long value =
+                        op.equals(ReduceOp.AVG) ? meanOfIntegers(type, operands) : reduceIntegers(type, op, operands);
                 result.put(buffer(new byte[Long.BYTES]).putLong(value).array(), 0, type.byteSize());
             }
         }
@@ -123,7 +124,8 @@ public final class Serial {
         BigInteger sum = BigInteger.ZERO;
         for (ByteBuffer operand : operands) {
             long next = getInteger(operand, type);
-            sum = sum.add(type == DataType.UINT64 ? new BigInteger(Long.toUnsignedString(next)) : BigInteger.valueOf(next));
+            sum = sum.add(
+                    type == DataType.UINT64 ? new BigInteger(Long.toUnsignedString(next)) : BigInteger.valueOf(next));
         }
         return sum.divide(BigInteger.valueOf(operands.size())).longValue();
     }

@@ -7,9 +7,9 @@ import io.jccl.internal.memory.Region;
 import io.jccl.internal.reduce.Halves;
 import io.jccl.internal.reduce.IntegerMeans;
 import io.jccl.internal.reduce.Kernel;
-import io.jccl.internal.reduce.Types;
 import io.jccl.internal.reduce.RecordReducer;
 import io.jccl.internal.reduce.Tiles;
+import io.jccl.internal.reduce.Types;
 import io.jccl.internal.reduce.Words;
 import io.jccl.internal.schedule.Area;
 
@@ -72,7 +72,8 @@ final class Reducer {
             long sumsAt = window.offsetBytes(call, Area.SCRATCH, program.scratchChunks + chunk);
             int count = window.bytes(call, Area.INPUT, chunk, 1) / compiled.elementBytes;
             if (Types.isHalf(compiled.type)) {
-                Halves.convert(tiles, compiled.type, call.input, inputAt, DataType.FLOAT32, Region.ADDRESSES, sumsAt, count);
+                Halves.convert(
+                        tiles, compiled.type, call.input, inputAt, DataType.FLOAT32, Region.ADDRESSES, sumsAt, count);
             } else {
                 IntegerMeans.widen(tiles, compiled.type, call.input, inputAt, sumsAt, count);
             }
@@ -94,7 +95,11 @@ final class Reducer {
                         .divide(tiles, Window.region(call, area), sumsAt, bytes, compiled.windowDivisor);
             }
             if (compiled.widens) {
-                narrow(call, sumsAt, narrowOffsetBytes(window, call, Area.OUTPUT, chunk), bytes / compiled.elementBytes);
+                narrow(
+                        call,
+                        sumsAt,
+                        narrowOffsetBytes(window, call, Area.OUTPUT, chunk),
+                        bytes / compiled.elementBytes);
             }
         }
     }

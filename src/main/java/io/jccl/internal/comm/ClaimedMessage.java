@@ -42,14 +42,18 @@ final class ClaimedMessage implements MatchedMessage {
 
     @Override
     public byte[] recvBytes() {
-        long length = status().byteSize();
+        byte[] bytes = roomFor(status());
+        recv(Span.of(bytes));
+        return bytes;
+    }
+
+    static byte[] roomFor(Status message) {
+        long length = message.byteSize();
         if (length > LONGEST_ARRAY) {
             throw new IllegalStateException(
                     "a message of " + length + " bytes does not fit in an array; use recv with a segment");
         }
-        byte[] bytes = new byte[(int) length];
-        recv(Span.of(bytes));
-        return bytes;
+        return new byte[(int) length];
     }
 
     private <T> T once(Supplier<T> receive) {

@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.api.Codec;
 import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
-import io.jccl.api.MatchedMessage;
+import io.jccl.api.MismatchException;
 import io.jccl.api.Span;
+import io.jccl.api.Status;
 import io.jccl.api.Values;
+import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.enqueue.Arguments;
+import io.jccl.internal.enqueue.Blocking;
 import io.jccl.internal.operation.Failure;
+import io.jccl.internal.p2p.Receive;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,16 +26,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Values}. */
 final class CodedValues<T> implements Values<T> {
-    private final JcclCommunicator communicator;
+
     private final CommState state;
     private final ByteCalls bytes;
+    private final Blocking messages;
     private final Codec<T> codec;
+    private final CodecName codecName;
 
-    CodedValues(JcclCommunicator communicator, ByteCalls bytes, Codec<T> codec) {
-        this.communicator = communicator;
-        this.state = communicator.state();
-        this.bytes = bytes;
+    CodedValues(CommState unnamed, Codec<T> codec) {
         this.codec = Arguments.present(codec, "codec");
+        this.codecName = CodecName.of(codec);
+        this.state = unnamed.named(codecName.addTo(unnamed.label()));
+        this.bytes = new ByteCalls(state, state.blocking(CallOrigin.BYTES), state.blocking(CallOrigin.SEQUEL));
+        this.messages = state.blocking(CallOrigin.PLAIN);
     }
 
     @Override
@@ -90,15 +97,26 @@ final class CodedValues<T> implements Values<T> {
 
     @Override
     public void send(T value, int peer, int tag) {
-        communicator.send(Span.of(codec.encode(Arguments.present(value, "value"))), peer, tag);
+        messages.send(Span.of(CodecName.encodeMessage(codec, Arguments.present(value, "value"))), peer, tag);
     }
 
     @Override
     public @Nullable T recv(int peer, int tag) {
-        MatchedMessage message = communicator.matchProbe(peer, tag);
-        return peer == Communicator.NO_RANK
-                ? null
-                : decode(message.recvBytes(), message.status().source());
+        Receive probe = messages.probe(Receive.Purpose.CLAIM, peer, tag);
+        if (peer == Communicator.NO_RANK) {
+            return null;
+        }
+        Status status = probe.status();
+        byte codecNumber = probe.claimedCodec();
+        byte[] data = ClaimedMessage.roomFor(status);
+        messages.recvClaimed(Span.of(data), probe);
+        CodecName sentBy = CodecName.ofMessage(codecNumber, data);
+        if (sentBy.contradicts(codecName)) {
+            throw new MismatchException("rank " + status.source() + " sent the value with tag " + status.tag() + " by "
+                    + sentBy.text() + ", but rank " + state.rank() + " receives it by " + codecName.text()
+                    + ", and has dropped it; use one codec on both sides");
+        }
+        return decode(data, status.source());
     }
 
     private byte[] encode(@Nullable T value, String name) {

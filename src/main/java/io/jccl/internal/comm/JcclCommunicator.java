@@ -327,7 +327,7 @@ public final class JcclCommunicator implements Communicator {
 
     @Override
     public <T> Values<T> values(Codec<T> codec) {
-        return new CodedValues<>(this, bytes, codec);
+        return new CodedValues<>(state, codec);
     }
 
     @Override

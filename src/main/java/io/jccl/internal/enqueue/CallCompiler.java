@@ -166,12 +166,13 @@ public final class CallCompiler {
             Algorithm algorithm = choice.algorithm();
             boolean widens = widens(algorithm);
             DataType workingType = widens ? Types.wideType(type) : type;
-int elementBytes = widens ? Types.wideBytes(type) : type.byteSize();
+            int elementBytes = widens ? Types.wideBytes(type) : type.byteSize();
 
             int contributors = combines ? collective.contributors(rank, ranks(), root) : 0;
             int divisor = op.kind() == Operator.Kind.AVG ? Math.max(1, contributors) : 1;
             // Widened integers are divided as they are narrowed.
-boolean dividesInSteps = !algorithm.usesCollNet() && !(widens && !halves)
+            boolean dividesInSteps = !algorithm.usesCollNet()
+                    && !(widens && !halves)
                     && (collective == Collective.ALL_REDUCE || algorithm.sumsAtOwner(topology));
             ProtocolThresholds thresholds =
                     ProtocolThresholds.of(protocol, elementBytes * op.recordLength(), traffic());
@@ -181,8 +182,7 @@ boolean dividesInSteps = !algorithm.usesCollNet() && !(widens && !halves)
                     new CompiledCall.Key(signature, countKey, inPlace, executed == null ? 0 : executed.fingerprint()),
                     algorithm.name(),
                     program(algorithm, role, precision),
-                    new CompiledCall.Cut(
-                            choice.channels(), choice.chunkBytes() / elementBytes, planChunkCount),
+                    new CompiledCall.Cut(choice.channels(), choice.chunkBytes() / elementBytes, planChunkCount),
                     new CompiledCall.Arithmetic(
                             combines && !op.isCustom() ? Kernel.of(workingType, op.kind()) : null,
                             dividesInSteps ? divisor : 1,

@@ -1,15 +1,19 @@
 package io.jccl.internal.operation;
 
-/** What a program calls some of its operations. Ranks compare the hash, which is 0 only for {@link #NONE}. */
-public record Label(String text, long hash) {
-    public static final Label NONE = new Label("", 0);
+/**
+ * What a program calls some of its operations. Ranks compare the hash, which is 0 only for {@link #NONE}.
+ *
+ * @param codec the number of the ready codec that encoded the payload, or 0. A message carries it in its envelope
+ */
+public record Label(String text, long hash, byte codec) {
+    public static final Label NONE = new Label("", 0, (byte) 0);
 
     public static Label of(String text) {
         long hash = 0xCBF29CE484222325L;
         for (int i = 0; i < text.length(); i++) {
             hash = (hash ^ text.charAt(i)) * 0x100000001B3L;
         }
-        return text.isEmpty() ? NONE : new Label(text, hash | 1);
+        return text.isEmpty() ? NONE : new Label(text, hash | 1, (byte) 0);
     }
 
     /** What follows an operation's description. */

@@ -154,6 +154,7 @@ final class Dispatcher {
                 Envelope.type(header),
                 Envelope.bytes(header),
                 Envelope.id(header));
+        message.codec = Envelope.codec(header);
         if (kind == Envelope.EAGER) {
             message.keepPayload(Region.ADDRESSES, payload);
         } else if (kind == Envelope.SENT_AHEAD) {

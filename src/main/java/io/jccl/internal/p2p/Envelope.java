@@ -25,14 +25,21 @@ enum Envelope {
 
     Header write(Header header, int source, Message message, long id) {
         return header.set(
-                (long) source << Integer.SIZE | (long) message.type.ordinal() << Byte.SIZE | ordinal(),
+                (long) source << Integer.SIZE
+                        | (long) message.label.codec() << Short.SIZE
+                        | (long) message.type.ordinal() << Byte.SIZE
+                        | ordinal(),
                 Integer.toUnsignedLong(message.tag),
                 message.bytes,
                 id);
     }
 
     static DataType type(Header header) {
-        return TYPES[(int) header.stamp() >>> Byte.SIZE];
+        return TYPES[(byte) (header.stamp() >>> Byte.SIZE)];
+    }
+
+    static byte codec(Header header) {
+        return (byte) (header.stamp() >>> Short.SIZE);
     }
 
     static Envelope kind(Header header) {

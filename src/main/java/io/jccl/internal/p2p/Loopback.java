@@ -16,6 +16,7 @@ final class Loopback {
                 send.type,
                 send.bytes,
                 0);
+        message.codec = send.label.codec();
         if (send.isEager()) {
             message.keepPayload(send.region, 0);
             send.end(null);

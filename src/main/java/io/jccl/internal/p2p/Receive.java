@@ -60,6 +60,11 @@ public final class Receive extends Message {
         tag = wantedTag;
     }
 
+    /** The number of the codec of the message that this probe has claimed, or 0. */
+    public byte claimedCodec() {
+        return claimed == null ? 0 : claimed.codec;
+    }
+
     public Status status() {
         return status;
     }

@@ -16,6 +16,7 @@ final class UnexpectedMessage extends IntrusiveList.Item<UnexpectedMessage> {
     long id;
     Envelope kind = Envelope.EAGER;
     DataType type = DataType.INT8;
+    byte codec;
     SentAhead.@Nullable Arrival ahead;
 
     /** Set if this rank is the sender, and waits for the receive. */

@@ -1,7 +1,5 @@
 package io.jccl.internal.reduce;
 
-
-
 /** What each built-in operation does to two elements. The JIT folds the tests wherever the operation is a constant. */
 @SuppressWarnings("IfChainToSwitch") // It would not fold a switch on an enum.
 final class Elements {
@@ -56,5 +54,4 @@ final class Elements {
         }
         return kind == Operator.Kind.XOR ? a ^ b : a + b;
     }
-
 }

@@ -28,7 +28,6 @@ final class FloatingLoop implements Loop {
         }
     }
 
-
     private static void combineFloats(float[] results, int index, long rightAddress, int count, float divisor) {
         FloatBuffer right = (FloatBuffer) MEMORY.at(rightAddress);
         int rightIndex = RawBuffers.indexOf(rightAddress, Float.BYTES);

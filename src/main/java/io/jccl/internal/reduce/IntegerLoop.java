@@ -29,7 +29,10 @@ final class IntegerLoop implements Loop {
     public void combine(Object results, int index, long rightAddress, int count, int divisor) {
         Buffer right = MEMORY.at(rightAddress);
         int rightIndex = RawBuffers.indexOf(rightAddress, BYTES);
-if (KIND == Operator.Kind.AVG && divisor > 1) { average(results, index, right, rightIndex, count); return; }
+        if (KIND == Operator.Kind.AVG && divisor > 1) {
+            average(results, index, right, rightIndex, count);
+            return;
+        }
         for (int i = 0; i < (count & COUNT_MASK); i++) {
             if (UNIT != TYPE) {
                 int[] ints = (int[]) results;
@@ -53,7 +56,6 @@ if (KIND == Operator.Kind.AVG && divisor > 1) { average(results, index, right, r
                         Elements.ofInts(KIND, UNSIGNED, bytes[index + i], ((ByteBuffer) right).get(rightIndex + i));
             }
         }
-        
     }
 
     /** Only two ranks' elements get here. Those of more ranks are widened and summed; see {@link IntegerMeans}. */

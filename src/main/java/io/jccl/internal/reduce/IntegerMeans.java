@@ -12,7 +12,6 @@ public final class IntegerMeans {
 
     private IntegerMeans() {}
 
-
     /** Writes {@code count} elements, in the form in which they are summed, to native memory. */
     public static void widen(Tiles tiles, DataType type, Region source, long sourceAt, long sumsAddress, int count) {
         Tiles.Tile elements = tiles.left(type);

@@ -20,5 +20,4 @@ interface Loop {
 
     /** Makes {@code results}, from {@code index} on, {@code (results ∘ right) / divisor}. The address is aligned. Integers divide only by 1 or 2. */
     void combine(Object results, int index, long rightAddress, int count, int divisor);
-
 }

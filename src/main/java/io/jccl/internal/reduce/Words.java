@@ -39,6 +39,8 @@ public final class Words {
             return Halves.toHalf(type, Float.isNaN(result) ? Float.NaN : result);
         }
         boolean unsigned = Types.isUnsigned(type);
-        return divisor == 1 ? Elements.ofLongs(kind, unsigned, left, right) : IntegerMeans.ofTwo(unsigned, Byte.SIZE * type.byteSize(), left, right);
+        return divisor == 1
+                ? Elements.ofLongs(kind, unsigned, left, right)
+                : IntegerMeans.ofTwo(unsigned, Byte.SIZE * type.byteSize(), left, right);
     }
 }

@@ -18,7 +18,7 @@ import io.jccl.internal.schedule.Order;
  * @param paired whether only pairs of ranks know their counts, so that no size is common to all
  * @param mayPad whether an algorithm may work on the padding between blocks of different lengths
  * @param halves whether it sums halves. An algorithm that sends partial sums then moves twice the bytes, as floats
-  * @param wideUnitBytes the size of an element where it is widened to be summed, as halves and averaged integers may be; else 0
+ * @param wideUnitBytes the size of an element where it is widened to be summed, as halves and averaged integers may be; else 0
  * @param suitsCollNet whether every MPI computes this type and op as jccl does
  */
 public record CallShape(
@@ -28,7 +28,8 @@ public record CallShape(
         Order order,
         boolean paired,
         boolean mayPad,
-        boolean halves, int wideUnitBytes,
+        boolean halves,
+        int wideUnitBytes,
         boolean suitsCollNet) {
 
     /** A plain call on floats. */
@@ -42,8 +43,9 @@ public record CallShape(
         DataType type = Signature.type(signature);
         boolean inexact = collective.reduces() && ranks > 1 && !op.isExact(type);
         boolean paired = Signature.isPaired(signature);
-boolean halves = inexact && Types.isHalf(type) && !op.isCustom() && Signature.origin(signature) != CallOrigin.EXECUTE;
-boolean averagesIntegers = ranks > 1 && op.kind() == Operator.Kind.AVG && !Types.isFloating(type);
+        boolean halves =
+                inexact && Types.isHalf(type) && !op.isCustom() && Signature.origin(signature) != CallOrigin.EXECUTE;
+        boolean averagesIntegers = ranks > 1 && op.kind() == Operator.Kind.AVG && !Types.isFloating(type);
         return new CallShape(
                 collective,
                 count * type.byteSize(),
@@ -52,7 +54,8 @@ boolean averagesIntegers = ranks > 1 && op.kind() == Operator.Kind.AVG && !Types
                 paired,
                 // Padding would reach a user's combiner as records, and needs a length that every rank knows.
                 !paired && !(Signature.varies(signature) && op.isCustom()),
-                halves, halves || averagesIntegers ? Types.wideBytes(type) : 0,
+                halves,
+                halves || averagesIntegers ? Types.wideBytes(type) : 0,
                 suitsCollNet(type, op) && !(inexact && reproducible));
     }
 
@@ -86,7 +89,16 @@ boolean averagesIntegers = ranks > 1 && op.kind() == Operator.Kind.AVG && !Types
     /** The call as that algorithm moves it. */
     CallShape under(Algorithm algorithm, Topology topology) {
         return isWidenedBy(algorithm, topology)
-                ? new CallShape(collective, bytes * (wideUnitBytes / unitBytes), wideUnitBytes, order, paired, mayPad, halves, wideUnitBytes, false)
+                ? new CallShape(
+                        collective,
+                        bytes * (wideUnitBytes / unitBytes),
+                        wideUnitBytes,
+                        order,
+                        paired,
+                        mayPad,
+                        halves,
+                        wideUnitBytes,
+                        false)
                 : this;
     }
 }
