@@ -60,12 +60,11 @@ abstract class Call {
 
     /** mpi.jar copies arrays, so what is sent may overlap what is received into in any way. Then this copies it too. */
     final Span input(@Nullable Object buffer, int count, @Nullable Datatype type, @Nullable Object received) {
-        return apart(
-                Datatype.usable(type).views.of(requireNonNull(type).map, readable(buffer), count), buffer, received);
+        return apart(Datatype.usable(type).views.of(requireNonNull(type).map, buffer, count), buffer, received);
     }
 
     final Span output(@Nullable Object buffer, int count, @Nullable Datatype type) {
-        return Datatype.usable(type).views.of(requireNonNull(type).map, writable(buffer), count);
+        return Datatype.usable(type).views.of(requireNonNull(type).map, buffer, count);
     }
 
     /** The blocks are counted in elements of {@code unit}, if that is another way to read the same bytes. */
@@ -76,7 +75,7 @@ abstract class Call {
             @Nullable Datatype type,
             DataType unit,
             @Nullable Object received) {
-        Placed placed = place(readable(buffer), counts, displs, Datatype.usable(type).map, unit);
+        Placed placed = place(buffer, counts, displs, Datatype.usable(type).map, unit);
         return new Placed(apart(placed.span, buffer, received), placed.blocks);
     }
 
@@ -86,7 +85,7 @@ abstract class Call {
             int @Nullable [] displs,
             @Nullable Datatype type,
             DataType unit) {
-        return place(writable(buffer), counts, displs, Datatype.usable(type).map, unit);
+        return place(buffer, counts, displs, Datatype.usable(type).map, unit);
     }
 
     /** A block of this count for each of so many. */
@@ -120,33 +119,6 @@ abstract class Call {
     }
 
     // A boolean[] has no segment, so a byte[] stands in for it.
-
-    static byte[] bytesOf(boolean[] flags) {
-        byte[] bytes = new byte[flags.length];
-        for (int i = 0; i < flags.length; i++) {
-            bytes[i] = (byte) (flags[i] ? 1 : 0);
-        }
-        return bytes;
-    }
-
-    static void copy(byte[] bytes, boolean[] flags) {
-        for (int i = 0; i < flags.length; i++) {
-            flags[i] = bytes[i] != 0;
-        }
-    }
-
-    static @Nullable Object readable(@Nullable Object buffer) {
-        return buffer instanceof boolean[] flags ? bytesOf(flags) : buffer;
-    }
-
-    final @Nullable Object writable(@Nullable Object buffer) {
-        if (buffer instanceof boolean[] flags) {
-            byte[] bytes = bytesOf(flags);
-            afterwards(() -> copy(bytes, flags));
-            return bytes;
-        }
-        return buffer;
-    }
 
     @SuppressWarnings("ReferenceEquality")
     final Span apart(Span sent, @Nullable Object buffer, @Nullable Object received) {

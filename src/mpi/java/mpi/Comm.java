@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A communicator. Each method is the MPI function of the like name.
  *
- * <p>A buffer is an array of a primitive type or a {@link Buffer}, whose position, limit and byte order make no difference.
+ * <p>A buffer is an array of a primitive type or a {@link Buffer}, whose position and limit make no difference. A typed buffer may
+ * have either byte order; a {@code ByteBuffer} is so many bytes, and must be in native order to be reduced as a wider type.
  * A method whose name starts with {@code i} starts the call and returns its request.
  */
 public class Comm implements Freeable, Cloneable {

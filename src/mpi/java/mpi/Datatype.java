@@ -6,7 +6,6 @@ import java.nio.Buffer;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,7 +118,6 @@ public final class Datatype implements Freeable, Cloneable {
         Errors.run(() -> Fault.unless(
                 !isNull() && !predefined, MPI.ERR_TYPE, "the datatype is null, predefined or has been freed"));
         handle = NULL;
-        views.clear();
     }
 
     public boolean isNull() {
@@ -146,7 +144,9 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** The stride counts extents of the old type. */
     public static Datatype createVector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
-        return derive(oldType, old -> old.times(blockLength).repeated(Fault.count(count), stride * old.extent()));
+        return derive(
+                oldType,
+                old -> old.times(blockLength).repeated(Fault.count(count), Math.multiplyExact(stride, old.extent())));
     }
 
     /** The stride is in bytes. */
@@ -241,13 +241,11 @@ public final class Datatype implements Freeable, Cloneable {
     private static TypeMap blocks(
             int[] lengths, int[] displacements, long unitBytes, IntFunction<TypeMap> typeOfBlock) {
         Fault.atLeast(displacements, Fault.atLeast(lengths, 0, "blockLengths").length, "displacements");
-        return TypeMap.sequence(
-                IntStream.range(0, lengths.length)
-                        .mapToObj(i -> typeOfBlock.apply(i).times(lengths[i]))
-                        .toList(),
-                IntStream.range(0, lengths.length)
-                        .mapToObj(i -> displacements[i] * unitBytes)
-                        .toList());
+        TypeMap.Builder blocks = new TypeMap.Builder(lengths.length);
+        for (int i = 0; i < lengths.length; i++) {
+            blocks.add(Math.multiplyExact(displacements[i], unitBytes), typeOfBlock.apply(i), lengths[i]);
+        }
+        return blocks.build();
     }
 
     private static TypeMap mapOfBasic(int type) {
@@ -270,6 +268,9 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     private static TypeMap withIndex(TypeMap value) {
-        return TypeMap.sequence(List.of(value, TypeMap.INT), List.of(0L, Math.max(value.bytes, Integer.BYTES)));
+        return new TypeMap.Builder(2)
+                .add(0, value, 1)
+                .add(Math.max(value.bytes, Integer.BYTES), TypeMap.INT, 1)
+                .build();
     }
 }

@@ -4,6 +4,14 @@ import io.jccl.api.DataType;
 import io.jccl.api.Span;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,32 +20,66 @@ import org.jspecify.annotations.Nullable;
  * @param origin where among them the buffer starts
  */
 record Memory(Span bytes, long origin) {
-    /** A heap buffer reaches the whole of its array, as in mpi.jar. */
-    static Memory of(@Nullable Object buffer) {
-        if (buffer instanceof Buffer nio && nio.hasArray()) {
+    /**
+     * A heap buffer reaches the whole of its array, as in mpi.jar. If a datatype {@code reachesBack}, a direct buffer's slice is
+     * given what lies before it. The elements of a typed buffer are seen in native byte order, whatever its own.
+     */
+    static Memory of(@Nullable Object buffer, boolean reachesBack) {
+        if (!(buffer instanceof Buffer nio)) {
+            return new Memory(spanOf(buffer).as(DataType.UINT8), 0);
+        } else if (nio.hasArray()) {
             Span array = spanOf(nio.array());
             return new Memory(
                     array.as(DataType.UINT8),
                     (long) nio.arrayOffset() * array.type().byteSize());
-        } else if (buffer instanceof Buffer nio) {
-            return new Memory(Span.of(MemorySegment.ofBuffer(nio.duplicate().clear()), DataType.UINT8), 0);
         }
-        return new Memory(spanOf(buffer).as(DataType.UINT8), 0);
+        MemorySegment own = MemorySegment.ofBuffer(nio.duplicate().clear());
+        MemorySegment around = reachesBack && own.isNative() ? DirectBuffers.around(own.address()) : null;
+        Span bytes = Span.of(around == null ? own : around, DataType.UINT8);
+        long origin = around == null ? 0 : own.address() - around.address();
+        DataType swapped = swappedType(nio);
+        if (swapped == null) {
+            return new Memory(bytes, origin);
+        }
+        long skipped = origin % swapped.byteSize();
+        Span elements = bytes.slice(skipped, (bytes.count() - skipped) & -swapped.byteSize())
+                .as(swapped);
+        return new Memory(elements.byteSwapped().as(DataType.UINT8), origin - skipped);
     }
 
-    /** Of all that it keeps alive, as far as can be told. */
-    static long capacityBytes(Object buffer) {
-        return of(buffer).bytes.count();
+    /** Nothing says whether the bytes of such a buffer were put in its own order, or copied from an array in the native one. */
+    static void checkReducible(@Nullable Object buffer, int count, TypeMap map) {
+        if (count > 0
+                && map.alignment > 1
+                && buffer instanceof ByteBuffer bytes
+                && bytes.order() != ByteOrder.nativeOrder()) {
+            throw new Fault(
+                    MPI.ERR_BUFFER,
+                    "a reduction of elements wider than a byte got a ByteBuffer that is not in native byte order; make it "
+                            + "with MPI.newByteBuffer, call order(ByteOrder.nativeOrder()) before filling it, or pass a "
+                            + "typed view such as asDoubleBuffer()");
+        }
     }
 
-    /** With what lies before it, for a datatype that reaches back. A direct buffer's slice does not know of that itself. */
-    Memory widened() {
-        MemorySegment whole = bytes.segment().isNative()
-                ? DirectBuffers.around(bytes.segment().address())
-                : null;
-        return whole == null
-                ? this
-                : new Memory(Span.of(whole, DataType.UINT8), bytes.segment().address() - whole.address());
+    /** A type as wide as the buffer's elements, if they are not in native byte order. */
+    @SuppressWarnings("IfChainToSwitch") // A switch on types is slow to link in a cold JVM.
+    private static @Nullable DataType swappedType(Buffer buffer) {
+        if (buffer instanceof DoubleBuffer doubles) {
+            return unlessNative(doubles.order(), DataType.INT64);
+        } else if (buffer instanceof LongBuffer longs) {
+            return unlessNative(longs.order(), DataType.INT64);
+        } else if (buffer instanceof FloatBuffer floats) {
+            return unlessNative(floats.order(), DataType.INT32);
+        } else if (buffer instanceof IntBuffer ints) {
+            return unlessNative(ints.order(), DataType.INT32);
+        } else if (buffer instanceof ShortBuffer shorts) {
+            return unlessNative(shorts.order(), DataType.INT16);
+        }
+        return buffer instanceof CharBuffer chars ? unlessNative(chars.order(), DataType.INT16) : null;
+    }
+
+    private static @Nullable DataType unlessNative(ByteOrder order, DataType type) {
+        return order == ByteOrder.nativeOrder() ? null : type;
     }
 
     @SuppressWarnings("IfChainToSwitch") // A switch on types is slow to link in a cold JVM.
@@ -56,6 +98,8 @@ record Memory(Span bytes, long origin) {
             return Span.of(chars);
         } else if (array instanceof short[] shorts) {
             return Span.of(shorts);
+        } else if (array instanceof boolean[] flags) {
+            return Span.of(flags);
         }
         throw new Fault(
                 MPI.ERR_BUFFER,

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 record Neighbours(Call call, Topology topology) {
     void allGather(Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype) {
         Span sent = call.input(sendbuf, sendcount, sendtype, recvbuf);
-        exchange(_ -> sent, even(call.writable(recvbuf), recvcount, recvtype));
+        exchange(_ -> sent, even(recvbuf, recvcount, recvtype));
     }
 
     void allGatherv(
@@ -25,14 +25,12 @@ record Neighbours(Call call, Topology topology) {
             int[] displs,
             Datatype recvtype) {
         Span sent = call.input(sendbuf, sendcount, sendtype, recvbuf);
-        exchange(_ -> sent, placed(call.writable(recvbuf), counts, displs, recvtype));
+        exchange(_ -> sent, placed(recvbuf, counts, displs, recvtype));
     }
 
     void allToAll(Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype) {
-        IntFunction<Span> sent = even(Call.readable(sendbuf), sendcount, sendtype);
-        exchange(
-                block -> call.apart(sent.apply(block), sendbuf, recvbuf),
-                even(call.writable(recvbuf), recvcount, recvtype));
+        IntFunction<Span> sent = even(sendbuf, sendcount, sendtype);
+        exchange(block -> call.apart(sent.apply(block), sendbuf, recvbuf), even(recvbuf, recvcount, recvtype));
     }
 
     void allToAllv(
@@ -44,10 +42,10 @@ record Neighbours(Call call, Topology topology) {
             int[] recvcounts,
             int[] rdispls,
             Datatype recvtype) {
-        IntFunction<Span> sent = placed(Call.readable(sendbuf), sendcounts, sdispls, sendtype);
+        IntFunction<Span> sent = placed(sendbuf, sendcounts, sdispls, sendtype);
         exchange(
                 block -> call.apart(sent.apply(block), sendbuf, recvbuf),
-                placed(call.writable(recvbuf), recvcounts, rdispls, recvtype));
+                placed(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     private static IntFunction<Span> even(@Nullable Object buffer, int count, Datatype type) {

@@ -1,7 +1,5 @@
 package mpi;
 
-import static java.util.Objects.requireNonNull;
-
 import io.jccl.api.DataType;
 import io.jccl.api.Span;
 import org.jspecify.annotations.Nullable;
@@ -11,18 +9,14 @@ final class Packing {
     private Packing() {}
 
     static int pack(Object buffer, int count, Datatype type, byte[] packed, int position) {
-        Span data = bytesOf(Call.readable(buffer), count, type);
+        Span data = bytesOf(buffer, count, type);
         data.copyTo(room(packed, position, data.count()));
         return position + (int) data.count();
     }
 
     static int unpack(byte[] packed, int position, Object buffer, int count, Datatype type) {
-        Object target = requireNonNull(Call.readable(Fault.present(buffer, MPI.ERR_BUFFER, "the buffer")));
-        Span data = bytesOf(target, count, type);
+        Span data = bytesOf(Fault.present(buffer, MPI.ERR_BUFFER, "the buffer"), count, type);
         room(packed, position, data.count()).copyTo(data);
-        if (buffer instanceof boolean[] flags) {
-            Call.copy((byte[]) target, flags);
-        }
         return position + (int) data.count();
     }
 

@@ -6,16 +6,6 @@ import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import java.lang.foreign.Arena;
 import java.math.BigInteger;
-import java.nio.Buffer;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.CharBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.nio.ShortBuffer;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The collectives that reduce, as jccl's. One buffer given twice means in place. */
@@ -24,25 +14,23 @@ record Reducing(Call call, Op op, Datatype type) {
     /** MPI hands a short message to a user's op whole, and programs count on that. So such a message is one record. */
     private static final long MAX_WHOLE_BYTES = 64 << 10;
 
-    private static final AtomicBoolean WARNED_OF_ORDER = new AtomicBoolean();
-
     void allReduce(Object sendbuf, Object recvbuf, int count) {
-        Span recv = call.output(recvbuf, count, type);
+        Span recv = output(recvbuf, count);
         call.track(operations().allReduce(input(sendbuf, count, recvbuf, recv), recv, reduceOp(count)));
     }
 
     void reduce(Object sendbuf, Object recvbuf, int count, int root) {
-        Span recv = call.comm.isRoot(root) ? call.output(recvbuf, count, type) : null;
+        Span recv = call.comm.isRoot(root) ? output(recvbuf, count) : null;
         call.track(operations().reduce(input(sendbuf, count, recvbuf, recv), recv, reduceOp(count), root));
     }
 
     void scan(Object sendbuf, Object recvbuf, int count) {
-        Span recv = call.output(recvbuf, count, type);
+        Span recv = output(recvbuf, count);
         call.track(operations().scan(input(sendbuf, count, recvbuf, recv), recv, reduceOp(count)));
     }
 
     void exScan(Object sendbuf, @Nullable Object recvbuf, int count) {
-        Span recv = recvbuf == null && call.comm.rank == 0 ? null : call.output(recvbuf, count, type);
+        Span recv = recvbuf == null && call.comm.rank == 0 ? null : output(recvbuf, count);
         Span send = input(sendbuf, count, recvbuf, recv);
         call.track(operations().exclusiveScan(send, recv == null ? Call.scratchLike(send) : recv, reduceOp(count)));
     }
@@ -72,7 +60,7 @@ record Reducing(Call call, Op op, Datatype type) {
     }
 
     void locally(Object inBuf, Object inOutBuf, int count) {
-        Span result = call.output(inOutBuf, count, type);
+        Span result = output(inOutBuf, count);
         try (Arena arena = Arena.ofConfined()) {
             long bytes = count * type.map.bytes;
             Span left = Span.of(arena.allocate(bytes, Long.BYTES), result.type());
@@ -99,15 +87,18 @@ record Reducing(Call call, Op op, Datatype type) {
     }
 
     private Span input(Object sendbuf, int count, @Nullable Object recvbuf, @Nullable Span recv) {
-        if (sendbuf instanceof Buffer buffer && op.uf == null && type.map.bytes > 1) {
-            checkOrder(buffer);
-        }
+        Memory.checkReducible(sendbuf, count, type.map);
         return sendbuf == recvbuf && recv != null ? recv : call.input(sendbuf, count, type, null);
+    }
+
+    private Span output(@Nullable Object recvbuf, int count) {
+        Memory.checkReducible(recvbuf, count, type.map);
+        return call.output(recvbuf, count, type);
     }
 
     /** jccl's own way to work in place puts the result elsewhere, and uses up the input. */
     private Span apartFrom(Span send, Object sendbuf, Object recvbuf, int count) {
-        Span recv = call.output(recvbuf, count, type);
+        Span recv = output(recvbuf, count);
         if (sendbuf != recvbuf
                 && send.isContiguous()
                 && recv.isContiguous()
@@ -117,30 +108,5 @@ record Reducing(Call call, Op op, Datatype type) {
         Span result = Call.scratchLike(recv);
         call.afterwards(() -> result.copyTo(recv));
         return result;
-    }
-
-    // A switch on types would be linked at run time, which a cold JVM pays for.
-    @SuppressWarnings("IfChainToSwitch")
-    private static ByteOrder orderOf(Buffer buffer) {
-        if (buffer instanceof ByteBuffer bytes) {
-            return bytes.order();
-        } else if (buffer instanceof DoubleBuffer doubles) {
-            return doubles.order();
-        } else if (buffer instanceof FloatBuffer floats) {
-            return floats.order();
-        } else if (buffer instanceof IntBuffer ints) {
-            return ints.order();
-        } else if (buffer instanceof LongBuffer longs) {
-            return longs.order();
-        }
-        return buffer instanceof ShortBuffer shorts ? shorts.order() : ((CharBuffer) buffer).order();
-    }
-
-    private static void checkOrder(Buffer buffer) {
-        if (orderOf(buffer) != ByteOrder.nativeOrder() && !WARNED_OF_ORDER.getAndSet(true)) {
-            System.err.println(
-                    "jccl: warning: a reduction got a buffer that is not in native byte order, and reads its bytes as if it were; "
-                            + "make it with MPI.newByteBuffer, or call order(ByteOrder.nativeOrder()) before filling it");
-        }
     }
 }

@@ -36,7 +36,7 @@ public final class Status {
     }
 
     public Count getElementsX(Datatype type) throws MPIException {
-        long count = Errors.get(() -> Datatype.mapOf(type).elementsIn(data[BYTES]));
+        long count = Errors.get(() -> Datatype.mapOf(type).signature.elementsIn(data[BYTES]));
         return new Count(count < 0 ? MPI.UNDEFINED : count);
     }
 
@@ -45,7 +45,7 @@ public final class Status {
     }
 
     public void setElementsX(Datatype type, Count count) throws MPIException {
-        data[BYTES] = Errors.get(() -> Datatype.mapOf(type).bytesOf(count.getCount()));
+        data[BYTES] = Errors.get(() -> Datatype.mapOf(type).signature.bytesOf(count.getCount()));
     }
 
     public void setCancelled(boolean flag) throws MPIException {

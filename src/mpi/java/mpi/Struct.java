@@ -143,7 +143,11 @@ public abstract class Struct {
 
     private synchronized Datatype committed() {
         if (type == null) {
-            type = new Datatype(TypeMap.sequence(fields, offsets), Datatype.BYTE, true);
+            TypeMap.Builder all = new TypeMap.Builder(fields.size());
+            for (int i = 0; i < fields.size(); i++) {
+                all.add(offsets.get(i), fields.get(i), 1);
+            }
+            type = new Datatype(all.build(), Datatype.BYTE, true);
         }
         return type;
     }

@@ -1,32 +1,31 @@
 package mpi;
 
+import io.jccl.api.ByteLayout;
 import io.jccl.api.DataType;
-import io.jccl.api.Span;
-import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Set;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Where a datatype's elements lie: one primitive, some other map repeated at even distances, or several at any. All is in bytes. */
+/** What MPI knows of a datatype: where its elements lie, what they are, and its bounds. All is in bytes. */
 final class TypeMap {
-    static final TypeMap BYTE = new TypeMap(DataType.UINT8);
-    static final TypeMap CHAR = new TypeMap(DataType.UINT16);
-    static final TypeMap SHORT = new TypeMap(DataType.INT16);
-    static final TypeMap INT = new TypeMap(DataType.INT32);
-    static final TypeMap LONG = new TypeMap(DataType.INT64);
-    static final TypeMap FLOAT = new TypeMap(DataType.FLOAT32);
-    static final TypeMap DOUBLE = new TypeMap(DataType.FLOAT64);
-    static final TypeMap FLOAT_COMPLEX = new TypeMap(DataType.FLOAT32, 2);
-    static final TypeMap DOUBLE_COMPLEX = new TypeMap(DataType.FLOAT64, 2);
-    static final TypeMap EMPTY = sequence(List.of(), List.of());
+    static final TypeMap BYTE = primitive(DataType.UINT8, 1);
+    static final TypeMap CHAR = primitive(DataType.UINT16, 1);
+    static final TypeMap SHORT = primitive(DataType.INT16, 1);
+    static final TypeMap INT = primitive(DataType.INT32, 1);
+    static final TypeMap LONG = primitive(DataType.INT64, 1);
+    static final TypeMap FLOAT = primitive(DataType.FLOAT32, 1);
+    static final TypeMap DOUBLE = primitive(DataType.FLOAT64, 1);
+    static final TypeMap FLOAT_COMPLEX = primitive(DataType.FLOAT32, 2);
+    static final TypeMap DOUBLE_COMPLEX = primitive(DataType.FLOAT64, 2);
+    static final TypeMap EMPTY = new Builder(0).build();
+
+    private record Multiple(int count, TypeMap map) {}
 
     /** What jccl takes its data for: the one primitive that all its elements are, or else bytes. */
     final DataType type;
 
+    final ByteLayout layout;
+    final TypeSignature signature;
     final long bytes;
-    final long elements;
 
     /** MPI's bounds, which set the distance from one to the next, and those of its data. */
     final long lower;
@@ -35,105 +34,68 @@ final class TypeMap {
     final long trueLower;
     final long trueUpper;
 
+    /** The size of its widest primitive. */
+    final int alignment;
+
     /** Whether its elements lie in order, with no gap. */
-    final boolean dense;
+    private final boolean dense;
 
     /** Whether the bounds were given by resizing. Such bounds decide those of any map made from it. */
     private final boolean resized;
 
-    private final int alignment;
+    /** The last that was asked for, whose layout remembers that it has been checked for overlap. A race makes it twice. */
+    private @Nullable Multiple lastMultiple;
 
-    /** The whole of them is repeated so often, at this distance. */
-    private final List<TypeMap> parts;
-
-    private final List<Long> offsets;
-    private final long repeats;
-    private final long stride;
-
-    private TypeMap(DataType primitive) {
-        this(primitive, 1);
+    private TypeMap(Builder parts, ByteLayout layout, TypeSignature signature) {
+        this.layout = layout;
+        this.signature = signature;
+        type = parts.type;
+        bytes = parts.bytes;
+        alignment = parts.alignment;
+        dense = parts.dense;
+        resized = parts.resized;
+        trueLower = parts.trueLower;
+        trueUpper = parts.trueUpper;
+        lower = parts.lower;
+        upper = resized ? parts.upper : lower + Math.ceilDiv(parts.upper - lower, alignment) * alignment;
     }
 
     /** A complex number is one element of two primitives. */
-    private TypeMap(DataType primitive, int count) {
-        type = primitive;
-        bytes = (long) count * primitive.byteSize();
-        elements = 1;
-        lower = 0;
-        trueLower = 0;
-        upper = bytes;
-        trueUpper = bytes;
-        dense = true;
-        resized = false;
-        alignment = primitive.byteSize();
-        parts = List.of();
-        offsets = List.of();
-        repeats = 1;
-        stride = 0;
-    }
-
-    /** {@code bounds} is the lower and the upper, if it is resized. */
-    private TypeMap(List<TypeMap> parts, List<Long> offsets, long repeats, long stride, long @Nullable [] bounds) {
-        this.parts = parts;
-        this.offsets = offsets;
-        this.repeats = repeats;
-        this.stride = stride;
-        boolean anyResized = parts.stream().anyMatch(part -> part.resized);
-        LongSummaryStatistics marks = new LongSummaryStatistics();
-        LongSummaryStatistics data = new LongSummaryStatistics();
-        Set<DataType> types = EnumSet.noneOf(DataType.class);
-        long onceBytes = 0;
-        long onceElements = 0;
-        int widest = 1;
-        boolean inOrder = true;
-        for (int i = 0; i < parts.size(); i++) {
-            TypeMap part = parts.get(i);
-            long at = offsets.get(i);
-            if (anyResized ? part.resized : part.bytes > 0) {
-                marks.accept(at + part.lower);
-                marks.accept(at + part.upper);
-            }
-            if (part.bytes > 0) {
-                inOrder &= part.dense && (onceBytes == 0 || at + part.trueLower == data.getMax());
-                data.accept(at + part.trueLower);
-                data.accept(at + part.trueUpper);
-                types.add(part.type);
-                onceBytes += part.bytes;
-                onceElements += part.elements;
-                widest = Math.max(widest, part.alignment);
-            }
-        }
-        long back = Math.min(0, Math.multiplyExact(repeats - 1, stride));
-        long ahead = Math.max(0, (repeats - 1) * stride);
-        type = types.size() == 1 ? types.iterator().next() : DataType.UINT8;
-        bytes = Math.multiplyExact(onceBytes, repeats);
-        elements = onceElements * repeats;
-        alignment = widest;
-        dense = bytes == 0 || (inOrder && (repeats == 1 || stride == onceBytes));
-        resized = anyResized || bounds != null;
-        trueLower = bytes == 0 ? 0 : data.getMin() + back;
-        trueUpper = bytes == 0 ? 0 : data.getMax() + ahead;
-        lower = bounds != null ? bounds[0] : marks.getCount() == 0 ? 0 : marks.getMin() + back;
-        long end = bounds != null ? bounds[1] : marks.getCount() == 0 ? 0 : marks.getMax() + ahead;
-        upper = resized ? end : lower + Math.ceilDiv(end - lower, alignment) * alignment;
-    }
-
-    static TypeMap sequence(List<TypeMap> parts, List<Long> offsets) {
-        return new TypeMap(List.copyOf(parts), List.copyOf(offsets), 1, 0, null);
+    private static TypeMap primitive(DataType type, int count) {
+        Builder one = new Builder(0);
+        one.type = type;
+        one.alignment = type.byteSize();
+        one.bytes = (long) count * type.byteSize();
+        one.upper = one.bytes;
+        one.trueUpper = one.bytes;
+        return new TypeMap(one, ByteLayout.run(one.bytes), TypeSignature.element(one.bytes));
     }
 
     TypeMap repeated(long count, long strideBytes) {
-        return count == 0
-                ? EMPTY
-                : count == 1 ? this : new TypeMap(List.of(this), List.of(0L), count, strideBytes, null);
+        if (count <= 1) {
+            return count == 0 ? EMPTY : this;
+        }
+        Builder all = new Builder(0);
+        all.measure(0, this, count, strideBytes);
+        return new TypeMap(all, layout.repeated(count, strideBytes), signature);
     }
 
     TypeMap times(int count) {
-        return repeated(Fault.count(count), extent());
+        Multiple last = lastMultiple;
+        if (last == null || last.count != count) {
+            last = new Multiple(count, repeated(Fault.count(count), extent()));
+            lastMultiple = last;
+        }
+        return last.map;
     }
 
     TypeMap resized(long lowerBound, long extent) {
-        return new TypeMap(List.of(this), List.of(0L), 1, 0, new long[] {lowerBound, lowerBound + extent});
+        Builder same = new Builder(0);
+        same.measure(0, this, 1, 0);
+        same.resized = true;
+        same.lower = lowerBound;
+        same.upper = lowerBound + extent;
+        return new TypeMap(same, layout, signature);
     }
 
     long extent() {
@@ -145,55 +107,86 @@ final class TypeMap {
         return dense && trueLower == 0 && extent() == bytes;
     }
 
-    /** Its elements among {@code memory}'s bytes, if its origin is at this one. */
-    Span view(Span memory, long origin) {
-        if (dense) {
-            return memory.slice(bytes == 0 ? 0 : origin + trueLower, bytes);
+    /** Makes the map of blocks at any offsets. It keeps no object for a block, as an indexed type may have millions. */
+    static final class Builder {
+        private static final int KEPT_LENGTHS = 16;
+
+        private final long[] offsets;
+        private final ByteLayout[] layouts;
+        private final TypeSignature.Builder signature = new TypeSignature.Builder();
+        private int blocks;
+
+        /** The layouts of short blocks of the last map, by their lengths. */
+        private final @Nullable ByteLayout[] byLength = new ByteLayout[KEPT_LENGTHS];
+
+        private @Nullable TypeMap last;
+        private DataType type = DataType.UINT8;
+        private long bytes;
+        private long lower;
+        private long upper;
+        private long trueLower;
+        private long trueUpper;
+        private int alignment = 1;
+        private boolean dense = true;
+        private boolean resized;
+
+        /** Exactly so many blocks must be added. */
+        Builder(int blocks) {
+            offsets = new long[blocks];
+            layouts = new ByteLayout[blocks];
         }
-        TypeMap first = parts.getFirst();
-        if (parts.size() == 1 && first.dense && stride >= 0) {
-            return memory.strided(origin + offsets.getFirst() + first.trueLower, repeats, first.bytes, stride);
+
+        @SuppressWarnings("ReferenceEquality")
+        Builder add(long offsetBytes, TypeMap map, int length) {
+            measure(offsetBytes, map, Fault.count(length), map.extent());
+            signature.add(map.signature, length * map.bytes);
+            if (map != last) {
+                Arrays.fill(byLength, null);
+                last = map;
+            }
+            ByteLayout block = length < KEPT_LENGTHS ? byLength[length] : null;
+            if (block == null) {
+                block = map.layout.repeated(length, map.extent());
+            }
+            if (length < KEPT_LENGTHS) {
+                byLength[length] = block;
+            }
+            offsets[blocks] = offsetBytes;
+            layouts[blocks++] = block;
+            return this;
         }
-        List<Span> pieces = new ArrayList<>();
-        for (long repeat = 0; repeat < repeats; repeat++) {
-            for (int i = 0; i < parts.size(); i++) {
-                pieces.add(parts.get(i).view(memory, origin + repeat * stride + offsets.get(i)));
+
+        TypeMap build() {
+            return new TypeMap(this, ByteLayout.of(offsets, layouts), signature.build());
+        }
+
+        /** Takes in the size and bounds of so many of a map. */
+        private void measure(long offsetBytes, TypeMap map, long count, long strideBytes) {
+            if (count == 0) {
+                return;
+            }
+            long distance = Math.multiplyExact(count - 1, strideBytes);
+            long lowest = Math.addExact(offsetBytes, Math.min(0, distance));
+            long highest = Math.addExact(offsetBytes, Math.max(0, distance));
+            if (map.resized || (!resized && map.bytes > 0)) {
+                boolean isFirst = map.resized ? !resized : bytes == 0;
+                long from = lowest + map.lower;
+                long to = highest + map.upper;
+                lower = isFirst ? from : Math.min(lower, from);
+                upper = isFirst ? to : Math.max(upper, to);
+                resized |= map.resized;
+            }
+            if (map.bytes > 0) {
+                boolean isFirst = bytes == 0;
+                dense &= map.dense
+                        && (count == 1 || strideBytes == map.bytes)
+                        && (isFirst || lowest + map.trueLower == trueUpper);
+                trueLower = isFirst ? lowest + map.trueLower : Math.min(trueLower, lowest + map.trueLower);
+                trueUpper = isFirst ? highest + map.trueUpper : Math.max(trueUpper, highest + map.trueUpper);
+                type = isFirst || type == map.type ? map.type : DataType.UINT8;
+                alignment = Math.max(alignment, map.alignment);
+                bytes = Math.addExact(bytes, Math.multiplyExact(count, map.bytes));
             }
         }
-        return Span.concat(pieces);
-    }
-
-    /** How many elements the first so many bytes of a run of it hold; -1 if they end inside one. */
-    long elementsIn(long byteCount) {
-        if (bytes == 0 || byteCount % bytes == 0) {
-            return bytes == 0 ? 0 : byteCount / bytes * elements;
-        }
-        long onceBytes = bytes / repeats;
-        long count = byteCount / onceBytes * (elements / repeats);
-        long left = byteCount % onceBytes;
-        for (TypeMap part : parts) {
-            if (left < part.bytes) {
-                long inPart = part.elementsIn(left);
-                return inPart < 0 ? -1 : count + inPart;
-            }
-            left -= part.bytes;
-            count += part.elements;
-        }
-        return -1;
-    }
-
-    /** The reverse. */
-    long bytesOf(long elementCount) {
-        if (elements == 0 || elementCount % elements == 0) {
-            return elements == 0 ? 0 : elementCount / elements * bytes;
-        }
-        long onceElements = elements / repeats;
-        long count = elementCount / onceElements * (bytes / repeats);
-        long left = elementCount % onceElements;
-        for (TypeMap part : parts) {
-            count += part.bytesOf(Math.min(left, part.elements));
-            left -= Math.min(left, part.elements);
-        }
-        return count;
     }
 }

@@ -18,11 +18,12 @@ public abstract class UserFunction {
         Object inVec = arrayOf(datatype, in, length);
         Object inOutVec = arrayOf(datatype, inOut, length);
         call(inVec, inOutVec, count, datatype);
-        bytesOf(Call.readable(inOutVec), datatype, length).copyTo(bytesOf(inOut, datatype, length));
+        bytesOf(inOutVec, datatype, length).copyTo(bytesOf(inOut, datatype, length));
     }
 
     private static Object arrayOf(Datatype type, ByteBuffer content, int length) {
         Object array = switch (type.baseType) {
+            case Datatype.BOOLEAN -> new boolean[length];
             case Datatype.CHAR -> new char[length];
             case Datatype.SHORT -> new short[length];
             case Datatype.INT -> new int[length];
@@ -32,11 +33,7 @@ public abstract class UserFunction {
             default -> new byte[length];
         };
         bytesOf(content, type, length).copyTo(bytesOf(array, type, length));
-        if (type.baseType == Datatype.BOOLEAN) {
-            boolean[] flags = new boolean[length];
-            Call.copy((byte[]) array, flags);
-            return flags;
-        }
+
         return array;
     }
 

@@ -1,7 +1,8 @@
 package io.jccl.api;
 
 import io.jccl.internal.memory.Region;
-import io.jccl.internal.memory.Strides;
+import io.jccl.internal.memory.RunTree;
+import io.jccl.internal.memory.Selection;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,7 @@ final class Shapes {
         } else if (runs > Long.MAX_VALUE / size / runLength) {
             throw new IllegalArgumentException(shape.get() + " has over 2^63 bytes; give fewer runs");
         }
-        return Strides.of(
-                region, offset * size, new long[] {runs}, new long[] {runs == 1 ? 0 : stride * size}, runLength * size);
+        return cut(region, offset * size, RunTree.run(runLength * size).repeated(runs, stride * size));
     }
 
     static Region box(
@@ -42,7 +42,7 @@ final class Shapes {
             throw new IllegalArgumentException(
                     describe(shape, from, extent) + " needs one entry of each for every axis");
         }
-        long[] counts = new long[shape.length];
+
         long[] strideBytes = new long[shape.length];
         long cells = Arrays.stream(shape).anyMatch(length -> length == 0) ? 0 : 1;
         long offsetBytes = 0;
@@ -51,7 +51,7 @@ final class Shapes {
                 throw new IllegalArgumentException(
                         describe(shape, from, extent) + " does not lie within its shape along axis " + axis);
             }
-            counts[axis] = extent[axis];
+
             strideBytes[axis] = cells * span.type().byteSize();
             offsetBytes += from[axis] * strideBytes[axis];
             cells = cells < 0 || (cells > 0 && shape[axis] > span.count() / cells) ? -1 : cells * shape[axis];
@@ -60,10 +60,43 @@ final class Shapes {
             throw new IllegalArgumentException("shape " + Arrays.toString(shape) + " is not that of " + span
                     + "; give lengths whose product is the count, or slice first");
         }
-        return cells == 0
-                ? region
-                : Strides.of(
-                        region, offsetBytes, counts, strideBytes, span.type().byteSize());
+        RunTree box = RunTree.run(cells == 0 ? 0 : span.type().byteSize());
+        for (int axis = shape.length - 1; axis >= 0; axis--) {
+            box = box.repeated(extent[axis], strideBytes[axis]);
+        }
+        return cut(region, offsetBytes, box);
+    }
+
+    static Region select(Span span, Region region, long originBytes, @Nullable ByteLayout layout) {
+        if (layout == null) {
+            throw new IllegalArgumentException("the layout is null; for no data, give ByteLayout.run(0)");
+        }
+        long start = originBytes + layout.start;
+        long reach = layout.tree.reachBytes();
+        boolean wrapped = originBytes < 0 && layout.start < 0;
+        if (reach > 0 && (wrapped || start < 0 || reach > region.bytes() - start)) {
+            throw new IllegalArgumentException("the layout covers " + reach + " bytes from " + layout.start
+                    + " after its origin at byte " + originBytes + ", and so does not lie within " + span);
+        }
+        Region selected = cut(region, start, layout.tree);
+        if (span.type().byteSize() > 1 && !selected.isMadeOf(span.type().byteSize())) {
+            throw new IllegalArgumentException("a run of the layout is not a whole number of " + span.type()
+                    + " elements; select from as(DataType.UINT8)");
+        }
+        return selected;
+    }
+
+    static void checkDepth(int depth) {
+        if (depth > RunTree.MAX_DEPTH) {
+            throw new IllegalArgumentException("layouts with gaps are nested over " + RunTree.MAX_DEPTH
+                    + " deep, which is the limit; list their parts side by side instead");
+        }
+    }
+
+    private static Region cut(Region region, long offsetBytes, RunTree tree) {
+        Region cut = Selection.of(region, offsetBytes, tree);
+        checkDepth(tree.depth() == 0 ? 0 : cut.depth());
+        return cut;
     }
 
     private static String describe(int @Nullable [] shape, int @Nullable [] from, int @Nullable [] extent) {

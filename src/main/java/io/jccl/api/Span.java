@@ -1,10 +1,12 @@
 package io.jccl.api;
 
+import io.jccl.internal.memory.Booleans;
 import io.jccl.internal.memory.Concatenation;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Reachability;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.SpanAccess;
+import io.jccl.internal.memory.Swapped;
 import io.jccl.internal.reduce.Conversions;
 import io.jccl.internal.reduce.Types;
 import java.lang.foreign.MemorySegment;
@@ -29,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A span never copies: what a call receives into it shows in the array, buffer or segment that it views. It need not be
  * one piece, and ranks need not agree on how theirs are laid out. One that names an element twice may be sent, but never
- * received into. A span is in place with itself, or with one built the same way.
+ * received into. A span is in place with itself, or with one built the same way. Spans with gaps can be cut from
+ * each other at least 256 deep, where a box counts once for each axis.
  */
 public final class Span {
     static {
@@ -91,6 +94,11 @@ public final class Span {
     /** {@return the whole array, as {@link DataType#FLOAT64}} */
     public static Span of(double[] array) {
         return ofArray(array, MemorySegment.ofArray(present(array)), array.length, DataType.FLOAT64);
+    }
+
+    /** {@return the whole array, as {@link DataType#UINT8}} True is sent as 1, and all but 0 is received as true. It has no segment. */
+    public static Span of(boolean[] array) {
+        return typed(Booleans.of(present(array)), DataType.UINT8, true);
     }
 
     /**
@@ -189,6 +197,18 @@ public final class Span {
     /** {@return the box with this first corner and these extents} This span is the whole of a row-major array of that shape. */
     public Span box(int[] shape, int[] from, int[] extent) {
         return typed(Shapes.box(this, region, shape, from, extent), type, nativeOrder);
+    }
+
+    /** {@return the bytes that a layout names, if its origin is so many bytes into this span} Every run must hold whole elements. */
+    public Span select(long originBytes, ByteLayout layout) {
+        return typed(Shapes.select(this, region, originBytes, layout), type, nativeOrder);
+    }
+
+    /** {@return the same memory, for elements that are stored in the other byte order} They are swapped in transit, so it has no segment. */
+    public Span byteSwapped() {
+        Region swapped = Swapped.of(region, type.byteSize());
+        Shapes.checkDepth(swapped.depth());
+        return typed(swapped, type, nativeOrder);
     }
 
     /** {@return whether it is one piece of memory, and so has a {@link #segment()}} */

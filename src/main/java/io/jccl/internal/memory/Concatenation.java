@@ -16,7 +16,7 @@ public final class Concatenation extends Pieces {
     private final @Nullable ArrayParts arrayParts;
 
     private Concatenation(Region[] parts, long[] ends) {
-        super(ends[ends.length - 1], parts);
+        super(ends[ends.length - 1], 0, parts);
         this.parts = parts;
         this.ends = ends;
         this.arrayParts = ArrayParts.of(parts, ends);
@@ -78,9 +78,9 @@ public final class Concatenation extends Pieces {
     }
 
     @Override
-    protected void addTo(List<Lattice> lattices) {
+    protected void addTo(List<Placement> placements) {
         for (Region part : parts) {
-            part.addTo(lattices);
+            part.addTo(placements);
         }
     }
 

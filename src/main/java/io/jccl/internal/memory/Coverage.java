@@ -1,10 +1,13 @@
 package io.jccl.internal.memory;
 
+import io.jccl.internal.memory.RunTree.Located;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The bytes that a region names, arranged for telling exactly whether any is named twice, or by another region too. */
 final class Coverage {
@@ -13,58 +16,54 @@ final class Coverage {
     /** Stands for native memory, which has no array. */
     private static final Object NATIVE = new Object();
 
-    /** The lattices of one array by their starts, with the furthest end of those up to each. */
-    private static final class Sorted {
-        final List<Lattice> lattices = new ArrayList<>(1);
-        long[] furthestEnds = {};
-    }
+    private final List<Placement> inOrder;
 
-    private final List<Lattice> inOrder;
-    private final IdentityHashMap<Object, Sorted> byArray;
+    /** All that it has of each array, as one tree. */
+    private final IdentityHashMap<Object, Located> byArray;
 
     /** Those of read-only segments, whose arrays are hidden and may be any. */
-    private final List<Lattice> hidden = new ArrayList<>();
+    private final List<Placement> hidden = new ArrayList<>();
 
-    private final boolean repeats;
     private final long id = IDS.incrementAndGet();
+
+    /** Null until it is asked for. A race merely works it out twice. */
+    private @Nullable Boolean repeats;
 
     /** The last other that it was found to have nothing in common with. Programs pass the same pair again and again. */
     private volatile long apartFromId;
 
-    Coverage(List<Lattice> lattices) {
-        inOrder = lattices;
-        byArray = new IdentityHashMap<>(lattices.size());
-        boolean anyRepeats = false;
-        for (Lattice lattice : lattices) {
-            anyRepeats |= lattice.repeats();
-            if (lattice.hull.hidesArray()) {
-                hidden.add(lattice);
+    Coverage(List<Placement> placements) {
+        inOrder = placements;
+        IdentityHashMap<Object, List<Placement>> groups = new IdentityHashMap<>(placements.size());
+        for (Placement placement : placements) {
+            if (placement.hull().hidesArray()) {
+                hidden.add(placement);
             } else {
-                byArray.computeIfAbsent(keyOf(lattice), _ -> new Sorted())
-                        .lattices
-                        .add(lattice);
+                groups.computeIfAbsent(keyOf(placement.hull()), _ -> new ArrayList<>(1))
+                        .add(placement);
             }
         }
-        for (Sorted sorted : byArray.values()) {
-            sorted.lattices.sort((one, other) -> Long.compare(one.start(), other.start()));
-            sorted.furthestEnds = new long[sorted.lattices.size()];
-            for (int i = 0; i < sorted.furthestEnds.length; i++) {
-                sorted.furthestEnds[i] = Math.max(
-                        i == 0 ? 0 : sorted.furthestEnds[i - 1],
-                        sorted.lattices.get(i).end());
-                anyRepeats = anyRepeats || overlapsAnyBefore(sorted, i, sorted.lattices.get(i));
-            }
+        byArray = new IdentityHashMap<>(groups.size());
+        for (Map.Entry<Object, List<Placement>> group : groups.entrySet()) {
+            byArray.put(group.getKey(), union(group.getValue()));
         }
-        repeats = anyRepeats;
     }
 
     /** Read-only memory is left out, as it is never received into anyway. */
     boolean repeats() {
-        return repeats;
+        Boolean known = repeats;
+        if (known == null) {
+            known = false;
+            for (Located own : byArray.values()) {
+                known = known || own.tree().repeats();
+            }
+            repeats = known;
+        }
+        return known;
     }
 
     boolean isMadeOf(int elementBytes) {
-        return inOrder.stream().allMatch(lattice -> lattice.runBytes % elementBytes == 0);
+        return inOrder.stream().allMatch(placement -> placement.tree().lengthBits % elementBytes == 0);
     }
 
     boolean isSameAs(Coverage other) {
@@ -79,48 +78,57 @@ final class Coverage {
         if (apartFromId == other.id) {
             return false;
         }
-        Coverage larger = inOrder.size() < other.inOrder.size() ? other : this;
-        for (Lattice lattice : larger.id == id ? other.inOrder : inOrder) {
-            if (larger.overlaps(lattice)) {
+        boolean ownAreFewer = byArray.size() <= other.byArray.size();
+        for (Map.Entry<Object, Located> one : (ownAreFewer ? this : other).byArray.entrySet()) {
+            if ((ownAreFewer ? other : this)
+                    .has(one.getKey(), one.getValue().start(), one.getValue().tree())) {
                 return true;
             }
+        }
+        if (anyOverlap(hidden, other.inOrder) || anyOverlap(other.hidden, inOrder)) {
+            return true;
         }
         apartFromId = other.id;
         return false;
     }
 
-    boolean overlaps(Lattice lattice) {
-        for (Lattice own : lattice.hull.hidesArray() ? inOrder : hidden) {
-            if (own.overlaps(lattice)) {
-                return true;
-            }
+    boolean overlaps(Region stretch) {
+        if (stretch.hidesArray() || !hidden.isEmpty()) {
+            return anyOverlap(List.of(new Placement(stretch)), inOrder);
         }
-        Sorted sorted = byArray.get(keyOf(lattice));
-        if (sorted == null) {
-            return false;
-        }
-        int after = 0;
-        for (int end = sorted.furthestEnds.length; after < end; ) {
-            int middle = (after + end) >>> 1;
-            if (sorted.lattices.get(middle).start() < lattice.end()) {
-                after = middle + 1;
-            } else {
-                end = middle;
-            }
-        }
-        return overlapsAnyBefore(sorted, after, lattice);
+        return has(keyOf(stretch), stretch.start(), RunTree.run(stretch.bytes()));
     }
 
-    private static boolean overlapsAnyBefore(Sorted sorted, int index, Lattice lattice) {
-        for (int i = index - 1; i >= 0 && sorted.furthestEnds[i] > lattice.start(); i--) {
-            if (sorted.lattices.get(i).overlaps(lattice)) {
-                return true;
+    private boolean has(Object key, long start, RunTree tree) {
+        Located own = byArray.get(key);
+        return own != null && Collisions.between(own.tree(), own.start(), tree, start);
+    }
+
+    private static boolean anyOverlap(List<Placement> some, List<Placement> others) {
+        for (Placement one : some) {
+            for (Placement other : others) {
+                if (one.overlaps(other)) {
+                    return true;
+                }
             }
         }
         return false;
     }
 
-    private static Object keyOf(Lattice lattice) {
-        return Objects.requireNonNullElse(lattice.hull.array(), NATIVE);
+    /** Sorted, the columns of a matrix are evenly spaced, and stretches that are apart can be searched. */
+    private static Located union(List<Placement> group) {
+        if (group.size() == 1) {
+            return new Located(group.getFirst().hull().start(), group.getFirst().tree());
+        }
+        group.sort((one, other) -> Long.compare(one.hull().start(), other.hull().start()));
+        RunList list = new RunList(group.size());
+        for (Placement placement : group) {
+            list.add(placement.hull().start(), placement.tree());
+        }
+        return list.build();
+    }
+
+    private static Object keyOf(Region stretch) {
+        return Objects.requireNonNullElse(stretch.array(), NATIVE);
     }
 }

@@ -20,20 +20,26 @@ public abstract class Pieces {
     /** One region for each arena that can be closed. */
     final List<Region> arenas;
 
+    /** How deeply layouts are nested in it. */
+    final int depth;
+
     private @Nullable Coverage coverage;
 
-    /** {@code sources} are the regions that it takes its memory from. */
-    protected Pieces(long bytes, Region... sources) {
+    /** {@code sources} are the regions that it takes its memory from, and it nests them so many levels deeper. */
+    protected Pieces(long bytes, int levels, Region... sources) {
         this.bytes = bytes;
         boolean anyReadOnly = false;
+        int deepest = 0;
         Map<MemorySegment.Scope, Region> byScope = new HashMap<>();
         for (Region source : sources) {
             anyReadOnly |= source.isReadOnly();
+            deepest = Math.max(deepest, source.depth());
             for (Region arena : source.arenas()) {
                 byScope.put(arena.segment().scope(), arena);
             }
         }
         this.readOnly = anyReadOnly;
+        this.depth = deepest + levels;
         this.arenas = List.copyOf(byScope.values());
     }
 
@@ -44,7 +50,22 @@ public abstract class Pieces {
     protected abstract Region slice(long offsetBytes, long length);
 
     /** Adds the memory that it names, in order. */
-    protected abstract void addTo(List<Lattice> lattices);
+    protected abstract void addTo(List<Placement> placements);
+
+    /** Whether it names some byte twice. */
+    boolean repeats() {
+        return coverage().repeats();
+    }
+
+    boolean isMadeOf(int elementBytes) {
+        return coverage().isMadeOf(elementBytes);
+    }
+
+    /** A simpler region that has all of its memory, if it knows of one. */
+    @Nullable
+    Region within() {
+        return null;
+    }
 
     protected static void copyBetween(
             Region own, long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
@@ -83,9 +104,9 @@ public abstract class Pieces {
     final Coverage coverage() {
         Coverage known = coverage;
         if (known == null) {
-            List<Lattice> lattices = new ArrayList<>();
-            addTo(lattices);
-            known = new Coverage(lattices);
+            List<Placement> placements = new ArrayList<>();
+            addTo(placements);
+            known = new Coverage(placements);
             coverage = known;
         }
         return known;

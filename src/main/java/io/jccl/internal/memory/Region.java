@@ -102,14 +102,19 @@ public final class Region {
         return pieces == null;
     }
 
+    /** How deeply layouts are nested in it. */
+    public int depth() {
+        return pieces == null ? 0 : pieces.depth;
+    }
+
     /** Whether it names some byte twice. */
     public boolean repeats() {
-        return pieces != null && pieces.coverage().repeats();
+        return pieces != null && pieces.repeats();
     }
 
     /** Whether each of its runs holds whole elements of this size. */
     public boolean isMadeOf(int elementBytes) {
-        return pieces == null ? bytes % elementBytes == 0 : pieces.coverage().isMadeOf(elementBytes);
+        return pieces == null ? bytes % elementBytes == 0 : pieces.isMadeOf(elementBytes);
     }
 
     /** One stretch of it for each arena that can be closed. */
@@ -118,11 +123,11 @@ public final class Region {
     }
 
     /** Adds the memory that it names, in order. */
-    public void addTo(List<Lattice> lattices) {
+    public void addTo(List<Placement> placements) {
         if (pieces != null) {
-            pieces.addTo(lattices);
+            pieces.addTo(placements);
         } else if (bytes > 0) {
-            lattices.add(new Lattice(this));
+            placements.add(new Placement(this));
         }
     }
 
@@ -187,9 +192,7 @@ public final class Region {
     @SuppressWarnings("ReferenceEquality")
     public boolean overlaps(Region other) {
         if (pieces != null || other.pieces != null) {
-            return bytes > 0
-                    && other.bytes > 0
-                    && (pieces != null ? overlapsPieces(pieces, other) : other.overlaps(this));
+            return bytes > 0 && other.bytes > 0 && overlapsInPieces(other);
         } else if (other.start >= start + bytes
                 || start >= other.start + other.bytes
                 || bytes == 0
@@ -277,20 +280,33 @@ public final class Region {
         return start;
     }
 
+    /** The simplest region that is known to have all of its memory. */
+    Region within() {
+        Region whole = pieces == null ? null : pieces.within();
+        return whole == null ? this : whole;
+    }
+
     @Nullable
     Pieces pieces() {
         return pieces;
     }
 
     private Coverage coverage() {
-        return pieces != null ? pieces.coverage() : new Coverage(List.of(new Lattice(this)));
+        return pieces != null ? pieces.coverage() : new Coverage(List.of(new Placement(this)));
     }
 
+    /** Mostly the regions that they were cut from are apart already. */
     @OutOfLine
-    private static boolean overlapsPieces(Pieces own, Region other) {
-        return other.pieces != null
-                ? own.coverage().overlaps(other.pieces.coverage())
-                : own.coverage().overlaps(new Lattice(other));
+    @SuppressWarnings("ReferenceEquality")
+    private boolean overlapsInPieces(Region other) {
+        Region whole = within();
+        Region otherWhole = other.within();
+        if ((whole != this || otherWhole != other) && !whole.overlaps(otherWhole)) {
+            return false;
+        } else if (pieces == null) {
+            return other.coverage().overlaps(this);
+        }
+        return other.pieces == null ? coverage().overlaps(other) : coverage().overlaps(other.coverage());
     }
 
     /** A word may lie across pieces. */

@@ -1,94 +1,125 @@
 package io.jccl.internal.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.internal.jit.OutOfLine;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
-/** Copies runs of a few elements a word at a time, since a bulk copy takes longer than that to get going. */
+/**
+ * Copies the short runs of a tree in one stretch of memory. A bulk copy takes longer to get going than such a run takes, so
+ * they are packed into a {@link PackingTile} by plain loops, each of which takes one word from many repeats of a part.
+ */
 final class ShortRuns {
-    private static final int MAX_RUN_BYTES = 32;
+    private static final int MAX_MEAN_RUN_BYTES = 32;
+    private static final int MAX_PART_BYTES = 512;
 
-    private ShortRuns() {}
+    /** From so many repeats on, a loop for each word of a part is quicker than a copy for each run. */
+    private static final int MIN_REPEATS = 4;
 
-    /** Whether it can take runs of this length out of a region, wherever in it they start. */
-    static boolean suit(Region base, long runBytes) {
-        return runBytes <= MAX_RUN_BYTES && base.isContiguous();
-    }
+    private final RunTree tree;
 
-    /** The runs lie back to back at {@code address}. */
-    static void copy(
-            Region base, long offsetBytes, long strideBytes, long runs, long runBytes, long address, boolean gathers) {
+    /** An array of whose elements the runs are made, or else a {@link ByteBuffer}, or failing that a {@link Region}. */
+    private final Object memory;
+
+    /** Where the tree's lowest byte lies in the memory. */
+    private final long start;
+
+    private final PackingTile.Kind kind;
+
+    ShortRuns(Region base, RunTree tree) {
+        this.tree = tree;
         Object array = base.array();
-        long start = base.start() + offsetBytes;
-        long unaligned = start | strideBytes | runBytes;
-        int wordBytes = array instanceof double[] || array instanceof long[]
-                ? Long.BYTES
-                : array instanceof float[] || array instanceof int[] ? Integer.BYTES : 0;
-        if (array != null && wordBytes > 0 && (unaligned & (wordBytes - 1)) == 0 && runs <= Integer.MAX_VALUE) {
-            for (long word = 0; word < runBytes; word += wordBytes) {
-                int index = (int) ((start + word) / wordBytes);
-                if (gathers) {
-                    gather(array, index, (int) (strideBytes / wordBytes), (int) runs, address + word, runBytes);
-                } else {
-                    scatter(array, index, (int) (strideBytes / wordBytes), (int) runs, address + word, runBytes);
-                }
-            }
-        } else if (runBytes % Long.BYTES == 0) {
-            copyWords(base, offsetBytes, strideBytes, runs, runBytes, address, gathers);
+        PackingTile.Kind ofArray = PackingTile.Kind.of(array);
+        boolean aligned = ((base.start() | tree.grainBits) & (ofArray.elementBytes - 1)) == 0;
+        kind = aligned ? ofArray : PackingTile.Kind.BYTES;
+        start = kind != PackingTile.Kind.BYTES || array instanceof byte[] ? base.start() : 0;
+        if (kind != PackingTile.Kind.BYTES) {
+            memory = requireNonNull(array);
+        } else if (array instanceof byte[] bytes) {
+            memory = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+        } else if (array == null && base.bytes() <= Integer.MAX_VALUE - Long.BYTES) {
+            // By address, any thread can reach a confined arena while its owner waits.
+            memory = (base.isAddressable() ? RawMemory.ALL.asSlice(base.start(), base.bytes()) : base.segment())
+                    .asByteBuffer()
+                    .order(ByteOrder.nativeOrder());
         } else {
-            for (long run = 0; run < runs; run++) {
-                Pieces.copyBetween(
-                        base,
-                        offsetBytes + run * strideBytes,
-                        Region.ADDRESSES,
-                        address + run * runBytes,
-                        runBytes,
-                        gathers);
+            memory = base;
+        }
+    }
+
+    /** What the offset and the length of a copy must be multiples of. */
+    int unitBytes() {
+        return kind.elementBytes;
+    }
+
+    /** As {@link Pieces#copy}. */
+    void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
+        PackingTile tile = PackingTile.of(kind, gathers);
+        for (long done = 0; done < length; done += PackingTile.BYTES) {
+            int step = (int) Math.min(PackingTile.BYTES, length - done);
+            if (!gathers) {
+                Region.copy(other, otherOffsetBytes + done, tile.region, 0, step);
+            }
+            try {
+                copy(tree, start, offsetBytes + done, tile, 0, step);
+            } catch (IllegalStateException closed) {
+                throw new MemoryGoneException(closed);
+            }
+            if (gathers) {
+                Region.copy(tile.region, 0, other, otherOffsetBytes + done, step);
             }
         }
     }
 
+    /** {@code node} is not a run, and lies at {@code at} in the memory. */
     @OutOfLine
-    private static void copyWords(
-            Region base, long offsetBytes, long strideBytes, long runs, long runBytes, long address, boolean gathers) {
-        for (long word = 0; word < runBytes; word += Long.BYTES) {
-            for (long run = 0; run < runs; run++) {
-                if (gathers) {
-                    RawMemory.putLong(
-                            address + run * runBytes + word, base.getWord(offsetBytes + run * strideBytes + word));
-                } else {
-                    base.putWord(
-                            offsetBytes + run * strideBytes + word, RawMemory.getLong(address + run * runBytes + word));
-                }
+    private void copy(RunTree node, long at, long position, PackingTile tile, int tileAt, int length) {
+        long index = node.indexAt(position);
+        long into = position - node.bytesBefore(index);
+        RunTree first = node.part(index);
+        boolean byWords =
+                node.hasOnePart() && first.bytes <= MAX_PART_BYTES && first.bytes <= MAX_MEAN_RUN_BYTES * first.runs;
+        for (int done = 0; done < length; into = 0) {
+            RunTree part = node.part(index);
+            if (byWords && into == 0 && length - done >= MIN_REPEATS * part.bytes) {
+                int repeats = (length - done) / (int) part.bytes;
+                copyWords(node, index, repeats, part, at, tile, tileAt + done);
+                index += repeats;
+                done += repeats * (int) part.bytes;
+                continue;
             }
-        }
-    }
-
-    @OutOfLine
-    private static void gather(Object array, int index, int stride, int runs, long address, long pitchBytes) {
-        for (int run = 0; run < runs; run++, index += stride, address += pitchBytes) {
-            if (array instanceof double[] doubles) {
-                RawMemory.putLong(address, Double.doubleToRawLongBits(doubles[index]));
-            } else if (array instanceof float[] floats) {
-                RawMemory.putInt(address, Float.floatToRawIntBits(floats[index]));
-            } else if (array instanceof long[] longs) {
-                RawMemory.putLong(address, longs[index]);
+            int step = (int) Math.min(part.bytes - into, length - done);
+            if (part.isRun()) {
+                tile.copyRun(memory, at + node.offsetOf(index) + into, tileAt + done, step);
             } else {
-                RawMemory.putInt(address, ((int[]) array)[index]);
+                copy(part, at + node.offsetOf(index), into, tile, tileAt + done, step);
             }
+            index++;
+            done += step;
         }
     }
 
+    /** Copies {@code inner} of so many repeats of a node's part. It lies at {@code at}, plus the offset of each repeat. */
     @OutOfLine
-    private static void scatter(Object array, int index, int stride, int runs, long address, long pitchBytes) {
-        for (int run = 0; run < runs; run++, index += stride, address += pitchBytes) {
-            if (array instanceof double[] doubles) {
-                doubles[index] = Double.longBitsToDouble(RawMemory.getLong(address));
-            } else if (array instanceof float[] floats) {
-                floats[index] = Float.intBitsToFloat(RawMemory.getInt(address));
-            } else if (array instanceof long[] longs) {
-                longs[index] = RawMemory.getLong(address);
-            } else {
-                ((int[]) array)[index] = RawMemory.getInt(address);
-            }
+    private void copyWords(
+            RunTree node, long first, int repeats, RunTree inner, long at, PackingTile tile, int tileAt) {
+        for (int i = 0; i < inner.count; i++) {
+            copyWords(
+                    node,
+                    first,
+                    repeats,
+                    inner.part(i),
+                    at + inner.offsetOf(i),
+                    tile,
+                    tileAt + (int) inner.bytesBefore(i));
+        }
+        for (int done = 0; inner.isRun() && done < inner.bytes; ) {
+            int wordBytes = kind == PackingTile.Kind.BYTES
+                    ? Math.min(Long.BYTES, Integer.highestOneBit((int) inner.bytes - done))
+                    : kind.elementBytes;
+            tile.copyWords(memory, at + done, node, first, repeats, tileAt + done, wordBytes);
+            done += wordBytes;
         }
     }
 }

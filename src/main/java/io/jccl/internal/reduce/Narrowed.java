@@ -1,8 +1,8 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.memory.Lattice;
 import io.jccl.internal.memory.Pieces;
+import io.jccl.internal.memory.Placement;
 import io.jccl.internal.memory.Region;
 import java.util.List;
 
@@ -15,7 +15,7 @@ public final class Narrowed extends Pieces {
     private final DataType half;
 
     private Narrowed(Region floats, DataType half) {
-        super(floats.bytes() / 2, floats);
+        super(floats.bytes() / 2, 1, floats);
         this.floats = floats;
         this.half = half;
     }
@@ -55,7 +55,7 @@ public final class Narrowed extends Pieces {
     }
 
     @Override
-    protected void addTo(List<Lattice> lattices) {
-        floats.addTo(lattices);
+    protected void addTo(List<Placement> placements) {
+        floats.addTo(placements);
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.Arrays;
@@ -80,7 +79,7 @@ public final class Departures {
         assertThatThrownBy(() -> new File(world, "data", MPI.MODE_RDONLY)).hasMessageContaining("has no files");
         assertThatThrownBy(() -> world.createIntercomm(world, 0, 1, 0))
                 .hasMessageContaining("has no intercommunicators");
-        world.allReduce(ByteBuffer.allocate(8), 1, MPI.LONG, MPI.BOR);
+
         System.out.println("passed");
         world.barrier();
         world.allReduce(new double[1], 1, MPI.DOUBLE, rank == 0 ? MPI.SUM : MPI.MAX);

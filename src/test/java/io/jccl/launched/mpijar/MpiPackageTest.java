@@ -61,9 +61,7 @@ class MpiPackageTest {
     void whereTheyDifferTheStandardDecidesAndAMismatchEndsTheJob() throws Exception {
         Mpirun.Outcome outcome = run(Mpirun.ranks(2), "run-mpi", Departures.class, "none");
         assertThat(outcome.lines("passed")).as(outcome.output()).hasSize(2);
-        assertThat(outcome.lines("jccl: warning"))
-                .filteredOn(line -> line.contains("native byte order"))
-                .hasSize(2);
+
         assertThat(outcome.output())
                 .contains("rank 0 called allReduce(1 FLOAT64, SUM); rank 1 called allReduce(1 FLOAT64, MAX)");
         assertThat(outcome.status()).as("MPI.ERR_NOT_SAME").isEqualTo(40);

@@ -1,0 +1,114 @@
+package io.jccl.internal.memory;
+
+/**
+ * Tells exactly whether trees of runs have a byte in common. It reasons from their strides, which for boxes and columns takes
+ * a few steps. If that comes to more steps than there are runs, it goes through the runs instead, so it is never quadratic.
+ */
+final class Collisions {
+    private static final int SPARE_STEPS = 64;
+
+    private long stepsLeft;
+
+    private Collisions(long runs) {
+        stepsLeft = Math.min(runs, Long.MAX_VALUE / 2) + SPARE_STEPS;
+    }
+
+    static boolean between(RunTree one, long oneAt, RunTree other, long otherAt) {
+        if (areApart(one, oneAt, other, otherAt)) {
+            return false;
+        }
+        Collisions search = new Collisions(Math.max(one.visitedRuns, other.visitedRuns));
+        return search.mayMeet(one, oneAt, other, otherAt)
+                && (search.stepsLeft >= 0 || RunSet.intersect(one, other, otherAt - oneAt));
+    }
+
+    /** Whether two parts of a tree do. No part names a byte twice by itself. */
+    static boolean amongParts(RunTree tree) {
+        Collisions search = new Collisions(tree.visitedRuns);
+        return search.partsMayMeet(tree) && (search.stepsLeft >= 0 || RunSet.repeats(tree));
+    }
+
+    private static boolean areApart(RunTree one, long oneAt, RunTree other, long otherAt) {
+        return oneAt >= otherAt + other.reach || otherAt >= oneAt + one.reach;
+    }
+
+    private boolean partsMayMeet(RunTree tree) {
+        if (!tree.isEven() && tree.count * tree.count / 2 > stepsLeft) {
+            stepsLeft = -1;
+            return true;
+        }
+        // Evenly spaced parts meet by their distance alone, so the first stands for all.
+        for (long one = 0; one < (tree.isEven() ? 1 : tree.count); one++) {
+            for (long other = one + 1; other < tree.count; other++) {
+                if (mayMeet(tree.part(one), tree.offsetOf(one), tree.part(other), tree.offsetOf(other))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Exact while steps are left, and true afterwards. It splits the tree whose parts lie further apart. */
+    private boolean mayMeet(RunTree one, long oneAt, RunTree other, long otherAt) {
+        if (--stepsLeft < 0) {
+            return true;
+        } else if (areApart(one, oneAt, other, otherAt)) {
+            return false;
+        } else if (one.isRun() && other.isRun()) {
+            return true;
+        }
+        return spacing(one) < spacing(other) ? split(other, otherAt, one, oneAt) : split(one, oneAt, other, otherAt);
+    }
+
+    private static long spacing(RunTree tree) {
+        return tree.isRun() ? -1 : tree.isEven() ? Math.abs(tree.stride) : tree.reach / tree.count;
+    }
+
+    private boolean split(RunTree one, long oneAt, RunTree other, long otherAt) {
+        if (one.isEven()) {
+            return splitEven(one, oneAt, other, otherAt);
+        }
+        for (long i = one.orderly ? firstPartPast(one, otherAt - oneAt) : 0; i < one.count; i++) {
+            long partAt = oneAt + one.offsetOf(i);
+            if (one.orderly && partAt >= otherAt + other.reach) {
+                return false;
+            } else if (mayMeet(one.part(i), partAt, other, otherAt)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean splitEven(RunTree one, long oneAt, RunTree other, long otherAt) {
+        RunTree part = one.part(0);
+        long stride = spacing(one);
+        if (stride == 0) {
+            return mayMeet(part, oneAt, other, otherAt);
+        }
+        // Where both have one stride, two parts meet by the difference of their numbers alone.
+        boolean inStep = other.isEven() && stride == spacing(other);
+        RunTree rest = inStep ? other.part(0) : other;
+        long first = Math.max(inStep ? 1 - other.count : 0, Math.floorDiv(otherAt - oneAt - part.reach, stride) + 1);
+        long last = Math.min(one.count - 1, Math.floorDiv(otherAt + rest.reach - oneAt - 1, stride));
+        for (long i = first; i <= last; i++) {
+            if (mayMeet(part, oneAt + i * stride, rest, otherAt)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The first of its ascending parts that ends after this offset. */
+    private static long firstPartPast(RunTree tree, long offsetBytes) {
+        long first = 0;
+        for (long end = tree.count; first < end; ) {
+            long middle = (first + end) >>> 1;
+            if (tree.offsetOf(middle) + tree.part(middle).reach <= offsetBytes) {
+                first = middle + 1;
+            } else {
+                end = middle;
+            }
+        }
+        return first;
+    }
+}

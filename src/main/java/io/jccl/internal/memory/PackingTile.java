@@ -1,0 +1,279 @@
+package io.jccl.internal.memory;
+
+import io.jccl.internal.jit.OutOfLine;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread's small array that short runs are packed into or unpacked from. It has the type of the memory that they lie in,
+ * because loops over plain arrays and buffers are quick long before those over segments are. Each loop has a method of its own,
+ * so that the JIT compiles only those that a program uses.
+ */
+final class PackingTile {
+    static final int BYTES = 8 << 10;
+
+    enum Kind {
+        BYTES(Byte.BYTES),
+        SHORTS(Short.BYTES),
+        CHARS(Character.BYTES),
+        INTS(Integer.BYTES),
+        FLOATS(Float.BYTES),
+        LONGS(Long.BYTES),
+        DOUBLES(Double.BYTES);
+
+        final int elementBytes;
+
+        Kind(int elementBytes) {
+            this.elementBytes = elementBytes;
+        }
+
+        static Kind of(@Nullable Object array) {
+            if (array instanceof double[] || array instanceof long[]) {
+                return array instanceof double[] ? DOUBLES : LONGS;
+            } else if (array instanceof float[] || array instanceof int[]) {
+                return array instanceof float[] ? FLOATS : INTS;
+            }
+            return array instanceof short[] ? SHORTS : array instanceof char[] ? CHARS : BYTES;
+        }
+    }
+
+    /** There are two of each kind, since what one has gathered may be scattered through the other. */
+    private static final ThreadLocal<@Nullable PackingTile[]> OF_THREAD =
+            ThreadLocal.withInitial(() -> new PackingTile[2 * Kind.values().length]);
+
+    final Region region;
+    private final Object array;
+
+    /** Empty unless its kind is bytes. */
+    private final ByteBuffer buffer;
+
+    private final Kind kind;
+    private final int shift;
+    private final boolean gathers;
+
+    private PackingTile(Kind kind, boolean gathers) {
+        this.kind = kind;
+        this.gathers = gathers;
+        shift = Integer.numberOfTrailingZeros(kind.elementBytes);
+        MemorySegment segment = switch (kind) {
+            case BYTES -> MemorySegment.ofArray(new byte[BYTES]);
+            case SHORTS -> MemorySegment.ofArray(new short[BYTES >> shift]);
+            case CHARS -> MemorySegment.ofArray(new char[BYTES >> shift]);
+            case INTS -> MemorySegment.ofArray(new int[BYTES >> shift]);
+            case FLOATS -> MemorySegment.ofArray(new float[BYTES >> shift]);
+            case LONGS -> MemorySegment.ofArray(new long[BYTES >> shift]);
+            case DOUBLES -> MemorySegment.ofArray(new double[BYTES >> shift]);
+        };
+        array = segment.heapBase().orElseThrow();
+        region = Region.ofArray(array, segment);
+        buffer = ByteBuffer.wrap(array instanceof byte[] bytes ? bytes : new byte[0])
+                .order(ByteOrder.nativeOrder());
+    }
+
+    static PackingTile of(Kind kind, boolean gathers) {
+        @Nullable PackingTile[] tiles = OF_THREAD.get();
+        int index = 2 * kind.ordinal() + (gathers ? 1 : 0);
+        PackingTile tile = tiles[index];
+        if (tile == null) {
+            tile = new PackingTile(kind, gathers);
+            tiles[index] = tile;
+        }
+        return tile;
+    }
+
+    /** {@code memory} is an array of its kind, or for bytes a buffer or a region. All offsets are in bytes. */
+    void copyRun(Object memory, long at, int tileAt, int bytes) {
+        if (memory instanceof Region other) {
+            Pieces.copyBetween(other, at, region, tileAt, bytes, gathers);
+        } else if (memory instanceof ByteBuffer other) {
+            ByteBuffer _ =
+                    gathers ? buffer.put(tileAt, other, (int) at, bytes) : other.put((int) at, buffer, tileAt, bytes);
+        } else if (gathers) {
+            System.arraycopy(memory, (int) (at >> shift), array, tileAt >> shift, bytes >> shift);
+        } else {
+            System.arraycopy(array, tileAt >> shift, memory, (int) (at >> shift), bytes >> shift);
+        }
+    }
+
+    /** Copies one word of each of so many parts of a node. It lies at {@code at}, plus the part's offset. */
+    void copyWords(Object memory, long at, RunTree node, long firstPart, int parts, int tileAt, int wordBytes) {
+        int pitch = (int) node.part(0).bytes >> shift;
+        if (memory instanceof Region other) {
+            for (int i = 0; i < parts; i++) {
+                copyWord(other, at + node.offsetOf(firstPart + i), tileAt + i * pitch, wordBytes);
+            }
+            return;
+        }
+        long[] offsets = node.offsets;
+        int index = (int) ((offsets == null ? at + node.offsetOf(firstPart) : at) >> shift);
+        int stride = (int) (node.stride >> shift);
+        int first = offsets == null ? 0 : (int) firstPart;
+        int end = first + parts;
+        int slot = tileAt >> shift;
+        switch (kind) {
+            case DOUBLES -> copy((double[]) memory, index, stride, offsets, first, end, slot, pitch);
+            case FLOATS -> copy((float[]) memory, index, stride, offsets, first, end, slot, pitch);
+            case LONGS -> copy((long[]) memory, index, stride, offsets, first, end, slot, pitch);
+            case INTS -> copy((int[]) memory, index, stride, offsets, first, end, slot, pitch);
+            case SHORTS -> copy((short[]) memory, index, stride, offsets, first, end, slot, pitch);
+            case CHARS -> copy((char[]) memory, index, stride, offsets, first, end, slot, pitch);
+            case BYTES -> {
+                ByteBuffer bytes = (ByteBuffer) memory;
+                switch (wordBytes) {
+                    case Long.BYTES -> copyLongs(bytes, index, stride, offsets, first, end, slot, pitch);
+                    case Integer.BYTES -> copyInts(bytes, index, stride, offsets, first, end, slot, pitch);
+                    case Short.BYTES -> copyShorts(bytes, index, stride, offsets, first, end, slot, pitch);
+                    default -> copyBytes(bytes, index, stride, offsets, first, end, slot, pitch);
+                }
+            }
+        }
+    }
+
+    private void copyWord(Region memory, long at, int tileAt, int wordBytes) {
+        if (wordBytes < Long.BYTES) {
+            copyRun(memory, at, tileAt, wordBytes);
+        } else if (gathers) {
+            buffer.putLong(tileAt, memory.getWord(at));
+        } else {
+            memory.putWord(at, buffer.getLong(tileAt));
+        }
+    }
+
+    @OutOfLine
+    private void copy(
+            double[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        double[] own = (double[]) array;
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            int index = offsets == null ? at : at + (int) (offsets[i] >> 3);
+            if (gathers) {
+                own[slot] = memory[index];
+            } else {
+                memory[index] = own[slot];
+            }
+        }
+    }
+
+    @OutOfLine
+    private void copy(
+            float[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        float[] own = (float[]) array;
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            int index = offsets == null ? at : at + (int) (offsets[i] >> 2);
+            if (gathers) {
+                own[slot] = memory[index];
+            } else {
+                memory[index] = own[slot];
+            }
+        }
+    }
+
+    @OutOfLine
+    private void copy(
+            long[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        long[] own = (long[]) array;
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            int index = offsets == null ? at : at + (int) (offsets[i] >> 3);
+            if (gathers) {
+                own[slot] = memory[index];
+            } else {
+                memory[index] = own[slot];
+            }
+        }
+    }
+
+    @OutOfLine
+    private void copy(
+            int[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        int[] own = (int[]) array;
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            int index = offsets == null ? at : at + (int) (offsets[i] >> 2);
+            if (gathers) {
+                own[slot] = memory[index];
+            } else {
+                memory[index] = own[slot];
+            }
+        }
+    }
+
+    @OutOfLine
+    private void copy(
+            short[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        short[] own = (short[]) array;
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            int index = offsets == null ? at : at + (int) (offsets[i] >> 1);
+            if (gathers) {
+                own[slot] = memory[index];
+            } else {
+                memory[index] = own[slot];
+            }
+        }
+    }
+
+    @OutOfLine
+    private void copy(
+            char[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        char[] own = (char[]) array;
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            int index = offsets == null ? at : at + (int) (offsets[i] >> 1);
+            if (gathers) {
+                own[slot] = memory[index];
+            } else {
+                memory[index] = own[slot];
+            }
+        }
+    }
+
+    @OutOfLine
+    private void copyLongs(
+            ByteBuffer memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            int index = offsets == null ? at : at + (int) offsets[i];
+            if (gathers) {
+                buffer.putLong(slot, memory.getLong(index));
+            } else {
+                memory.putLong(index, buffer.getLong(slot));
+            }
+        }
+    }
+
+    @OutOfLine
+    private void copyInts(
+            ByteBuffer memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            int index = offsets == null ? at : at + (int) offsets[i];
+            if (gathers) {
+                buffer.putInt(slot, memory.getInt(index));
+            } else {
+                memory.putInt(index, buffer.getInt(slot));
+            }
+        }
+    }
+
+    @OutOfLine
+    private void copyShorts(
+            ByteBuffer memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            int index = offsets == null ? at : at + (int) offsets[i];
+            if (gathers) {
+                buffer.putShort(slot, memory.getShort(index));
+            } else {
+                memory.putShort(index, buffer.getShort(slot));
+            }
+        }
+    }
+
+    @OutOfLine
+    private void copyBytes(
+            ByteBuffer memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            int index = offsets == null ? at : at + (int) offsets[i];
+            if (gathers) {
+                buffer.put(slot, memory.get(index));
+            } else {
+                memory.put(index, buffer.get(slot));
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.jccl.internal.memory;
+
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.RunTree.Located;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The runs of a {@link RunTree} in another region. */
+public final class Selection extends Pieces {
+    /** Longer runs are copied straight to where they are going, since a second pass would cost more than it saves. */
+    private static final int MAX_MEAN_TILED_RUN_BYTES = 128;
+
+    /** From the tree's lowest byte to its highest. */
+    private final Region base;
+
+    private final RunTree tree;
+    private final @Nullable ShortRuns shortRuns;
+
+    private Selection(Region base, RunTree tree) {
+        super(tree.bytes, tree.depth, base);
+        this.base = base;
+        this.tree = tree;
+        this.shortRuns = base.isContiguous() && tree.bytes / tree.runs <= MAX_MEAN_TILED_RUN_BYTES
+                ? new ShortRuns(base, tree)
+                : null;
+    }
+
+    /** The tree lies within {@code whole}, with its lowest byte at this offset. */
+    public static Region of(Region whole, long offsetBytes, RunTree tree) {
+        Region base = whole.slice(tree.bytes == 0 ? 0 : offsetBytes, tree.reach);
+        return tree.isRun() ? base : Region.of(new Selection(safe(base), tree));
+    }
+
+    @Override
+    @OutOfLine
+    protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
+        if (shortRuns != null && length > Long.BYTES) {
+            // A tile takes whole elements of the base's array, so bytes that are cut off those go one run at a time.
+            long head = -offsetBytes & (shortRuns.unitBytes() - 1);
+            long body = (length - head) & -shortRuns.unitBytes();
+            shortRuns.copy(offsetBytes + head, other, otherOffsetBytes + head, body, gathers);
+            if (body < length) {
+                long tail = head + body;
+                copyRuns(tree, 0, offsetBytes, other, otherOffsetBytes, head, gathers);
+                copyRuns(tree, 0, offsetBytes + tail, other, otherOffsetBytes + tail, length - tail, gathers);
+            }
+        } else if (other.isContiguous()) {
+            copyRuns(tree, 0, offsetBytes, other, otherOffsetBytes, length, gathers);
+        } else {
+            bounce(offsetBytes, other, otherOffsetBytes, length, gathers);
+        }
+    }
+
+    @Override
+    protected Region slice(long offsetBytes, long length) {
+        Located part = tree.slice(offsetBytes, length);
+        return of(base, part.start(), part.tree());
+    }
+
+    @Override
+    protected void addTo(List<Placement> placements) {
+        addTo(placements, base, tree);
+    }
+
+    @Override
+    boolean repeats() {
+        return tree.repeats() || (base.repeats() && super.repeats());
+    }
+
+    @Override
+    boolean isMadeOf(int elementBytes) {
+        if (base.isContiguous()) {
+            return tree.lengthBits % elementBytes == 0;
+        }
+        return (tree.grainBits % elementBytes == 0 && base.isMadeOf(elementBytes)) || super.isMadeOf(elementBytes);
+    }
+
+    @Override
+    Region within() {
+        return base.within();
+    }
+
+    /** {@code node} is not a run, and lies at {@code at} in the base. */
+    private void copyRuns(
+            RunTree node, long at, long position, Region other, long otherAt, long length, boolean gathers) {
+        long index = node.indexAt(position);
+        long into = position - node.bytesBefore(index);
+        for (long done = 0; done < length; index++, into = 0) {
+            RunTree part = node.part(index);
+            long step = Math.min(part.bytes - into, length - done);
+            if (part.isRun()) {
+                copyBetween(base, at + node.offsetOf(index) + into, other, otherAt + done, step, gathers);
+            } else {
+                copyRuns(part, at + node.offsetOf(index), into, other, otherAt + done, step, gathers);
+            }
+            done += step;
+        }
+    }
+
+    /** Over a base in pieces, the tree is split until each part lies within one of them. */
+    private static void addTo(List<Placement> placements, Region hull, RunTree node) {
+        if (hull.isContiguous()) {
+            placements.add(new Placement(hull, node, 0));
+        } else if (node.isRun()) {
+            hull.addTo(placements);
+        } else if (node.isEven()) {
+            // On the spot, two repeats name all that more would, and name it twice.
+            long count = node.stride == 0 ? 2 : node.count;
+            long half = node.bytesBefore(count / 2);
+            for (Located part : List.of(node.slice(0, half), node.slice(half, node.bytesBefore(count) - half))) {
+                addTo(placements, hull.slice(part.start(), part.tree().reach), part.tree());
+            }
+        } else {
+            for (long i = 0; i < node.count; i++) {
+                addTo(placements, hull.slice(node.offsetOf(i), node.part(i).reach), node.part(i));
+            }
+        }
+    }
+}
