@@ -89,10 +89,10 @@ public final class Bindings {
 
     /** Catches a library from another MPI than the launcher, which starts each process as a job of its own. */
     static <T extends Transport> T checkedWorld(T world) {
-        if (world.size() == 1 && Launcher.announcedRanks() > 1) {
+        if (world.size() < Launcher.announcedRanks()) {
             throw new JcclException("the launcher started " + Launcher.announcedRanks()
-                    + " ranks but the MPI library sees only this one, "
-                    + "so they belong to different MPIs or have no PMI in common; use the library's own mpirun, set JCCL_LIBRARY to the launcher's "
+                    + " ranks but the MPI library sees only " + (world.size() == 1 ? "this one" : world.size())
+                    + ", so they belong to different MPIs or have no PMI in common; use the library's own mpirun, set JCCL_LIBRARY to the launcher's "
                     + "library, or give srun --mpi=pmix or --mpi=pmi2");
         }
         return world;

@@ -153,8 +153,9 @@ public final class Bootstrap {
         return !state.shared().network().engines().contains(state.engine());
     }
 
-    public void close() {
-        state.engine().shutDown("exited");
+    /** {@code reason} completes "rank 3 …". */
+    void close(String reason) {
+        state.engine().shutDown(reason);
     }
 
     private static @Nullable Tracer tracer(Settings settings, List<PeerInfo> infos, int rank, int jobRank) {

@@ -3,12 +3,12 @@ package io.jccl.internal.bootstrap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jccl.api.AbortedException;
+import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.memory.HeapReserve;
 import io.jccl.internal.transport.Binding;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -36,12 +36,7 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
 
     /** Watches the main thread, and the current one, which is starting the library. */
     static void install(Binding binding) {
-        ThreadGroup top = Thread.currentThread().getThreadGroup();
-        while (top.getParent() != null) {
-            top = top.getParent();
-        }
-        Thread[] threads = new Thread[2 * top.activeCount() + 16];
-        for (Thread thread : Arrays.copyOf(threads, top.enumerate(threads))) {
+        for (Thread thread : Threads.all()) {
             if (thread.getName().equals("main")) {
                 install(thread, binding);
             }

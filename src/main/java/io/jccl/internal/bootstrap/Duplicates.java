@@ -3,6 +3,7 @@ package io.jccl.internal.bootstrap;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.engine.Network;
+import io.jccl.internal.operation.Failure;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The duplicates of MPI communicators that this rank's wraps run on. Freeing one is collective, but ranks close on their own
@@ -23,6 +25,13 @@ final class Duplicates {
     private final SortedMap<Long, Network> networks = new TreeMap<>();
 
     private final List<Network> unnamed = new ArrayList<>();
+
+    private @Nullable Failure lateFailure;
+
+    /** The first of those that have been freed, or are about to be. */
+    synchronized @Nullable Failure lateFailure() {
+        return lateFailure;
+    }
 
     synchronized List<Network> networks() {
         List<Network> all = new ArrayList<>(unnamed);
@@ -69,6 +78,7 @@ final class Duplicates {
                 finished.put(entry.getKey(), entry.getValue());
             }
         }
+        lateFailure = Shutdown.firstMistake(lateFailure, List.copyOf(finished.values()));
         networks.keySet().removeAll(finished.keySet());
         return finished;
     }

@@ -2,28 +2,43 @@ package io.jccl.internal.bootstrap;
 
 import io.jccl.api.Communicator;
 import io.jccl.internal.comm.OpenCommunicators;
+import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Network;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.operation.Failure;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.transport.Binding;
 import io.jccl.internal.transport.SerializedTransport;
 import io.jccl.internal.transport.ThreadLevel;
 import io.jccl.internal.transport.Transport;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * An MPI that the program started, and may end as soon as it has closed its communicators. So whenever none is open,
- * the library has no request in MPI and no thread that could enter it.
+ * An MPI that the program started, and will end. {@code MPI_Finalize} first calls back here, so that the library can deliver
+ * what is still buffered, and leave no request in MPI and no thread that could enter it.
  */
 final class ExternalMpi implements OpenCommunicators {
+    /** A peer that ends later than this has this rank's goodbye, and finds any disagreement by itself. */
+    private static final long GOODBYES_NANOS = 2_000_000_000;
+
+    private static final long HAND_OVER_NANOS = 10_000_000_000L;
 
     private final ThreadLevel level;
     private final Proxy proxy;
     private final Duplicates duplicates = new Duplicates();
     private int openCommunicators;
+    private boolean isToldOfEnd;
 
     ExternalMpi(ThreadLevel level) {
         this.level = level;
         this.proxy = new Proxy(level);
+    }
+
+    synchronized void endWith(Binding binding) {
+        isToldOfEnd = binding.beforeFinish(this::end);
     }
 
     /** Collective over the ranks of the transport that {@code duplicate} makes. */
@@ -34,25 +49,71 @@ final class ExternalMpi implements OpenCommunicators {
         try {
             Transport transport =
                     level == ThreadLevel.SERIALIZED ? SerializedTransport.alone(duplicate) : duplicate.get();
+            Handshake.run(MpiJob.guarded(transport, level));
             Network network = new Network(MpiJob.guarded(transport, level), proxy, false);
             Bootstrap root = new Bootstrap(network, this);
             try {
                 duplicates.add(network, root);
                 return root.open(settings, MpiJob.guarded(Bindings.forData(transport, settings), level));
             } finally {
-                root.close();
+                root.close("exited");
             }
         } finally {
             count(-1);
         }
     }
 
+    /** The last close waits for no receiver, which may be waiting for this rank in a call of MPI's own. */
     @Override
     public synchronized void count(int change) {
         openCommunicators += change;
-        if (openCommunicators == 0) {
-            Shutdown.deliver(proxy, duplicates.networks());
-            Shutdown.letGo(proxy, duplicates.networks());
+        if (openCommunicators > 0) {
+            return;
+        }
+        List<Network> networks = duplicates.networks();
+        if (!isToldOfEnd || !Shutdown.isDelivering(networks)) {
+            Shutdown.deliver(proxy, networks);
+            Shutdown.letGo(proxy, networks);
+        } else if (!proxy.hasBackgroundThread()) {
+            handOver(networks);
+        }
+    }
+
+    /** Nothing of ours runs after this, so it goes on while receivers take the messages that MPI does not have yet. */
+    private void handOver(List<Network> networks) {
+        boolean interrupted = false;
+        long movedNanos = System.nanoTime();
+        while (networks.stream().flatMap(network -> network.engines().stream()).anyMatch(Engine::holdsMessagesBack)) {
+            long idleNanos = System.nanoTime() - movedNanos;
+            if (proxy.poll()) {
+                movedNanos = System.nanoTime();
+            } else if (idleNanos < HAND_OVER_NANOS) {
+                interrupted |= Backoff.giveWay(idleNanos);
+            } else {
+                Log.warn(
+                        "the last communicator is closed with buffered messages that nobody is receiving. MPI allows no "
+                                + "background thread, so they go on only in MPI.Finalize; ask MPI.InitThread for THREAD_MULTIPLE");
+                break;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized void end() {
+        List<Network> networks = duplicates.networks();
+        Failure unfinished = proxy.admitsCurrentThread() ? Shutdown.leave(networks, "ended MPI") : null;
+        Shutdown.deliver(proxy, networks);
+        Shutdown.awaitPeers(proxy, networks, GOODBYES_NANOS);
+        Shutdown.letGo(proxy, networks);
+        Failure mistake = Shutdown.firstMistake(unfinished == null ? duplicates.lateFailure() : unfinished, networks);
+        if (mistake != null) {
+            boolean exitsLater = LastHook.add(() -> false, _ -> MpiJob.halt(1));
+            Shutdown.report(mistake);
+            if (!exitsLater) {
+                MpiJob.halt(1);
+            }
         }
     }
 }

@@ -1,7 +1,9 @@
 package io.jccl.internal.bootstrap;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.Communicator;
-import io.jccl.internal.connection.shm.SharedHeap;
+import io.jccl.api.JcclException;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
@@ -17,6 +19,9 @@ public final class MpiJob {
     private static @Nullable ManagedMpi own;
     private static @Nullable ExternalMpi external;
     private static volatile @Nullable Binding joined;
+
+    /** Why MPI could not be started or used. Another try would wait for ever for ranks that make none. */
+    private static @Nullable JcclException failedStart;
 
     private MpiJob() {}
 
@@ -47,13 +52,22 @@ public final class MpiJob {
         }
     }
 
+    /** Ends this process with this status, even while the JVM is shutting down with another. */
+    static void halt(int exitStatus) {
+        System.out.flush();
+        System.err.flush();
+        Runtime.getRuntime().halt(exitStatus);
+    }
+
     static Transport guarded(Transport transport, ThreadLevel level) {
         return level == ThreadLevel.SERIALIZED ? new SerializedTransport(transport) : transport;
     }
 
     /** Starts MPI if need be. The rest waits for other ranks, and so runs outside the lock. */
     private static synchronized Supplier<Communicator> prepare(Settings settings) {
-        if (own == null) {
+        if (failedStart != null) {
+            throw new JcclException("an earlier init has failed: " + failedStart.getMessage(), failedStart);
+        } else if (own == null) {
             boolean wanted = Bindings.isMpiWanted(settings);
             Binding binding = wanted || Bindings.hasProgramLoadedMpiJar() ? Bindings.find(settings) : null;
             if (binding != null && binding.isStarted()) {
@@ -63,22 +77,23 @@ public final class MpiJob {
                 return () -> ThreadJob.alone(settings);
             }
             joined = binding;
-            own = new ManagedMpi(
-                    binding,
-                    settings.isDefault(Setting.THREADS) ? ThreadLevel.MULTIPLE : ThreadLevel.SERIALIZED,
-                    () -> rehearse(settings));
+            try {
+                own = new ManagedMpi(
+                        binding, settings.isDefault(Setting.THREADS) ? ThreadLevel.MULTIPLE : ThreadLevel.SERIALIZED);
+            } catch (JcclException failure) {
+                failedStart = failure;
+                throw failure;
+            }
+            outlastClassLoader();
         }
-        CrashHandler.install(own.binding());
+        CrashHandler.install(requireNonNull(joined));
         ManagedMpi mpi = own;
         return () -> mpi.open(settings);
     }
 
-    /** Loads and links most of what init needs. In a cold JVM that takes about as long as starting MPI does. */
-    private static void rehearse(Settings settings) {
-        ThreadJob.alone(Settings.defaults()).close();
-
-        if (settings.isOn(Setting.SHM)) {
-            SharedHeap.ofThisProcess();
+    private static void outlastClassLoader() {
+        if (MpiJob.class.getClassLoader() instanceof AutoCloseable) {
+            Preloader.loadFrom(MpiJob.class);
         }
     }
 
@@ -93,7 +108,9 @@ public final class MpiJob {
                 throw Proxy.wrongThread();
             }
             external = new ExternalMpi(level);
+            external.endWith(binding);
             joined = binding;
+            outlastClassLoader();
         }
         CrashHandler.install(binding);
         return external;

@@ -102,7 +102,7 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
             }
             return new PeerInfo(host, cores, heap, startMicros, agreed);
         } catch (IOException cutShort) {
-            throw new JcclException("a rank runs another version of jccl; give all the same jar", cutShort);
+            throw new JcclException("a rank runs another build of jccl; give all the same jar", cutShort);
         }
     }
 

@@ -23,6 +23,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Runs ranks as threads of this JVM, with no MPI. */
 public final class ThreadJob {
@@ -132,9 +133,11 @@ public final class ThreadJob {
         }
         Transport transport = network.transport();
         try {
-            Communicator world = new Bootstrap(network, change -> {}).open(settings, transport);
+            Bootstrap root = new Bootstrap(network, change -> {});
+            Communicator world = root.open(settings, transport);
             body.run(world);
             world.close();
+            root.close("returned");
         } catch (Throwable thrown) {
             HeapReserve.releaseAfter(thrown);
             recordFailure(thrown, transport.rank());
@@ -143,9 +146,10 @@ public final class ThreadJob {
             network.engines().forEach(engine -> engine.abort(failure));
         } finally {
             endedRanks.add(transport.rank());
-            Shutdown.leave(List.of(network), "returned");
+            Failure unfinished = Shutdown.leave(List.of(network), "returned");
             Shutdown.awaitPeers(network.proxy(), List.of(network), Proxy.FOREVER);
             Shutdown.letGo(network.proxy(), List.of(network));
+            recordMistake(Shutdown.firstMistake(unfinished, List.of(network)), transport.rank());
         }
     }
 
@@ -157,6 +161,14 @@ public final class ThreadJob {
             threads.stream()
                     .filter(thread -> !thread.equals(Thread.currentThread()))
                     .forEach(Thread::interrupt);
+        }
+    }
+
+    /** For one that no call was left to throw. Every rank has closed by now, so any other failure is known, and comes first. */
+    private synchronized void recordMistake(@Nullable Failure mistake, int rank) {
+        if (mistake != null && failures.isEmpty()) {
+            failedRanks.add(rank);
+            failures.add(mistake.toException());
         }
     }
 

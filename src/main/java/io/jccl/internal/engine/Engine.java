@@ -331,7 +331,7 @@ public final class Engine extends Agent {
 
     /** The program's own {@code close()}. Returns a failure that it has not seen. */
     public @Nullable Failure close() {
-        return close("closed the communicator", true);
+        return close("closed the communicator", true, CLOSED);
     }
 
     /**
@@ -340,12 +340,27 @@ public final class Engine extends Agent {
      * @param reason completes "rank 3 …" in what peers are told
      */
     public @Nullable Failure shutDown(String reason) {
-        return close(reason, false);
+        return close(reason, false, SHUT_DOWN);
+    }
+
+    /** The same, for a program that has run to its end, and so answers for what it has left undone. */
+    public @Nullable Failure closeAtEnd(String reason) {
+        return close(reason, true, SHUT_DOWN);
+    }
+
+    /** Whether a wait on it has timed out, so that a peer may be dead. */
+    public boolean hasStalled() {
+        return locked(() -> lifeCycle.failure() != null && lifeCycle.failure().kind() == Failure.Kind.STALL);
+    }
+
+    /** Whether it is closed, but has messages that MPI cannot deliver by itself. */
+    public boolean holdsMessagesBack() {
+        return isDelivering() && locked(mailbox::hasActivePeers);
     }
 
     /** Fails what is pending and says goodbye, without waiting. */
     @OutOfLine
-    private @Nullable Failure close(String reason, boolean byProgram) {
+    private @Nullable Failure close(String reason, boolean byProgram, Failure ofPending) {
         proxy.checkCurrentThread();
         lock.lock();
         try {
@@ -361,7 +376,7 @@ public final class Engine extends Agent {
             if (trace != null) {
                 watchdog.addWaits(waits);
             }
-            lifeCycle.close(reason, byProgram ? CLOSED : SHUT_DOWN);
+            lifeCycle.close(reason, ofPending);
             network.noteClosed(this);
             work();
             if (trace != null) {

@@ -35,6 +35,14 @@ public final class Log {
         }
     }
 
+    public static void error(String message) {
+        if (LOGGER == null) {
+            System.err.println("jccl: error: " + message);
+        } else {
+            LOGGER.error(message);
+        }
+    }
+
     /** Warns, unless this process already has about {@code topic}. */
     public static void warnOnce(String topic, String message) {
         if (WARNED.add(topic)) {

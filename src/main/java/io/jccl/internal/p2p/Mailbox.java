@@ -77,6 +77,11 @@ public final class Mailbox {
         return !posted.isEmpty() || !endpoints.active.isEmpty() || !loopback.waiting.isEmpty() || sentAhead.isBusy();
     }
 
+    /** Whether there is more to do for some peer than to wait for payloads that were sent ahead. */
+    public boolean hasActivePeers() {
+        return !endpoints.active.isEmpty();
+    }
+
     /** Advances what is pending, and returns whether anything moved. */
     @OutOfLine
     public boolean progress() {

@@ -22,4 +22,7 @@ public interface Binding {
 
     /** Ends MPI, on the thread that started it. It waits for every rank. */
     void finish();
+
+    /** Has {@code MPI_Finalize} run {@code action} first, while MPI still works. Returns false if it cannot. */
+    boolean beforeFinish(Runnable action);
 }

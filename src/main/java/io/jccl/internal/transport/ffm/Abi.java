@@ -15,6 +15,7 @@ public enum Abi {
     /** A predefined handle, in each spelling. */
     public record Handle(String openMpiSymbol, long standardValue, long mpichValue) {
         public static final Handle COMM_WORLD = new Handle("ompi_mpi_comm_world", 0x101, 0x44000000);
+        static final Handle COMM_SELF = new Handle("ompi_mpi_comm_self", 0x102, 0x44000001);
         static final Handle ERRORS_RETURN = new Handle("ompi_mpi_errors_return", 0x143, 0x54000001);
         static final Handle BYTE = new Handle("ompi_mpi_byte", 0x247, 0x4c00010d);
         public static final Handle INT32 = new Handle("ompi_mpi_int32_t", 0x250, 0x4c000439);

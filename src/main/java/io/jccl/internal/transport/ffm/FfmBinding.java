@@ -55,6 +55,12 @@ public record FfmBinding(MpiLibrary library) implements Binding {
     }
 
     @Override
+    public boolean beforeFinish(Runnable action) {
+        FinalizeCallback.add(library, action);
+        return true;
+    }
+
+    @Override
     public void abort(int exitStatus) {
         library.check(Downcalls.call(library.function("MPI_Abort"), library.handle(Abi.Handle.COMM_WORLD), exitStatus));
     }

@@ -115,9 +115,10 @@ public final class FfmTransport implements MpiTransport {
         @Override
         public boolean test() {
             if (active) {
-                active = false;
-                library.check(Downcalls.call(test, request, request + Long.BYTES, statusIgnore));
+                long result = Downcalls.call(test, request, request + Long.BYTES, statusIgnore);
+                // MPI_Test can fail and yet keep the request, and its memory. The flag tells, whatever the result.
                 active = RawMemory.getInt(request + Long.BYTES) == 0;
+                library.check(result);
             }
             return !active;
         }
@@ -143,6 +144,7 @@ public final class FfmTransport implements MpiTransport {
 
         private void start(MemorySegment function, long address, int bytes) {
             library.check(Downcalls.call(function, address, bytes, byteType, peer, tag, comm, request));
+            RawMemory.putLong(request + Long.BYTES, 0);
             active = true;
         }
     }

@@ -49,14 +49,34 @@ public enum Launcher {
         return ranks;
     }
 
+    /** Whether it was told to let the job go on after one of its ranks has died, as far as the environment shows. */
+    public static boolean survivesDeadRanks() {
+        return List.of("1", "true").contains(String.valueOf(System.getenv("OMPI_MCA_orte_enable_recovery")));
+    }
+
     /** Whether the rank that the environment speaks of is a process that started this one. MPI would abort a second claimant. */
     public static boolean isHelperOfARank() {
         String variable = Objects.requireNonNullElse(rankVariable(), "SLURM_PROCID");
         String entry = "\0" + variable + "=" + System.getenv(variable) + "\0";
         for (String pid = parentOf("self"); ('\0' + procFile(pid, "environ")).contains(entry); pid = parentOf(pid)) {
-            String maps = procFile(pid, "maps");
-            if (maps.contains("/libmpi.so") || maps.contains("/libmpich.so") || maps.contains("/libmpi_abi.so")) {
+            if (hasStartedMpi(procFile(pid, "maps"))) {
                 return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * A wrapper may have the library without ever starting it, as through {@code LD_PRELOAD}. Only a started MPI maps Open
+     * MPI's components, or shared memory.
+     */
+    private static boolean hasStartedMpi(String maps) {
+        if (maps.contains("/libmpi.so") || maps.contains("/libmpich.so") || maps.contains("/libmpi_abi.so")) {
+            for (String line : maps.split("\n", -1)) {
+                // A JVM shares its performance counters, MPI or not.
+                if (line.contains("/mca_pml_") || (line.contains(" rw-s ") && !line.contains("/hsperfdata_"))) {
+                    return true;
+                }
             }
         }
         return false;

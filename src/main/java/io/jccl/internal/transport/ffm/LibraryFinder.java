@@ -1,6 +1,7 @@
 package io.jccl.internal.transport.ffm;
 
 import io.jccl.api.JcclException;
+import io.jccl.internal.transport.Signals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +49,7 @@ public final class LibraryFinder {
     }
 
     public MpiLibrary load() {
+        Signals.protect();
         Path file = file();
         for (String location : file == null
                 ? names

@@ -2,7 +2,6 @@ package io.jccl.internal.transport.ffm;
 
 import io.jccl.api.JcclException;
 import io.jccl.internal.memory.Downcalls;
-import io.jccl.internal.transport.Signals;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
@@ -46,10 +45,10 @@ public final class MpiLibrary {
 
     /** Loads a path, or a name that the system's loader knows. Returns null if there is no such library. */
     @SuppressWarnings("restricted")
-    static synchronized @Nullable MpiLibrary load(String location) {
+    public static synchronized @Nullable MpiLibrary load(String location) {
         MpiLibrary library = LOADED.get(location);
         if (library == null) {
-            Signals.protect();
+
             SymbolLookup symbols;
             try {
                 symbols = SymbolLookup.libraryLookup(location, Arena.global());

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.internal.transport.Binding;
 import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.transport.ThreadLevel;
+import io.jccl.internal.transport.ffm.FfmBinding;
+import io.jccl.internal.transport.ffm.MpiLibrary;
 import mpi.MPI;
 import mpi.MPIException;
 
@@ -61,6 +63,14 @@ public final class MpiJarBinding implements Binding {
         } catch (MPIException failure) {
             throw MpiCall.failed(failure);
         }
+    }
+
+    // mpi.jar has no callbacks. Its library is loaded already, so the loader finds it by name.
+    @Override
+    public boolean beforeFinish(Runnable action) {
+        MpiLibrary library = MpiLibrary.load("libmpi.so.40");
+        FfmBinding direct = library == null ? null : new FfmBinding(library);
+        return direct != null && direct.isStarted() && direct.beforeFinish(action);
     }
 
     @Override

@@ -1,0 +1,122 @@
+package io.jccl.internal.bootstrap;
+
+import io.jccl.internal.concurrent.Threads;
+import io.jccl.internal.log.Log;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * A shutdown hook that acts once the program's own hooks have ended, so that those can still communicate.
+ *
+ * <p>The JDK has no list of hooks and no order among them, so this leans on how it runs them: one thread starts them all,
+ * and then joins them in the same order. Hooks that come earlier have ended when that thread joins this one. Those that
+ * come later are the threads that were made before this one was started, but began to run after it.
+ */
+final class LastHook extends Thread {
+    /** What began the JVM's shutdown. */
+    enum Cause {
+        /** The last of the program's threads has returned. */
+        RETURN,
+        EXIT,
+        SIGNAL
+    }
+
+    private static final String NAME = "jccl-exit";
+    private static final long POLL_NANOS = 2_000_000;
+    private static final int LIMIT_MINUTES = 10;
+    private static final long VIRTUAL_HOOK_NANOS = 5_000_000_000L;
+
+    private final BooleanSupplier isAnyCommunicatorOpen;
+    private final Consumer<Cause> action;
+    private Thread exiting = this;
+    private Set<Thread> alreadyRunning = Set.of();
+    private long firstNewThreadId;
+
+    private LastHook(BooleanSupplier isAnyCommunicatorOpen, Consumer<Cause> action) {
+        super(NAME);
+        this.isAnyCommunicatorOpen = isAnyCommunicatorOpen;
+        this.action = action;
+    }
+
+    /** Returns false if the JVM is shutting down already. */
+    static boolean add(BooleanSupplier isAnyCommunicatorOpen, Consumer<Cause> action) {
+        try {
+            Runtime.getRuntime().addShutdownHook(new LastHook(isAnyCommunicatorOpen, action));
+            return true;
+        } catch (IllegalStateException shuttingDown) {
+            return false;
+        }
+    }
+
+    @Override
+    public void start() {
+        exiting = currentThread();
+        firstNewThreadId = Thread.ofPlatform().unstarted(this).threadId();
+        // A thread that has just been made gets time to start, or it would pass for a later hook.
+        LockSupport.parkNanos(2 * POLL_NANOS);
+        alreadyRunning = Set.copyOf(Threads.all());
+        super.start();
+    }
+
+    @Override
+    public void run() {
+        if (!awaitWhile(this::isAnyOtherHookRunning, LIMIT_MINUTES * 60_000_000_000L)) {
+            Log.warn(
+                    "the program's shutdown hooks have run for " + LIMIT_MINUTES
+                            + " minutes, so jccl closes its communicators and ends MPI; do long work before the JVM shuts down");
+        }
+        // Virtual threads cannot be listed, so one that is a hook is given time to close its communicators.
+        awaitWhile(() -> isAnyCommunicatorOpen.getAsBoolean() && mayHaveVirtualThreads(), VIRTUAL_HOOK_NANOS);
+        String name = exiting.getName();
+        action.accept(
+                name.equals("DestroyJavaVM")
+                        ? Cause.RETURN
+                        : name.startsWith("SIG") && name.endsWith(" handler") ? Cause.SIGNAL : Cause.EXIT);
+    }
+
+    // One look can be fooled by another hook that ends at that very moment, so there are two.
+    private boolean isAnyOtherHookRunning() {
+        if (!isBeingJoined()) {
+            return true;
+        }
+        LockSupport.parkNanos(POLL_NANOS);
+        for (Thread thread : Threads.all()) {
+            if (thread.threadId() < firstNewThreadId
+                    && !alreadyRunning.contains(thread)
+                    && !thread.getName().equals(NAME)) {
+                return true;
+            }
+        }
+        return !isBeingJoined();
+    }
+
+    /** {@code join} waits on the joined thread's monitor. Once notified, a waiter is blocked until that is free. */
+    private synchronized boolean isBeingJoined() {
+        boolean waited = exiting.getState() == State.WAITING;
+        notifyAll();
+        return waited && exiting.getState() == State.BLOCKED;
+    }
+
+    private static boolean mayHaveVirtualThreads() {
+        for (Thread thread : Threads.all()) {
+            if (thread.getClass().getSimpleName().equals("CarrierThread")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns whether the condition ended in time. */
+    private static boolean awaitWhile(BooleanSupplier condition, long limitNanos) {
+        long startNanos = System.nanoTime();
+        while (condition.getAsBoolean()) {
+            if (System.nanoTime() - startNanos > limitNanos) {
+                return false;
+            }
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+        return true;
+    }
+}
