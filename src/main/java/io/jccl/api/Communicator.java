@@ -237,6 +237,12 @@ public interface Communicator extends AutoCloseable {
         throw notPassedOn("subset");
     }
 
+    /**
+     * {@return a new communicator of these ranks, in this order} Only they call it, with equal arguments. Calls with different
+     * tags, or with none, never meet, so threads may make them at the same time and ranks may start them in any order.
+     */
+    Communicator subset(int[] ranks, int tag);
+
     /** {@return the calls on values that this codec turns into bytes} */
     default <T> Values<T> values(Codec<T> codec) {
         throw notPassedOn("values");

@@ -326,6 +326,11 @@ public final class JcclCommunicator implements Communicator {
     }
 
     @Override
+    public Communicator subset(int[] ranks, int tag) {
+        return new JcclCommunicator(Subset.of(state, ranks, tag));
+    }
+
+    @Override
     public <T> Values<T> values(Codec<T> codec) {
         return new CodedValues<>(state, codec);
     }

@@ -20,15 +20,17 @@ final class Subset {
     private final CommState parent;
     private final PrivateMessages messages;
     private final int[] ranks;
+    private final String tagText;
 
     /** Partners are found in this order, so that ranks that disagree on theirs still meet, and find out. */
     private final int[] sorted;
 
     private final int position;
 
-    private Subset(CommState parent, int[] ranks) {
+    private Subset(CommState parent, int[] ranks, PrivateMessages messages, String tagText) {
         this.parent = parent;
-        this.messages = new PrivateMessages(parent.engine(), PrivateMessages.Topic.SUBSET);
+        this.messages = messages;
+        this.tagText = tagText;
         this.ranks = ranks;
         this.sorted = IntStream.of(ranks).sorted().distinct().toArray();
         this.position = Arrays.binarySearch(sorted, parent.rank());
@@ -42,7 +44,16 @@ final class Subset {
     }
 
     static CommState of(CommState parent, int[] ranks) {
-        return new Subset(parent, Arguments.present(ranks, "ranks").clone()).make();
+        PrivateMessages messages = new PrivateMessages(parent.engine(), PrivateMessages.Topic.SUBSET);
+        return new Subset(parent, Arguments.present(ranks, "ranks").clone(), messages, "").make();
+    }
+
+    static CommState of(CommState parent, int[] ranks, int tag) {
+        if (tag < 0) {
+            throw new IllegalArgumentException("the tag is " + tag + "; give 0 or more");
+        }
+        PrivateMessages messages = PrivateMessages.ofSubset(parent.engine(), tag);
+        return new Subset(parent, Arguments.present(ranks, "ranks").clone(), messages, " with tag " + tag).make();
     }
 
     private CommState make() {
@@ -105,8 +116,9 @@ final class Subset {
     }
 
     private String describe() {
-        return ranks.length <= 32
+        String listed = ranks.length <= 32
                 ? Arrays.toString(ranks)
                 : ranks.length + " ranks that start with " + Arrays.toString(Arrays.copyOf(ranks, 8));
+        return listed + tagText;
     }
 }

@@ -22,12 +22,24 @@ public final class PrivateMessages {
         REDUCE
     }
 
+    /** Few enough to leave the topics their tags, and prime, so that no two round numbers share one. */
+    private static final int SUBSET_TAGS = 2_000_000_011;
+
     private final Engine engine;
     private final int tag;
 
     public PrivateMessages(Engine engine, Topic topic) {
+        this(engine, Communicator.ANY_TAG - 1 - topic.ordinal());
+    }
+
+    private PrivateMessages(Engine engine, int tag) {
         this.engine = engine;
-        this.tag = Communicator.ANY_TAG - 1 - topic.ordinal();
+        this.tag = tag;
+    }
+
+    /** For a subset with this tag of the program's. Tags that are {@link #SUBSET_TAGS} apart share their messages. */
+    public static PrivateMessages ofSubset(Engine engine, int tag) {
+        return new PrivateMessages(engine, Integer.MIN_VALUE + tag % SUBSET_TAGS);
     }
 
     public Request send(byte[] data, int peer, SendMode mode) {
