@@ -93,6 +93,10 @@ abstract class Call {
         return Math.multiplyExact(Fault.count(count), blocks);
     }
 
+    static long bytesIn(Span span) {
+        return span.count() * span.type().byteSize();
+    }
+
     /** Bytes stand for any type. Other types that differ are left for jccl to refuse. */
     static Span like(Span span, DataType type) {
         return span.type() != type && (span.count() == 0 || span.type() == DataType.UINT8 || type == DataType.UINT8)
@@ -106,8 +110,7 @@ abstract class Call {
     }
 
     static Span scratchLike(Span span) {
-        long bytes = span.count() * span.type().byteSize();
-        return Span.of(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))])
+        return Span.of(new long[Math.toIntExact(Math.ceilDiv(bytesIn(span), Long.BYTES))])
                 .as(span.type())
                 .slice(0, span.count());
     }

@@ -6,11 +6,17 @@ import io.jccl.api.JcclException;
 import io.jccl.api.Span;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The collectives that move data, as jccl's. A rank's data travels as the type that it sends, or for a scatter receives. */
+/**
+ * The collectives that move data, as jccl's. A rank's data travels as the type that it sends, or for a scatter receives, unless
+ * {@link TypeCheck} runs the call.
+ */
 final class Collectives extends Call {
+    private static final DataType BYTES = DataType.UINT8;
+
     private Collectives(CommState comm, boolean waits) {
         super(comm, waits);
     }
@@ -36,7 +42,7 @@ final class Collectives extends Call {
                 | IllegalArgumentException
                 | IllegalStateException
                 | ArithmeticException thrown) {
-            throw Errors.handle(call.comm.handler, thrown);
+            throw Errors.handle(call.comm, thrown);
         }
     }
 
@@ -73,7 +79,11 @@ final class Collectives extends Call {
             int root) {
         boolean isRoot = comm.isRoot(root);
         Span send = bytesIfEmpty(input(sendbuf, sendcount, sendtype, isRoot ? recvbuf : null));
-        track(operations().gather(send, isRoot ? like(allOf(recvbuf, recvcount, recvtype), send.type()) : null, root));
+        track(operations()
+                .gather(
+                        send,
+                        isRoot ? matching(send, allOf(recvbuf, recvcount, recvtype), ranks(), true) : null,
+                        root));
     }
 
     void gatherInPlace(Object buf, int count, Datatype type, int root) {
@@ -93,14 +103,29 @@ final class Collectives extends Call {
             int root) {
         boolean isRoot = comm.isRoot(root);
         Span send = input(sendbuf, sendcount, sendtype, isRoot ? recvbuf : null);
-        Placed all = isRoot ? outputs(recvbuf, counts, displs, recvtype, send.type()) : null;
-        track(operations().gatherV(send, all == null ? null : all.span(), all == null ? null : all.blocks(), root));
+        gatherv(send, isRoot ? outputs(recvbuf, counts, displs, recvtype, BYTES) : null, recvtype, root);
     }
 
     void gathervInPlace(Object buf, int[] counts, int[] displs, Datatype type, int root) {
         Fault.unless(comm.isRoot(root), MPI.ERR_ARG, "this form of gatherv is for the root; the others pass a count");
-        Placed all = outputs(buf, counts, displs, type, Datatype.mapOf(type).type);
-        track(operations().gatherV(ownBlock(all), all.span(), all.blocks(), root));
+        Placed all = outputs(buf, counts, displs, type, BYTES);
+        gatherv(ownBlock(all), all, type, root);
+    }
+
+    /** What is received is null off the root. */
+    private void gatherv(Span send, @Nullable Placed all, @Nullable Datatype recvtype, int root) {
+        Span recv = all == null ? null : all.span();
+        Blocks blocks = all == null ? null : all.blocks();
+        DataType expected = all == null ? BYTES : Datatype.mapOf(recvtype).type;
+        if (blocks != null) {
+            checkOwnBlock(bytesIn(send), blocks.count(root));
+        }
+        new TypeCheck(this)
+                .gather(
+                        on -> on.gatherV(send.as(BYTES), recv, blocks, root),
+                        bytesIfEmpty(send).type(),
+                        expected,
+                        root);
     }
 
     void scatter(
@@ -115,7 +140,11 @@ final class Collectives extends Call {
         track(operations()
                 .scatter(
                         comm.isRoot(root)
-                                ? like(input(sendbuf, total(sendcount, ranks()), sendtype, recvbuf), recv.type())
+                                ? matching(
+                                        recv,
+                                        input(sendbuf, total(sendcount, ranks()), sendtype, recvbuf),
+                                        ranks(),
+                                        false)
                                 : null,
                         recv,
                         root));
@@ -136,19 +165,37 @@ final class Collectives extends Call {
             Datatype recvtype,
             int root) {
         Span recv = output(recvbuf, recvcount, recvtype);
-        Placed all = comm.isRoot(root) ? inputs(sendbuf, counts, displs, sendtype, recv.type(), recvbuf) : null;
-        track(operations().scatterV(all == null ? null : all.span(), all == null ? null : all.blocks(), recv, root));
+        scatterv(
+                comm.isRoot(root) ? inputs(sendbuf, counts, displs, sendtype, BYTES, recvbuf) : null,
+                sendtype,
+                recv,
+                root);
     }
 
     void scattervInPlace(Object buf, int[] counts, int[] displs, Datatype type, int root) {
         Fault.unless(comm.isRoot(root), MPI.ERR_ARG, "this form of scatterv is for the root; the others pass a count");
-        Placed all = inputs(buf, counts, displs, type, Datatype.mapOf(type).type, null);
-        track(operations().scatterV(all.span(), all.blocks(), ownBlock(all), root));
+        Placed all = inputs(buf, counts, displs, type, BYTES, null);
+        scatterv(all, type, ownBlock(all), root);
+    }
+
+    /** What is sent is null off the root. */
+    private void scatterv(@Nullable Placed all, @Nullable Datatype sendtype, Span recv, int root) {
+        Span send = all == null ? null : all.span();
+        Blocks blocks = all == null ? null : all.blocks();
+        if (blocks != null) {
+            checkOwnBlock(blocks.count(root), bytesIn(recv));
+        }
+        new TypeCheck(this)
+                .scatter(
+                        on -> on.scatterV(send, blocks, recv.as(BYTES), root),
+                        all == null ? BYTES : Datatype.mapOf(sendtype).type,
+                        bytesIfEmpty(recv).type(),
+                        root);
     }
 
     void allGather(Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype) {
         Span send = bytesIfEmpty(input(sendbuf, sendcount, sendtype, recvbuf));
-        track(operations().allGather(send, like(allOf(recvbuf, recvcount, recvtype), send.type())));
+        track(operations().allGather(send, matching(send, allOf(recvbuf, recvcount, recvtype), ranks(), true)));
     }
 
     void allGatherInPlace(Object buf, int count, Datatype type) {
@@ -167,17 +214,27 @@ final class Collectives extends Call {
         Span send = input(sendbuf, sendcount, sendtype, recvbuf);
         Placed all = outputs(
                 recvbuf, counts, displs, recvtype, send.count() == 0 ? Datatype.mapOf(recvtype).type : send.type());
-        track(operations().allGatherV(like(send, all.span().type()), all.span(), all.blocks()));
+        checkOwnBlock(bytesIn(send), bytesIn(ownBlock(all)));
+        TypeCheck.check(comm.rank, bytesIfEmpty(send).type(), all.span().type());
+        allGatherv(send, all);
     }
 
     void allGathervInPlace(Object buf, int[] counts, int[] displs, Datatype type) {
         Placed all = outputs(buf, counts, displs, type, Datatype.mapOf(type).type);
-        track(operations().allGatherV(ownBlock(all), all.span(), all.blocks()));
+        allGatherv(ownBlock(all), all);
+    }
+
+    /** Every rank receives every block, so the ranks' types agree unless all blocks are empty. */
+    private void allGatherv(Span send, Placed all) {
+        Span recv = bytesIfEmpty(all.span());
+        track(operations().allGatherV(like(send, recv.type()), recv, all.blocks()));
     }
 
     void allToAll(Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype) {
         Span send = bytesIfEmpty(input(sendbuf, total(sendcount, ranks()), sendtype, recvbuf));
-        track(operations().allToAll(send, like(allOf(recvbuf, recvcount, recvtype), send.type())));
+        Span recv = allOf(recvbuf, recvcount, recvtype);
+        checkOwnBlock(bytesIn(send) / ranks(), bytesIn(recv) / ranks());
+        track(operations().allToAll(send, matching(send, recv, 1, true)));
     }
 
     void allToAllv(
@@ -189,10 +246,11 @@ final class Collectives extends Call {
             int[] recvcounts,
             int[] rdispls,
             Datatype recvtype) {
-        DataType unit = Datatype.mapOf(sendtype).type;
         allToAllv(
-                inputs(sendbuf, sendcounts, sdispls, sendtype, unit, recvbuf),
-                outputs(recvbuf, recvcounts, rdispls, recvtype, unit));
+                inputs(sendbuf, sendcounts, sdispls, sendtype, BYTES, recvbuf),
+                _ -> sendtype,
+                outputs(recvbuf, recvcounts, rdispls, recvtype, BYTES),
+                _ -> recvtype);
     }
 
     void allToAllw(
@@ -207,11 +265,48 @@ final class Collectives extends Call {
         Placed sent = bytesFor(sendbuf, sendcounts, sdispls, sendtypes);
         allToAllv(
                 new Placed(apart(sent.span(), sendbuf, recvbuf), sent.blocks()),
-                bytesFor(recvbuf, recvcounts, rdispls, recvtypes));
+                rank -> sendtypes[rank],
+                bytesFor(recvbuf, recvcounts, rdispls, recvtypes),
+                rank -> recvtypes[rank]);
     }
 
-    private void allToAllv(Placed sent, Placed received) {
-        track(operations().allToAllV(sent.span(), sent.blocks(), received.span(), received.blocks()));
+    private void allToAllv(
+            Placed sent, IntFunction<Datatype> sendtypes, Placed received, IntFunction<Datatype> recvtypes) {
+        checkOwnBlock(sent.blocks().count(comm.rank), received.blocks().count(comm.rank));
+
+        new TypeCheck(this)
+                .allToAll(
+                        on -> on.allToAllV(sent.span(), sent.blocks(), received.span(), received.blocks()),
+                        typesOf(sent, sendtypes),
+                        typesOf(received, recvtypes));
+    }
+
+    private DataType[] typesOf(Placed all, IntFunction<Datatype> datatypes) {
+        DataType[] types = new DataType[ranks()];
+        for (int rank = 0; rank < types.length; rank++) {
+            types[rank] = all.blocks().count(rank) == 0 ? BYTES : Datatype.mapOf(datatypes.apply(rank)).type;
+        }
+        return types;
+    }
+
+    /** Returns {@code all} in the type of {@code own}, once it is known to hold so many blocks like that. */
+    private Span matching(Span own, Span all, int blocks, boolean ownIsSent) {
+        if (own.type() == all.type() && own.count() * blocks == all.count()) {
+            return all;
+        }
+        long blockBytes = bytesIn(all) / blocks;
+        checkOwnBlock(ownIsSent ? bytesIn(own) : blockBytes, ownIsSent ? blockBytes : bytesIn(own));
+        TypeCheck.check(comm.rank, (ownIsSent ? own : all).type(), (ownIsSent ? all : own).type());
+        return like(all, own.type());
+    }
+
+    private void checkOwnBlock(long sentBytes, long receivedBytes) {
+        if (sentBytes != receivedBytes) {
+            throw new Fault(
+                    sentBytes > receivedBytes ? MPI.ERR_TRUNCATE : MPI.ERR_COUNT,
+                    "rank " + comm.rank + "'s own block has " + sentBytes + " bytes by its sendcount and sendtype, but "
+                            + receivedBytes + " by its recvcount and recvtype; in a collective, MPI wants them equal");
+        }
     }
 
     private Placed bytesFor(Object buffer, int[] counts, int[] displs, Datatype[] types) {

@@ -100,7 +100,7 @@ public class Comm implements Freeable, Cloneable {
         return groups != MPI.IDENT || first.handle == second.handle ? groups : MPI.CONGRUENT;
     }
 
-    /** What is pending on it still finishes. */
+    /** Only marks it: what is pending still finishes, and the other ranks notice nothing. */
     @Override
     public final void free() throws MPIException {
         Errors.run(this, own -> {
@@ -110,7 +110,7 @@ public class Comm implements Freeable, Cloneable {
                     "COMM_WORLD and COMM_SELF cannot be freed; MPI.Finalize does that");
             handle = 0;
             state = null;
-            own.release();
+            own.free();
         });
     }
 
@@ -577,6 +577,21 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Displacements are in bytes. */
+    public final void allToAllw(
+            Object sendbuf,
+            int[] sendcounts,
+            int[] sdispls,
+            Datatype[] sendtypes,
+            Object recvbuf,
+            int[] recvcounts,
+            int[] rdispls,
+            Datatype[] recvtypes)
+            throws MPIException {
+        blocking(call ->
+                call.allToAllw(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes));
+    }
+
+    /** The same, as Open MPI 4 declares it. */
     public final void allToAllw(
             Buffer sendbuf,
             int[] sendcounts,

@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,11 +40,15 @@ final class CommState {
     private volatile List<Communicator> made = List.of();
     private final Map<String, BlockingOperations> byLabel = new ConcurrentHashMap<>();
 
-    /** The program's handle, and each request or message that has yet to finish. It closes when none is left. */
+    /** Whether the program has been told of a failure that jccl reported on it. */
+    volatile boolean hasReportedFailure;
+
+    /** The program's handle, and each request or message that has yet to finish. It starts to close when none is left. */
     private final AtomicInteger users = new AtomicInteger(1);
 
-    /** Subsets are told apart by their order, so each waits for those that were started before it. */
-    private CompletableFuture<?> lastSubset = CompletableFuture.completedFuture(null);
+    private volatile boolean freed;
+
+    final Background background = new Background();
 
     private CommState(
             long handle,
@@ -104,9 +107,8 @@ final class CommState {
     }
 
     Communicator checkedDestination(int peer, int tag) {
-        if (tag < 0) {
-            throw new Fault(MPI.ERR_TAG, "the tag is " + tag + "; give 0 or more");
-        } else if (peer != MPI.PROC_NULL) {
+        Fault.tag(tag);
+        if (peer != MPI.PROC_NULL) {
             checkedRank(peer);
         }
         return communicator();
@@ -146,26 +148,13 @@ final class CommState {
         return copyWith(() -> copies).ready();
     }
 
-    /** A subset of all ranks takes no place in the order of collectives, so a thread can make it while the program goes on. */
     CommState startDuplicate() {
-        CompletableFuture<List<Communicator>> copies = inTurn(() -> withNeighbourhood(
-                communicator().subset(IntStream.range(0, worldRanks.length).toArray()), topology));
-        CommState copy = copyWith(copies::join);
-        // A message to itself is a request of jccl's, which can be awaited together with any other.
-        Communicator signal =
-                requireNonNull(MPI.COMM_WORLD.state).communicator().subset(Environment.worldRank);
-        Span nothing = Span.of(new byte[0]);
-        copy.making = new Request(this, List.of(signal.async().recv(nothing, 0, 0)), false, null);
-        CompletableFuture<?> _ = copies.whenComplete((_, failure) -> {
-            try (signal) {
-                if (failure == null) {
-                    copy.ready();
-                    signal.send(nothing, 0, 0);
-                } else {
-                    signal.abort("iDup failed: " + failure.getMessage());
-                }
-            }
-        });
+        CompletableFuture<List<Communicator>> copies =
+                background.onDuplicate(communicator(), copy -> withNeighbourhood(copy, topology));
+        CommState copy = copyWith(() -> Background.result(copies));
+        Call call = new Call(this, false) {};
+        Background.track(call, copies);
+        copy.making = new Request(call);
         return copy;
     }
 
@@ -181,19 +170,19 @@ final class CommState {
         }
     }
 
-    long subset(int[] ranks) {
-        if (Group.indexIn(ranks, rank) < 0) {
-            return 0;
-        }
-        try {
-            return adopt(inTurn(() -> communicator().subset(ranks)).join(), null);
-        } catch (CompletionException failure) {
-            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
-        }
+    long subset(int[] ranks, int tag) {
+        Fault.tag(tag);
+        return Group.indexIn(ranks, rank) < 0 ? 0 : adopt(communicator().subset(ranks, tag), null);
     }
 
     long withTopology(Topology wanted) {
         return split(placeIn(wanted) == MPI.UNDEFINED ? -1 : 0, 0, wanted);
+    }
+
+    /** Gives up the program's own handle. */
+    void free() {
+        freed = true;
+        release();
     }
 
     void retain() {
@@ -202,13 +191,18 @@ final class CommState {
 
     void release() {
         if (users.decrementAndGet() == 0) {
-            close();
+            Closing.start(this);
         }
     }
 
-    void close() {
-        Environment.OPEN.remove(handle);
-        made.forEach(Communicator::close);
+    /** Whether a request or a claimed message is left on it, beside the program's own handle. */
+    boolean isInUse() {
+        return users.get() > (freed ? 0 : 1);
+    }
+
+    /** jccl's communicators behind it; none if they have not been made. */
+    List<Communicator> made() {
+        return made;
     }
 
     private BlockingOperations make() {
@@ -227,15 +221,8 @@ final class CommState {
         return this;
     }
 
-    private synchronized <T> CompletableFuture<T> inTurn(Supplier<T> subset) {
-        CompletableFuture<T> next = lastSubset.handleAsync(
-                (_, _) -> subset.get(), Thread.ofPlatform().daemon().name("jccl-new-communicator")::start);
-        lastSubset = next;
-        return next;
-    }
-
     private CommState copyWith(Supplier<List<Communicator>> copies) {
-        CommState copy = new CommState(HANDLES.incrementAndGet(), worldRanks, handler, topology, copies);
+        CommState copy = new CommState(newHandle(), worldRanks, handler, topology, copies);
         copy.attributes.copy(attributes);
         copy.hints.putAll(hints);
         return copy;
@@ -248,10 +235,16 @@ final class CommState {
         int[] members = new int[child.size()];
         child.allGather(Span.of(new int[] {Environment.worldRank}), Span.of(members));
         List<Communicator> both = withNeighbourhood(child, childTopology);
-        return new CommState(HANDLES.incrementAndGet(), members, handler, childTopology, () -> both).ready().handle;
+        return new CommState(newHandle(), members, handler, childTopology, () -> both).ready().handle;
     }
 
     private static List<Communicator> withNeighbourhood(Communicator own, @Nullable Topology topology) {
         return topology == null ? List.of(own) : List.of(own, own.duplicate());
+    }
+
+    /** What freed communicators hold is given back before more is taken. */
+    private static long newHandle() {
+        Closing.closeFinished();
+        return HANDLES.incrementAndGet();
     }
 }

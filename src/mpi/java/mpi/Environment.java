@@ -1,17 +1,18 @@
 package mpi;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
+import io.jccl.api.Config;
 import io.jccl.api.JcclException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** This process's MPI, from {@code Init} to {@code Finalize}. The library tells this package from mpi.jar by this class. */
 final class Environment {
     static final Map<Long, CommState> OPEN = new ConcurrentHashMap<>();
-    static final AtomicReference<byte @Nullable []> ATTACHED = new AtomicReference<>();
 
     static volatile boolean running;
     static volatile @Nullable Thread mainThread;
@@ -25,7 +26,7 @@ final class Environment {
             throw new MPIException("MPI is already initialized.");
         }
         try {
-            Communicator world = Jccl.init();
+            Communicator world = Jccl.init(config());
             worldRank = world.rank();
             int[] ranks = new int[world.size()];
             for (int rank = 0; rank < ranks.length; rank++) {
@@ -46,13 +47,19 @@ final class Environment {
 
     /** Once every rank has come, whatever it still needed from this one has arrived. */
     static void finish() throws MPIException {
-        Errors.get(MPI.COMM_WORLD, world -> {
+        Errors.run(MPI.COMM_WORLD, world -> {
             world.communicator().named("MPI.Finalize").barrier();
+            FreedRequests.settle();
             running = false;
-            for (CommState state : OPEN.values()) {
-                state.close();
-            }
-            return world;
+            Closing.closeAll(world);
         });
+        Errors.throwKept();
+    }
+
+    /** MPI lets a message stay unreceived, so that is only a warning unless the user has chosen. */
+    private static Config config() {
+        String chosen =
+                System.getProperty("jccl.unreceived", "") + requireNonNullElse(System.getenv("JCCL_UNRECEIVED"), "");
+        return chosen.isBlank() ? Config.defaults().with("unreceived", "warn") : Config.defaults();
     }
 }

@@ -1,6 +1,6 @@
 package mpi;
 
-/** What a communicator does about an error: {@link MPI#ERRORS_ARE_FATAL} or {@link MPI#ERRORS_RETURN}. */
+/** What a communicator does about an error: {@link MPI#ERRORS_RETURN} throws, and the others end the job. */
 public final class Errhandler {
     protected long handle;
 
@@ -14,5 +14,9 @@ public final class Errhandler {
 
     protected static long getReturn() {
         return 2;
+    }
+
+    protected static long getAbort() {
+        return 3;
     }
 }

@@ -6,6 +6,7 @@ import io.jccl.api.JcclException;
 import io.jccl.api.MismatchException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -22,6 +23,10 @@ final class Errors {
         T get() throws MPIException;
     }
 
+    private record Kept(CommState comm, RuntimeException failure) {}
+
+    private static final AtomicReference<@Nullable Kept> KEPT = new AtomicReference<>();
+
     private Errors() {}
 
     static <T> T get(@Nullable Comm comm, Function<CommState, T> body) throws MPIException {
@@ -33,7 +38,7 @@ final class Errors {
                 | IllegalArgumentException
                 | IllegalStateException
                 | ArithmeticException thrown) {
-            throw handle(state.handler, thrown);
+            throw handle(state, thrown);
         }
     }
 
@@ -72,13 +77,39 @@ final class Errors {
         }
     }
 
+    /** For a failure that no call is left to throw: that of a freed request or communicator. The first is kept. */
+    static void keepForFinalize(CommState comm, RuntimeException failure) {
+        KEPT.compareAndSet(null, new Kept(comm, failure));
+    }
+
+    /** The same for what a broken communicator throws at every call, which the program may have seen and dealt with. */
+    static void keepUnlessReported(CommState comm, JcclException failure) {
+        if (!comm.hasReportedFailure) {
+            keepForFinalize(comm, failure);
+        }
+    }
+
+    static void throwKept() throws MPIException {
+        Kept kept = KEPT.getAndSet(null);
+        if (kept != null) {
+            throw handle(kept.comm, kept.failure);
+        }
+    }
+
+    static MPIException handle(CommState comm, RuntimeException thrown) {
+        if (thrown instanceof JcclException) {
+            comm.hasReportedFailure = true;
+        }
+        return handle(comm.handler, thrown);
+    }
+
     /** Ends the job if the handler says so, and otherwise returns the exception. */
     static MPIException handle(Errhandler handler, RuntimeException thrown) {
         int errorClass = classOf(thrown);
         MPIException exception =
-                new MPIException(errorClass, errorClass, nameOf(errorClass) + ": " + thrown.getMessage());
+                new MPIException(errorClass, errorClass, nameOf(errorClass) + ": " + inMpiTerms(thrown));
         exception.initCause(thrown instanceof Fault ? null : thrown);
-        if (handler.handle == Errhandler.getFatal()) {
+        if (handler.handle != Errhandler.getReturn()) {
             for (long start = System.nanoTime();
                     thrown instanceof AbortedException && System.nanoTime() - start < COURTESY_NANOS; ) {
                 LockSupport.parkNanos(COURTESY_NANOS / 10);
@@ -86,21 +117,33 @@ final class Errors {
             StringWriter report = new StringWriter();
             exception.printStackTrace(new PrintWriter(report));
             System.err.print("jccl: rank " + Environment.worldRank
-                    + " ends the job, as its error handler is MPI.ERRORS_ARE_FATAL: " + report);
+                    + " ends the job, as its error handler is not MPI.ERRORS_RETURN: " + report);
             Jccl.abort(errorClass);
         }
         return exception;
     }
 
     private static int classOf(RuntimeException thrown) {
+        String message = String.valueOf(thrown.getMessage());
         return switch (thrown) {
             case Fault fault -> fault.errorClass;
             case MismatchException _ -> MPI.ERR_NOT_SAME;
-            case JcclException _ ->
-                String.valueOf(thrown.getMessage()).contains("but the message has") ? MPI.ERR_TRUNCATE : MPI.ERR_OTHER;
+            case JcclException _ when message.contains("but the message has") -> MPI.ERR_TRUNCATE;
+            case JcclException _ when message.contains("but the message holds") -> MPI.ERR_TYPE;
+            case JcclException _ -> MPI.ERR_OTHER;
             case IllegalStateException _ -> MPI.ERR_REQUEST;
             default -> MPI.ERR_ARG;
         };
+    }
+
+    /** A program for mpi.jar has no spans and no {@code Blocks}, and does not know that a V collective moves bytes. */
+    private static String inMpiTerms(RuntimeException thrown) {
+        return String.valueOf(thrown.getMessage())
+                .replaceAll(", or [^,;]*Span\\.as", "")
+                .replaceAll("\\bspan", "buffer")
+                .replaceAll("^(recv|data) names", "the receive buffer's datatype or displacements name")
+                .replaceAll("(V\\(UINT8.* \\d+) elements", "$1 bytes")
+                .replaceAll("\\b(send|recv)Blocks", "$1counts");
     }
 
     private static String nameOf(int errorClass) {

@@ -33,6 +33,12 @@ final class Fault extends RuntimeException {
         return count;
     }
 
+    static void tag(int tag) {
+        if (tag < 0) {
+            throw new Fault(MPI.ERR_TAG, "the tag is " + tag + "; give 0 or more");
+        }
+    }
+
     /** For an array that must have an entry for each of so many. It may have more. */
     static int[] atLeast(int @Nullable [] array, int length, String name) {
         if (array == null || array.length < length) {

@@ -57,9 +57,9 @@ public class Intracomm extends Comm {
         }));
     }
 
-    /** Only the group's ranks need call it. */
+    /** Only the group's ranks need call it. Threads that call it at the same time give different tags. */
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        return new Intracomm(Errors.<Long>get(this, own -> own.subset(own.ranksOf(group))));
+        return new Intracomm(Errors.<Long>get(this, own -> own.subset(own.ranksOf(group), tag)));
     }
 
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {

@@ -143,6 +143,7 @@ public final class MPI {
     public static final int ERR_UNSUPPORTED_DATAREP = 51;
     public static final int ERR_UNSUPPORTED_OPERATION = 52;
     public static final int ERR_WIN = 53;
+    public static final int ERR_PROC_ABORTED = 74;
     public static final int ERR_LASTCODE = 92;
     public static final int ERR_SYSRESOURCE = 0;
 
@@ -186,6 +187,7 @@ public final class MPI {
     public static final DoubleInt doubleInt = new DoubleInt(Integer.BYTES, Double.BYTES);
 
     public static final Errhandler ERRORS_ARE_FATAL = new Errhandler(Errhandler.getFatal());
+    public static final Errhandler ERRORS_ABORT = new Errhandler(Errhandler.getAbort());
     public static final Errhandler ERRORS_RETURN = new Errhandler(Errhandler.getReturn());
     public static final Intracomm COMM_WORLD = new Intracomm();
     public static final Intracomm COMM_SELF = new Intracomm();
@@ -257,16 +259,13 @@ public final class MPI {
         return isInitialized() && !Environment.running;
     }
 
-    /** Only keeps the buffer for {@link #detachBuffer}: buffered sends find their own room. */
+    /** Lets as many bytes of buffered sends wait for their receivers as the buffer has. The buffer itself is not written. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        Errors.run(() -> Fault.unless(
-                Environment.ATTACHED.compareAndSet(null, buffer),
-                ERR_BUFFER,
-                "a buffer is attached already; detach it first"));
+        Errors.run(() -> Outbox.attach(buffer));
     }
 
     public static byte[] detachBuffer() throws MPIException {
-        return Errors.get(() -> Fault.present(Environment.ATTACHED.getAndSet(null), ERR_BUFFER, "the attached buffer"));
+        return Errors.get(Outbox::detach);
     }
 
     /** Does nothing, as in any MPI that has no profiler. The {@code trace} setting records a run. */

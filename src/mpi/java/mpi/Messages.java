@@ -2,15 +2,22 @@ package mpi;
 
 import io.jccl.api.Communicator;
 import io.jccl.api.MatchedMessage;
+import io.jccl.api.Prepared;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import java.nio.Buffer;
+import java.util.List;
 
 /** Sends and receives, as jccl's. */
 record Messages(Call call) {
     void send(Object buf, int count, Datatype type, int dest, int tag, SendMode mode) {
         call.comm.checkedDestination(dest, tag);
-        call.track(call.operations().send(call.input(buf, count, type, null), dest, tag, mode));
+        Span data = call.input(buf, count, type, null);
+        if (!Outbox.takes(data, dest, mode)) {
+            call.track(call.operations().send(data, dest, tag, mode));
+        } else if (!Outbox.send(call.comm, data, dest, tag)) {
+            call.track(call.operations().send(data, dest, tag));
+        }
     }
 
     void recv(Object buf, int count, Datatype type, int source, int tag) {
@@ -34,25 +41,32 @@ record Messages(Call call) {
 
     void sendRecv(Span send, int dest, int sendTag, Span recv, int source, int recvTag) {
         call.comm.checkedDestination(dest, sendTag);
-        call.status = call.comm.checkedSource(source, recvTag).sendRecv(send, dest, sendTag, recv, source, recvTag);
+        Communicator communicator = call.comm.checkedSource(source, recvTag);
+        if (Outbox.takes(send, dest, SendMode.STANDARD)) {
+            // This refuses a bad buffer before anything is sent.
+            communicator.recv(recv, MPI.PROC_NULL, 0);
+            if (Outbox.send(call.comm, send, dest, sendTag)) {
+                call.status = communicator.recv(recv, source, recvTag);
+                return;
+            }
+        }
+        call.status = communicator.sendRecv(send, dest, sendTag, recv, source, recvTag);
     }
 
     static Prequest prepareSend(
             CommState comm, Buffer buf, int count, Datatype type, int dest, int tag, SendMode mode) {
+        Communicator communicator = comm.checkedDestination(dest, tag);
+        Span data = Views.at(Datatype.usable(type).map, buf, 0, count);
+        boolean copied = Outbox.takes(data, dest, mode);
+        Prepared send = communicator.prepare().send(data, dest, tag, copied ? SendMode.STANDARD : mode);
         return new Prequest(
-                comm,
-                comm.checkedDestination(dest, tag)
-                        .prepare()
-                        .send(Views.at(Datatype.usable(type).map, buf, 0, count), dest, tag, mode),
-                false);
+                comm, () -> copied && Outbox.send(comm, data, dest, tag) ? List.of() : List.of(send.start()), false);
     }
 
     static Prequest prepareRecv(CommState comm, Buffer buf, int count, Datatype type, int source, int tag) {
-        return new Prequest(
-                comm,
-                comm.checkedSource(source, tag)
-                        .prepare()
-                        .recv(Views.at(Datatype.usable(type).map, buf, 0, count), source, tag),
-                true);
+        Prepared receive = comm.checkedSource(source, tag)
+                .prepare()
+                .recv(Views.at(Datatype.usable(type).map, buf, 0, count), source, tag);
+        return new Prequest(comm, () -> List.of(receive.start()), true);
     }
 }

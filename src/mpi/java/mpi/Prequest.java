@@ -1,14 +1,14 @@
 package mpi;
 
 import io.jccl.api.JcclException;
-import io.jccl.api.Prepared;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive that can be started again and again. It stays until it is freed. */
 public final class Prequest extends Request {
     private @Nullable CommState owner;
-    private @Nullable Prepared prepared;
+    private @Nullable Supplier<List<io.jccl.api.Request>> starter;
     private boolean isReceive;
 
     /** One with nothing to start. */
@@ -16,10 +16,10 @@ public final class Prequest extends Request {
         super(handle);
     }
 
-    Prequest(CommState owner, Prepared prepared, boolean isReceive) {
+    Prequest(CommState owner, Supplier<List<io.jccl.api.Request>> starter, boolean isReceive) {
         super(ACTIVE);
         this.owner = owner;
-        this.prepared = prepared;
+        this.starter = starter;
         this.isReceive = isReceive;
         owner.retain();
     }
@@ -28,13 +28,13 @@ public final class Prequest extends Request {
         MPI.check();
         CommState state = owner;
         try {
-            if (state == null || prepared == null || isActive(this)) {
+            if (state == null || starter == null || isActive(this)) {
                 throw new Fault(
                         MPI.ERR_REQUEST, "the request has been freed, or its last start has not been waited for");
             }
-            begin(state, List.of(prepared.start()), isReceive);
-        } catch (Fault | JcclException thrown) {
-            throw Errors.handle(state == null ? MPI.COMM_WORLD.getErrhandler() : state.handler, thrown);
+            begin(state, starter.get(), isReceive);
+        } catch (Fault | JcclException | IllegalArgumentException | IllegalStateException thrown) {
+            throw Errors.handle(state == null ? Errors.stateOf(MPI.COMM_WORLD) : state, thrown);
         }
     }
 
@@ -55,6 +55,6 @@ public final class Prequest extends Request {
             owner.release();
         }
         owner = null;
-        prepared = null;
+        starter = null;
     }
 }

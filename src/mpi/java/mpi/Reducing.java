@@ -6,38 +6,69 @@ import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import java.lang.foreign.Arena;
 import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The collectives that reduce, as jccl's. One buffer given twice means in place. */
 @SuppressWarnings("ReferenceEquality")
 record Reducing(Call call, Op op, Datatype type) {
-    /** MPI hands a short message to a user's op whole, and programs count on that. So such a message is one record. */
-    private static final long MAX_WHOLE_BYTES = 64 << 10;
+    /** The limit of {@link ReduceOp#of}. A user's op may count on getting the whole message, so that is one record. */
+    private static final long MAX_RECORD_BYTES = 16 << 20;
+
+    /** What a Java array or buffer can hold. */
+    private static final long MAX_WHOLE_BYTES = Integer.MAX_VALUE - 8;
 
     void allReduce(Object sendbuf, Object recvbuf, int count) {
         Span recv = output(recvbuf, count);
-        call.track(operations().allReduce(input(sendbuf, count, recvbuf, recv), recv, reduceOp(count)));
+        Span send = input(sendbuf, count, recvbuf, recv);
+        if (isLong(count)) {
+            runLong("allReduce", send, whole -> whole.allReduce(send, recv));
+        } else {
+            call.track(operations().allReduce(send, recv, reduceOp(count)));
+        }
     }
 
     void reduce(Object sendbuf, Object recvbuf, int count, int root) {
         Span recv = call.comm.isRoot(root) ? output(recvbuf, count) : null;
-        call.track(operations().reduce(input(sendbuf, count, recvbuf, recv), recv, reduceOp(count), root));
+        Span send = input(sendbuf, count, recvbuf, recv);
+        if (isLong(count)) {
+            runLong("reduce to rank " + root, send, whole -> whole.reduce(send, recv, root));
+        } else {
+            call.track(operations().reduce(send, recv, reduceOp(count), root));
+        }
     }
 
     void scan(Object sendbuf, Object recvbuf, int count) {
         Span recv = output(recvbuf, count);
-        call.track(operations().scan(input(sendbuf, count, recvbuf, recv), recv, reduceOp(count)));
+        Span send = input(sendbuf, count, recvbuf, recv);
+        if (isLong(count)) {
+            runLong("scan", send, whole -> whole.scan(send, recv, true));
+        } else {
+            call.track(operations().scan(send, recv, reduceOp(count)));
+        }
     }
 
     void exScan(Object sendbuf, @Nullable Object recvbuf, int count) {
         Span recv = recvbuf == null && call.comm.rank == 0 ? null : output(recvbuf, count);
         Span send = input(sendbuf, count, recvbuf, recv);
-        call.track(operations().exclusiveScan(send, recv == null ? Call.scratchLike(send) : recv, reduceOp(count)));
+        Span result = recv == null ? Call.scratchLike(send) : recv;
+        if (isLong(count)) {
+            runLong("exScan", send, whole -> whole.scan(send, result, false));
+        } else {
+            call.track(operations().exclusiveScan(send, result, reduceOp(count)));
+        }
     }
 
     void reduceScatterBlock(Object sendbuf, Object recvbuf, int count) {
         Span send = input(sendbuf, Call.total(count, call.comm.worldRanks.length), null, null);
-        call.track(operations().reduceScatter(send, apartFrom(send, sendbuf, recvbuf, count), reduceOp(count)));
+        Span recv = apartFrom(send, sendbuf, recvbuf, count);
+        if (isLong(count)) {
+            Blocks blocks = Blocks.even(send.count(), call.comm.worldRanks.length);
+            runLong("reduceScatterBlock", send, whole -> whole.reduceScatter(send, blocks, recv));
+        } else {
+            call.track(operations().reduceScatter(send, recv, reduceOp(count)));
+        }
     }
 
     void reduceScatter(Object sendbuf, Object recvbuf, int[] counts) {
@@ -51,12 +82,16 @@ record Reducing(Call call, Op op, Datatype type) {
             common = op.uf == null ? common : common.gcd(BigInteger.valueOf(counts[rank]));
         }
         Span send = input(sendbuf, total, null, null);
-        call.track(operations()
-                .reduceScatterV(
-                        send,
-                        Blocks.packed(lengths),
-                        apartFrom(send, sendbuf, recvbuf, counts[call.comm.rank]),
-                        reduceOp(common.intValue())));
+        Span recv = apartFrom(send, sendbuf, recvbuf, counts[call.comm.rank]);
+        Blocks blocks = Blocks.packed(lengths);
+        if (isLong(common.intValue())) {
+            runLong(
+                    "reduceScatter " + Arrays.toString(lengths),
+                    send,
+                    whole -> whole.reduceScatter(send, blocks, recv));
+        } else {
+            call.track(operations().reduceScatterV(send, blocks, recv, reduceOp(common.intValue())));
+        }
     }
 
     void locally(Object inBuf, Object inOutBuf, int count) {
@@ -83,7 +118,23 @@ record Reducing(Call call, Op op, Datatype type) {
     }
 
     private ReduceOp reduceOp(int count) {
-        return op.reduceOp(type, op.uf != null && count > 0 && count * type.map.bytes <= MAX_WHOLE_BYTES ? count : 1);
+        return op.reduceOp(type, op.uf != null && count > 0 ? count : 1);
+    }
+
+    private boolean isLong(int count) {
+        if (op.uf == null || count * type.map.bytes <= MAX_RECORD_BYTES) {
+            return false;
+        }
+        Fault.unless(
+                count * Math.max(type.map.bytes, type.map.extent()) <= MAX_WHOLE_BYTES,
+                MPI.ERR_COUNT,
+                "a user's op gets the whole message, which must be under 2 GiB; reduce it in parts");
+        return true;
+    }
+
+    private void runLong(String name, Span send, Consumer<LongReduction> body) {
+        LongReduction.run(
+                call, name + " of " + send.count() + " " + send.type() + " by a user's op", op.combiner(type), body);
     }
 
     private Span input(Object sendbuf, int count, @Nullable Object recvbuf, @Nullable Span recv) {

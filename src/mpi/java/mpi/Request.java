@@ -6,7 +6,6 @@ import io.jccl.api.JcclException;
 import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,31 +35,24 @@ public class Request implements Freeable {
     }
 
     Request(Call started) {
-        this(started.comm, started.requests, started.receives, started.afterwards);
-    }
-
-    Request(CommState comm, List<io.jccl.api.Request> parts, boolean receives, @Nullable Runnable afterwards) {
         this(ACTIVE);
-        begin(comm, parts, receives);
-        this.afterwards = afterwards;
+        begin(started.comm, started.requests, started.receives);
+        this.afterwards = started.afterwards;
     }
 
     protected static long getNull() {
         return 0;
     }
 
-    /** Makes it null. The call goes on. */
+    /** Makes it null. The call goes on, and if it fails {@link MPI#Finalize} reports that. */
     @Override
     public void free() throws MPIException {
         MPI.check();
         if (comm != null && !test()) {
-            CommState state = comm;
-            Runnable rest = takeAfterwards();
-            CompletableFuture<?> _ = CompletableFuture.allOf(
-                            parts.stream().map(io.jccl.api.Request::toFuture).toArray(CompletableFuture[]::new))
-                    .whenComplete((_, failure) -> conclude(state, failure == null ? rest : null));
+            FreedRequests.add(comm, parts, receives, takeAfterwards());
         }
         comm = null;
+        parts = List.of();
         handle = getNull();
         onFree();
     }
@@ -96,10 +88,10 @@ public class Request implements Freeable {
                 io.jccl.api.Request.awaitAll(parts);
                 return status();
             } finally {
-                conclude(state, takeAfterwards());
+                conclude(state);
             }
-        } catch (JcclException | IllegalStateException thrown) {
-            throw Errors.handle(state.handler, thrown);
+        } catch (Fault | JcclException | IllegalStateException thrown) {
+            throw Errors.handle(state, thrown);
         }
     }
 
@@ -124,8 +116,8 @@ public class Request implements Freeable {
                 rest.run();
             }
             return state == null ? new Status() : status();
-        } catch (JcclException thrown) {
-            throw Errors.handle(requireNonNull(state).handler, thrown);
+        } catch (Fault | JcclException thrown) {
+            throw Errors.handle(requireNonNull(state), thrown);
         }
     }
 
@@ -264,11 +256,17 @@ public class Request implements Freeable {
         return rest;
     }
 
-    private static void conclude(CommState state, @Nullable Runnable rest) {
-        if (rest != null) {
-            rest.run();
+    /** A finished request must not keep the program's buffer alive. */
+    private void conclude(CommState state) {
+        Runnable rest = takeAfterwards();
+        parts = List.of();
+        try {
+            if (rest != null) {
+                rest.run();
+            }
+        } finally {
+            state.release();
         }
-        state.release();
     }
 
     private Status status() {

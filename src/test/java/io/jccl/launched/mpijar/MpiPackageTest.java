@@ -25,6 +25,17 @@ import org.junit.jupiter.api.io.TempDir;
 class MpiPackageTest {
     private static final Path REAL = Path.of("native-config/local/mpi.jar");
 
+    private static final String ALL_TO_ALL_W =
+            "public final void mpi.Comm.allToAllw(%1$s,int[],int[],mpi.Datatype[],%1$s,int[],int[],mpi.Datatype[]) throws mpi.MPIException";
+
+    /** What only one of Open MPI 4 and 5 has. */
+    private static final List<String> OF_ONE_VERSION = List.of(
+            ALL_TO_ALL_W.formatted("java.nio.Buffer"),
+            ALL_TO_ALL_W.formatted("java.lang.Object"),
+            "protected static long mpi.Errhandler.getAbort()",
+            "public static final int mpi.MPI.ERR_PROC_ABORTED",
+            "public static final mpi.Errhandler mpi.MPI.ERRORS_ABORT");
+
     private static Mpirun.Outcome run(Mpirun launch, String command, Class<?> program, String argument)
             throws Exception {
         // The real jar is on the class path of both, as it would be in a fat jar.
@@ -39,9 +50,13 @@ class MpiPackageTest {
 
     @Test
     void hasThePublicAndProtectedMembersOfMpiJar() throws Exception {
+        List<String> ofBothVersions = Stream.concat(members(REAL).stream(), OF_ONE_VERSION.stream())
+                .distinct()
+                .sorted()
+                .toList();
         assertThat(members(Path.of("target/jccl-mpi.jar")))
                 .hasSizeGreaterThan(700)
-                .containsExactlyElementsOf(members(REAL));
+                .containsExactlyElementsOf(ofBothVersions);
     }
 
     @Test

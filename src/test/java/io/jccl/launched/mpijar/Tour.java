@@ -53,8 +53,9 @@ public final class Tour {
     public static void main(String[] arguments) throws Exception {
         MPI.Init(arguments);
         rank = WORLD.getRank();
+        // Open MPI 4 has no ERR_PROC_ABORTED.
         for (java.lang.reflect.Field field : MPI.class.getFields()) {
-            if (field.getType() == int.class) {
+            if (field.getType() == int.class && !field.getName().equals("ERR_PROC_ABORTED")) {
                 FOUND.add(field.getName() + " " + field.get(null));
             }
         }

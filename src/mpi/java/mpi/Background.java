@@ -1,0 +1,53 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.api.Communicator;
+import io.jccl.api.JcclException;
+import io.jccl.api.Span;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Runs one communicator's non-blocking collectives that jccl has no request for, each on a thread and a duplicate of its own. */
+final class Background {
+    private CompletableFuture<?> last = CompletableFuture.completedFuture(null);
+
+    /**
+     * The duplicate is a subset of all ranks, which takes no place in the order of collectives, so the program can go on while
+     * it is made. Such subsets are told apart by their order, so each task waits for the one before.
+     */
+    synchronized <T> CompletableFuture<T> onDuplicate(Communicator original, Function<Communicator, T> task) {
+        CompletableFuture<T> next = last.handleAsync(
+                (_, _) -> task.apply(
+                        original.subset(IntStream.range(0, original.size()).toArray())),
+                Thread.ofPlatform().daemon().name("jccl-mpi-collective")::start);
+        // Only that it has ended is kept, so that its result can be collected.
+        last = next.handle((_, _) -> true);
+        return next;
+    }
+
+    /** Makes the call end with the task. A message to this rank itself is a request, which can be awaited with any other. */
+    static void track(Call call, CompletableFuture<?> task) {
+        Communicator self = requireNonNull(MPI.COMM_WORLD.state).communicator().subset(Environment.worldRank);
+        Span nothing = Span.of(new byte[0]);
+        call.track(self.async().recv(nothing, 0, 0));
+        CompletableFuture<?> _ = task.whenComplete((_, _) -> self.send(nothing, 0, 0));
+        call.afterwards(() -> {
+            self.close();
+            result(task);
+        });
+    }
+
+    /** Waits for the task, and throws what it threw. */
+    static <T> T result(CompletableFuture<T> task) {
+        try {
+            return task.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof JcclException cause
+                    ? cause
+                    : new JcclException(String.valueOf(failure.getCause()), failure.getCause());
+        }
+    }
+}

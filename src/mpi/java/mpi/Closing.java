@@ -1,0 +1,113 @@
+package mpi;
+
+import io.jccl.api.Communicator;
+import io.jccl.api.JcclException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Closes the communicators that the program is done with. In MPI, {@code free} only marks one, and its other ranks go on using it
+ * as before, whereas jccl's {@code close()} fails what they wait for. So a rank starts a barrier, and closes once that has ended.
+ */
+final class Closing {
+    private static final String LABEL = "free or MPI.Finalize";
+
+    /** The barrier is null if the communicator is broken. */
+    private record Marked(CommState comm, io.jccl.api.@Nullable Request barrier) {}
+
+    // Barriers are tested now and then. A future would count as a wait, which the timeout setting limits.
+    private static final Deque<Marked> MARKED = new ArrayDeque<>();
+
+    private static final Set<CommState> STARTED = new HashSet<>();
+
+    private Closing() {}
+
+    /** For a communicator that this rank will use no more. */
+    static void start(CommState comm) {
+        io.jccl.api.Request barrier = null;
+        try {
+            // This waits for an iDup that is under way, so it must not hold the lock.
+            Communicator communicator = comm.communicator();
+            if (!claim(comm)) {
+                return;
+            }
+            barrier = communicator.named(LABEL).async().barrier();
+        } catch (JcclException broken) {
+            Errors.keepUnlessReported(comm, broken);
+        }
+        mark(new Marked(comm, barrier));
+    }
+
+    /** Closes those that every rank has freed, up to the first that some rank has not. That one goes to the back. */
+    static synchronized void closeFinished() {
+        for (Marked next = MARKED.poll(); next != null; next = MARKED.poll()) {
+            if (!closeIfFinished(next, false)) {
+                MARKED.add(next);
+                return;
+            }
+        }
+    }
+
+    /** Collective. Closes every communicator, freed or not. */
+    static void closeAll(CommState world) {
+        for (CommState comm : Environment.OPEN.values()) {
+            if (comm.handle > Comm.WORLD
+                    || (comm.handle == Comm.SELF && !comm.made().isEmpty())) {
+                start(comm);
+            }
+        }
+        world.communicator().named(LABEL).barrier();
+        synchronized (Closing.class) {
+            for (Marked next = MARKED.poll(); next != null; next = MARKED.poll()) {
+                closeIfFinished(next, true);
+            }
+        }
+        close(world);
+    }
+
+    private static synchronized boolean claim(CommState comm) {
+        return Environment.OPEN.containsKey(comm.handle) && STARTED.add(comm);
+    }
+
+    private static synchronized void mark(Marked marked) {
+        MARKED.add(marked);
+        // A test polls every pending barrier, so a rank that is far ahead of its peers tests ever more rarely.
+        if (Integer.bitCount(MARKED.size()) == 1) {
+            closeFinished();
+        }
+    }
+
+    private static boolean closeIfFinished(Marked marked, boolean waits) {
+        io.jccl.api.Request barrier = marked.barrier;
+        try {
+            if (barrier != null && waits) {
+                barrier.await();
+            } else if (barrier != null && !barrier.test()) {
+                return false;
+            }
+        } catch (JcclException broken) {
+            Errors.keepUnlessReported(marked.comm, broken);
+        }
+        close(marked.comm);
+        STARTED.remove(marked.comm);
+        return true;
+    }
+
+    private static void close(CommState comm) {
+        Environment.OPEN.remove(comm.handle);
+        boolean leftMessages = Outbox.hasUnreceived(comm) || comm.isInUse();
+        for (Communicator communicator : comm.made()) {
+            try {
+                communicator.close();
+            } catch (JcclException failure) {
+                // Past the barrier, no rank waits for what is left, so no result depends on it.
+                if (!leftMessages) {
+                    Errors.keepUnlessReported(comm, failure);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package mpi;
+
+import io.jccl.api.JcclException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The requests that the program has freed while they were pending. They go on, and nobody waits for them. */
+final class FreedRequests {
+    /** How long {@code Finalize} leaves for messages that are still on their way to freed receives. */
+    private static final long GRACE_NANOS = 250_000_000;
+
+    /** Each receive, and all that follows from its end. */
+    private static final Map<io.jccl.api.Request, CompletableFuture<?>> RECEIVES = new ConcurrentHashMap<>();
+
+    private FreedRequests() {}
+
+    static void add(CommState comm, List<io.jccl.api.Request> parts, boolean receives, @Nullable Runnable afterwards) {
+        CompletableFuture<?> concluded = CompletableFuture.allOf(
+                        parts.stream().map(io.jccl.api.Request::toFuture).toArray(CompletableFuture[]::new))
+                .handle((_, _) -> conclude(comm, parts, afterwards));
+        if (receives) {
+            RECEIVES.put(parts.getFirst(), concluded);
+            CompletableFuture<?> _ = concluded.whenComplete((_, _) -> RECEIVES.remove(parts.getFirst()));
+        }
+    }
+
+    /** For when every rank has made its last send. Finishes the receives that have a message, and withdraws the rest. */
+    static void settle() {
+        long startNanos = System.nanoTime();
+        for (Map.Entry<io.jccl.api.Request, CompletableFuture<?>> entry : RECEIVES.entrySet()) {
+            io.jccl.api.Request receive = entry.getKey();
+            try {
+                if (!receive.await(Duration.ofNanos(GRACE_NANOS - (System.nanoTime() - startNanos)))
+                        && !receive.cancel()) {
+                    receive.await();
+                }
+                entry.getValue().join();
+            } catch (JcclException keptByItsConclusion) {
+                entry.getValue().join();
+            }
+        }
+    }
+
+    private static boolean conclude(CommState comm, List<io.jccl.api.Request> parts, @Nullable Runnable afterwards) {
+        try {
+            io.jccl.api.Request.awaitAll(parts);
+            if (afterwards != null) {
+                afterwards.run();
+            }
+        } catch (Fault | JcclException failure) {
+            // Finalize itself fails the sends that nobody has received.
+            if (Environment.running) {
+                Errors.keepForFinalize(comm, failure);
+            }
+        }
+        comm.release();
+        return true;
+    }
+}

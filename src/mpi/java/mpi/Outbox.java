@@ -1,0 +1,159 @@
+package mpi;
+
+import io.jccl.api.JcclException;
+import io.jccl.api.SendMode;
+import io.jccl.api.Span;
+import java.lang.foreign.Arena;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The copies of messages whose sends end before they are received: buffered ones, and standard ones that Open MPI would send
+ * eagerly. It holds as much as the attached buffer does, and a reserve.
+ */
+final class Outbox {
+    /** jccl sends up to this much without waiting for the receiver. */
+    private static final long JCCL_EAGER_BYTES = 32_000;
+
+    /** Open MPI does so up to this much over TCP, and programs count on it. */
+    private static final long MPI_EAGER_BYTES = 64 << 10;
+
+    private static final long RESERVE_BYTES =
+            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
+
+    /** A message that has been received may take a moment to be known as that, so a full outbox is refused only after so long. */
+    private static final long PATIENCE_NANOS = 1_000_000_000;
+
+    /** A long copy is in an arena, so that it takes no heap and is freed at once. */
+    private record Entry(
+            CommState comm,
+            io.jccl.api.Request send,
+            long bytes,
+            @Nullable Arena arena,
+            int attachment) {}
+
+    private static final Deque<Entry> PENDING = new ArrayDeque<>();
+    private static long heldBytes;
+    private static byte @Nullable [] attached;
+
+    /** Counts the buffers that have been detached. */
+    private static int attachment;
+
+    private Outbox() {}
+
+    static synchronized void attach(byte[] buffer) {
+        Fault.unless(attached == null, MPI.ERR_BUFFER, "a buffer is attached already; detach it first");
+        attached = buffer;
+    }
+
+    static synchronized byte[] detach() {
+        byte[] buffer = Fault.present(attached, MPI.ERR_BUFFER, "the attached buffer");
+        attached = null;
+        attachment++;
+        return buffer;
+    }
+
+    /** Whether such a send is for {@link #send}. */
+    static boolean takes(Span data, int peer, SendMode mode) {
+        long bytes = Call.bytesIn(data);
+        return peer != MPI.PROC_NULL
+                && (mode == SendMode.BUFFERED
+                        || (bytes > JCCL_EAGER_BYTES && bytes <= MPI_EAGER_BYTES && mode != SendMode.SYNCHRONOUS));
+    }
+
+    /** Returns false for a short message that finds no room. The caller then sends it as a standard one, which may wait. */
+    static boolean send(CommState comm, Span data, int peer, int tag) {
+        long bytes = Call.bytesIn(data);
+        boolean isLong = bytes > MPI_EAGER_BYTES;
+        if (isLong) {
+            awaitRoom(bytes);
+        } else if (!reserve(bytes, 2)) {
+            return false;
+        }
+        Arena arena = isLong ? Arena.ofShared() : null;
+        try {
+            Span copy =
+                    arena == null ? Call.scratchLike(data) : Span.of(arena.allocate(bytes, Long.BYTES), data.type());
+            data.copyTo(copy);
+            add(comm, comm.communicator().async().send(copy, peer, tag), bytes, arena);
+        } catch (RuntimeException | Error failure) {
+            giveBack(bytes, arena);
+            throw failure;
+        }
+        return true;
+    }
+
+    /** For a communicator that is about to close. Returns whether any of its messages has not been received. */
+    static synchronized boolean hasUnreceived(CommState comm) {
+        PENDING.removeIf(entry -> entry.comm.equals(comm) && reclaim(entry));
+        return PENDING.stream().anyMatch(entry -> entry.comm.equals(comm));
+    }
+
+    private static synchronized void add(CommState comm, io.jccl.api.Request send, long bytes, @Nullable Arena arena) {
+        Entry entry = new Entry(comm, send, bytes, arena, attachment);
+        if (!reclaim(entry)) {
+            PENDING.add(entry);
+        }
+    }
+
+    private static void awaitRoom(long bytes) {
+        long startNanos = System.nanoTime();
+        for (int tests = 2; !reserve(bytes, tests); tests = Integer.MAX_VALUE) {
+            if (System.nanoTime() - startNanos > PATIENCE_NANOS) {
+                startNanos = System.nanoTime();
+                refuseUnlessDetached(bytes);
+            }
+            LockSupport.parkNanos(10_000);
+        }
+    }
+
+    /** MPI's detachBuffer waits for its messages. Here they are waited for only when their room is needed. */
+    private static synchronized void refuseUnlessDetached(long bytes) {
+        if (PENDING.stream().allMatch(entry -> entry.attachment == attachment)) {
+            throw new Fault(
+                    MPI.ERR_BUFFER,
+                    "a buffered send of " + bytes + " bytes finds no room: the attached buffer has "
+                            + (attached == null ? 0 : attached.length) + " bytes, and " + heldBytes
+                            + " are waiting to be received; attach a larger one with MPI.attachBuffer, or receive sooner");
+        }
+    }
+
+    /** First tests so many of the pending sends, in turn. */
+    private static synchronized boolean reserve(long bytes, int tests) {
+        for (int left = Math.min(tests, PENDING.size()); left > 0; left--) {
+            Entry entry = PENDING.remove();
+            if (!reclaim(entry)) {
+                PENDING.add(entry);
+            }
+        }
+        long roomBytes = RESERVE_BYTES + (attached == null ? 0 : attached.length);
+        boolean fits = heldBytes + bytes + PENDING.size() * (long) MPI.BSEND_OVERHEAD <= roomBytes;
+        heldBytes += fits ? bytes : 0;
+        return fits;
+    }
+
+    /** Frees its copy if its send has ended, and returns whether it has. */
+    private static boolean reclaim(Entry entry) {
+        try {
+            if (!entry.send.test()) {
+                return false;
+            }
+        } catch (JcclException failure) {
+            // Closing fails the sends that nobody has received, and their receivers warn of that.
+            if (Environment.OPEN.containsKey(entry.comm.handle)) {
+                Errors.keepUnlessReported(entry.comm, failure);
+            }
+        }
+        giveBack(entry.bytes, entry.arena);
+        return true;
+    }
+
+    private static synchronized void giveBack(long bytes, @Nullable Arena arena) {
+        heldBytes -= bytes;
+        if (arena != null) {
+            arena.close();
+        }
+    }
+}

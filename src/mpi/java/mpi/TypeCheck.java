@@ -1,0 +1,73 @@
+package mpi;
+
+import io.jccl.api.DataType;
+import io.jccl.api.Operations;
+import io.jccl.api.Span;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * Runs a collective whose blocks may differ in type. Only a block's two ends must agree, and an empty one has no type at all,
+ * whereas jccl's collectives have one type. So the data travels as bytes, and a second collective brings each block's type.
+ */
+record TypeCheck(Call call) {
+    private static final DataType[] TYPES = DataType.values();
+
+    /** What a call does on some way of making jccl's calls. */
+    interface Step {
+        Object on(Operations<?> operations);
+    }
+
+    /** {@code expected} counts only on the root. */
+    void gather(Step data, DataType sent, DataType expected, int root) {
+        byte[] codes = new byte[call.comm.rank == root ? call.comm.worldRanks.length : 0];
+        run(data, on -> on.gather(Span.of(new byte[] {(byte) sent.ordinal()}), Span.of(codes), root));
+        call.afterwards(() -> check(codes, _ -> expected));
+    }
+
+    /** {@code sent} counts only on the root. */
+    void scatter(Step data, DataType sent, DataType expected, int root) {
+        byte[] code = {(byte) sent.ordinal()};
+        run(data, on -> on.broadcast(Span.of(code), root));
+        call.afterwards(() -> check(root, TYPES[code[0]], expected));
+    }
+
+    void allToAll(Step data, DataType[] sent, DataType[] expected) {
+        byte[] own = new byte[call.comm.worldRanks.length];
+        byte[] codes = new byte[own.length];
+        for (int rank = 0; rank < own.length; rank++) {
+            own[rank] = (byte) sent[rank].ordinal();
+        }
+        run(data, on -> on.allToAll(Span.of(own), Span.of(codes)));
+        call.afterwards(() -> check(codes, rank -> expected[rank]));
+    }
+
+    /** Bytes stand for any type. */
+    static void check(int source, DataType sent, DataType expected) {
+        if (sent != expected && sent.byteSize() > 1 && expected.byteSize() > 1) {
+            throw new Fault(
+                    MPI.ERR_NOT_SAME,
+                    "rank " + source + " sends " + sent + ", and its block is received as " + expected
+                            + "; MPI wants sendtype and recvtype to be built on the same basic types");
+        }
+    }
+
+    private static void check(byte[] codes, IntFunction<DataType> expected) {
+        for (int rank = 0; rank < codes.length; rank++) {
+            check(rank, TYPES[codes[rank]], expected.apply(rank));
+        }
+    }
+
+    /** Together, so that the types cost no round trip of their own. */
+    private void run(Step data, Step types) {
+        if (call.waits) {
+            call.comm.communicator().group(both -> {
+                data.on(both);
+                types.on(both);
+            });
+        } else {
+            call.requests = List.of((io.jccl.api.Request) data.on(call.operations()), (io.jccl.api.Request)
+                    types.on(call.operations()));
+        }
+    }
+}
