@@ -1,5 +1,6 @@
 package mpi;
 
+import io.jccl.Jccl;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,7 +32,7 @@ final class Attributes {
             case MPI.HOST -> Integer.valueOf(MPI.PROC_NULL);
             case MPI.IO -> Integer.valueOf(MPI.ANY_SOURCE);
             case MPI.WTIME_IS_GLOBAL -> (Object) false;
-            case MPI.APPNUM -> Integer.valueOf(0);
+            case MPI.APPNUM -> Integer.valueOf(Jccl.appNumber());
             case MPI.LASTUSEDCODE -> Integer.valueOf(MPI.ERR_LASTCODE);
             case MPI.UNIVERSE_SIZE -> Integer.valueOf(MPI.COMM_WORLD.getSize());
             default -> null;

@@ -52,6 +52,11 @@ public final class Jccl {
         MpiJob.abort(exitStatus);
     }
 
+    /** {@return which of the programs in {@code mpirun A : B} this process runs, from 0} It is 0 until {@link #init}. */
+    public static int appNumber() {
+        return MpiJob.appNumber();
+    }
+
     /** Runs {@code body} on so many ranks, as threads of this JVM and with the default configuration. */
     public static void runInThreads(int ranks, RankBody body) {
         runInThreads(ranks, Config.defaults(), body);

@@ -52,6 +52,16 @@ public final class MpiJob {
         }
     }
 
+    /** 0 if this process is in no MPI job. */
+    public static int appNumber() {
+        Binding binding = joined;
+        int[] number = {0};
+        if (binding != null && binding.isStarted() && !binding.isFinished()) {
+            SerializedTransport.exclusively(() -> number[0] = Math.max(0, binding.appNumber()));
+        }
+        return number[0];
+    }
+
     /** Ends this process with this status, even while the JVM is shutting down with another. */
     static void halt(int exitStatus) {
         System.out.flush();

@@ -14,6 +14,9 @@ public interface Binding {
 
     boolean isMainThread();
 
+    /** {@code MPI_APPNUM}, or no more than 0 if it is not set. */
+    int appNumber();
+
     /** A transport over a new duplicate of {@code MPI_COMM_WORLD}. Collective. */
     MpiTransport duplicateWorld();
 

@@ -3,12 +3,12 @@ package io.jccl.internal.transport.ffm;
 /** How an MPI library spells its constants. A handle fits in a register in all, so one set of calls serves. */
 public enum Abi {
     /** Open MPI 3 to 5, where a handle is the address of an exported symbol. */
-    OPEN_MPI("Open MPI", 0, 2, 3, -1, 0, 1),
+    OPEN_MPI("Open MPI", 0, 4, 2, 3, -1, 0, 1),
 
     /** MPICH's own, which Intel MPI, MVAPICH and Cray's share. A handle is an {@code int}. */
-    MPICH("MPICH", 0x64400001, 2, 3, -2, 1, -1),
+    MPICH("MPICH", 0x64400001, 0x6440000d, 2, 3, -2, 1, -1),
     /** The ABI of the MPI 5 standard, where a handle is a small number. */
-    STANDARD("MPI 5 standard", 501, 2048, 4096, -1, 0, 1);
+    STANDARD("MPI 5 standard", 501, 505, 2048, 4096, -1, 0, 1);
 
     static final int THREAD_SINGLE = 0;
 
@@ -32,6 +32,7 @@ public enum Abi {
     }
 
     final int tagLimitKey;
+    final int appNumberKey;
     final int threadSerialized;
     final int threadMultiple;
     final int anySource;
@@ -42,6 +43,7 @@ public enum Abi {
     Abi(
             String title,
             int tagLimitKey,
+            int appNumberKey,
             int threadSerialized,
             int threadMultiple,
             int anySource,
@@ -52,6 +54,7 @@ public enum Abi {
         this.statusIgnore = statusIgnore;
         this.title = title;
         this.tagLimitKey = tagLimitKey;
+        this.appNumberKey = appNumberKey;
         this.threadSerialized = threadSerialized;
         this.threadMultiple = threadMultiple;
     }

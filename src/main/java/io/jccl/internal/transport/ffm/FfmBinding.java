@@ -42,6 +42,11 @@ public record FfmBinding(MpiLibrary library) implements Binding {
     }
 
     @Override
+    public int appNumber() {
+        return library.worldAttribute(library.abi().appNumberKey, 0);
+    }
+
+    @Override
     public MpiTransport duplicateWorld() {
         long comm = library.query("MPI_Comm_dup", library.handle(Abi.Handle.COMM_WORLD));
         library.check(Downcalls.call(

@@ -6,9 +6,7 @@ import io.jccl.internal.memory.Staging;
 import io.jccl.internal.transport.CollNet;
 import io.jccl.internal.transport.MpiTransport;
 import io.jccl.internal.transport.Transfer;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 
 /** A transport that calls libmpi directly, with handles as {@code long}s, and allocates nothing. */
 public final class FfmTransport implements MpiTransport {
@@ -35,12 +33,7 @@ public final class FfmTransport implements MpiTransport {
         this.issend = library.function("MPI_Issend");
         this.irecv = library.function("MPI_Irecv");
         this.test = library.function("MPI_Test");
-        try (Arena arena = Arena.ofConfined()) {
-            long pointer = arena.allocate(ValueLayout.JAVA_LONG).address();
-            long found = library.query(
-                    "MPI_Comm_get_attr", library.handle(Abi.Handle.COMM_WORLD), library.abi().tagLimitKey, pointer);
-            this.maxTag = found == 0 ? Short.MAX_VALUE : RawMemory.getInt(RawMemory.getLong(pointer));
-        }
+        this.maxTag = library.worldAttribute(library.abi().tagLimitKey, Short.MAX_VALUE);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.jccl.internal.transport.ffm;
 
 import io.jccl.api.JcclException;
 import io.jccl.internal.memory.Downcalls;
+import io.jccl.internal.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
@@ -104,6 +105,15 @@ public final class MpiLibrary {
             all[arguments.length] = answer.address();
             check(Downcalls.call(function(name), all[0], all[1], all[2], all[3], 0, 0, 0));
             return answer.get(ValueLayout.JAVA_LONG, 0);
+        }
+    }
+
+    /** One of the integers that MPI attaches to {@code MPI_COMM_WORLD}. */
+    int worldAttribute(int key, int ifUnset) {
+        try (Arena arena = Arena.ofConfined()) {
+            long pointer = arena.allocate(ValueLayout.JAVA_LONG).address();
+            long found = query("MPI_Comm_get_attr", handle(Abi.Handle.COMM_WORLD), key, pointer);
+            return found == 0 ? ifUnset : RawMemory.getInt(RawMemory.getLong(pointer));
         }
     }
 

@@ -52,6 +52,11 @@ public final class MpiJarBinding implements Binding {
     }
 
     @Override
+    public int appNumber() {
+        return MpiCall.get(() -> MPI.COMM_WORLD.getAttr(MPI.APPNUM) instanceof Integer number ? number : 0);
+    }
+
+    @Override
     public MpiTransport duplicateWorld() {
         return MpiJarTransport.duplicate(MPI.COMM_WORLD);
     }
