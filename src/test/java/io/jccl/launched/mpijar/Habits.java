@@ -2,6 +2,7 @@ package io.jccl.launched.mpijar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
+import mpi.Comm;
 import mpi.Datatype;
 import mpi.Group;
 import mpi.Intracomm;
@@ -21,7 +23,7 @@ import mpi.Prequest;
 import mpi.Request;
 import mpi.UserFunction;
 
-/** A program for three ranks of what Open MPI lets a program count on, over TCP, and jccl's own API does not. */
+/** A program for three ranks of what the standard or Open MPI lets a program count on, and jccl's own API does not. */
 public final class Habits {
     private static final Intracomm WORLD = MPI.COMM_WORLD;
     private static int rank;
@@ -39,6 +41,7 @@ public final class Habits {
         pendingConstructors();
         freeOnlyMarks();
         blocksOfDifferentTypes();
+        bothVersionsOfAllToAllw();
         sendsBeforeReceives();
         bufferedSends();
         wholeMessages(20_001);
@@ -157,6 +160,41 @@ public final class Habits {
                 .waitFor();
         assertThat(rank == 0 ? received.getDouble(8) + received.getDouble(16) : received.getInt(0))
                 .isEqualTo(rank == 0 ? 4.0 : 5.0);
+    }
+
+    /** Open MPI 4 declares it on buffers, and 5 on objects. */
+    private static void bothVersionsOfAllToAllw() throws ReflectiveOperationException {
+        int[] ones = {1, 1, 1};
+        int[] displs = {8, 4, 0};
+        Datatype[] types = {MPI.INT, MPI.INT, MPI.INT};
+        for (Class<?> kind : List.of(Buffer.class, Object.class)) {
+            int[] sent = {rank, rank + 10, rank + 20};
+            int[] got = new int[3];
+            boolean arrays = kind == Object.class;
+            Comm.class
+                    .getMethod(
+                            "allToAllw",
+                            kind,
+                            int[].class,
+                            int[].class,
+                            Datatype[].class,
+                            kind,
+                            int[].class,
+                            int[].class,
+                            Datatype[].class)
+                    .invoke(
+                            WORLD,
+                            arrays ? sent : IntBuffer.wrap(sent),
+                            ones,
+                            displs,
+                            types,
+                            arrays ? got : IntBuffer.wrap(got),
+                            ones,
+                            displs,
+                            types);
+            int base = 20 - 10 * rank;
+            assertThat(got).containsExactly(base + 2, base + 1, base);
+        }
     }
 
     private static void sendsBeforeReceives() throws MPIException {

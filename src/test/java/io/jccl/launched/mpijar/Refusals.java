@@ -194,7 +194,7 @@ public final class Refusals {
     private static void refused(int errorClass, String words, Mistake mistake) throws MPIException {
         Intracomm comm = WORLD.dup();
         MPIException thrown = catchThrowableOfType(MPIException.class, () -> mistake.make(comm));
-        System.err.println(thrown);
+
         assertThat(thrown).hasMessageContaining(words).message().doesNotContain("span", "Span", "Blocks");
         assertThat(thrown.getErrorClass()).as(thrown.getMessage()).isEqualTo(errorClass);
         comm.free();

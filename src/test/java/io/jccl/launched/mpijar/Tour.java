@@ -21,11 +21,11 @@ import mpi.Op;
 import mpi.Request;
 import mpi.Status;
 
-/** A program for three ranks that uses much of package {@code mpi}, and prints all that it finds. Both jars must print the same. */
+/** A program for three ranks that uses all of package {@code mpi}, and prints all that it finds. Both jars must print the same. */
 public final class Tour {
     private static final List<String> FOUND = new ArrayList<>();
-    private static final Intracomm WORLD = MPI.COMM_WORLD;
-    private static int rank;
+    static final Intracomm WORLD = MPI.COMM_WORLD;
+    static int rank;
 
     private Tour() {}
 
@@ -65,6 +65,9 @@ public final class Tour {
         messages();
         communicators();
         topologies();
+        EveryCollective.run();
+        EveryMessage.run();
+        EveryObject.run();
         errors();
         try (Communicator wrapped = MpiJar.wrap(WORLD, Config.defaults().with("shm", "off"))) {
             note("wrapped", wrapped.allReduce(rank, ReduceOp.SUM));
@@ -74,25 +77,25 @@ public final class Tour {
         Files.write(Path.of(arguments[0] + rank), FOUND.stream().sorted().toList());
     }
 
-    private static void note(String what, Object... values) {
+    static void note(String what, Object... values) {
         FOUND.add(what + " " + Arrays.deepToString(values));
     }
 
-    private static int[] numbers(int count) {
+    static int[] numbers(int count) {
         return IntStream.range(0, count).map(i -> 100 * rank + i).toArray();
     }
 
-    private static IntBuffer direct(int count) {
+    static IntBuffer direct(int count) {
         return MPI.newIntBuffer(count).put(numbers(count)).limit(0);
     }
 
-    private static int[] content(IntBuffer buffer) {
+    static int[] content(IntBuffer buffer) {
         return IntStream.range(0, buffer.capacity())
                 .map(buffer.duplicate().clear()::get)
                 .toArray();
     }
 
-    private static Datatype committed(Datatype type) throws MPIException {
+    static Datatype committed(Datatype type) throws MPIException {
         type.commit();
         return type;
     }
