@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class PackingTile {
     static final int BYTES = 8 << 10;
 
+    /** The JIT compiles a method after so many calls, however long each was. So a loop's first calls are kept short. */
+    private static final int WARM_UP_CALLS = 6000;
+
+    private static final int WARM_UP_PARTS = 16;
+
     enum Kind {
         BYTES(Byte.BYTES),
         SHORTS(Short.BYTES),
@@ -52,6 +57,9 @@ final class PackingTile {
     private final Kind kind;
     private final int shift;
     private final boolean gathers;
+
+    /** The short calls so far, by the size of the word, for evenly spaced parts and then for listed ones. */
+    private final int[] warmUpCalls = new int[2 * Long.BYTES];
 
     private PackingTile(Kind kind, boolean gathers) {
         this.kind = kind;
@@ -99,6 +107,18 @@ final class PackingTile {
 
     /** Copies one word of each of so many parts of a node. It lies at {@code at}, plus the part's offset. */
     void copyWords(Object memory, long at, RunTree node, long firstPart, int parts, int tileAt, int wordBytes) {
+        int loop = wordBytes - 1 + (node.isEven() ? 0 : Long.BYTES);
+        int done = 0;
+        for (; warmUpCalls[loop] < WARM_UP_CALLS && parts - done > WARM_UP_PARTS; warmUpCalls[loop]++) {
+            runLoop(memory, at, node, firstPart + done, WARM_UP_PARTS, tileAt, wordBytes);
+            done += WARM_UP_PARTS;
+            tileAt += WARM_UP_PARTS * (int) node.part(0).bytes;
+        }
+        runLoop(memory, at, node, firstPart + done, parts - done, tileAt, wordBytes);
+    }
+
+    @OutOfLine
+    private void runLoop(Object memory, long at, RunTree node, long firstPart, int parts, int tileAt, int wordBytes) {
         int pitch = (int) node.part(0).bytes >> shift;
         if (memory instanceof Region other) {
             for (int i = 0; i < parts; i++) {
@@ -121,11 +141,20 @@ final class PackingTile {
             case CHARS -> copy((char[]) memory, index, stride, offsets, first, end, slot, pitch);
             case BYTES -> {
                 ByteBuffer bytes = (ByteBuffer) memory;
-                switch (wordBytes) {
-                    case Long.BYTES -> copyLongs(bytes, index, stride, offsets, first, end, slot, pitch);
-                    case Integer.BYTES -> copyInts(bytes, index, stride, offsets, first, end, slot, pitch);
-                    case Short.BYTES -> copyShorts(bytes, index, stride, offsets, first, end, slot, pitch);
-                    default -> copyBytes(bytes, index, stride, offsets, first, end, slot, pitch);
+                if (gathers) {
+                    switch (wordBytes) {
+                        case Long.BYTES -> gatherLongs(bytes, index, stride, offsets, first, end, slot, pitch);
+                        case Integer.BYTES -> gatherInts(bytes, index, stride, offsets, first, end, slot, pitch);
+                        case Short.BYTES -> gatherShorts(bytes, index, stride, offsets, first, end, slot, pitch);
+                        default -> gatherBytes(bytes, index, stride, offsets, first, end, slot, pitch);
+                    }
+                } else {
+                    switch (wordBytes) {
+                        case Long.BYTES -> scatterLongs(bytes, index, stride, offsets, first, end, slot, pitch);
+                        case Integer.BYTES -> scatterInts(bytes, index, stride, offsets, first, end, slot, pitch);
+                        case Short.BYTES -> scatterShorts(bytes, index, stride, offsets, first, end, slot, pitch);
+                        default -> scatterBytes(bytes, index, stride, offsets, first, end, slot, pitch);
+                    }
                 }
             }
         }
@@ -225,55 +254,69 @@ final class PackingTile {
         }
     }
 
+    // Buffers have a loop for each direction. One for both would be deoptimised when a sender first receives, and is
+    // slow until recompiled.
     @OutOfLine
-    private void copyLongs(
-            ByteBuffer memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+    private void gatherLongs(
+            ByteBuffer from, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
-            int index = offsets == null ? at : at + (int) offsets[i];
-            if (gathers) {
-                buffer.putLong(slot, memory.getLong(index));
-            } else {
-                memory.putLong(index, buffer.getLong(slot));
-            }
+            buffer.putLong(slot, from.getLong(offsets == null ? at : at + (int) offsets[i]));
         }
     }
 
     @OutOfLine
-    private void copyInts(
-            ByteBuffer memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+    private void scatterLongs(
+            ByteBuffer to, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
-            int index = offsets == null ? at : at + (int) offsets[i];
-            if (gathers) {
-                buffer.putInt(slot, memory.getInt(index));
-            } else {
-                memory.putInt(index, buffer.getInt(slot));
-            }
+            to.putLong(offsets == null ? at : at + (int) offsets[i], buffer.getLong(slot));
         }
     }
 
     @OutOfLine
-    private void copyShorts(
-            ByteBuffer memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+    private void gatherInts(
+            ByteBuffer from, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
-            int index = offsets == null ? at : at + (int) offsets[i];
-            if (gathers) {
-                buffer.putShort(slot, memory.getShort(index));
-            } else {
-                memory.putShort(index, buffer.getShort(slot));
-            }
+            buffer.putInt(slot, from.getInt(offsets == null ? at : at + (int) offsets[i]));
         }
     }
 
     @OutOfLine
-    private void copyBytes(
-            ByteBuffer memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+    private void scatterInts(
+            ByteBuffer to, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
-            int index = offsets == null ? at : at + (int) offsets[i];
-            if (gathers) {
-                buffer.put(slot, memory.get(index));
-            } else {
-                memory.put(index, buffer.get(slot));
-            }
+            to.putInt(offsets == null ? at : at + (int) offsets[i], buffer.getInt(slot));
+        }
+    }
+
+    @OutOfLine
+    private void gatherShorts(
+            ByteBuffer from, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            buffer.putShort(slot, from.getShort(offsets == null ? at : at + (int) offsets[i]));
+        }
+    }
+
+    @OutOfLine
+    private void scatterShorts(
+            ByteBuffer to, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            to.putShort(offsets == null ? at : at + (int) offsets[i], buffer.getShort(slot));
+        }
+    }
+
+    @OutOfLine
+    private void gatherBytes(
+            ByteBuffer from, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            buffer.put(slot, from.get(offsets == null ? at : at + (int) offsets[i]));
+        }
+    }
+
+    @OutOfLine
+    private void scatterBytes(
+            ByteBuffer to, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        for (int i = first; i < end; i++, at += stride, slot += pitch) {
+            to.put(offsets == null ? at : at + (int) offsets[i], buffer.get(slot));
         }
     }
 }

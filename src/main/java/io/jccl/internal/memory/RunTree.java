@@ -183,6 +183,15 @@ public final class RunTree {
         return ends == null ? index * parts[0].bytes : index == 0 ? 0 : ends[(int) index - 1];
     }
 
+    // These two leave the parts of a long list unread, as each would be a cache miss.
+    long bytesOf(long index) {
+        return ends == null ? parts[0].bytes : ends[(int) index] - bytesBefore(index);
+    }
+
+    boolean isRunAt(long index) {
+        return depth == 1 || part(index).isRun();
+    }
+
     /** The part that has this one of its bytes. */
     long indexAt(long position) {
         if (ends == null) {

@@ -86,12 +86,11 @@ public final class Selection extends Pieces {
         long index = node.indexAt(position);
         long into = position - node.bytesBefore(index);
         for (long done = 0; done < length; index++, into = 0) {
-            RunTree part = node.part(index);
-            long step = Math.min(part.bytes - into, length - done);
-            if (part.isRun()) {
+            long step = Math.min(node.bytesOf(index) - into, length - done);
+            if (node.isRunAt(index)) {
                 copyBetween(base, at + node.offsetOf(index) + into, other, otherAt + done, step, gathers);
             } else {
-                copyRuns(part, at + node.offsetOf(index), into, other, otherAt + done, step, gathers);
+                copyRuns(node.part(index), at + node.offsetOf(index), into, other, otherAt + done, step, gathers);
             }
             done += step;
         }

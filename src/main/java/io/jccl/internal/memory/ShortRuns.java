@@ -81,19 +81,18 @@ final class ShortRuns {
         boolean byWords =
                 node.hasOnePart() && first.bytes <= MAX_PART_BYTES && first.bytes <= MAX_MEAN_RUN_BYTES * first.runs;
         for (int done = 0; done < length; into = 0) {
-            RunTree part = node.part(index);
-            if (byWords && into == 0 && length - done >= MIN_REPEATS * part.bytes) {
-                int repeats = (length - done) / (int) part.bytes;
-                copyWords(node, index, repeats, part, at, tile, tileAt + done);
+            if (byWords && into == 0 && length - done >= MIN_REPEATS * first.bytes) {
+                int repeats = (length - done) / (int) first.bytes;
+                copyWords(node, index, repeats, first, at, tile, tileAt + done);
                 index += repeats;
-                done += repeats * (int) part.bytes;
+                done += repeats * (int) first.bytes;
                 continue;
             }
-            int step = (int) Math.min(part.bytes - into, length - done);
-            if (part.isRun()) {
+            int step = (int) Math.min(node.bytesOf(index) - into, length - done);
+            if (node.isRunAt(index)) {
                 tile.copyRun(memory, at + node.offsetOf(index) + into, tileAt + done, step);
             } else {
-                copy(part, at + node.offsetOf(index), into, tile, tileAt + done, step);
+                copy(node.part(index), at + node.offsetOf(index), into, tile, tileAt + done, step);
             }
             index++;
             done += step;
