@@ -15,6 +15,9 @@ public final class Concatenation extends Pieces {
 
     private final @Nullable ArrayParts arrayParts;
 
+    /** A column is copied from one row after another, so the next part is tried first. A race merely costs a search. */
+    private int lastPart;
+
     private Concatenation(Region[] parts, long[] ends) {
         super(ends[ends.length - 1], 0, parts);
         this.parts = parts;
@@ -85,7 +88,12 @@ public final class Concatenation extends Pieces {
     }
 
     private int partAt(long offsetBytes) {
-        int found = Arrays.binarySearch(ends, offsetBytes);
-        return found < 0 ? -found - 1 : found + 1;
+        int next = lastPart + 1;
+        if (next >= ends.length || offsetBytes < ends[next - 1] || offsetBytes >= ends[next]) {
+            int found = Arrays.binarySearch(ends, offsetBytes);
+            next = found < 0 ? -found - 1 : found + 1;
+        }
+        lastPart = next;
+        return next;
     }
 }

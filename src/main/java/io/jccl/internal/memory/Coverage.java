@@ -34,17 +34,22 @@ final class Coverage {
 
     Coverage(List<Placement> placements) {
         inOrder = placements;
-        IdentityHashMap<Object, List<Placement>> groups = new IdentityHashMap<>(placements.size());
+        byArray = new IdentityHashMap<>(placements.size());
+        IdentityHashMap<Object, List<Located>> shared = new IdentityHashMap<>(0);
         for (Placement placement : placements) {
             if (placement.hull().hidesArray()) {
                 hidden.add(placement);
-            } else {
-                groups.computeIfAbsent(keyOf(placement.hull()), _ -> new ArrayList<>(1))
-                        .add(placement);
+                continue;
+            }
+            Object key = keyOf(placement.hull());
+            Located own = new Located(placement.hull().start(), placement.tree());
+            Located first = byArray.putIfAbsent(key, own);
+            if (first != null) {
+                shared.computeIfAbsent(key, _ -> new ArrayList<>(List.of(first)))
+                        .add(own);
             }
         }
-        byArray = new IdentityHashMap<>(groups.size());
-        for (Map.Entry<Object, List<Placement>> group : groups.entrySet()) {
+        for (Map.Entry<Object, List<Located>> group : shared.entrySet()) {
             byArray.put(group.getKey(), union(group.getValue()));
         }
     }
@@ -116,14 +121,11 @@ final class Coverage {
     }
 
     /** Sorted, the columns of a matrix are evenly spaced, and stretches that are apart can be searched. */
-    private static Located union(List<Placement> group) {
-        if (group.size() == 1) {
-            return new Located(group.getFirst().hull().start(), group.getFirst().tree());
-        }
-        group.sort((one, other) -> Long.compare(one.hull().start(), other.hull().start()));
+    private static Located union(List<Located> group) {
+        group.sort((one, other) -> Long.compare(one.start(), other.start()));
         RunList list = new RunList(group.size());
-        for (Placement placement : group) {
-            list.add(placement.hull().start(), placement.tree());
+        for (Located each : group) {
+            list.add(each.start(), each.tree());
         }
         return list.build();
     }

@@ -117,7 +117,6 @@ final class PackingTile {
         runLoop(memory, at, node, firstPart + done, parts - done, tileAt, wordBytes);
     }
 
-    @OutOfLine
     private void runLoop(Object memory, long at, RunTree node, long firstPart, int parts, int tileAt, int wordBytes) {
         int pitch = (int) node.part(0).bytes >> shift;
         if (memory instanceof Region other) {

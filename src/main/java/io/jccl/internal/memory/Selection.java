@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The runs of a {@link RunTree} in another region. */
 public final class Selection extends Pieces {
-    /** Longer runs are copied straight to where they are going, since a second pass would cost more than it saves. */
-    private static final int MAX_MEAN_TILED_RUN_BYTES = 128;
+    /** By address, so few bytes are copied run by run in less time than a tile takes to fill and empty. */
+    private static final int MAX_DIRECT_BYTES = 64;
 
     /** From the tree's lowest byte to its highest. */
     private final Region base;
@@ -20,9 +20,7 @@ public final class Selection extends Pieces {
         super(tree.bytes, tree.depth, base);
         this.base = base;
         this.tree = tree;
-        this.shortRuns = base.isContiguous() && tree.bytes / tree.runs <= MAX_MEAN_TILED_RUN_BYTES
-                ? new ShortRuns(base, tree)
-                : null;
+        this.shortRuns = ShortRuns.suit(base, tree) ? new ShortRuns(base, tree) : null;
     }
 
     /** The tree lies within {@code whole}, with its lowest byte at this offset. */
@@ -34,7 +32,8 @@ public final class Selection extends Pieces {
     @Override
     @OutOfLine
     protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
-        if (shortRuns != null && length > Long.BYTES) {
+        if (shortRuns != null
+                && length > (base.isAddressable() && other.isAddressable() ? MAX_DIRECT_BYTES : Long.BYTES)) {
             // A tile takes whole elements of the base's array, so bytes that are cut off those go one run at a time.
             long head = -offsetBytes & (shortRuns.unitBytes() - 1);
             long body = (length - head) & -shortRuns.unitBytes();

@@ -14,6 +14,9 @@ final class ShortRuns {
     private static final int MAX_MEAN_RUN_BYTES = 32;
     private static final int MAX_PART_BYTES = 512;
 
+    /** A copy between arrays starts sooner than one between segments, so there a tile pays for longer runs too. */
+    private static final int MAX_MEAN_ARRAY_RUN_BYTES = 96;
+
     /** From so many repeats on, a loop for each word of a part is quicker than a copy for each run. */
     private static final int MIN_REPEATS = 4;
 
@@ -48,6 +51,12 @@ final class ShortRuns {
         }
     }
 
+    static boolean suit(Region base, RunTree tree) {
+        boolean inWideArray = PackingTile.Kind.of(base.array()) != PackingTile.Kind.BYTES;
+        return base.isContiguous()
+                && tree.bytes / tree.runs <= (inWideArray ? MAX_MEAN_ARRAY_RUN_BYTES : MAX_MEAN_RUN_BYTES);
+    }
+
     /** What the offset and the length of a copy must be multiples of. */
     int unitBytes() {
         return kind.elementBytes;
@@ -80,8 +89,10 @@ final class ShortRuns {
         RunTree first = node.part(index);
         boolean byWords =
                 node.hasOnePart() && first.bytes <= MAX_PART_BYTES && first.bytes <= MAX_MEAN_RUN_BYTES * first.runs;
+        // A part that is itself a repeat has a loop of its own, which is better if it is the longer one.
+        long minRepeats = Math.max(MIN_REPEATS, first.hasOnePart() ? first.count : 0);
         for (int done = 0; done < length; into = 0) {
-            if (byWords && into == 0 && length - done >= MIN_REPEATS * first.bytes) {
+            if (byWords && into == 0 && length - done >= minRepeats * first.bytes) {
                 int repeats = (length - done) / (int) first.bytes;
                 copyWords(node, index, repeats, first, at, tile, tileAt + done);
                 index += repeats;
@@ -100,7 +111,6 @@ final class ShortRuns {
     }
 
     /** Copies {@code inner} of so many repeats of a node's part. It lies at {@code at}, plus the offset of each repeat. */
-    @OutOfLine
     private void copyWords(
             RunTree node, long first, int repeats, RunTree inner, long at, PackingTile tile, int tileAt) {
         for (int i = 0; i < inner.count; i++) {

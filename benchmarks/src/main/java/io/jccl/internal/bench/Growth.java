@@ -24,7 +24,11 @@ enum Growth {
     SYNCHRONOUS_SENDS(10_000, Growth::synchronousSends),
     COMMUNICATORS(100, Growth::communicators),
     WAITING_THREADS(20, Growth::waitingThreads),
-    THREAD_RANKS(25, Growth::threadRanks);
+    THREAD_RANKS(25, Growth::threadRanks),
+    PADDED_STRUCTS(200_000, GrowthOfLayouts::paddedStructs),
+    COLUMNS(3_000, GrowthOfLayouts::columns),
+    CONCATENATED_COLUMNS(3_000, GrowthOfLayouts::concatenatedColumns),
+    SCATTERED_BLOCKS(20_000, GrowthOfLayouts::scatteredBlocks);
 
     private static final int CALLS_IN_A_THREAD = 10;
 
