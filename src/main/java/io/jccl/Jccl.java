@@ -36,9 +36,10 @@ public final class Jccl {
     /**
      * {@return a new communicator of all ranks of the job} Every rank must call it.
      *
-     * <p>It starts MPI, which then ends with the JVM, or joins an MPI that the program started, which must then close
-     * its communicators before it ends MPI. Without a launcher it gives one rank. From now on, an exception that
-     * escapes {@code main} or the calling thread ends the whole job.
+     * <p>It starts MPI, which then ends after the program's shutdown hooks, or joins an MPI that the program started.
+     * Communicators that are still open when MPI ends are closed, and what {@code close()} would have thrown fails the
+     * job. Without a launcher it gives one rank. From now on, an exception that escapes {@code main} or the calling
+     * thread ends the whole job.
      */
     public static Communicator init(Config config) {
         return MpiJob.world(Settings.resolve(config));
@@ -66,7 +67,8 @@ public final class Jccl {
      * Runs {@code body} on so many ranks, as threads of this JVM with no MPI, and waits for them all.
      *
      * <p>A rank that fails ends the others: their calls throw, and their threads are interrupted. Its failure is then
-     * thrown from here, in a {@link io.jccl.api.JcclException} if it is checked.
+     * thrown from here, in a {@link io.jccl.api.JcclException} if it is checked. So is a mistake that comes to
+     * light only as the ranks end, such as a request never awaited on a communicator never closed.
      */
     public static void runInThreads(int ranks, Config config, RankBody body) {
         ThreadJob.run(ranks, Settings.resolve(config), body);

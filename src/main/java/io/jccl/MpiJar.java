@@ -10,7 +10,7 @@ import io.jccl.internal.transport.mpijar.MpiJarBinding;
 import io.jccl.internal.transport.mpijar.MpiJarTransport;
 import mpi.Intracomm;
 
-/** For programs that already use Open MPI's mpi.jar. They close what they wrap before they call {@code MPI.Finalize}. */
+/** For programs that already use Open MPI's mpi.jar. {@code MPI.Finalize} closes what they have left open. */
 public final class MpiJar {
     static {
         Bindings.readMpiJar();

@@ -31,6 +31,7 @@ final class ExternalMpi implements OpenCommunicators {
     private final Duplicates duplicates = new Duplicates();
     private int openCommunicators;
     private boolean isToldOfEnd;
+    private boolean ended;
 
     ExternalMpi(ThreadLevel level) {
         this.level = level;
@@ -67,7 +68,7 @@ final class ExternalMpi implements OpenCommunicators {
     @Override
     public synchronized void count(int change) {
         openCommunicators += change;
-        if (openCommunicators > 0) {
+        if (openCommunicators > 0 || ended) {
             return;
         }
         List<Network> networks = duplicates.networks();
@@ -102,6 +103,7 @@ final class ExternalMpi implements OpenCommunicators {
     }
 
     private synchronized void end() {
+        ended = true;
         List<Network> networks = duplicates.networks();
         Failure unfinished = proxy.admitsCurrentThread() ? Shutdown.leave(networks, "ended MPI") : null;
         Shutdown.deliver(proxy, networks);

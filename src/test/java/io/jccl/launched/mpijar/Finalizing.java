@@ -30,6 +30,7 @@ public final class Finalizing {
             default -> throw new IllegalArgumentException(arguments[1]);
         }
         MPI.Finalize();
+        world.close();
     }
 
     /** The receiver comes only after its sender has closed, and is in a barrier or in {@code Finalize}. */
