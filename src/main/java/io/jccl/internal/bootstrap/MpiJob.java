@@ -21,7 +21,7 @@ public final class MpiJob {
     private static volatile @Nullable Binding joined;
 
     /** Why MPI could not be started or used. Another try would wait for ever for ranks that make none. */
-    private static @Nullable JcclException failedStart;
+    private static @Nullable String failedStart;
 
     private MpiJob() {}
 
@@ -76,7 +76,7 @@ public final class MpiJob {
     /** Starts MPI if need be. The rest waits for other ranks, and so runs outside the lock. */
     private static synchronized Supplier<Communicator> prepare(Settings settings) {
         if (failedStart != null) {
-            throw new JcclException("an earlier init has failed: " + failedStart.getMessage(), failedStart);
+            throw new JcclException("an earlier init has failed: " + failedStart);
         } else if (own == null) {
             boolean wanted = Bindings.isMpiWanted(settings);
             Binding binding = wanted || Bindings.hasProgramLoadedMpiJar() ? Bindings.find(settings) : null;
@@ -91,7 +91,7 @@ public final class MpiJob {
                 own = new ManagedMpi(
                         binding, settings.isDefault(Setting.THREADS) ? ThreadLevel.MULTIPLE : ThreadLevel.SERIALIZED);
             } catch (JcclException failure) {
-                failedStart = failure;
+                failedStart = String.valueOf(failure.getMessage());
                 throw failure;
             }
             outlastClassLoader();
