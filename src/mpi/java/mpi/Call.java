@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One call of the program's while it is being translated: its operands as spans, and what is left to do when it has finished. */
-abstract class Call {
+class Call {
     /** A buffer's blocks, one for each rank. */
     record Placed(Span span, Blocks blocks) {}
 
@@ -120,8 +120,6 @@ abstract class Call {
         span.copyTo(copy);
         return copy;
     }
-
-    // A boolean[] has no segment, so a byte[] stands in for it.
 
     @SuppressWarnings("ReferenceEquality")
     final Span apart(Span sent, @Nullable Object buffer, @Nullable Object received) {

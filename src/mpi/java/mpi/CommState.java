@@ -152,7 +152,7 @@ final class CommState {
         CompletableFuture<List<Communicator>> copies =
                 background.onDuplicate(communicator(), copy -> withNeighbourhood(copy, topology));
         CommState copy = copyWith(() -> Background.result(copies));
-        Call call = new Call(this, false) {};
+        Call call = new Call(this, false);
         Background.track(call, copies);
         copy.making = new Request(call);
         return copy;

@@ -6,7 +6,6 @@ import io.jccl.api.Prepared;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import java.nio.Buffer;
-import java.util.List;
 
 /** Sends and receives, as jccl's. */
 record Messages(Call call) {
@@ -15,7 +14,7 @@ record Messages(Call call) {
         Span data = call.input(buf, count, type, null);
         if (!Outbox.takes(data, dest, mode)) {
             call.track(call.operations().send(data, dest, tag, mode));
-        } else if (!Outbox.send(call.comm, data, dest, tag)) {
+        } else if (!Outbox.send(call, data, dest, tag, mode)) {
             call.track(call.operations().send(data, dest, tag));
         }
     }
@@ -45,7 +44,7 @@ record Messages(Call call) {
         if (Outbox.takes(send, dest, SendMode.STANDARD)) {
             // This refuses a bad buffer before anything is sent.
             communicator.recv(recv, MPI.PROC_NULL, 0);
-            if (Outbox.send(call.comm, send, dest, sendTag)) {
+            if (Outbox.send(call, send, dest, sendTag, SendMode.STANDARD)) {
                 call.status = communicator.recv(recv, source, recvTag);
                 return;
             }
@@ -59,14 +58,20 @@ record Messages(Call call) {
         Span data = Views.at(Datatype.usable(type).map, buf, 0, count);
         boolean copied = Outbox.takes(data, dest, mode);
         Prepared send = communicator.prepare().send(data, dest, tag, copied ? SendMode.STANDARD : mode);
-        return new Prequest(
-                comm, () -> copied && Outbox.send(comm, data, dest, tag) ? List.of() : List.of(send.start()), false);
+        return new Prequest(comm, call -> {
+            if (!copied || !Outbox.send(call, data, dest, tag, mode)) {
+                call.track(send.start());
+            }
+        });
     }
 
     static Prequest prepareRecv(CommState comm, Buffer buf, int count, Datatype type, int source, int tag) {
         Prepared receive = comm.checkedSource(source, tag)
                 .prepare()
                 .recv(Views.at(Datatype.usable(type).map, buf, 0, count), source, tag);
-        return new Prequest(comm, () -> List.of(receive.start()), true);
+        return new Prequest(comm, call -> {
+            call.receives = true;
+            call.track(receive.start());
+        });
     }
 }

@@ -1,9 +1,11 @@
 package mpi;
 
+import io.jccl.api.DataType;
 import io.jccl.api.JcclException;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import java.lang.foreign.Arena;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
@@ -26,13 +28,18 @@ final class Outbox {
     /** A message that has been received may take a moment to be known as that, so a full outbox is refused only after so long. */
     private static final long PATIENCE_NANOS = 1_000_000_000;
 
-    /** A long copy is in an arena, so that it takes no heap and is freed at once. */
-    private record Entry(
-            CommState comm,
-            io.jccl.api.Request send,
-            long bytes,
-            @Nullable Arena arena,
-            int attachment) {}
+    /** Only its sender moves a pending message on, so a standard send gives a receiver that is ready this long to take it. */
+    private static final Duration LINGER = Duration.ofNanos(200_000);
+
+    private static final int MAX_SPARE_BLOCKS = 16;
+
+    private record Entry(CommState comm, io.jccl.api.Request send, Copy copy, int attachment) {}
+
+    /** A short copy is on the heap, and a long one in an arena that frees it at once. The others take turns at spare blocks. */
+    private record Copy(
+            Span span, @Nullable Arena arena, @Nullable Span block) {}
+
+    private static final Deque<Span> SPARE_BLOCKS = new ArrayDeque<>();
 
     private static final Deque<Entry> PENDING = new ArrayDeque<>();
     private static long heldBytes;
@@ -64,23 +71,26 @@ final class Outbox {
     }
 
     /** Returns false for a short message that finds no room. The caller then sends it as a standard one, which may wait. */
-    static boolean send(CommState comm, Span data, int peer, int tag) {
+    static boolean send(Call call, Span data, int peer, int tag, SendMode mode) {
         long bytes = Call.bytesIn(data);
-        boolean isLong = bytes > MPI_EAGER_BYTES;
-        if (isLong) {
+        if (bytes > MPI_EAGER_BYTES) {
             awaitRoom(bytes);
         } else if (!reserve(bytes, 2)) {
             return false;
         }
-        Arena arena = isLong ? Arena.ofShared() : null;
+        Copy copy = null;
+        io.jccl.api.Request send;
         try {
-            Span copy =
-                    arena == null ? Call.scratchLike(data) : Span.of(arena.allocate(bytes, Long.BYTES), data.type());
-            data.copyTo(copy);
-            add(comm, comm.communicator().async().send(copy, peer, tag), bytes, arena);
+            copy = roomFor(data);
+            data.copyTo(copy.span);
+            send = call.comm.communicator().async().send(copy.span, peer, tag);
         } catch (RuntimeException | Error failure) {
-            giveBack(bytes, arena);
+            giveBack(bytes, copy);
             throw failure;
+        }
+        add(call.comm, send, copy);
+        if (mode != SendMode.BUFFERED) {
+            call.afterwards(() -> send.await(LINGER));
         }
         return true;
     }
@@ -91,11 +101,26 @@ final class Outbox {
         return PENDING.stream().anyMatch(entry -> entry.comm.equals(comm));
     }
 
-    private static synchronized void add(CommState comm, io.jccl.api.Request send, long bytes, @Nullable Arena arena) {
-        Entry entry = new Entry(comm, send, bytes, arena, attachment);
-        if (!reclaim(entry)) {
-            PENDING.add(entry);
+    private static Copy roomFor(Span data) {
+        long bytes = Call.bytesIn(data);
+        if (bytes <= JCCL_EAGER_BYTES) {
+            return new Copy(Call.scratchLike(data), null, null);
+        } else if (bytes <= MPI_EAGER_BYTES) {
+            Span block = takeBlock();
+            return new Copy(block.slice(0, bytes).as(data.type()), null, block);
         }
+        Arena arena = Arena.ofShared();
+        return new Copy(Span.of(arena.allocate(bytes, Long.BYTES), data.type()), arena, null);
+    }
+
+    private static synchronized Span takeBlock() {
+        return SPARE_BLOCKS.isEmpty()
+                ? Span.of(Arena.ofAuto().allocate(MPI_EAGER_BYTES, Long.BYTES), DataType.UINT8)
+                : SPARE_BLOCKS.pop();
+    }
+
+    private static synchronized void add(CommState comm, io.jccl.api.Request send, Copy copy) {
+        PENDING.add(new Entry(comm, send, copy, attachment));
     }
 
     private static void awaitRoom(long bytes) {
@@ -146,14 +171,16 @@ final class Outbox {
                 Errors.keepUnlessReported(entry.comm, failure);
             }
         }
-        giveBack(entry.bytes, entry.arena);
+        giveBack(Call.bytesIn(entry.copy.span), entry.copy);
         return true;
     }
 
-    private static synchronized void giveBack(long bytes, @Nullable Arena arena) {
+    private static synchronized void giveBack(long bytes, @Nullable Copy copy) {
         heldBytes -= bytes;
-        if (arena != null) {
-            arena.close();
+        if (copy != null && copy.arena != null) {
+            copy.arena.close();
+        } else if (copy != null && copy.block != null && SPARE_BLOCKS.size() < MAX_SPARE_BLOCKS) {
+            SPARE_BLOCKS.push(copy.block);
         }
     }
 }

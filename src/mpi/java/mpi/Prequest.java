@@ -1,26 +1,24 @@
 package mpi;
 
 import io.jccl.api.JcclException;
-import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive that can be started again and again. It stays until it is freed. */
 public final class Prequest extends Request {
     private @Nullable CommState owner;
-    private @Nullable Supplier<List<io.jccl.api.Request>> starter;
-    private boolean isReceive;
+    private @Nullable Consumer<Call> starter;
 
     /** One with nothing to start. */
     protected Prequest(long handle) {
         super(handle);
     }
 
-    Prequest(CommState owner, Supplier<List<io.jccl.api.Request>> starter, boolean isReceive) {
+    Prequest(CommState owner, Consumer<Call> starter) {
         super(ACTIVE);
         this.owner = owner;
         this.starter = starter;
-        this.isReceive = isReceive;
+
         owner.retain();
     }
 
@@ -32,7 +30,9 @@ public final class Prequest extends Request {
                 throw new Fault(
                         MPI.ERR_REQUEST, "the request has been freed, or its last start has not been waited for");
             }
-            begin(state, starter.get(), isReceive);
+            Call call = new Call(state, false);
+            starter.accept(call);
+            begin(call);
         } catch (Fault | JcclException | IllegalArgumentException | IllegalStateException thrown) {
             throw Errors.handle(state == null ? Errors.stateOf(MPI.COMM_WORLD) : state, thrown);
         }

@@ -36,8 +36,7 @@ public class Request implements Freeable {
 
     Request(Call started) {
         this(ACTIVE);
-        begin(started.comm, started.requests, started.receives);
-        this.afterwards = started.afterwards;
+        begin(started);
     }
 
     protected static long getNull() {
@@ -231,11 +230,12 @@ public class Request implements Freeable {
         }
     }
 
-    final void begin(CommState state, List<io.jccl.api.Request> started, boolean isReceive) {
-        state.retain();
-        comm = state;
-        parts = started;
-        receives = isReceive;
+    final void begin(Call started) {
+        started.comm.retain();
+        comm = started.comm;
+        parts = started.requests;
+        receives = started.receives;
+        afterwards = started.afterwards;
         cancelled = false;
     }
 

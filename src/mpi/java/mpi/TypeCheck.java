@@ -38,7 +38,20 @@ record TypeCheck(Call call) {
         for (int rank = 0; rank < own.length; rank++) {
             own[rank] = (byte) sent[rank].ordinal();
         }
-        run(data, on -> on.allToAll(Span.of(own), Span.of(codes)));
+        Step types = on -> on.allToAll(Span.of(own), Span.of(codes));
+        if (call.waits && !call.copiesInput) {
+            // One after the other, they would cost a further round trip. Confined memory is refused here, and gets a
+            // second try.
+            io.jccl.api.Request moved =
+                    (io.jccl.api.Request) data.on(call.comm.communicator().async());
+            try {
+                types.on(call.operations());
+            } finally {
+                moved.await();
+            }
+        } else {
+            run(data, types);
+        }
         call.afterwards(() -> check(codes, rank -> expected[rank]));
     }
 
@@ -58,16 +71,11 @@ record TypeCheck(Call call) {
         }
     }
 
-    /** Together, so that the types cost no round trip of their own. */
     private void run(Step data, Step types) {
-        if (call.waits) {
-            call.comm.communicator().group(both -> {
-                data.on(both);
-                types.on(both);
-            });
-        } else {
-            call.requests = List.of((io.jccl.api.Request) data.on(call.operations()), (io.jccl.api.Request)
-                    types.on(call.operations()));
+        Object first = data.on(call.operations());
+        Object second = types.on(call.operations());
+        if (!call.waits) {
+            call.requests = List.of((io.jccl.api.Request) first, (io.jccl.api.Request) second);
         }
     }
 }
