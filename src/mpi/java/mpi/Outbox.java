@@ -101,6 +101,7 @@ final class Outbox {
         return PENDING.stream().anyMatch(entry -> entry.comm.equals(comm));
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // giveBack closes the arena.
     private static Copy roomFor(Span data) {
         long bytes = Call.bytesIn(data);
         if (bytes <= JCCL_EAGER_BYTES) {
@@ -126,17 +127,15 @@ final class Outbox {
     private static void awaitRoom(long bytes) {
         long startNanos = System.nanoTime();
         for (int tests = 2; !reserve(bytes, tests); tests = Integer.MAX_VALUE) {
-            if (System.nanoTime() - startNanos > PATIENCE_NANOS) {
-                startNanos = System.nanoTime();
-                refuseUnlessDetached(bytes);
-            }
+            refuseIfHopeless(bytes, System.nanoTime() - startNanos > PATIENCE_NANOS);
             LockSupport.parkNanos(10_000);
         }
     }
 
     /** MPI's detachBuffer waits for its messages. Here they are waited for only when their room is needed. */
-    private static synchronized void refuseUnlessDetached(long bytes) {
-        if (PENDING.stream().allMatch(entry -> entry.attachment == attachment)) {
+    private static synchronized void refuseIfHopeless(long bytes, boolean overdue) {
+        if (bytes > roomBytes()
+                || (overdue && !fits(bytes) && PENDING.stream().allMatch(entry -> entry.attachment == attachment))) {
             throw new Fault(
                     MPI.ERR_BUFFER,
                     "a buffered send of " + bytes + " bytes finds no room: the attached buffer has "
@@ -153,10 +152,17 @@ final class Outbox {
                 PENDING.add(entry);
             }
         }
-        long roomBytes = RESERVE_BYTES + (attached == null ? 0 : attached.length);
-        boolean fits = heldBytes + bytes + PENDING.size() * (long) MPI.BSEND_OVERHEAD <= roomBytes;
+        boolean fits = fits(bytes);
         heldBytes += fits ? bytes : 0;
         return fits;
+    }
+
+    private static boolean fits(long bytes) {
+        return heldBytes + bytes + PENDING.size() * (long) MPI.BSEND_OVERHEAD <= roomBytes();
+    }
+
+    private static long roomBytes() {
+        return RESERVE_BYTES + (attached == null ? 0 : attached.length);
     }
 
     /** Frees its copy if its send has ended, and returns whether it has. */
