@@ -21,7 +21,7 @@ public final class Booleans extends Pieces {
 
     @Override
     protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
-        PackingTile tile = PackingTile.of(PackingTile.Kind.BYTES, gathers);
+        PackingTile tile = PackingTile.of(ArrayKind.BYTES, gathers);
         byte[] packed = (byte[]) requireNonNull(tile.region.array());
         for (long done = 0; done < length; done += packed.length) {
             int step = (int) Math.min(packed.length, length - done);

@@ -15,38 +15,14 @@ final class PackingTile {
     static final int BYTES = 8 << 10;
 
     /** The JIT compiles a method after so many calls, however long each was. So a loop's first calls are kept short. */
-    private static final int WARM_UP_CALLS = 6000;
+    private static final int WARM_UP_BATCHES = 6000;
 
     private static final int WARM_UP_PARTS = 16;
 
-    enum Kind {
-        BYTES(Byte.BYTES),
-        SHORTS(Short.BYTES),
-        CHARS(Character.BYTES),
-        INTS(Integer.BYTES),
-        FLOATS(Float.BYTES),
-        LONGS(Long.BYTES),
-        DOUBLES(Double.BYTES);
-
-        final int elementBytes;
-
-        Kind(int elementBytes) {
-            this.elementBytes = elementBytes;
-        }
-
-        static Kind of(@Nullable Object array) {
-            if (array instanceof double[] || array instanceof long[]) {
-                return array instanceof double[] ? DOUBLES : LONGS;
-            } else if (array instanceof float[] || array instanceof int[]) {
-                return array instanceof float[] ? FLOATS : INTS;
-            }
-            return array instanceof short[] ? SHORTS : array instanceof char[] ? CHARS : BYTES;
-        }
-    }
 
     /** There are two of each kind, since what one has gathered may be scattered through the other. */
     private static final ThreadLocal<@Nullable PackingTile[]> OF_THREAD =
-            ThreadLocal.withInitial(() -> new PackingTile[2 * Kind.values().length]);
+            ThreadLocal.withInitial(() -> new PackingTile[2 * ArrayKind.values().length]);
 
     final Region region;
     private final Object array;
@@ -54,17 +30,17 @@ final class PackingTile {
     /** Empty unless its kind is bytes. */
     private final ByteBuffer buffer;
 
-    private final Kind kind;
+    private final ArrayKind kind;
     private final int shift;
     private final boolean gathers;
 
-    /** The short calls so far, by the size of the word, for evenly spaced parts and then for listed ones. */
-    private final int[] warmUpCalls = new int[2 * Long.BYTES];
+    /** The short batches so far, of evenly spaced parts and of listed ones. */
+    private final int[] warmUpBatches = new int[2];
 
-    private PackingTile(Kind kind, boolean gathers) {
+    private PackingTile(ArrayKind kind, boolean gathers) {
         this.kind = kind;
         this.gathers = gathers;
-        shift = Integer.numberOfTrailingZeros(kind.elementBytes);
+        shift = kind.shift;
         MemorySegment segment = switch (kind) {
             case BYTES -> MemorySegment.ofArray(new byte[BYTES]);
             case SHORTS -> MemorySegment.ofArray(new short[BYTES >> shift]);
@@ -80,7 +56,7 @@ final class PackingTile {
                 .order(ByteOrder.nativeOrder());
     }
 
-    static PackingTile of(Kind kind, boolean gathers) {
+    static PackingTile of(ArrayKind kind, boolean gathers) {
         @Nullable PackingTile[] tiles = OF_THREAD.get();
         int index = 2 * kind.ordinal() + (gathers ? 1 : 0);
         PackingTile tile = tiles[index];
@@ -105,19 +81,18 @@ final class PackingTile {
         }
     }
 
-    /** Copies one word of each of so many parts of a node. It lies at {@code at}, plus the part's offset. */
-    void copyWords(Object memory, long at, RunTree node, long firstPart, int parts, int tileAt, int wordBytes) {
-        int loop = wordBytes - 1 + (node.isEven() ? 0 : Long.BYTES);
-        int done = 0;
-        for (; warmUpCalls[loop] < WARM_UP_CALLS && parts - done > WARM_UP_PARTS; warmUpCalls[loop]++) {
-            runLoop(memory, at, node, firstPart + done, WARM_UP_PARTS, tileAt, wordBytes);
-            done += WARM_UP_PARTS;
-            tileAt += WARM_UP_PARTS * (int) node.part(0).bytes;
+    /** How many of so many parts of a node its loops are to take at once. */
+    int batchOf(RunTree node, int parts) {
+        int loop = node.isEven() ? 0 : 1;
+        if (parts <= WARM_UP_PARTS || warmUpBatches[loop] == WARM_UP_BATCHES) {
+            return parts;
         }
-        runLoop(memory, at, node, firstPart + done, parts - done, tileAt, wordBytes);
+        warmUpBatches[loop]++;
+        return WARM_UP_PARTS;
     }
 
-    private void runLoop(Object memory, long at, RunTree node, long firstPart, int parts, int tileAt, int wordBytes) {
+    /** Copies one word of each of so many parts of a node. It lies at {@code at}, plus the part's offset. */
+    void copyWords(Object memory, long at, RunTree node, long firstPart, int parts, int tileAt, int wordBytes) {
         int pitch = (int) node.part(0).bytes >> shift;
         if (memory instanceof Region other) {
             for (int i = 0; i < parts; i++) {

@@ -5,6 +5,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -242,7 +243,7 @@ public final class Region {
         } else if (to.pieces != null) {
             to.pieces.copy(toOffset, from, fromOffset, bytes, false);
         } else {
-            checkedCopy(from.segment, fromOffset, to.segment, toOffset, bytes);
+            copyStretch(from, fromOffset, to, toOffset, bytes);
         }
     }
 
@@ -338,6 +339,23 @@ public final class Region {
         } catch (IllegalStateException closed) {
             throw new MemoryGoneException(closed);
         }
+    }
+
+    /** A copy between arrays of one type starts several times sooner than one between segments. */
+    @OutOfLine
+    private static void copyStretch(Region from, long fromOffset, Region to, long toOffset, long bytes) {
+        Object fromArray = from.array;
+        Object toArray = to.array;
+        if (bytes > 0 && fromArray != null && toArray != null && !to.hidesArray() && fromArray.getClass() == toArray.getClass()) {
+            long fromAt = from.start + Objects.checkFromIndexSize(fromOffset, bytes, from.bytes);
+            long toAt = to.start + Objects.checkFromIndexSize(toOffset, bytes, to.bytes);
+            int shift = ArrayKind.of(toArray).shift;
+            if (Long.numberOfTrailingZeros(fromAt | toAt | bytes) >= shift) {
+                System.arraycopy(fromArray, (int) (fromAt >> shift), toArray, (int) (toAt >> shift), (int) (bytes >> shift));
+                return;
+            }
+        }
+        checkedCopy(from.segment, fromOffset, to.segment, toOffset, bytes);
     }
 
     @OutOfLine

@@ -10,6 +10,9 @@ public final class Selection extends Pieces {
     /** By address, so few bytes are copied run by run in less time than a tile takes to fill and empty. */
     private static final int MAX_DIRECT_BYTES = 64;
 
+    /** For runs so long, finding each one's place in other pieces costs less than a second pass. */
+    private static final int MIN_UNBOUNCED_RUN_BYTES = 256;
+
     /** From the tree's lowest byte to its highest. */
     private final Region base;
 
@@ -43,7 +46,7 @@ public final class Selection extends Pieces {
                 copyRuns(tree, 0, offsetBytes, other, otherOffsetBytes, head, gathers);
                 copyRuns(tree, 0, offsetBytes + tail, other, otherOffsetBytes + tail, length - tail, gathers);
             }
-        } else if (other.isContiguous()) {
+        } else if (other.isContiguous() || tree.bytes / tree.runs >= MIN_UNBOUNCED_RUN_BYTES) {
             copyRuns(tree, 0, offsetBytes, other, otherOffsetBytes, length, gathers);
         } else {
             bounce(offsetBytes, other, otherOffsetBytes, length, gathers);

@@ -28,16 +28,16 @@ final class ShortRuns {
     /** Where the tree's lowest byte lies in the memory. */
     private final long start;
 
-    private final PackingTile.Kind kind;
+    private final ArrayKind kind;
 
     ShortRuns(Region base, RunTree tree) {
         this.tree = tree;
         Object array = base.array();
-        PackingTile.Kind ofArray = PackingTile.Kind.of(array);
+        ArrayKind ofArray = ArrayKind.of(array);
         boolean aligned = ((base.start() | tree.grainBits) & (ofArray.elementBytes - 1)) == 0;
-        kind = aligned ? ofArray : PackingTile.Kind.BYTES;
-        start = kind != PackingTile.Kind.BYTES || array instanceof byte[] ? base.start() : 0;
-        if (kind != PackingTile.Kind.BYTES) {
+        kind = aligned ? ofArray : ArrayKind.BYTES;
+        start = kind != ArrayKind.BYTES || array instanceof byte[] ? base.start() : 0;
+        if (kind != ArrayKind.BYTES) {
             memory = requireNonNull(array);
         } else if (array instanceof byte[] bytes) {
             memory = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
@@ -52,7 +52,7 @@ final class ShortRuns {
     }
 
     static boolean suit(Region base, RunTree tree) {
-        boolean inWideArray = PackingTile.Kind.of(base.array()) != PackingTile.Kind.BYTES;
+        boolean inWideArray = ArrayKind.of(base.array()) != ArrayKind.BYTES;
         return base.isContiguous()
                 && tree.bytes / tree.runs <= (inWideArray ? MAX_MEAN_ARRAY_RUN_BYTES : MAX_MEAN_RUN_BYTES);
     }
@@ -86,17 +86,14 @@ final class ShortRuns {
     private void copy(RunTree node, long at, long position, PackingTile tile, int tileAt, int length) {
         long index = node.indexAt(position);
         long into = position - node.bytesBefore(index);
-        RunTree first = node.part(index);
-        boolean byWords =
-                node.hasOnePart() && first.bytes <= MAX_PART_BYTES && first.bytes <= MAX_MEAN_RUN_BYTES * first.runs;
-        // A part that is itself a repeat has a loop of its own, which is better if it is the longer one.
-        long minRepeats = Math.max(MIN_REPEATS, first.hasOnePart() ? first.count : 0);
+        long minBytesByWords = minBytesByWords(node);
         for (int done = 0; done < length; into = 0) {
-            if (byWords && into == 0 && length - done >= minRepeats * first.bytes) {
-                int repeats = (length - done) / (int) first.bytes;
-                copyWords(node, index, repeats, first, at, tile, tileAt + done);
+            if (into == 0 && length - done >= minBytesByWords) {
+                RunTree part = node.part(0);
+                int repeats = tile.batchOf(node, (length - done) / (int) part.bytes);
+                copyWords(node, index, repeats, part, at, tile, tileAt + done);
                 index += repeats;
-                done += repeats * (int) first.bytes;
+                done += repeats * (int) part.bytes;
                 continue;
             }
             int step = (int) Math.min(node.bytesOf(index) - into, length - done);
@@ -110,21 +107,24 @@ final class ShortRuns {
         }
     }
 
+    /** A part that is itself a repeat has a loop of its own, which is better if it is the longer one. */
+    private static long minBytesByWords(RunTree node) {
+        RunTree part = node.part(0);
+        return node.hasOnePart() && part.bytes <= MAX_PART_BYTES && part.bytes <= MAX_MEAN_RUN_BYTES * part.runs
+                ? part.bytes * Math.max(MIN_REPEATS, part.hasOnePart() ? part.count : 0)
+                : Long.MAX_VALUE;
+    }
+
     /** Copies {@code inner} of so many repeats of a node's part. It lies at {@code at}, plus the offset of each repeat. */
-    private void copyWords(
-            RunTree node, long first, int repeats, RunTree inner, long at, PackingTile tile, int tileAt) {
-        for (int i = 0; i < inner.count; i++) {
-            copyWords(
-                    node,
-                    first,
-                    repeats,
-                    inner.part(i),
-                    at + inner.offsetOf(i),
-                    tile,
-                    tileAt + (int) inner.bytesBefore(i));
+    private void copyWords(RunTree node, long first, int repeats, RunTree inner, long at, PackingTile tile, int tileAt) {
+        if (!inner.isRun()) {
+            for (int i = 0; i < inner.count; i++) {
+                copyWords(node, first, repeats, inner.part(i), at + inner.offsetOf(i), tile, tileAt + (int) inner.bytesBefore(i));
+            }
+            return;
         }
-        for (int done = 0; inner.isRun() && done < inner.bytes; ) {
-            int wordBytes = kind == PackingTile.Kind.BYTES
+        for (int done = 0; done < inner.bytes; ) {
+            int wordBytes = kind == ArrayKind.BYTES
                     ? Math.min(Long.BYTES, Integer.highestOneBit((int) inner.bytes - done))
                     : kind.elementBytes;
             tile.copyWords(memory, at + done, node, first, repeats, tileAt + done, wordBytes);
