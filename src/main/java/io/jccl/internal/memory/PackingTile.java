@@ -91,6 +91,20 @@ final class PackingTile {
         return WARM_UP_PARTS;
     }
 
+    /** Copies the whole of so many rows of evenly spaced runs in an array, such as the face of a box. */
+    void copyRows(Object memory, long at, long rowStrideBytes, int rows, RunTree row, int tileAt) {
+        int runs = (int) row.count;
+        int stride = (int) (row.stride >> shift);
+        int runLength = (int) row.bytesOf(0) >> shift;
+        int slot = tileAt >> shift;
+        for (int i = 0; i < rows; i++, slot += runs * runLength) {
+            int index = (int) ((at + i * rowStrideBytes + row.offsetOf(0)) >> shift);
+            for (int element = 0; element < runLength; element++) {
+                runArrayLoop(memory, index + element, stride, null, 0, runs, slot + element, runLength);
+            }
+        }
+    }
+
     /** Copies one word of each of so many parts of a node. It lies at {@code at}, plus the part's offset. */
     void copyWords(Object memory, long at, RunTree node, long firstPart, int parts, int tileAt, int wordBytes) {
         int pitch = (int) node.part(0).bytes >> shift;
@@ -106,14 +120,10 @@ final class PackingTile {
         int first = offsets == null ? 0 : (int) firstPart;
         int end = first + parts;
         int slot = tileAt >> shift;
-        switch (kind) {
-            case DOUBLES -> copy((double[]) memory, index, stride, offsets, first, end, slot, pitch);
-            case FLOATS -> copy((float[]) memory, index, stride, offsets, first, end, slot, pitch);
-            case LONGS -> copy((long[]) memory, index, stride, offsets, first, end, slot, pitch);
-            case INTS -> copy((int[]) memory, index, stride, offsets, first, end, slot, pitch);
-            case SHORTS -> copy((short[]) memory, index, stride, offsets, first, end, slot, pitch);
-            case CHARS -> copy((char[]) memory, index, stride, offsets, first, end, slot, pitch);
-            case BYTES -> {
+        if (kind != ArrayKind.BYTES) {
+runArrayLoop(memory, index, stride, offsets, first, end, slot, pitch);
+return;
+}
                 ByteBuffer bytes = (ByteBuffer) memory;
                 if (gathers) {
                     switch (wordBytes) {
@@ -130,9 +140,18 @@ final class PackingTile {
                         default -> scatterBytes(bytes, index, stride, offsets, first, end, slot, pitch);
                     }
                 }
+}
+
+private void runArrayLoop(Object memory, int index, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+switch (kind) {
+case DOUBLES -> copy((double[]) memory, index, stride, offsets, first, end, slot, pitch);
+            case FLOATS -> copy((float[]) memory, index, stride, offsets, first, end, slot, pitch);
+            case LONGS -> copy((long[]) memory, index, stride, offsets, first, end, slot, pitch);
+            case INTS -> copy((int[]) memory, index, stride, offsets, first, end, slot, pitch);
+            case SHORTS -> copy((short[]) memory, index, stride, offsets, first, end, slot, pitch);
+            default -> copy((char[]) memory, index, stride, offsets, first, end, slot, pitch);
             }
-        }
-    }
+}
 
     private void copyWord(Region memory, long at, int tileAt, int wordBytes) {
         if (wordBytes < Long.BYTES) {

@@ -15,7 +15,7 @@ final class ShortRuns {
     private static final int MAX_PART_BYTES = 512;
 
     /** A copy between arrays starts sooner than one between segments, so there a tile pays for longer runs too. */
-    private static final int MAX_MEAN_ARRAY_RUN_BYTES = 96;
+    private static final int MAX_MEAN_ARRAY_RUN_BYTES = 128;
 
     /** From so many repeats on, a loop for each word of a part is quicker than a copy for each run. */
     private static final int MIN_REPEATS = 4;
@@ -87,6 +87,7 @@ final class ShortRuns {
         long index = node.indexAt(position);
         long into = position - node.bytesBefore(index);
         long minBytesByWords = minBytesByWords(node);
+boolean isFace = isFace(node);
         for (int done = 0; done < length; into = 0) {
             if (into == 0 && length - done >= minBytesByWords) {
                 RunTree part = node.part(0);
@@ -94,6 +95,13 @@ final class ShortRuns {
                 copyWords(node, index, repeats, part, at, tile, tileAt + done);
                 index += repeats;
                 done += repeats * (int) part.bytes;
+                continue;
+            }
+            if (into == 0 && isFace && length - done >= node.bytesOf(0)) {
+                int rows = (length - done) / (int) node.bytesOf(0);
+                tile.copyRows(memory, at + node.offsetOf(index), node.stride, rows, node.part(0), tileAt + done);
+                index += rows;
+                done += rows * (int) node.bytesOf(0);
                 continue;
             }
             int step = (int) Math.min(node.bytesOf(index) - into, length - done);
@@ -113,6 +121,11 @@ final class ShortRuns {
         return node.hasOnePart() && part.bytes <= MAX_PART_BYTES && part.bytes <= MAX_MEAN_RUN_BYTES * part.runs
                 ? part.bytes * Math.max(MIN_REPEATS, part.hasOnePart() ? part.count : 0)
                 : Long.MAX_VALUE;
+    }
+
+    /** Whether it is rows of short runs in an array. A row is soon copied, so each call on the way to their loop shows. */
+    private boolean isFace(RunTree node) {
+        return node.depth == 2 && kind != ArrayKind.BYTES && node.isEven() && node.part(0).isEven() && node.part(0).bytesOf(0) <= MAX_MEAN_RUN_BYTES;
     }
 
     /** Copies {@code inner} of so many repeats of a node's part. It lies at {@code at}, plus the offset of each repeat. */
