@@ -149,6 +149,11 @@ class ByteLayoutTest {
         Span all = Span.concat(parts);
         Span.of(new int[] {7}).strided(0, all.count(), 1, 0).copyTo(all);
         assertThat(IntStream.of(matrix).sum()).isEqualTo(7 * all.count());
+        Span readOnly = Span.of(MemorySegment.ofArray(matrix).asReadOnly(), DataType.INT32);
+        assertThat(SpanAccess.regionOf(all)
+                        .overlaps(SpanAccess.regionOf(
+                                Span.concat(Collections.nCopies(200, readOnly.strided(0, 3, 1, columns))))))
+                .isFalse();
         assertThat(SpanAccess.regionOf(Span.concat(all, Span.of(matrix).slice(columns + 5, 1)))
                         .repeats())
                 .isTrue();

@@ -1,24 +1,30 @@
 package io.jccl.internal.memory;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /** The types of array that a segment can view. */
 enum ArrayKind {
-    BYTES(Byte.BYTES),
-    SHORTS(Short.BYTES),
-    CHARS(Character.BYTES),
-    INTS(Integer.BYTES),
-    FLOATS(Float.BYTES),
-    LONGS(Long.BYTES),
-    DOUBLES(Double.BYTES);
+    BYTES(ValueLayout.JAVA_BYTE),
+    SHORTS(ValueLayout.JAVA_SHORT_UNALIGNED),
+    CHARS(ValueLayout.JAVA_CHAR_UNALIGNED),
+    INTS(ValueLayout.JAVA_INT_UNALIGNED),
+    FLOATS(ValueLayout.JAVA_FLOAT_UNALIGNED),
+    LONGS(ValueLayout.JAVA_LONG_UNALIGNED),
+    DOUBLES(ValueLayout.JAVA_DOUBLE_UNALIGNED);
+
+    @SuppressWarnings("ImmutableEnumChecker") // Layouts are immutable.
+    final ValueLayout element;
 
     final int elementBytes;
 
     /** Turns an offset in bytes into an index. */
     final int shift;
 
-    ArrayKind(int elementBytes) {
-        this.elementBytes = elementBytes;
+    ArrayKind(ValueLayout element) {
+        this.element = element;
+        this.elementBytes = (int) element.byteSize();
         this.shift = Integer.numberOfTrailingZeros(elementBytes);
     }
 
@@ -30,5 +36,18 @@ enum ArrayKind {
             return array instanceof float[] ? FLOATS : INTS;
         }
         return array instanceof short[] ? SHORTS : array instanceof char[] ? CHARS : BYTES;
+    }
+
+    /** Empty for what is no such array. */
+    static MemorySegment segmentOf(Object array) {
+        return switch (of(array)) {
+            case BYTES -> array instanceof byte[] bytes ? MemorySegment.ofArray(bytes) : MemorySegment.NULL;
+            case SHORTS -> MemorySegment.ofArray((short[]) array);
+            case CHARS -> MemorySegment.ofArray((char[]) array);
+            case INTS -> MemorySegment.ofArray((int[]) array);
+            case FLOATS -> MemorySegment.ofArray((float[]) array);
+            case LONGS -> MemorySegment.ofArray((long[]) array);
+            case DOUBLES -> MemorySegment.ofArray((double[]) array);
+        };
     }
 }

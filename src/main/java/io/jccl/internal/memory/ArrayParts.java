@@ -41,7 +41,7 @@ final class ArrayParts {
         if (first == null || parts[0].hidesArray() || ends[ends.length - 1] / parts.length > MAX_MEAN_PART_BYTES) {
             return null;
         }
-        ValueLayout element = elementOf(first);
+        ValueLayout element = ArrayKind.of(first).element;
         for (Region part : parts) {
             if (!part.liesIn(first.getClass())
                     || part.isReadOnly()
@@ -85,17 +85,5 @@ final class ArrayParts {
             otherAt += (long) count << elementShift;
         }
         return true;
-    }
-
-    private static ValueLayout elementOf(Object array) {
-        return switch (array) {
-            case byte[] _ -> ValueLayout.JAVA_BYTE;
-            case short[] _ -> ValueLayout.JAVA_SHORT_UNALIGNED;
-            case char[] _ -> ValueLayout.JAVA_CHAR_UNALIGNED;
-            case int[] _ -> ValueLayout.JAVA_INT_UNALIGNED;
-            case long[] _ -> ValueLayout.JAVA_LONG_UNALIGNED;
-            case float[] _ -> ValueLayout.JAVA_FLOAT_UNALIGNED;
-            default -> ValueLayout.JAVA_DOUBLE_UNALIGNED;
-        };
     }
 }

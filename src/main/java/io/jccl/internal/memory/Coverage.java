@@ -1,6 +1,7 @@
 package io.jccl.internal.memory;
 
 import io.jccl.internal.memory.RunTree.Located;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -90,7 +91,7 @@ final class Coverage {
                 return true;
             }
         }
-        if (anyOverlap(hidden, other.inOrder) || anyOverlap(other.hidden, inOrder)) {
+        if (hasAnyOf(other.hidden) || other.hasAnyOf(hidden)) {
             return true;
         }
         apartFromId = other.id;
@@ -98,8 +99,13 @@ final class Coverage {
     }
 
     boolean overlaps(Region stretch) {
-        if (stretch.hidesArray() || !hidden.isEmpty()) {
-            return anyOverlap(List.of(new Placement(stretch)), inOrder);
+        if (stretch.hidesArray()) {
+            return hasAnyOf(List.of(new Placement(stretch)));
+        }
+        for (Placement own : hidden) {
+            if (own.overlaps(new Placement(stretch))) {
+                return true;
+            }
         }
         return has(keyOf(stretch), stretch.start(), RunTree.run(stretch.bytes()));
     }
@@ -109,15 +115,21 @@ final class Coverage {
         return own != null && Collisions.between(own.tree(), own.start(), tree, start);
     }
 
-    private static boolean anyOverlap(List<Placement> some, List<Placement> others) {
-        for (Placement one : some) {
-            for (Placement other : others) {
-                if (one.overlaps(other)) {
+    /** A hidden array can be told only by trying it against each that is known. */
+    private boolean hasAnyOf(List<Placement> theirHidden) {
+        if (theirHidden.isEmpty()) {
+            return false;
+        }
+        for (Object array : byArray.keySet()) {
+            MemorySegment whole = ArrayKind.segmentOf(array);
+            for (Placement theirs : theirHidden) {
+                if (whole.asOverlappingSlice(theirs.hull().segment()).isPresent()
+                        && has(array, theirs.hull().start(), theirs.tree())) {
                     return true;
                 }
             }
         }
-        return false;
+        return hidden.stream().anyMatch(own -> theirHidden.stream().anyMatch(own::overlaps));
     }
 
     /** Sorted, the columns of a matrix are evenly spaced, and stretches that are apart can be searched. */

@@ -1,7 +1,7 @@
 package io.jccl.internal.memory;
 
 import io.jccl.internal.jit.OutOfLine;
-import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,6 @@ final class PackingTile {
     private static final int WARM_UP_BATCHES = 6000;
 
     private static final int WARM_UP_PARTS = 16;
-
 
     /** There are two of each kind, since what one has gathered may be scattered through the other. */
     private static final ThreadLocal<@Nullable PackingTile[]> OF_THREAD =
@@ -41,17 +40,8 @@ final class PackingTile {
         this.kind = kind;
         this.gathers = gathers;
         shift = kind.shift;
-        MemorySegment segment = switch (kind) {
-            case BYTES -> MemorySegment.ofArray(new byte[BYTES]);
-            case SHORTS -> MemorySegment.ofArray(new short[BYTES >> shift]);
-            case CHARS -> MemorySegment.ofArray(new char[BYTES >> shift]);
-            case INTS -> MemorySegment.ofArray(new int[BYTES >> shift]);
-            case FLOATS -> MemorySegment.ofArray(new float[BYTES >> shift]);
-            case LONGS -> MemorySegment.ofArray(new long[BYTES >> shift]);
-            case DOUBLES -> MemorySegment.ofArray(new double[BYTES >> shift]);
-        };
-        array = segment.heapBase().orElseThrow();
-        region = Region.ofArray(array, segment);
+        array = Array.newInstance(kind.element.carrier(), BYTES >> shift);
+        region = Region.ofArray(array, ArrayKind.segmentOf(array));
         buffer = ByteBuffer.wrap(array instanceof byte[] bytes ? bytes : new byte[0])
                 .order(ByteOrder.nativeOrder());
     }
@@ -121,37 +111,38 @@ final class PackingTile {
         int end = first + parts;
         int slot = tileAt >> shift;
         if (kind != ArrayKind.BYTES) {
-runArrayLoop(memory, index, stride, offsets, first, end, slot, pitch);
-return;
-}
-                ByteBuffer bytes = (ByteBuffer) memory;
-                if (gathers) {
-                    switch (wordBytes) {
-                        case Long.BYTES -> gatherLongs(bytes, index, stride, offsets, first, end, slot, pitch);
-                        case Integer.BYTES -> gatherInts(bytes, index, stride, offsets, first, end, slot, pitch);
-                        case Short.BYTES -> gatherShorts(bytes, index, stride, offsets, first, end, slot, pitch);
-                        default -> gatherBytes(bytes, index, stride, offsets, first, end, slot, pitch);
-                    }
-                } else {
-                    switch (wordBytes) {
-                        case Long.BYTES -> scatterLongs(bytes, index, stride, offsets, first, end, slot, pitch);
-                        case Integer.BYTES -> scatterInts(bytes, index, stride, offsets, first, end, slot, pitch);
-                        case Short.BYTES -> scatterShorts(bytes, index, stride, offsets, first, end, slot, pitch);
-                        default -> scatterBytes(bytes, index, stride, offsets, first, end, slot, pitch);
-                    }
-                }
-}
+            runArrayLoop(memory, index, stride, offsets, first, end, slot, pitch);
+            return;
+        }
+        ByteBuffer bytes = (ByteBuffer) memory;
+        if (gathers) {
+            switch (wordBytes) {
+                case Long.BYTES -> gatherLongs(bytes, index, stride, offsets, first, end, slot, pitch);
+                case Integer.BYTES -> gatherInts(bytes, index, stride, offsets, first, end, slot, pitch);
+                case Short.BYTES -> gatherShorts(bytes, index, stride, offsets, first, end, slot, pitch);
+                default -> gatherBytes(bytes, index, stride, offsets, first, end, slot, pitch);
+            }
+        } else {
+            switch (wordBytes) {
+                case Long.BYTES -> scatterLongs(bytes, index, stride, offsets, first, end, slot, pitch);
+                case Integer.BYTES -> scatterInts(bytes, index, stride, offsets, first, end, slot, pitch);
+                case Short.BYTES -> scatterShorts(bytes, index, stride, offsets, first, end, slot, pitch);
+                default -> scatterBytes(bytes, index, stride, offsets, first, end, slot, pitch);
+            }
+        }
+    }
 
-private void runArrayLoop(Object memory, int index, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
-switch (kind) {
-case DOUBLES -> copy((double[]) memory, index, stride, offsets, first, end, slot, pitch);
+    private void runArrayLoop(
+            Object memory, int index, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
+        switch (kind) {
+            case DOUBLES -> copy((double[]) memory, index, stride, offsets, first, end, slot, pitch);
             case FLOATS -> copy((float[]) memory, index, stride, offsets, first, end, slot, pitch);
             case LONGS -> copy((long[]) memory, index, stride, offsets, first, end, slot, pitch);
             case INTS -> copy((int[]) memory, index, stride, offsets, first, end, slot, pitch);
             case SHORTS -> copy((short[]) memory, index, stride, offsets, first, end, slot, pitch);
             default -> copy((char[]) memory, index, stride, offsets, first, end, slot, pitch);
-            }
-}
+        }
+    }
 
     private void copyWord(Region memory, long at, int tileAt, int wordBytes) {
         if (wordBytes < Long.BYTES) {

@@ -69,7 +69,9 @@ public abstract class Pieces {
 
     protected static void copyBetween(
             Region own, long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
-        if (gathers) {
+        if (own.array() != null && other.isAddressable()) {
+            ArrayCopies.withAddress(own, offsetBytes, other.address(otherOffsetBytes), length, gathers);
+        } else if (gathers) {
             Region.copy(own, offsetBytes, other, otherOffsetBytes, length);
         } else {
             Region.copy(other, otherOffsetBytes, own, offsetBytes, length);

@@ -5,7 +5,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -242,8 +241,8 @@ public final class Region {
             from.pieces.copy(fromOffset, to, toOffset, bytes, true);
         } else if (to.pieces != null) {
             to.pieces.copy(toOffset, from, fromOffset, bytes, false);
-        } else {
-            copyStretch(from, fromOffset, to, toOffset, bytes);
+        } else if (!ArrayCopies.tryBetween(from, fromOffset, to, toOffset, bytes)) {
+            checkedCopy(from.segment, fromOffset, to.segment, toOffset, bytes);
         }
     }
 
@@ -339,23 +338,6 @@ public final class Region {
         } catch (IllegalStateException closed) {
             throw new MemoryGoneException(closed);
         }
-    }
-
-    /** A copy between arrays of one type starts several times sooner than one between segments. */
-    @OutOfLine
-    private static void copyStretch(Region from, long fromOffset, Region to, long toOffset, long bytes) {
-        Object fromArray = from.array;
-        Object toArray = to.array;
-        if (bytes > 0 && fromArray != null && toArray != null && !to.hidesArray() && fromArray.getClass() == toArray.getClass()) {
-            long fromAt = from.start + Objects.checkFromIndexSize(fromOffset, bytes, from.bytes);
-            long toAt = to.start + Objects.checkFromIndexSize(toOffset, bytes, to.bytes);
-            int shift = ArrayKind.of(toArray).shift;
-            if (Long.numberOfTrailingZeros(fromAt | toAt | bytes) >= shift) {
-                System.arraycopy(fromArray, (int) (fromAt >> shift), toArray, (int) (toAt >> shift), (int) (bytes >> shift));
-                return;
-            }
-        }
-        checkedCopy(from.segment, fromOffset, to.segment, toOffset, bytes);
     }
 
     @OutOfLine

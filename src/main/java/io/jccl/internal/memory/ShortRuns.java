@@ -68,7 +68,7 @@ final class ShortRuns {
         for (long done = 0; done < length; done += PackingTile.BYTES) {
             int step = (int) Math.min(PackingTile.BYTES, length - done);
             if (!gathers) {
-                Region.copy(other, otherOffsetBytes + done, tile.region, 0, step);
+                Pieces.copyBetween(tile.region, 0, other, otherOffsetBytes + done, step, false);
             }
             try {
                 copy(tree, start, offsetBytes + done, tile, 0, step);
@@ -76,7 +76,7 @@ final class ShortRuns {
                 throw new MemoryGoneException(closed);
             }
             if (gathers) {
-                Region.copy(tile.region, 0, other, otherOffsetBytes + done, step);
+                Pieces.copyBetween(tile.region, 0, other, otherOffsetBytes + done, step, true);
             }
         }
     }
@@ -87,7 +87,7 @@ final class ShortRuns {
         long index = node.indexAt(position);
         long into = position - node.bytesBefore(index);
         long minBytesByWords = minBytesByWords(node);
-boolean isFace = isFace(node);
+        boolean isFace = isFace(node);
         for (int done = 0; done < length; into = 0) {
             if (into == 0 && length - done >= minBytesByWords) {
                 RunTree part = node.part(0);
@@ -125,14 +125,26 @@ boolean isFace = isFace(node);
 
     /** Whether it is rows of short runs in an array. A row is soon copied, so each call on the way to their loop shows. */
     private boolean isFace(RunTree node) {
-        return node.depth == 2 && kind != ArrayKind.BYTES && node.isEven() && node.part(0).isEven() && node.part(0).bytesOf(0) <= MAX_MEAN_RUN_BYTES;
+        return node.depth == 2
+                && kind != ArrayKind.BYTES
+                && node.isEven()
+                && node.part(0).isEven()
+                && node.part(0).bytesOf(0) <= MAX_MEAN_RUN_BYTES;
     }
 
     /** Copies {@code inner} of so many repeats of a node's part. It lies at {@code at}, plus the offset of each repeat. */
-    private void copyWords(RunTree node, long first, int repeats, RunTree inner, long at, PackingTile tile, int tileAt) {
+    private void copyWords(
+            RunTree node, long first, int repeats, RunTree inner, long at, PackingTile tile, int tileAt) {
         if (!inner.isRun()) {
             for (int i = 0; i < inner.count; i++) {
-                copyWords(node, first, repeats, inner.part(i), at + inner.offsetOf(i), tile, tileAt + (int) inner.bytesBefore(i));
+                copyWords(
+                        node,
+                        first,
+                        repeats,
+                        inner.part(i),
+                        at + inner.offsetOf(i),
+                        tile,
+                        tileAt + (int) inner.bytesBefore(i));
             }
             return;
         }
