@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** Random layouts, each against the plain list of the bytes that it names. */
 @Timeout(120)
+@SuppressWarnings("ArrayRecordComponent") // The records are never compared.
 class ByteLayoutTest {
     private record Described(ByteLayout layout, int[] places) {
         int lowest() {
@@ -323,7 +324,7 @@ class ByteLayoutTest {
         for (int i = 0, end = 0; i < count; i++) {
             parts.add(choice == 4 ? part : describe(grain, random.nextInt(choice == 5 ? 1 : depth), maxBytes / count));
             end += grain * random.nextInt(mayOverlap ? -3 : 0, 4);
-            offsets[i] = end - parts.get(i).lowest();
+            offsets[i] = (long) end - parts.get(i).lowest();
             end += parts.get(i).reach();
         }
         for (int i = random.nextBoolean() ? count : 1; i < count; i++) {

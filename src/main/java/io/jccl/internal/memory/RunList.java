@@ -2,6 +2,7 @@ package io.jccl.internal.memory;
 
 import io.jccl.internal.memory.RunTree.Located;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Collects parts at any offsets, and makes of them the tree that is quickest to copy. */
 public final class RunList {
@@ -42,7 +43,8 @@ public final class RunList {
         if (size == 0) {
             return new Located(0, RunTree.EMPTY);
         }
-        return new Located(lowest, (alike ? this : merged()).tree());
+        RunTree inWords = alike || size <= MAX_UNCUT_RUNS ? null : inWords();
+        return new Located(lowest, inWords != null ? inWords : (alike ? this : merged()).tree());
     }
 
     private RunList merged() {
@@ -83,23 +85,40 @@ public final class RunList {
         if (size == 1 || (alike && even)) {
             return parts[0].repeated(size, size == 1 ? 0 : relative[1] - relative[0]);
         }
-        RunTree listed = new RunTree(relative, Arrays.copyOf(parts, alike ? 1 : size));
-        long wordBytes = Long.lowestOneBit(listed.lengthBits | Long.BYTES);
-        return !alike
-                        && size > MAX_UNCUT_RUNS
-                        && listed.runs == size
-                        && listed.bytes / wordBytes / size < MAX_MEAN_WORDS
-                ? inWords(relative, listed.bytes / wordBytes, wordBytes)
-                : listed;
+        return new RunTree(relative, Arrays.copyOf(parts, alike ? 1 : size));
     }
 
-    private RunTree inWords(long[] relative, long words, long wordBytes) {
-        long[] ofWords = new long[Math.toIntExact(words)];
-        for (int i = 0, word = 0; i < size; i++) {
-            for (long into = 0; into < parts[i].bytes; into += wordBytes) {
-                ofWords[word++] = relative[i] + into;
+    /** Null unless the parts are short runs, with a gap somewhere. */
+    private @Nullable RunTree inWords() {
+        long bytes = 0;
+        long lengthBits = Long.BYTES;
+        boolean gapless = true;
+        for (int i = 0; i < size; i++) {
+            if (!parts[i].isRun()) {
+                return null;
             }
+            gapless &= offsets[i] - offsets[0] == bytes;
+            bytes = Math.addExact(bytes, parts[i].bytes);
+            lengthBits |= parts[i].bytes;
+        }
+        long wordBytes = Long.lowestOneBit(lengthBits);
+        if (gapless || bytes / wordBytes / size >= MAX_MEAN_WORDS) {
+            return null;
+        }
+        long[] ofWords = new long[Math.toIntExact(bytes / wordBytes)];
+        for (int i = 0, word = 0; i < size; i++) {
+            word = cut(i, wordBytes, ofWords, word);
         }
         return new RunTree(ofWords, new RunTree[] {RunTree.run(wordBytes)});
+    }
+
+    /** Lists the words of one run from this index on, and returns the next. */
+    private int cut(int run, long wordBytes, long[] ofWords, int first) {
+        long start = Math.subtractExact(offsets[run], lowest);
+        int word = first;
+        for (long into = 0; into < parts[run].bytes; into += wordBytes) {
+            ofWords[word++] = Math.addExact(start, into);
+        }
+        return word;
     }
 }
