@@ -137,6 +137,17 @@ class ByteLayoutTest {
         }
     }
 
+    @Test
+    void columnsRepeatExactlyWhenTheyRunIntoEachOther() {
+        Mapped whole =
+                new Mapped(Span.of(new byte[400]), IntStream.range(0, 400).toArray());
+        for (int round = 0; round < 3000; round++) {
+            Described column = repeat(run(random.nextInt(1, 4)), random.nextInt(2, 5), random.nextInt(-20, 21));
+            Mapped matrix = whole.select(200, repeat(column, random.nextInt(2, 7), random.nextInt(-5, 6)));
+            assertThat(matrix.region().repeats()).isEqualTo(matrix.named().cardinality() < matrix.places.length);
+        }
+    }
+
     /** Compared in pairs, so many would not finish. */
     @Test
     void manyColumnsInAnyOrderAreReceivedInto() {

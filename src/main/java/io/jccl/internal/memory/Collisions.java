@@ -24,12 +24,24 @@ final class Collisions {
 
     /** Whether two parts of a tree do. No part names a byte twice by itself. */
     static boolean amongParts(RunTree tree) {
+        if (isTransposed(tree)) {
+            return false;
+        }
         Collisions search = new Collisions(tree.visitedRuns);
         return search.partsMayMeet(tree) && (search.stepsLeft >= 0 || RunSet.repeats(tree));
     }
 
     private static boolean areApart(RunTree one, long oneAt, RunTree other, long otherAt) {
         return oneAt >= otherAt + other.reach || otherAt >= oneAt + one.reach;
+    }
+
+    /** Whether it is a matrix by columns: all its repeats of one cell fit side by side before the next row. */
+    private static boolean isTransposed(RunTree tree) {
+        RunTree column = tree.part(0);
+        return tree.isEven()
+                && column.isEven()
+                && spacing(tree) >= column.part(0).reach
+                && (tree.count - 1) * spacing(tree) + column.part(0).reach <= spacing(column);
     }
 
     private boolean partsMayMeet(RunTree tree) {
