@@ -41,6 +41,7 @@ final class SlowDuties {
         if (trace != null) {
             traceWait(trace, watchdog.waitedNanos());
         }
+        watchdog.forgetWait();
         return found;
     }
 

@@ -65,6 +65,11 @@ final class Waits {
         }
     }
 
+    /** Ends a look. The operation holds the program's memory, and an idle communicator is never looked at again. */
+    void forget() {
+        foremost = null;
+    }
+
     /** Completes {@link #peers}. That allocates, so it is left until a wait has lasted. */
     void findPeers() {
         int first = needsCollective ? calls.awaitedPeers().nextSetBit(0) : -1;

@@ -93,8 +93,14 @@ public final class Watchdog {
         return stalls.waits.describe();
     }
 
+    /** Call it when a check is over and its wait has been described. */
+    public void forgetWait() {
+        stalls.waits.forget();
+    }
+
     public void addWaits(RankWaits rank) {
         standstill.addWaits(rank, progressed ? 0 : System.nanoTime() - movedNanos);
+        forgetWait();
     }
 
     /** Returns the communicator's failure, if it now has one. Call it after listening and then making progress. */
