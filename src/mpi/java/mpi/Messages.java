@@ -6,6 +6,7 @@ import io.jccl.api.Prepared;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import java.nio.Buffer;
+import java.time.Duration;
 
 /** Sends and receives, as jccl's. */
 record Messages(Call call) {
@@ -16,6 +17,11 @@ record Messages(Call call) {
             call.track(call.operations().send(data, dest, tag, mode));
         } else if (!Outbox.send(call, data, dest, tag, mode)) {
             call.track(call.operations().send(data, dest, tag));
+        }
+        // Programs drop the requests of sends. jccl keeps a long one, with its buffer, until it has been awaited.
+        if (!call.requests.isEmpty()
+                && (Call.bytesIn(data) > Outbox.JCCL_EAGER_BYTES || mode == SendMode.SYNCHRONOUS)) {
+            call.requests.getFirst().await(Duration.ZERO);
         }
     }
 
@@ -41,15 +47,17 @@ record Messages(Call call) {
     void sendRecv(Span send, int dest, int sendTag, Span recv, int source, int recvTag) {
         call.comm.checkedDestination(dest, sendTag);
         Communicator communicator = call.comm.checkedSource(source, recvTag);
-        if (Outbox.takes(send, dest, SendMode.STANDARD)) {
-            // This refuses a bad buffer before anything is sent.
-            communicator.recv(recv, MPI.PROC_NULL, 0);
-            if (Outbox.send(call, send, dest, sendTag, SendMode.STANDARD)) {
-                call.status = communicator.recv(recv, source, recvTag);
-                return;
-            }
+        if (!Outbox.takes(send, dest, SendMode.STANDARD)
+                || !Outbox.send(call, send, dest, sendTag, SendMode.STANDARD)) {
+            call.status = communicator.sendRecv(send, dest, sendTag, recv, source, recvTag);
+            return;
         }
-        call.status = communicator.sendRecv(send, dest, sendTag, recv, source, recvTag);
+        try {
+            call.status = communicator.recv(recv, source, recvTag);
+        } catch (IllegalArgumentException refused) {
+            // A second try would send the message again.
+            throw new Fault(MPI.ERR_ARG, String.valueOf(refused.getMessage()));
+        }
     }
 
     static Prequest prepareSend(

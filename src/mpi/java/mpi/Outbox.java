@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Outbox {
     /** jccl sends up to this much without waiting for the receiver. */
-    private static final long JCCL_EAGER_BYTES = 32_000;
+    static final long JCCL_EAGER_BYTES = 32_000;
 
     /** Open MPI does so up to this much over TCP, and programs count on it. */
     private static final long MPI_EAGER_BYTES = 64 << 10;

@@ -43,6 +43,7 @@ public final class Habits {
         blocksOfDifferentTypes();
         bothVersionsOfAllToAllw();
         sendsBeforeReceives();
+        buffersInUse();
         bufferedSends();
         wholeMessages(20_001);
         wholeMessages(1_400_001);
@@ -213,6 +214,28 @@ public final class Habits {
                 WORLD.recv(data, bytes, MPI.BYTE, previous, 0);
                 assertThat(data.get(bytes - 1)).isEqualTo(i);
             }
+        }
+    }
+
+    private static void buffersInUse() throws MPIException {
+        // The reply cannot come before the question has been read, so one buffer serves both.
+        IntBuffer shared = MPI.newIntBuffer(1).put(0, 4);
+        if (rank == 0) {
+            Request reply = WORLD.iRecv(shared, 1, MPI.INT, 1, 0);
+            WORLD.send(shared, 1, MPI.INT, 1, 0);
+            reply.waitFor();
+            assertThat(shared.get(0)).isEqualTo(5);
+        } else if (rank == 1) {
+            WORLD.recv(shared, 1, MPI.INT, 0, 0);
+            WORLD.send(shared.put(0, shared.get(0) + 1), 1, MPI.INT, 0, 0);
+        }
+
+        // The requests are dropped. Together, their buffers would not fit in the heap.
+        for (int i = 0; i < 40; i++) {
+            WORLD.iSend(ByteBuffer.allocate(8 << 20).put(0, (byte) i), 100_000, MPI.BYTE, next, 0);
+            byte[] got = new byte[100_000];
+            WORLD.recv(got, got.length, MPI.BYTE, previous, 0);
+            assertThat(got[0]).isEqualTo((byte) i);
         }
     }
 
