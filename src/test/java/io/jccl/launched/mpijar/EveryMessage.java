@@ -147,7 +147,7 @@ final class EveryMessage {
         Request receive = WORLD.iRecv(direct(2), 2, INT, PREVIOUS, 6);
         WORLD.send(numbers(1), 1, INT, NEXT, 6);
         while (receive.getStatus() == null) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
         return new Request[] {MPI.REQUEST_NULL, receive};
     }
