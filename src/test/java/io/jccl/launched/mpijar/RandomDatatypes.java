@@ -107,26 +107,24 @@ public final class RandomDatatypes {
         int[] lengths = RANDOM.ints(count, 0, 3).toArray();
         int[] places = RANDOM.ints(count, -2, 6 * count + 1).toArray();
         List<Made> parts = new ArrayList<>(Collections.nCopies(count, old));
-        switch (RANDOM.nextInt(6)) {
-            case 0 -> {
-                return new Made(
-                        Datatype.createContiguous(count, old.type), join(new int[] {count}, new int[1], List.of(old)));
-            }
+        return switch (RANDOM.nextInt(6)) {
+            case 0 ->
+                new Made(Datatype.createContiguous(count, old.type), join(new int[] {count}, new int[1], List.of(old)));
             case 1 -> {
                 Arrays.fill(lengths, length);
                 Arrays.setAll(places, i -> i * stride * extent);
-                return new Made(Datatype.createVector(count, length, stride, old.type), join(lengths, places, parts));
+                yield new Made(Datatype.createVector(count, length, stride, old.type), join(lengths, places, parts));
             }
             case 2 -> {
                 Arrays.fill(lengths, length);
                 Arrays.setAll(places, i -> i * stride * 13);
-                return new Made(
+                yield new Made(
                         Datatype.createHVector(count, length, stride * 13, old.type), join(lengths, places, parts));
             }
             case 3 -> {
                 int[] offsets =
                         IntStream.of(places).map(place -> place * extent).toArray();
-                return new Made(Datatype.createIndexed(lengths, places, old.type), join(lengths, offsets, parts));
+                yield new Made(Datatype.createIndexed(lengths, places, old.type), join(lengths, offsets, parts));
             }
             case 4 -> {
                 for (int i = 0; i < count; i++) {
@@ -134,15 +132,15 @@ public final class RandomDatatypes {
                     places[i] *= 9;
                 }
                 Datatype[] types = parts.stream().map(Made::type).toArray(Datatype[]::new);
-                return new Made(Datatype.createStruct(lengths, places, types), join(lengths, places, parts));
+                yield new Made(Datatype.createStruct(lengths, places, types), join(lengths, places, parts));
             }
             default -> {
                 int resized = RANDOM.nextBoolean() ? extent + RANDOM.nextInt(9) : RANDOM.nextInt(-8, 17);
-                return new Made(
+                yield new Made(
                         Datatype.createResized(old.type, stride, resized),
                         new Expanded(old.expanded.elements, stride, stride + resized, true));
             }
-        }
+        };
     }
 
     /** Blocks of so many of each part, at these offsets in bytes. */
