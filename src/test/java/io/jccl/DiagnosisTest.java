@@ -30,8 +30,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Silent mistakes get a warning or under {@code strict} an exception, and healthy programs get neither. */
+/** Mistakes that would leave no trace get an exception, hopeless waits a warning, and healthy programs neither. */
 @Timeout(120)
 class DiagnosisTest {
     private static final Config STRICT = Jobs.DEADLINE.with("strict", "on");
@@ -58,7 +59,10 @@ class DiagnosisTest {
         return Stream.of(
                 mistake(
                         "takes FLOAT64, but the message holds FLOAT32",
-                        sendThen(Span.of(new float[3]), world -> world.recv(Span.of(new double[3]), 0, 5))),
+                        sendThen(Span.of(new float[4]), world -> world.recv(Span.of(new double[4]), 0, 5))),
+                mistake(
+                        "takes FLOAT32, but the message holds FLOAT64",
+                        sendThen(Span.of(new double[4]), world -> world.recv(Span.of(new float[4]), 0, 5))),
                 mistake(
                         "takes FLOAT32, but the message holds INT32",
                         sendThen(
@@ -69,25 +73,109 @@ class DiagnosisTest {
                 mistake(
                         "never received: 12 bytes from rank 0 with tag 5",
                         sendThen(ints(3), world -> world.probe(0, 5))),
+                mistake(
+                        "claimed and never received: 12 bytes from rank 0 with tag 5",
+                        sendThen(ints(3), world -> world.matchProbe(0, 5))),
+                mistake("before awaiting the receive from rank 0 with tag 5", sendThen(ints(3), world -> {
+                    world.probe(0, 5);
+                    world.async().recv(ints(3), 0, 5);
+                })),
+                mistake("before awaiting the receive from any rank with tag 6", world -> {
+                    var _ = world.async().recv(ints(3), Communicator.ANY_SOURCE, 6);
+                }),
+                mistake("before awaiting the send of 200000 bytes to rank 1 with tag 5", world -> {
+                    if (world.rank() == 0) {
+                        world.prepare().send(ints(50_000), 1, 5).start();
+                    } else {
+                        world.recv(ints(50_000), 0, 5);
+                    }
+                    world.barrier();
+                }),
                 mistake("before awaiting allReduce(2 INT32, SUM)", world -> {
                     Request sum = world.async().allReduce(ints(2), ReduceOp.SUM);
                     if (world.rank() == 0) {
                         sum.await();
                     }
                     world.barrier();
+                }),
+                mistake("rank 0 called broadcast(1 INT32, root 0); rank 1 called broadcast(1 INT32, root 1)", world -> {
+                    world.broadcast(ints(1), world.rank());
+                }),
+                mistake("collective 1, broadcast(1 INT32, root 0)", world -> {
+                    if (world.rank() == 0) {
+                        world.broadcast(ints(1), 0);
+                    }
                 }));
     }
 
     @ParameterizedTest
     @MethodSource("mistakes")
-    void aSilentMistakeWarnsOrUnderStrictThrows(String expected, RankBody program) {
-        try (Warnings warnings = new Warnings()) {
-            Jobs.run(2, program);
-            assertThatThrownBy(() -> Jccl.runInThreads(2, STRICT, program))
+    void aMistakeFailsTheJobAndIsNamed(String expected, RankBody program) {
+        for (int run = 0; run < 10; run++) {
+            Config config = Jobs.DEADLINE.with("shm", run % 2 == 0 ? "on" : "off");
+            assertThatThrownBy(() -> Jccl.runInThreads(2, config, program))
                     .isInstanceOf(JcclException.class)
                     .hasMessageContaining(expected);
-            assertThat(warnings.lines()).singleElement().asString().contains(expected);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 20})
+    void aMessageThatComesAfterCloseFailsTheJob(int ranks) {
+        CountDownLatch closed = new CountDownLatch(1);
+        assertThatThrownBy(() -> Jobs.run(ranks, world -> {
+                    if (world.rank() == 0) {
+                        world.close();
+                        closed.countDown();
+                    } else if (world.rank() == ranks * 2 / 3) {
+                        closed.await();
+                        world.send(ints(1), 0, 0);
+                    }
+                }))
+                .hasMessageContaining("rank 0 closed a communicator with messages that it never received");
+    }
+
+    @Test
+    void anUnreceivedMessageCanBeLeftToAWarning() {
+        try (Warnings warnings = new Warnings()) {
+            Jccl.runInThreads(
+                    2, Jobs.DEADLINE.with("unreceived", "warn"), sendThen(ints(3), world -> world.probe(0, 5)));
+            assertThat(warnings.lines()).singleElement().asString().contains("12 bytes from rank 0 with tag 5");
+        }
+    }
+
+    @Test
+    void afterAnotherFailureCloseAddsNothing() {
+        Jobs.run(2, world -> {
+            world.async().recv(ints(1), 1 - world.rank(), 1);
+            world.send(ints(1), 1 - world.rank(), 2);
+            assertThatThrownBy(() -> world.allReduce(ints(1 + world.rank()), ReduceOp.SUM))
+                    .isInstanceOf(MismatchException.class);
+            world.close();
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void underStrictChangingWhatARequestSendsFailsIt(boolean collective) {
+        CountDownLatch changed = new CountDownLatch(1);
+        assertThatThrownBy(() -> Jccl.runInThreads(2, STRICT, world -> {
+                    int[] data = new int[1 << 20];
+                    if (world.rank() == 1) {
+                        changed.await();
+                    }
+                    Request request = collective
+                            ? world.async().allReduce(Span.of(data), ints(data.length), ReduceOp.SUM)
+                            : world.rank() == 0
+                                    ? world.async().send(Span.of(data), 1, 0)
+                                    : world.async().recv(Span.of(data), 0, 0);
+                    if (world.rank() == 0) {
+                        data[data.length - 1] = 1;
+                        changed.countDown();
+                    }
+                    request.await();
+                }))
+                .hasMessageContaining("was changed while it was pending");
     }
 
     @Test
@@ -99,6 +187,9 @@ class DiagnosisTest {
             assertThat(world.sendRecv(Span.of(new byte[8]), peer, Span.of(new double[1]), peer, 0)
                             .byteSize())
                     .isEqualTo(8);
+            world.async().send(ints(2), peer, 1);
+            world.recv(ints(2), peer, 1);
+            world.async().recv(ints(2), Communicator.NO_RANK, 1);
             world.async().barrier();
             world.async().barrier().await();
         });
@@ -170,6 +261,7 @@ class DiagnosisTest {
                     });
                     program.accept(world);
                     awaitWarning.run();
+                    world.abort("warned");
                 }))
                 .hasMessageContaining("warned");
     }

@@ -144,4 +144,16 @@ class HaloTest {
     private static int[] numbers(String text) {
         return Stream.of(text.split(" ", -1)).mapToInt(Integer::parseInt).toArray();
     }
+
+    @Test
+    void facesOfOneSizeButTwoShapesAreAMismatch() {
+        Jobs.run(2, world -> {
+            int[] shape = world.rank() == 0 ? new int[] {3, 6, 8} : new int[] {3, 8, 6};
+            Grid grid = Grid.of(2, new int[] {2, 1, 1}, new boolean[3]);
+            Prepared halo = world.prepareHalo(grid, Span.of(new int[144]), shape, 1, Stencil.STAR);
+            assertThatThrownBy(() -> halo.start().await())
+                    .isInstanceOf(MismatchException.class)
+                    .hasMessageContainingAll("[3, 6, 8]", "[3, 8, 6]");
+        });
+    }
 }

@@ -7,21 +7,26 @@ import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
 import io.jccl.api.JcclException;
 import io.jccl.api.ReduceOp;
+import io.jccl.api.Request;
 import io.jccl.api.Span;
 import io.jccl.launched.Footprint;
 import io.jccl.support.Jobs;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No address outlives its memory. */
 @Timeout(60)
@@ -102,13 +107,85 @@ class LifetimeTest {
         });
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anOpCannotCloseTheConfinedArenaOfAnotherCall(boolean grouped) {
+        Jobs.run(2, world -> {
+            Thread owner = Thread.currentThread();
+            try (Arena arena = Arena.ofConfined();
+                    Communicator other = world.duplicate()) {
+                Span data = Span.of(arena.allocate(4 << 20), DataType.INT32);
+                AtomicBoolean waiting = new AtomicBoolean();
+                ReduceOp closing = ReduceOp.of(DataType.INT32, 1, (_, _) -> {
+                    if (waiting.get() && owner.equals(Thread.currentThread())) {
+                        assertThatThrownBy(arena::close).isInstanceOf(IllegalStateException.class);
+                    }
+                });
+                Span own = Span.of(new int[1 << 20]);
+                Request elsewhere = other.async().allReduce(Span.of(new int[1 << 22]), closing);
+                waiting.set(true);
+                if (grouped) {
+                    world.group(all -> {
+                        all.allReduce(own, closing);
+                        all.allReduce(data, ReduceOp.SUM);
+                    });
+                } else {
+                    world.allReduce(data, ReduceOp.SUM);
+                }
+                waiting.set(false);
+                elsewhere.await();
+                assertThat(arena.scope().isAlive()).isTrue();
+            }
+        });
+    }
+
+    @Test
+    @SuppressWarnings("MustBeClosedChecker") // They are closed together.
+    void anOpRunsOnThousandsOfArenas() {
+        Jobs.run(2, world -> {
+            List<Arena> arenas = Stream.generate(Arena::ofConfined).limit(3000).toList();
+            List<MemorySegment> parts = arenas.stream()
+                    .map(arena -> arena.allocateFrom(ValueLayout.JAVA_INT, world.rank() + 1))
+                    .toList();
+            world.allReduce(
+                    Span.concat(parts.stream()
+                            .map(part -> Span.of(part, DataType.INT32))
+                            .toList()),
+                    ReduceOp.of(DataType.INT32, 1, (left, right) -> {
+                        assertThatThrownBy(arenas.get(2345)::close).isInstanceOf(RuntimeException.class);
+                        left.copyFrom(right);
+                    }));
+            assertThat(parts).allMatch(part -> part.get(ValueLayout.JAVA_INT, 0) == 2);
+            arenas.forEach(Arena::close);
+        });
+    }
+
+    @Test
+    void idleCommunicatorsHoldNoSlots() {
+        Jobs.run(2, world -> {
+            long before = Footprint.sharedBytes();
+            List<Communicator> open = new ArrayList<>();
+            for (int i = 0; i < 340; i++) {
+                if (i < 300) {
+                    open.add(world.duplicate());
+                }
+                int[] data = IntStream.range(0, 10_000).toArray();
+                open.get(i % 300).allReduce(Span.of(data), ReduceOp.SUM);
+                assertThat(data)
+                        .isEqualTo(IntStream.range(0, 10_000).map(k -> 2 * k).toArray());
+            }
+            assertThat(Footprint.sharedBytes() - before).isLessThan(100L << 20);
+            open.forEach(Communicator::close);
+        });
+    }
+
     @Test
     void automaticArenasDoNotPileUpSharedMemory() {
         Jobs.run(2, world -> {
             long before = Footprint.sharedBytes();
             for (int step = 0; step < 25; step++) {
                 world.allocate(Arena.ofAuto(), DataType.INT8, 16 << 20);
-                assertThat(Footprint.sharedBytes() - before).isLessThan(300L << 20);
+                assertThat(Footprint.sharedBytes() - before).isLessThan(150L << 20);
             }
         });
     }

@@ -61,7 +61,7 @@ class LoadTest {
                 if (world.rank() == 0) {
                     flood(world, sent);
                 } else if (world.rank() == 1) {
-                    Request stop = world.async().recv(word, 0, 9);
+                    Request stop = world.async().recv(Span.of(new int[1]), 0, 9);
                     world.recv(word, Communicator.ANY_SOURCE, 1);
                     assertThat(sent.get()).isLessThan(MESSAGES_IN_THE_BUDGET);
                     drain(world);
@@ -121,7 +121,7 @@ class LoadTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void indexedMatchingKeepsWildcardsAndOrder(boolean receivesFirst) {
-        Jobs.run(1, world -> {
+        Jccl.runInThreads(1, Jobs.DEADLINE.with("unreceived", "warn"), world -> {
             SplittableRandom random = new SplittableRandom(3);
             List<Integer> sentTags =
                     new ArrayList<>(random.ints(2000, 0, 150).boxed().toList());

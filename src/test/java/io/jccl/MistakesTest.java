@@ -251,7 +251,7 @@ class MistakesTest {
             if (world.rank() == 0) {
                 world.async().send(ints(100_000), 1, 1);
                 world.send(ints(100_000), 1, 2, SendMode.BUFFERED);
-                world.close();
+                assertThatThrownBy(world::close).hasMessageContaining("before awaiting the send");
                 closed.countDown();
             } else {
                 closed.await();

@@ -1,6 +1,7 @@
 package io.jccl.api;
 
 import io.jccl.internal.engine.JoinedRequest;
+import io.jccl.internal.engine.PendingRequest;
 import io.jccl.internal.engine.Startable;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,12 +19,25 @@ final class AllPrepared implements Prepared, Startable {
         if (parts == null || parts.stream().anyMatch(Objects::isNull)) {
             throw new IllegalArgumentException("parts is null, or has a null in it; leave out what there is none of");
         }
+        for (Prepared part : parts) {
+            if (!(part instanceof Startable)) {
+                throw new IllegalArgumentException(part + " was not prepared by jccl; start it on its own");
+            }
+        }
         this.parts = List.copyOf(parts);
         List<Prepared> operations = operations().toList();
         if (Set.copyOf(operations).size() < operations.size()) {
             throw new IllegalArgumentException(
                     "parts has one operation twice, which cannot run twice at once; prepare it again");
         }
+        Startable.checkTogether(drafts());
+    }
+
+    @Override
+    public List<PendingRequest> drafts() {
+        return parts.stream()
+                .flatMap(part -> ((Startable) part).drafts().stream())
+                .toList();
     }
 
     private Stream<Prepared> operations() {
@@ -36,9 +50,7 @@ final class AllPrepared implements Prepared, Startable {
             throw new IllegalStateException("this prepared operation is closed; prepare it again");
         }
         for (Prepared part : parts) {
-            if (part instanceof Startable own) {
-                own.checkStartable();
-            }
+            ((Startable) part).checkStartable();
         }
     }
 

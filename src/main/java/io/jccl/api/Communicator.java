@@ -194,14 +194,7 @@ public interface Communicator extends AutoCloseable {
     void group(Consumer<Operations<Request>> body);
 
     /** Sends and receives together with a tag for each, possibly in place, and returns the status of the receive. */
-    default Status sendRecv(Span send, int to, int sendTag, Span recv, int from, int recvTag) {
-        Request[] received = new Request[1];
-        group(both -> {
-            both.send(send, to, sendTag, SendMode.BUFFERED);
-            received[0] = both.recv(recv, from, recvTag);
-        });
-        return received[0].status();
-    }
+    Status sendRecv(Span send, int to, int sendTag, Span recv, int from, int recvTag);
 
     /** {@return the root's value} */
     default long broadcast(long value, int root) {
@@ -228,14 +221,10 @@ public interface Communicator extends AutoCloseable {
      * {@return this same communicator, whose calls carry a label} Errors and traces show it, and ranks that disagree on a
      * collective's label get a {@link MismatchException}. A view that is kept costs nothing for each call.
      */
-    default Communicator named(String label) {
-        throw notPassedOn("named");
-    }
+    Communicator named(String label);
 
     /** {@return a new communicator of these ranks, in this order} Only they call it, with equal arguments. */
-    default Communicator subset(int... ranks) {
-        throw notPassedOn("subset");
-    }
+    Communicator subset(int... ranks);
 
     /**
      * {@return a new communicator of these ranks, in this order} Only they call it, with equal arguments. Calls with different
@@ -244,9 +233,7 @@ public interface Communicator extends AutoCloseable {
     Communicator subset(int[] ranks, int tag);
 
     /** {@return the calls on values that this codec turns into bytes} */
-    default <T> Values<T> values(Codec<T> codec) {
-        throw notPassedOn("values");
-    }
+    <T> Values<T> values(Codec<T> codec);
 
     /**
      * {@return a collective that fills the ghost cells of {@code field} from this rank's neighbours in the grid}
@@ -255,12 +242,5 @@ public interface Communicator extends AutoCloseable {
      * that lie past a closed edge stay untouched. If neighbours' faces differ in size, its requests throw
      * {@link MismatchException}. Confined memory is refused.
      */
-    default Prepared prepareHalo(Grid grid, Span field, int[] shape, int width, Stencil stencil) {
-        throw notPassedOn("prepareHalo");
-    }
-
-    private UnsupportedOperationException notPassedOn(String method) {
-        return new UnsupportedOperationException(
-                getClass().getName() + " has no " + method + "(); make it pass the call on to jccl's communicator");
-    }
+    Prepared prepareHalo(Grid grid, Span field, int[] shape, int width, Stencil stencil);
 }

@@ -54,7 +54,5 @@ public interface ReduceOp {
      *
      * @throws IllegalArgumentException unless this is {@link #SUM} or {@link #AVG}, and {@code wire} a 16-bit float type
      */
-    default ReduceOp via(DataType wire) {
-        throw new IllegalArgumentException("via is for SUM and AVG, not " + this);
-    }
+    ReduceOp via(DataType wire);
 }

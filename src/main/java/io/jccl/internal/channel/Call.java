@@ -1,11 +1,16 @@
 package io.jccl.internal.channel;
 
 import io.jccl.api.Blocks;
+import io.jccl.internal.connection.Header;
+import io.jccl.internal.memory.Checksum;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Area;
+import io.jccl.internal.schedule.Collective;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One collective on one rank: a compiled call, bound to its count and its memory. */
@@ -32,6 +37,9 @@ public final class Call extends Operation<Call> {
     @Nullable
     Blocks outputBlocks;
 
+    /** Only a halo has them. */
+    public @Nullable Faces faces;
+
     /** Its place in the order of its communicator's collectives, and the same with a digest of those before it. */
     long run;
 
@@ -40,8 +48,9 @@ public final class Call extends Operation<Call> {
     /** How many channels have a window of it. */
     int channels;
 
-    /** Whether it read memory that a peer may have taken back unnoticed. */
-    boolean readUnguarded;
+    /** Under {@code strict}, of an input that it only reads, as that was when it began. */
+    @Nullable
+    Checksum inputChecksum;
 
     private final boolean repeats;
 
@@ -79,7 +88,7 @@ public final class Call extends Operation<Call> {
         return compiled;
     }
 
-    /** The call as a user would know it. */
+    @Override
     public String describe(int ranks) {
         return Signature.describe(compiled.signature, count, ranks) + Label.suffix(label.text());
     }
@@ -99,6 +108,33 @@ public final class Call extends Operation<Call> {
         return Math.max(input.bytes(), output.bytes());
     }
 
+    @Override
+    public Region source() {
+        return input;
+    }
+
+    @Override
+    public Region target(int rank) {
+        long signature = compiled.signature;
+        boolean onlySends = Signature.collective(signature) == Collective.BROADCAST
+                && Signature.root(signature) == rank
+                && Signature.origin(signature) != CallOrigin.EXECUTE;
+        return onlySends ? Region.NONE : written();
+    }
+
+    @Override
+    public List<Region> touchedParts(Region operand, boolean isTarget) {
+        Blocks blocks = isTarget && !writesInput() ? outputBlocks : inputBlocks;
+        if (blocks == null) {
+            return List.of(operand);
+        }
+        int elementBytes = compiled.type.byteSize();
+        return IntStream.range(0, blocks.ranks())
+                .filter(rank -> blocks.count(rank) > 0)
+                .mapToObj(rank -> operand.slice(blocks.offset(rank) * elementBytes, blocks.count(rank) * elementBytes))
+                .toList();
+    }
+
     public static long longest(Blocks blocks) {
         long longest = 0;
         for (int rank = 0; rank < blocks.ranks(); rank++) {
@@ -107,9 +143,14 @@ public final class Call extends Operation<Call> {
         return longest;
     }
 
-    /** All that it may write. In place, that is anywhere in a reduce-scatter's input. */
+    /** All that it may write. */
     Region written() {
-        return compiled.inPlace && input.bytes() > output.bytes() ? input : output;
+        return writesInput() ? input : output;
+    }
+
+    /** In place, a reduce-scatter may write anywhere in its input. */
+    private boolean writesInput() {
+        return compiled.inPlace && input.bytes() > output.bytes();
     }
 
     /** Whether running the two side by side could give other results than running them in turn. */
@@ -130,6 +171,15 @@ public final class Call extends Operation<Call> {
     long countOfBlock(Area area, int index) {
         Blocks blocks = area == Area.INPUT ? inputBlocks : outputBlocks;
         return blocks == null ? countOf(area == Area.INPUT ? input : output) : blocks.count(index);
+    }
+
+    /** The header of a block about which only its two ranks know. */
+    void writePairHeader(Header header, Area area, int index) {
+        header.set(
+                stamp,
+                compiled.signature,
+                countOfBlock(area, index),
+                faces == null ? detail : detail + faces.hash(area, index));
     }
 
     /** Lets go of the user's memory. */

@@ -2,10 +2,12 @@ package io.jccl.internal.channel;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jccl.api.JcclException;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.connection.net.Leftovers;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.Checksum;
 import io.jccl.internal.memory.Hull;
-import io.jccl.internal.memory.Staging;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.proxy.Workers;
 import io.jccl.internal.trace.Tracer;
@@ -27,10 +29,11 @@ public final class CallQueue {
 
     private static final int KEPT_PLACES = 1024;
 
+    private final int rank;
     private final int ranks;
     private final Channels channels;
     private final @Nullable CallTrace trace;
-    private final Runnable afterUnguardedReads;
+    private final Leftovers leftovers;
     private final CallLog log = new CallLog();
 
     /** What the calls that have joined since none was in flight read, and write. */
@@ -53,20 +56,13 @@ public final class CallQueue {
     /** Whether MPI may still touch the memory of the calls that were in flight when it closed. */
     private boolean inUse;
 
-    /**
-     * @param workerCount includes the thread that drives this queue
-     * @param afterUnguardedReads may throw to keep such a call from finishing
-     */
-    public CallQueue(
-            Connections connections,
-            @Nullable Workers workers,
-            int workerCount,
-            Tracer.@Nullable Rows trace,
-            Runnable afterUnguardedReads) {
+    /** {@code workerCount} includes the thread that drives this queue. */
+    public CallQueue(Connections connections, @Nullable Workers workers, int workerCount, Tracer.@Nullable Rows trace) {
+        this.rank = connections.rank();
         this.ranks = connections.ranks();
         this.channels = new Channels(connections, workers, workerCount, trace);
         this.trace = trace == null ? null : new CallTrace(trace, ranks);
-        this.afterUnguardedReads = afterUnguardedReads;
+        this.leftovers = connections.leftovers();
     }
 
     /**
@@ -205,8 +201,9 @@ public final class CallQueue {
             Call call = calls[placeOf(run)];
             boolean mayBeTouched = inUse && run <= log.runs();
             if (call != null && mayBeTouched) {
-                Staging.keepForever(call);
-                call.finish(failure.withBufferInUse());
+                leftovers.keep(call.input);
+                leftovers.keep(call.output);
+                call.finish(leftovers.endangersUserMemory() ? failure.withBufferInUse() : failure);
             } else if (call != null) {
                 call.finish(failure);
             }
@@ -242,13 +239,15 @@ public final class CallQueue {
             trace.begin();
         }
         stamp(call);
+        if (call.origin != null && !call.input.overlaps(call.target(rank))) {
+            call.inputChecksum = new Checksum(call.input);
+        }
         claimMemory(call, alone);
         channels.deal(call, alone);
     }
 
     private void stamp(Call call) {
         call.stamp = log.begin(call.compiled.signature, call.count, call.detail, call.label);
-        call.readUnguarded = false;
     }
 
     private void claimMemory(Call call, boolean alone) {
@@ -262,9 +261,12 @@ public final class CallQueue {
     }
 
     private void finish(Call call) {
-        if (call.readUnguarded) {
-            afterUnguardedReads.run();
+        Checksum checksum = call.inputChecksum;
+        call.inputChecksum = null;
+        if (checksum != null && checksum.differsFrom(call.input)) {
+            throw new JcclException(Checksum.CHANGED);
         }
+
         if (trace != null) {
             trace.finished(call, requireNonNull(log.entry(call.run)).number());
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.connection.net.Leftovers;
 import io.jccl.internal.jit.OutOfLine;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ final class Channel {
     private final int lane;
     private final PeerTable peers;
     private final Executor executor;
+    private final Leftovers leftovers;
     private final @Nullable ChannelTrace trace;
 
     /** A ring. It starts again whenever it is empty, so one call at a time keeps using the same work. */
@@ -42,6 +44,7 @@ final class Channel {
         this.peers = new PeerTable(connections, lane);
         this.executor = new Executor(peers);
         this.trace = trace;
+        this.leftovers = connections.leftovers();
         fifo[0] = firstWork;
     }
 
@@ -62,7 +65,7 @@ final class Channel {
         executor.followed = false;
         executor.spins = spins;
         advance(work, call);
-        if (work.executed && !call.readUnguarded && flush(call.run) == SendConnection.ALL_SENT) {
+        if (work.executed && flush(call.run) == SendConnection.ALL_SENT) {
             work.window.rest();
             return true;
         }
@@ -138,7 +141,7 @@ final class Channel {
         for (Work work : fifo) {
             if (work != null) {
                 if (inUse) {
-                    work.window.abandon();
+                    work.window.abandon(leftovers);
                 }
                 work.window.release();
             }
@@ -183,8 +186,8 @@ final class Channel {
         try {
             return peers.holdsMessages() ? peers.flush() : SendConnection.ALL_SENT;
         } catch (RuntimeException | Error thrown) {
-            fault = thrown;
-            faultRun = oldestRun;
+            fault = oldestRun < faultRun ? thrown : fault;
+            faultRun = Math.min(faultRun, oldestRun);
             return oldestRun;
         }
     }
@@ -192,7 +195,7 @@ final class Channel {
     private boolean finishOldest(long oldestUnsent) {
         Work work = workAt(head);
         Call call = requireNonNull(work.call);
-        if (!work.executed || call.run >= oldestUnsent) {
+        if (!work.executed || call.run >= Math.min(oldestUnsent, faultRun)) {
             return false;
         }
         if (trace != null) {

@@ -85,7 +85,7 @@ final class Channels {
     BitSet awaitedPeers() {
         BitSet peers = first.awaitedPeers();
         for (int lane = 1; lane < others.length; lane++) {
-            peers.or(others[lane].awaitedPeers());
+            peers.or(loans[lane].awaitedPeers());
         }
         return peers;
     }

@@ -121,7 +121,7 @@ final class Executor {
             // An empty message is worth sending only for its header, and the first has had that.
             return Progress.DONE;
         } else if (call.compiled.paired) {
-            work.header.setCount(call.countOfBlock(instruction.extentArea, instruction.extentChunk));
+            call.writePairHeader(work.header, instruction.extentArea, instruction.extentChunk);
         }
         return instruction.sends
                 ? send(work, call, instruction, bytes)
@@ -231,7 +231,7 @@ final class Executor {
         long direct = !receive.reduces && writableBytes >= bytes && target.isAddressable()
                 ? target.address(offsetBytes)
                 : RecvConnection.NOWHERE;
-        call.readUnguarded |= connection.arePiecesUnguarded();
+
         Progress progress = Progress.IDLE;
         while (connection.poll(bytes, direct) && connection.pieceOffset() + connection.pieceBytes() <= writableBytes) {
             if (receive.reduces) {

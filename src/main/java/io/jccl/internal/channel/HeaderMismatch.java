@@ -10,16 +10,17 @@ public final class HeaderMismatch extends RuntimeException {
     public final transient Header theirs;
     public final long expectedCount;
 
-    /** Whether it is the right call in all but the count. */
+    /** Whether it is the right call in all but the count, and in all but the count and the detail. */
     public final boolean onlyCountDiffers;
+
+    public final boolean isSameKind;
 
     HeaderMismatch(int peer, Header theirs, Header expected) {
         super(null, null, false, false);
         this.peer = peer;
         this.theirs = theirs;
         this.expectedCount = expected.count();
-        this.onlyCountDiffers = theirs.stamp() == expected.stamp()
-                && theirs.what() == expected.what()
-                && theirs.detail() == expected.detail();
+        this.isSameKind = theirs.stamp() == expected.stamp() && theirs.what() == expected.what();
+        this.onlyCountDiffers = isSameKind && theirs.detail() == expected.detail();
     }
 }

@@ -3,6 +3,7 @@ package io.jccl.internal.channel;
 import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.proxy.Workers;
+import java.util.BitSet;
 
 /** A channel while a worker runs it. The queue leaves it alone until its work has ended, or it is recalled. */
 final class LentChannel implements Workers.Job {
@@ -21,6 +22,18 @@ final class LentChannel implements Workers.Job {
 
     boolean isLent() {
         return lent;
+    }
+
+    /** The channel's awaited peers; none if its worker is inside it just now. */
+    BitSet awaitedPeers() {
+        if (!lock.tryLock()) {
+            return new BitSet();
+        }
+        try {
+            return channel.awaitedPeers();
+        } finally {
+            lock.unlock();
+        }
     }
 
     @Override

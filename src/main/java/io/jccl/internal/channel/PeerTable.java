@@ -80,6 +80,9 @@ final class PeerTable {
     boolean close() {
         boolean inUse = collNet != null && collNet.close();
         collNet = null;
+        if (inUse) {
+            connections.leftovers().keepAllForGood();
+        }
         if (lane == 0) {
             connections.closeCollNet();
         }

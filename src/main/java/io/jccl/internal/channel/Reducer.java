@@ -3,6 +3,7 @@ package io.jccl.internal.channel;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.DataType;
+import io.jccl.internal.memory.Pin;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.reduce.Halves;
 import io.jccl.internal.reduce.IntegerMeans;
@@ -30,8 +31,10 @@ final class Reducer {
                 : window.offsetBytes(call, step.rightArea, step.rightChunk, at);
         long targetAt = window.offsetBytes(call, step.targetArea, step.targetChunk, at);
         Kernel kernel = call.compiled.kernel;
-        if (kernel == null) {
+        if (kernel == null && Pin.isNothingConfined()) {
             records.combine(call.operator, left, leftAt, right, rightAt, target, targetAt, bytes);
+        } else if (kernel == null) {
+            Pin.runUsersOp(() -> records.combine(call.operator, left, leftAt, right, rightAt, target, targetAt, bytes));
         } else if (step.wideOperands == 0) {
             kernel.combine(tiles, left, leftAt, right, rightAt, target, targetAt, bytes, divisorOf(call, step));
         } else {

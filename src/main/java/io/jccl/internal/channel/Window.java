@@ -2,6 +2,7 @@ package io.jccl.internal.channel;
 
 import io.jccl.api.Blocks;
 import io.jccl.api.JcclException;
+import io.jccl.internal.connection.net.Leftovers;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
 import io.jccl.internal.schedule.Area;
@@ -110,9 +111,9 @@ final class Window {
         staging = null;
     }
 
-    /** MPI may yet touch the staging, so it can never be used again. */
-    void abandon() {
-        Staging.keepForever(staging);
+    /** MPI may yet touch the staging. */
+    void abandon(Leftovers leftovers) {
+        leftovers.keep(staging);
         staging = null;
     }
 

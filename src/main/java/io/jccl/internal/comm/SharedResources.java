@@ -68,7 +68,8 @@ public final class SharedResources {
         this.transport = transport;
         this.openCommunicators = openCommunicators;
         this.settings = settings;
-        this.mistakes = new Mistakes(settings.isOn(Setting.STRICT));
+        this.mistakes = new Mistakes(
+                settings.isOn(Setting.STRICT), settings.text(Setting.UNRECEIVED).equals("warn"));
         this.tuningInputs = tuningInputs;
         this.tracer = tracer;
         this.placement = placement;

@@ -23,10 +23,6 @@ public final class Header {
         return this;
     }
 
-    public void setCount(long count) {
-        this.count = count;
-    }
-
     public long stamp() {
         return stamp;
     }

@@ -46,9 +46,6 @@ public abstract class RecvConnection {
      */
     public abstract boolean poll(int bytes, long directAddress);
 
-    /** Whether MPI may have read the pieces from their sender's own memory, with no sign if the sender had given up. */
-    public abstract boolean arePiecesUnguarded();
-
     /** Lets go of the piece, and returns whether it was the message's last. */
     public abstract boolean release();
 

@@ -29,7 +29,7 @@ final class CloseProtocol {
         this.orderly = orderly && abandonedPeers.isEmpty();
         progress();
         if (!gone) {
-            departures.sayClosing(reason, abandonedPeers);
+            departures.sayClosing(this.orderly, reason, abandonedPeers);
         }
     }
 

@@ -8,6 +8,7 @@ import io.jccl.internal.channel.HeaderMismatch;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.Withdrawn;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.connection.net.Leftovers;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.memory.HeapReserve;
@@ -54,6 +55,7 @@ public final class Engine extends Agent {
     private final Tracer.@Nullable Rows trace;
     private final Watchdog watchdog;
 
+    private final CallOrder callOrder;
     private final LifeCycle lifeCycle;
     private final SlowDuties slowDuties;
     private final LooseEnds looseEnds;
@@ -67,7 +69,7 @@ public final class Engine extends Agent {
         this.connections = connections;
         this.trace = options.trace();
         this.mistakes = options.mistakes();
-        this.calls = new CallQueue(connections, proxy.workers(), options.workers(), trace, this::checkPeersStayed);
+        this.calls = new CallQueue(connections, proxy.workers(), options.workers(), trace);
         this.mailbox = new Mailbox(connections, this::reportCredit, mistakes, !proxy.hasBackgroundThread());
         this.watchdog = new Watchdog(
                 connections,
@@ -77,9 +79,10 @@ public final class Engine extends Agent {
                 mailbox,
                 options.timeoutNanos(),
                 mistakes);
-        this.lifeCycle = new LifeCycle(calls, mailbox, watchdog);
+        this.callOrder = new CallOrder(this, network.pendingMemory());
+        this.lifeCycle = new LifeCycle(calls, mailbox, callOrder, watchdog);
         this.slowDuties = new SlowDuties(mailbox, watchdog, trace);
-        this.looseEnds = new LooseEnds(calls, mailbox, connections, mistakes);
+        this.looseEnds = new LooseEnds(mailbox, watchdog.departures(), connections.rank(), mistakes);
     }
 
     /** Collective, and before the first call. */
@@ -89,6 +92,7 @@ public final class Engine extends Agent {
 
     public static Engine open(Network network, Connections connections, EngineOptions options) {
         Engine engine = new Engine(network, connections, options);
+        connections.whenSlotsAreWanted(engine::restIfIdle);
         network.add(engine);
         return engine;
     }
@@ -129,7 +133,7 @@ public final class Engine extends Agent {
         try {
             lifeCycle.failLocally(thrown);
             requireNonNull(lifeCycle.failure()).markSeen();
-            busy = calls.isBusy() || mailbox.isBusy();
+            busy = isAnyPending();
         } finally {
             lock.unlock();
         }
@@ -140,24 +144,45 @@ public final class Engine extends Agent {
         }
     }
 
+    /**
+     * Readies an operation for being submitted, between {@link #enter} and leaving. Returns what to throw, after leaving, if
+     * pending requests have its memory.
+     */
+    public @Nullable IllegalArgumentException admit(Operation<?> operation) {
+        return callOrder.admit(operation);
+    }
+
+    /** The same for a request. */
+    public @Nullable IllegalArgumentException admit(PendingRequest request) {
+        return callOrder.admit(request);
+    }
+
     /** Starts a request, between {@link #enter} and leaving, unless it has been cancelled. */
     public void submit(PendingRequest request) {
         Operation<?> operation = request.operation();
         if (request.isDone()) {
             return;
-        } else if (operation instanceof Call) {
-            looseEnds.noteCollective(request);
-        } else if (trace != null) {
-            ((Message) operation).traceIn(trace);
+        } else if (trace != null && operation instanceof Message message) {
+            message.traceIn(trace);
         }
         submit(operation, request);
+        looseEnds.note(request);
     }
 
     /** Starts an operation, between {@link #enter} and leaving. It never blocks. */
-    @OutOfLine
     public void submit(Operation<?> operation, Completion completion) {
         operation.start(completion);
+        if (lifeCycle.failure() != null || !callOrder.holds(operation)) {
+            enqueue(operation);
+        }
+    }
+
+    @OutOfLine
+    private void enqueue(Operation<?> operation) {
         watchdog.noteProgress();
+        if (operation.completion() instanceof PendingRequest request) {
+            request.started = true;
+        }
         try {
             if (lifeCycle.failure() != null) {
                 operation.finish(lifeCycle.failure());
@@ -183,7 +208,7 @@ public final class Engine extends Agent {
         watchdog.noteProgress();
         call.start(completion);
         try {
-            return calls.runOrSubmit(call, busy ? 0 : proxy.spins());
+            return !callOrder.holds(call) && calls.runOrSubmit(call, busy ? 0 : proxy.spins());
         } catch (RuntimeException | Error thrown) {
             lifeCycle.failLocally(thrown);
             return false;
@@ -211,8 +236,14 @@ public final class Engine extends Agent {
 
     /** Submits a request and leaves. One of a burst may be left for the next, a wait or the proxy to start. */
     public void submitAndLeave(PendingRequest request) {
+        IllegalArgumentException refusal;
         try {
-            submit(request);
+            refusal = admit(request);
+            if (refusal == null) {
+                submit(request);
+            } else {
+                request.finish(null);
+            }
             if (burst.defers(request.operation())) {
                 leaveUntouched();
             } else {
@@ -222,6 +253,54 @@ public final class Engine extends Agent {
             abandon(thrown);
             throw thrown;
         }
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+
+    /** Throws if pending requests have the operation's memory, so that it would be refused. */
+    public void checkAdmissible(Operation<?> operation) {
+        PendingMemory memory = network.pendingMemory();
+        if (memory.requests() > 0) {
+            checkAdmissible(operation, memory);
+        }
+    }
+
+    void checkAdmissible(Operation<?> operation, PendingMemory memory) {
+        IllegalArgumentException refusal = CallOrder.refusal(memory.conflictsWith(this, operation), this, operation);
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+
+    CallOrder callOrder() {
+        return callOrder;
+    }
+
+    Leftovers leftovers() {
+        return connections.leftovers();
+    }
+
+    /** For another communicator's thread, which wants the memory of this one's slots. */
+    private void restIfIdle() {
+        if (lock.tryLock()) {
+            try {
+                if (lifeCycle.isRunning() && !isAnyPending()) {
+                    connections.restSlots();
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    int rank() {
+        return connections.rank();
+    }
+
+    /** Tells it from this rank's other communicators. */
+    long serial() {
+        return connections.address(rank()).serial();
     }
 
     int ranks() {
@@ -279,7 +358,10 @@ public final class Engine extends Agent {
         try {
             moved |= collectMessages();
             probe.start(found);
-            mailbox.submit(probe);
+            // A receive that is held back has the first claim on what has come.
+            if (!callOrder.isHolding()) {
+                mailbox.submit(probe);
+            }
             if (mailbox.cancel(probe)) {
                 found.markTested();
                 watchdog.noteFruitless(probe);
@@ -304,13 +386,13 @@ public final class Engine extends Agent {
         }
     }
 
-    /** A request that its group has not yet started is not the receive's completion, and needs no withdrawing. */
+    /** A request that its group has not yet started is not the receive's completion, and is in no list. */
     @SuppressWarnings("ReferenceEquality")
     boolean cancel(Receive receive, Completion request) {
         return locked(() -> {
             if (request.isDone()) {
                 return false;
-            } else if (receive.completion() == request) {
+            } else if (receive.completion() == request && !callOrder.withdraw(receive)) {
                 return mailbox.cancel(receive);
             }
             request.finish(null);
@@ -371,18 +453,19 @@ public final class Engine extends Agent {
             for (int i = 0; i < MAX_POLLS_LOCKED && byProgram && lifeCycle.isRunning() && collectMessages(); i++) {
                 work();
             }
+            watchdog.listen();
             Failure mistake = byProgram && lifeCycle.isRunning() ? looseEnds.check() : null;
             RankWaits waits = new RankWaits();
             if (trace != null) {
                 watchdog.addWaits(waits);
             }
-            lifeCycle.close(reason, ofPending);
+            lifeCycle.close(reason, ofPending, mistake == null);
             network.noteClosed(this);
             work();
             if (trace != null) {
                 trace.close(watchdog.waitedNanos(), waits.describe());
             }
-            return lifeCycle.unseenFailure() == null ? mistake : lifeCycle.unseenFailure();
+            return lifeCycle.failure() == null ? mistake : lifeCycle.unseenFailure();
         } finally {
             unlock();
             wakeIfPending();
@@ -419,7 +502,7 @@ public final class Engine extends Agent {
     }
 
     void giveWay(long serial, BitSet stuckRanks) {
-        if (serial == connections.address(connections.rank()).serial() && lock.tryLock()) {
+        if (serial == serial() && lock.tryLock()) {
             try {
                 watchdog.standstill().giveWay(stuckRanks);
             } finally {
@@ -466,6 +549,7 @@ public final class Engine extends Agent {
             boolean moved = lifeCycle.failure() == null && collectMessages();
             moved |= work();
             if (lifeCycle.failure() == null) {
+                callOrder.passOnAttention(nowNanos);
                 Failure found = slowDuties.check(nowNanos, busy);
                 if (found != null) {
                     lifeCycle.fail(found);
@@ -519,6 +603,7 @@ public final class Engine extends Agent {
             }
             boolean moved = calls.isBusy() && calls.progress(mailbox.isBusy() ? 0 : spins);
             moved |= mailbox.isBusy() && mailbox.progress();
+            moved |= callOrder.isHolding() && releaseHeld();
             if (moved) {
                 watchdog.noteProgress();
             } else if (mailbox.isStarved()) {
@@ -535,14 +620,22 @@ public final class Engine extends Agent {
         return true;
     }
 
-    private void reportCredit(int peer, long receivedBytes) {
-        watchdog.reportCredit(peer, receivedBytes);
+    @OutOfLine
+    private boolean releaseHeld() {
+        boolean any = false;
+        for (Operation<?> next = callOrder.release(); next != null; next = callOrder.release()) {
+            enqueue(next);
+            any = true;
+        }
+        return any;
     }
 
-    private void checkPeersStayed() {
-        if (watchdog.isRunningCallAbandoned()) {
-            throw new Withdrawn();
-        }
+    private boolean isAnyPending() {
+        return calls.isBusy() || mailbox.isBusy() || callOrder.isHolding();
+    }
+
+    private void reportCredit(int peer, long receivedBytes) {
+        watchdog.reportCredit(peer, receivedBytes);
     }
 
     private void refuse() {
@@ -563,7 +656,7 @@ public final class Engine extends Agent {
     }
 
     private void unlock() {
-        boolean pending = calls.isBusy() || mailbox.isBusy();
+        boolean pending = isAnyPending();
         if (busy != pending) {
             busy = pending;
         }

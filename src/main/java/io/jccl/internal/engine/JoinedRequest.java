@@ -10,24 +10,19 @@ import java.util.concurrent.CompletableFuture;
 
 /** Several requests as one, which has finished when they all have. */
 public final class JoinedRequest implements Request {
-    /** None of them is joined itself. */
-    final List<Request> parts = new ArrayList<>();
+    final List<PendingRequest> parts = new ArrayList<>();
 
     public JoinedRequest(List<Request> requests) {
         for (Request request : requests) {
-            parts.addAll(request instanceof JoinedRequest joined ? joined.parts : List.of(request));
+            Requests.addParts(request, parts);
         }
     }
 
     @Override
     public void await() {
-        for (Request part : parts) {
-            if (part instanceof PendingRequest own) {
-                Groups.checkMayWait();
-                own.waitAtMost(Proxy.FOREVER);
-            } else {
-                part.await();
-            }
+        Groups.checkMayWait();
+        for (PendingRequest part : parts) {
+            part.waitAtMost(Proxy.FOREVER);
         }
         Requests.report(parts);
     }
@@ -36,11 +31,10 @@ public final class JoinedRequest implements Request {
     public boolean await(Duration limit) {
         long limitNanos = PendingRequest.nanosOf(limit);
         long startNanos = System.nanoTime();
-        for (Request part : parts) {
+        parts.forEach(PendingRequest::markAwaited);
+        for (PendingRequest part : parts) {
             long leftNanos = Math.max(0, limitNanos - (System.nanoTime() - startNanos));
-            if (!(part instanceof PendingRequest own
-                    ? own.waitAtMost(leftNanos)
-                    : part.await(Duration.ofNanos(leftNanos)))) {
+            if (!part.waitAtMost(leftNanos)) {
                 return false;
             }
         }
@@ -50,8 +44,8 @@ public final class JoinedRequest implements Request {
 
     @Override
     public boolean test() {
-        for (Request part : parts) {
-            if (!(part instanceof PendingRequest own ? own.poll() : part.test())) {
+        for (PendingRequest part : parts) {
+            if (!part.poll()) {
                 return false;
             }
         }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class LifeCycle {
     private final CallQueue calls;
     private final Mailbox mailbox;
+    private final CallOrder callOrder;
     private final Watchdog watchdog;
 
     /** Made beforehand, for when there is no memory or no stack left to make a better one. */
@@ -33,7 +34,8 @@ final class LifeCycle {
     /** Whether carrying out the failure is unfinished. An error can cut that short, and it then goes on later. */
     private volatile boolean failing;
 
-    LifeCycle(CallQueue calls, Mailbox mailbox, Watchdog watchdog) {
+    LifeCycle(CallQueue calls, Mailbox mailbox, CallOrder callOrder, Watchdog watchdog) {
+        this.callOrder = callOrder;
         this.calls = calls;
         this.mailbox = mailbox;
         this.watchdog = watchdog;
@@ -124,7 +126,7 @@ final class LifeCycle {
     }
 
     /** Fails what is pending with {@code closed}, and starts to say goodbye. {@code reason} completes "rank 3 …". */
-    void close(String reason, Failure closed) {
+    void close(String reason, Failure closed, boolean tidy) {
         Failure unseen = failure == null ? watchdog.unseenFailure() : null;
         if (unseen != null) {
             fail(unseen);
@@ -132,9 +134,10 @@ final class LifeCycle {
         running = false;
         boolean interrupted = calls.isBusy();
         watchdog.beforeClosing();
+        callOrder.close(closed);
         calls.close(closed);
-        closeProtocol =
-                new CloseProtocol(mailbox, watchdog.departures(), reason, closed, failure == null && !interrupted);
+        closeProtocol = new CloseProtocol(
+                mailbox, watchdog.departures(), reason, closed, tidy && failure == null && !interrupted);
     }
 
     /** For one that is closed, and waits for no goodbye. */
@@ -163,6 +166,7 @@ final class LifeCycle {
             HeapReserve.releaseAfter(exhausted);
         }
         try {
+            callOrder.close(reason);
             calls.close(reason);
             mailbox.close(reason);
             failing = !reported;

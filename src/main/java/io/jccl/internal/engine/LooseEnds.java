@@ -1,96 +1,123 @@
 package io.jccl.internal.engine;
 
 import io.jccl.api.Communicator;
-import io.jccl.internal.channel.Call;
-import io.jccl.internal.channel.CallQueue;
-import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
+import io.jccl.internal.p2p.Message;
+import io.jccl.internal.p2p.Send;
+import io.jccl.internal.watchdog.Departures;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a program has left undone when it closes a communicator. */
 final class LooseEnds {
     private static final int MAX_NAMED = 4;
-    private static final String UNRECEIVED = "unreceived";
+    private static final int MIN_SWEPT_REQUESTS = 64;
 
-    private final CallQueue calls;
     private final Mailbox mailbox;
-    private final Connections connections;
+    private final Departures departures;
+    private final int rank;
     private final Mistakes mistakes;
 
     /** Collectives finish in order, so whoever has seen the last one end has seen them all. */
     private @Nullable PendingRequest lastCollective;
 
+    /** The receives and long sends that had not been awaited when last looked at, oldest first. */
+    private final Deque<PendingRequest> messages = new ArrayDeque<>(0);
+
+    private int nextSweepRequests = MIN_SWEPT_REQUESTS;
     private boolean checked;
 
-    LooseEnds(CallQueue calls, Mailbox mailbox, Connections connections, Mistakes mistakes) {
-        this.calls = calls;
+    LooseEnds(Mailbox mailbox, Departures departures, int rank, Mistakes mistakes) {
         this.mailbox = mailbox;
-        this.connections = connections;
+        this.departures = departures;
+        this.rank = rank;
         this.mistakes = mistakes;
     }
 
-    void noteCollective(PendingRequest request) {
-        lastCollective = request;
+    /** For each request as it starts. A short or buffered send is delivered whether or not it is awaited. */
+    void note(PendingRequest request) {
+        if (!(request.operation() instanceof Message message)) {
+            lastCollective = request;
+        } else if (!request.isAwaited()
+                && message.peer() != Communicator.NO_RANK
+                && !message.isPrivate()
+                && !(message instanceof Send send && (send.isEager() || send.isBuffered()))) {
+            forgetAwaited();
+            messages.add(request);
+        }
     }
 
-    /** Warns of them, or under {@code strict} returns the failure. */
+    /** For {@code close()} to throw; null if nothing is left undone. */
     @Nullable
     Failure check() {
         checked = true;
-        List<String> refused = new ArrayList<>();
+        List<String> found = new ArrayList<>();
         String unawaited = describeUnawaited();
         if (!unawaited.isEmpty()) {
-            report("unawaited", " before awaiting " + unawaited + "; await every request before close()", refused);
+            found.add(closed() + " before awaiting " + unawaited
+                    + "; await every request, or cancel it if it is a receive, before close()");
         }
-        String unreceived = mailbox.describeUnexpected(Communicator.ANY_SOURCE);
-        if (!unreceived.isEmpty()) {
-            report(
-                    UNRECEIVED,
-                    " with messages that it never received: " + unreceived + "; receive them, or do not send them",
-                    refused);
-        }
-        return refused.isEmpty() ? null : Failure.of(String.join(". Also, ", refused));
+        addUnreceived("messages that it never received: ", mailbox.describeUnexpected(Communicator.ANY_SOURCE), found);
+        addUnreceived("messages that it claimed and never received: ", mailbox.describeClaimed(), found);
+        return found.isEmpty() ? departures.findDisagreement() : Failure.of(String.join(". Also, ", found));
     }
 
-    /** For messages that came after {@code close()} had returned, when it is too late to throw. */
-    void checkLatecomers(String senders) {
-        if (checked && !senders.isEmpty()) {
-            mistakes.warnOnce(
-                    UNRECEIVED,
-                    closed() + " with messages from " + senders
-                            + " that it never received; receive them, or do not send them");
+    /** For what shows only in the peers' goodbyes, which {@code close()} does not wait for. */
+    @Nullable
+    Failure checkAfterGoodbyes() {
+        Failure disagreement = departures.findDisagreement();
+        List<String> found = new ArrayList<>();
+        if (checked && disagreement == null) {
+            addUnreceived("messages that it never received, from ", departures.describeLatecomers(), found);
         }
+        return found.isEmpty() ? disagreement : Failure.of(found.getFirst());
     }
 
-    private void report(String kind, String what, List<String> refused) {
-        if (mistakes.refuses(kind, closed() + what)) {
-            refused.add(closed() + what);
+    private void addUnreceived(String what, String which, List<String> found) {
+        String mistake = closed() + " with " + what + which + "; receive them, or do not send them";
+        if (!which.isEmpty() && mistakes.allowsUnreceived()) {
+            mistakes.warnOnce("unreceived", mistake);
+        } else if (!which.isEmpty()) {
+            found.add(mistake);
         }
     }
 
     private String closed() {
-        return "rank " + connections.rank() + " closed a communicator";
+        return "rank " + rank + " closed a communicator";
+    }
+
+    private void forgetAwaited() {
+        while (!messages.isEmpty() && isSettled(messages.getFirst())) {
+            messages.remove();
+        }
+        if (messages.size() >= nextSweepRequests) {
+            messages.removeIf(LooseEnds::isSettled);
+            nextSweepRequests = Math.max(MIN_SWEPT_REQUESTS, 2 * messages.size());
+        }
+    }
+
+    /** One that is only a candidate of an {@code awaitAny} may yet be left behind. */
+    private static boolean isSettled(PendingRequest request) {
+        return request.isAwaited() && !request.hasWaiter();
     }
 
     private String describeUnawaited() {
-        List<Call> unawaited = new ArrayList<>();
-        calls.forEachPending(call -> {
-            if (!call.completion().isWanted()) {
-                unawaited.add(call);
-            }
-        });
-        if (unawaited.isEmpty() && lastCollective != null && !lastCollective.isWanted()) {
-            unawaited.add((Call) lastCollective.operation());
-        }
         List<String> named = new ArrayList<>();
-        for (Call call : unawaited.subList(0, Math.min(MAX_NAMED, unawaited.size()))) {
-            named.add(call.describe(connections.ranks()));
+        int count = 0;
+        if (lastCollective != null) {
+            messages.addFirst(lastCollective);
         }
-        return String.join(", ", named)
-                + (unawaited.size() > MAX_NAMED ? " and " + (unawaited.size() - MAX_NAMED) + " more" : "");
+        for (PendingRequest request : messages) {
+            if (!request.isAwaited() && ++count <= MAX_NAMED) {
+                named.add(request.describe());
+            }
+        }
+        messages.clear();
+        return String.join(", ", named) + (count > MAX_NAMED ? " and " + (count - MAX_NAMED) + " more" : "");
     }
 }

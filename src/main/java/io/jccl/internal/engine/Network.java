@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the communicators over one transport share: the control plane, and the transport's tags. */
@@ -24,9 +26,15 @@ public final class Network extends Agent implements WaitCircles.Communicators {
     private final Transport transport;
     private final Proxy proxy;
     private final ControlPlane controlPlane;
+    private final PendingMemory pendingMemory = new PendingMemory();
     private final BitSet takenSlots = new BitSet();
     private final Set<Engine> engines = new LinkedHashSet<>();
-    private final Set<Engine> closedEngines = new LinkedHashSet<>();
+    private final Map<Long, Engine> closedEnginesBySerial = new ConcurrentHashMap<>();
+
+    /** The closed communicators that have had news since they were last looked at. */
+    private final Set<Engine> stirredEngines = ConcurrentHashMap.newKeySet();
+
+    private final Drains drains;
     private final WaitCircles circles;
     private long serials;
     private volatile @Nullable Failure lateFailure;
@@ -36,7 +44,8 @@ public final class Network extends Agent implements WaitCircles.Communicators {
     public Network(Transport transport, Proxy proxy, boolean staysInTouch) {
         this.transport = transport;
         this.proxy = proxy;
-        this.controlPlane = new ControlPlane(transport, staysInTouch, () -> proxy.activate(this));
+        this.controlPlane = new ControlPlane(transport, staysInTouch, () -> proxy.activate(this), this::stir);
+        this.drains = new Drains(transport, controlPlane);
         this.circles = new WaitCircles(controlPlane, this, transport.rank(), transport.size());
         proxy.add(this);
     }
@@ -55,6 +64,10 @@ public final class Network extends Agent implements WaitCircles.Communicators {
 
     WaitCircles circles() {
         return circles;
+    }
+
+    PendingMemory pendingMemory() {
+        return pendingMemory;
     }
 
     @Override
@@ -84,17 +97,30 @@ public final class Network extends Agent implements WaitCircles.Communicators {
 
     /** Frees the tags and memory of the communicators that every rank has closed. */
     public void reclaim() {
-        for (Engine engine : closedEngines()) {
+        if (!closedEnginesBySerial.isEmpty()) {
+            controlPlane.poll();
+        }
+        for (Engine engine : List.copyOf(stirredEngines)) {
+            stirredEngines.remove(engine);
             engine.tick(System.nanoTime());
+        }
+        drains.progress(System.nanoTime(), true);
+    }
+
+    Drains drains() {
+        return drains;
+    }
+
+    private void stir(long serial) {
+        Engine closedEngine = closedEnginesBySerial.get(serial);
+        if (closedEngine != null) {
+            stirredEngines.add(closedEngine);
         }
     }
 
-    private synchronized List<Engine> closedEngines() {
-        return List.copyOf(closedEngines);
-    }
-
-    synchronized void noteClosed(Engine engine) {
-        closedEngines.add(engine);
+    void noteClosed(Engine engine) {
+        closedEnginesBySerial.put(engine.serial(), engine);
+        stirredEngines.add(engine);
     }
 
     /** The addresses of the first communicator, which every rank knows without asking. */
@@ -168,7 +194,7 @@ public final class Network extends Agent implements WaitCircles.Communicators {
     @Override
     public boolean tick(long nowNanos) {
         circles.tick(nowNanos);
-        return false;
+        return drains.progress(nowNanos, false);
     }
 
     /**
@@ -176,6 +202,10 @@ public final class Network extends Agent implements WaitCircles.Communicators {
      * every rank, so that nothing more can come.
      */
     public synchronized boolean pause() {
+        for (Engine engine : engines) {
+            drains.add(engine.leftovers(), false);
+        }
+        drains.giveUp();
         if (!closed && takenSlots.isEmpty()) {
             closed = true;
             proxy.remove(this);
@@ -194,7 +224,8 @@ public final class Network extends Agent implements WaitCircles.Communicators {
 
     synchronized void remove(Engine engine) {
         engines.remove(engine);
-        closedEngines.remove(engine);
+        closedEnginesBySerial.remove(engine.serial());
+        stirredEngines.remove(engine);
         proxy.remove(engine);
     }
 }

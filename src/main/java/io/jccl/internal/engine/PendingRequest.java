@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.api.JcclException;
 import io.jccl.api.Request;
 import io.jccl.api.Status;
-import io.jccl.internal.channel.Call;
+import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.operation.Listener;
 import io.jccl.internal.operation.Operation;
+import io.jccl.internal.p2p.Message;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.proxy.Proxy;
 import java.time.Duration;
@@ -22,6 +23,21 @@ public final class PendingRequest extends Completion implements Request {
     private final Engine engine;
     private final Operation<?> operation;
     private volatile @Nullable CompletableFuture<Void> future;
+
+    /** Whether it has left {@link CallOrder} for its queue. */
+    boolean started;
+
+    /** Its place in {@link PendingMemory}. */
+    boolean holdsMemory;
+
+    @Nullable
+    PendingRequest older;
+
+    @Nullable
+    PendingRequest newer;
+
+    /** Whether the program has waited for it, seen it end, cancelled it or taken its future. */
+    private boolean awaited;
 
     public PendingRequest(Engine engine, Operation<?> operation) {
         this.engine = engine;
@@ -63,8 +79,33 @@ public final class PendingRequest extends Completion implements Request {
 
     @Override
     public String toString() {
-        String what = operation instanceof Call call ? call.describe(engine.ranks()) : operation.toString();
-        return "Request[" + what + ", " + (!isDone() ? "pending" : failure() == null ? "finished" : "failed") + "]";
+        return "Request[" + describe() + ", " + (!isDone() ? "pending" : failure() == null ? "finished" : "failed")
+                + "]";
+    }
+
+    /** Says that the library waits for it on the program's behalf. */
+    public void markAwaited() {
+        markWanted();
+        awaited = true;
+    }
+
+    boolean isAwaited() {
+        return awaited || hasWaiter();
+    }
+
+    String describe() {
+        return operation.describe(engine.ranks());
+    }
+
+    Region target() {
+        return operation.target(engine.rank());
+    }
+
+    @Override
+    protected void onFinishing() {
+        if (holdsMemory) {
+            engine.callOrder().onFinishing(this);
+        }
     }
 
     /** Tests without throwing the operation's failure. */
@@ -97,7 +138,12 @@ public final class PendingRequest extends Completion implements Request {
 
     @Override
     public boolean cancel() {
-        return operation instanceof Receive receive && !isDone() && engine.cancel(receive, this);
+        if (!(operation instanceof Receive receive)) {
+            return false;
+        }
+        boolean cancelled = !isDone() && engine.cancel(receive, this);
+        awaited |= isDone();
+        return cancelled;
     }
 
     @Override
@@ -105,7 +151,7 @@ public final class PendingRequest extends Completion implements Request {
         engine.locked(() -> {
             if (future == null) {
                 future = new CompletableFuture<>();
-                markWanted();
+                markAwaited();
                 listen(new Listener() {
                     @Override
                     protected void onDone() {
@@ -127,6 +173,7 @@ public final class PendingRequest extends Completion implements Request {
 
     /** Waits without throwing the operation's failure. */
     boolean waitAtMost(long limitNanos) {
+        awaited = true;
         if (isDone()) {
             return true;
         }
@@ -136,11 +183,13 @@ public final class PendingRequest extends Completion implements Request {
 
     /** Passes on the outcome of a finished operation. */
     boolean report() {
-        markWanted();
+        markAwaited();
         completeFuture();
         Failure failure = failure();
         if (failure != null) {
             throw exceptionFor(failure);
+        } else if (operation instanceof Message message) {
+            message.unbind();
         }
         return true;
     }

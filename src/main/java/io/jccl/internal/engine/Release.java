@@ -1,6 +1,7 @@
 package io.jccl.internal.engine;
 
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.operation.Failure;
 import io.jccl.internal.watchdog.Departures;
 
 /** Gives back what a closed communicator held: its tags and its shared memory. */
@@ -8,16 +9,19 @@ record Release(Network network, Connections connections, Departures departures, 
     /** Once nobody can touch the communicator any more. */
     void after(CloseProtocol closing) {
         network.release(connections.address(connections.rank()), closing.isClean());
+        network.drains().add(connections.leftovers(), departures.isSpoiltForAll());
         if (!departures.isDiscarded()) {
             connections.free();
         }
-        if (closing.isOrderly()) {
-            looseEnds.checkLatecomers(departures.describeLatecomers());
+        Failure mistake = closing.isOrderly() ? looseEnds.checkAfterGoodbyes() : null;
+        if (mistake != null) {
+            network.noteLateFailure(mistake);
         }
     }
 
     /** For one that some ranks may never have made. Its tags stay taken. */
     void afterDiscard() {
         network.release(connections.address(connections.rank()), false);
+        network.drains().add(connections.leftovers(), false);
     }
 }

@@ -33,6 +33,7 @@ public final class Requests {
         for (Request request : requireNonNull(requests)) {
             addParts(request, all);
         }
+        all.forEach(PendingRequest::markAwaited);
         for (int i = 0; i < all.size(); i++) {
             all.get(i).waitAtMost(Proxy.FOREVER);
         }
@@ -45,13 +46,12 @@ public final class Requests {
 
     /** Throws the first failure among finished requests, with the others that differ from it as suppressed. */
     @OutOfLine
-    public static void report(List<? extends @Nullable Request> finished) {
+    public static void report(List<PendingRequest> finished) {
         JcclException first = null;
         Set<Failure> reported = null;
         for (int i = 0; i < finished.size(); i++) {
-            if (!(finished.get(i) instanceof PendingRequest request)) {
-                continue;
-            }
+            PendingRequest request = finished.get(i);
+            request.markAwaited();
             Failure failure = request.failure();
             if (failure != null && reported == null) {
                 reported = new HashSet<>();
@@ -94,11 +94,11 @@ public final class Requests {
         return requests;
     }
 
-    private static void addParts(@Nullable Request request, List<PendingRequest> parts) {
+    static void addParts(@Nullable Request request, List<PendingRequest> parts) {
         if (request instanceof PendingRequest own) {
             parts.add(own);
         } else if (request instanceof JoinedRequest joined) {
-            joined.parts.forEach(part -> addParts(part, parts));
+            parts.addAll(joined.parts);
         } else if (request != null) {
             throw new IllegalArgumentException(request + " was not started by jccl; await it on its own");
         }

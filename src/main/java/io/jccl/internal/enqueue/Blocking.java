@@ -20,10 +20,7 @@ import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls that wait. They reuse their operations, and so allocate nothing. Only a receive has a result: its status. */
@@ -48,17 +45,6 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         @Override
         protected void runPinned() {
             run(this);
-        }
-
-        /** Pieces may lie in any number of arenas, of which only the confined ones are reached by address. */
-        boolean runHoldingPieces(Region input, Region output) {
-            List<Region> arenas = new ArrayList<>(confinedArenas(input, output));
-            Stream.of(input, output).filter(Region::isShared).forEach(arenas::add);
-            boolean alive = input.isAlive() && output.isAlive();
-            if (alive) {
-                runHolding(arenas, this::runPinned);
-            }
-            return alive;
         }
     }
 
@@ -136,26 +122,24 @@ public final class Blocking extends Enqueue<@Nullable Status> {
             @Nullable Blocks outputBlocks) {
         enter();
         BlockingCall blocking;
-        boolean ran = true;
+        IllegalArgumentException refusal;
         try {
             blocking = spare(compiled);
             bind(blocking.call, compiled, op, count, input, inputBlocks, output, outputBlocks);
-            // A user's op runs on this thread, and so could close even a confined arena.
-            boolean opMayClose = op.isCustom() && (input.isClosable() || output.isClosable());
-            if (opMayClose && !(input.isContiguous() && output.isContiguous())) {
-                ran = blocking.runHoldingPieces(input, output);
-            } else if (opMayClose || input.isShared() || output.isShared()) {
-                ran = blocking.runHolding(input, output);
-            } else {
+            refusal = engine.admit(blocking.call);
+            if (refusal == null && !input.isClosable() && !output.isClosable()) {
                 run(blocking);
+            } else if (refusal == null && !blocking.runKeepingOpen(input, output)) {
+                refusal = Reachability.closedArena("a span");
             }
         } catch (Throwable thrown) {
             engine.abandon(thrown);
             throw thrown;
         }
-        if (!ran) {
+        if (refusal != null) {
+            spareCall.take();
             engine.leaveUntouched();
-            throw Reachability.closedArena("a span");
+            throw refusal;
         }
         leave(blocking);
         return null;

@@ -29,7 +29,6 @@ final class BlockingMessages {
         final Completion received = new Completion();
         boolean sends;
         boolean receives;
-        boolean inPlace;
 
         Exchange() {
             send.label = label;
@@ -51,10 +50,7 @@ final class BlockingMessages {
 
         @Override
         protected void runPinned() {
-            if (inPlace) {
-                // The message is copied before the receive can overwrite it.
-                send.takePayloadOf(send);
-            }
+
             if (sends) {
                 engine.submit(send, sent.reuse());
             }
@@ -120,31 +116,34 @@ final class BlockingMessages {
         Groups.checkMayWait();
         engine.enter();
         Exchange exchange;
-        boolean ran = true;
+        IllegalArgumentException refusal = null;
         try {
             exchange = spare.take();
             exchange = exchange != null ? exchange : new Exchange();
             exchange.sends = sent != null;
             exchange.receives = received != null;
-            exchange.inPlace = inPlace;
+
             if (sent != null) {
                 exchange.send.bind(source, sent.type(), to, sendTag, mode);
+                exchange.send.copiesFirst = inPlace;
+                refusal = engine.admit(exchange.send);
             }
             if (received != null) {
                 exchange.receive.bind(target, received.type(), from, recvTag, claim);
+                refusal = refusal != null ? refusal : engine.admit(exchange.receive);
             }
-            if (source.isShared() || target.isShared()) {
-                ran = exchange.runHolding(source, target);
-            } else {
+            if (refusal == null && !source.isClosable() && !target.isClosable()) {
                 exchange.runPinned();
+            } else if (refusal == null && !exchange.runKeepingOpen(source, target)) {
+                refusal = Reachability.closedArena("data");
             }
         } catch (Throwable thrown) {
             engine.abandon(thrown);
             throw thrown;
         }
-        if (!ran) {
+        if (refusal != null) {
             engine.leaveUntouched();
-            throw Reachability.closedArena("data");
+            throw refusal;
         }
         return conclude(exchange, startNanos);
     }

@@ -11,6 +11,7 @@ import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
+import io.jccl.internal.p2p.Message;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.p2p.Send;
 import io.jccl.internal.reduce.Operator;
@@ -49,11 +50,16 @@ abstract class Deferred<R> extends Enqueue<R> {
 
     @Override
     final R acceptSend(Span data, int peer, int tag, SendMode mode) {
-        return accept(labelled(new Send().bind(memoryOf(data), data.type(), peer, tag, mode)));
+        return acceptMessage(new Send().bind(memoryOf(data), data.type(), peer, tag, mode));
     }
 
     @Override
     final R acceptReceive(Span data, int peer, int tag) {
-        return accept(labelled(new Receive().bind(memoryOf(data), data.type(), peer, tag, null)));
+        return acceptMessage(new Receive().bind(memoryOf(data), data.type(), peer, tag, null));
+    }
+
+    private R acceptMessage(Message message) {
+        message.repeats = repeats;
+        return accept(labelled(message));
     }
 }

@@ -1,11 +1,9 @@
 package io.jccl.internal.enqueue;
 
-import io.jccl.api.Blocks;
 import io.jccl.api.Operations;
 import io.jccl.api.Request;
 import io.jccl.api.Span;
 import io.jccl.internal.channel.CallOrigin;
-import io.jccl.internal.channel.CompiledCall;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Groups;
 import io.jccl.internal.engine.PendingRequest;
@@ -17,7 +15,6 @@ import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
-import io.jccl.internal.reduce.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,6 +28,7 @@ public final class Group extends Deferred<Request> implements Awaited {
     private final List<PendingRequest> requests = new ArrayList<>();
 
     private final List<Region> pinned = new ArrayList<>();
+    private final List<Region> confined = new ArrayList<>();
     private boolean sealed;
     private int firstUnfinished;
 
@@ -46,7 +44,7 @@ public final class Group extends Deferred<Request> implements Awaited {
         try {
             Groups.runBody(body, group);
             group.seal();
-            Pin.runHolding(group.pinned, group::submitAndAwait);
+            Pin.runKeepingOpen(group.pinned, group.confined, group::submitAndAwait);
         } catch (Throwable thrown) {
             group.discard();
             throw thrown;
@@ -57,32 +55,12 @@ public final class Group extends Deferred<Request> implements Awaited {
     @Override
     synchronized Region memoryOf(@Nullable Span span) {
         Region region = super.memoryOf(span);
+        if (region.isClosable() && !region.isShared()) {
+            confined.add(region);
+        }
         return !region.isShared() || isPinned(region) || (pinned.size() < MAX_PINS && pinned.add(region))
                 ? region
                 : region.unattended();
-    }
-
-    @Override
-    Request accept(
-            CompiledCall compiled,
-            Operator op,
-            long count,
-            Region input,
-            @Nullable Blocks inputBlocks,
-            Region output,
-            @Nullable Blocks outputBlocks) {
-        if (op.isCustom()) {
-            pinAll(Pin.confinedArenas(input, output));
-        }
-        return super.accept(compiled, op, count, input, inputBlocks, output, outputBlocks);
-    }
-
-    private synchronized void pinAll(List<Region> arenas) {
-        for (Region arena : arenas) {
-            if (!sealed && !isPinned(arena)) {
-                pinned.add(arena);
-            }
-        }
     }
 
     private boolean isPinned(Region region) {
@@ -103,16 +81,27 @@ public final class Group extends Deferred<Request> implements Awaited {
 
     private void submitAndAwait() {
         engine.enter();
+        IllegalArgumentException refusal = null;
         try {
-            for (PendingRequest request : requests) {
-                request.markWanted();
-                engine.submit(request);
+            for (int i = 0; refusal == null && i < requests.size(); i++) {
+                refusal = engine.admit(requests.get(i));
             }
-            engine.leaveAndAwait(this);
+            if (refusal == null) {
+                for (PendingRequest request : requests) {
+                    request.markAwaited();
+                    engine.submit(request);
+                }
+                engine.leaveAndAwait(this);
+                return;
+            }
+            // Those that were admitted give their memory back, which needs the lock.
+            discard();
         } catch (Throwable thrown) {
             engine.abandon(thrown);
             throw thrown;
         }
+        engine.leaveUntouched();
+        throw refusal;
     }
 
     @Override

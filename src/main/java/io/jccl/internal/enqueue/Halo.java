@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** What one rank sends of its field, and where it puts what comes, in a block for each of its neighbours. */
 final class Halo {
@@ -24,6 +25,11 @@ final class Halo {
     final Span ghosts;
     final Blocks ghostBlocks;
 
+    /** For each neighbour, a hash of the shapes of what is sent to it, and of what comes from it. */
+    final long[] faceShapes;
+
+    final long[] ghostShapes;
+
     /** Of all that ranks must agree on but the sizes of faces, which only neighbours share. */
     final long digest;
 
@@ -35,13 +41,20 @@ final class Halo {
                 Arguments.present(shape, "shape"),
                 width,
                 Arguments.present(stencil, "stencil"));
+        Map<Integer, Long> sentShapes = new TreeMap<>();
+        Map<Integer, Long> receivedShapes = new TreeMap<>();
         SortedMap<Integer, List<Span>> sent = new TreeMap<>();
         SortedMap<Integer, List<Span>> received = new TreeMap<>();
         // What a rank sends one way, its neighbour gets from the opposite way, so both list their boxes in one order.
         for (int[] way : ways(shape.length, stencil)) {
             add(sent, neighbour(grid, rank, way, 1), box(field, shape, width, way, 1, false));
             add(received, neighbour(grid, rank, way, -1), box(field, shape, width, way, -1, true));
+            addShape(sentShapes, neighbour(grid, rank, way, 1), extent(shape, width, way));
+            addShape(receivedShapes, neighbour(grid, rank, way, -1), extent(shape, width, way));
         }
+        faceShapes = sentShapes.values().stream().mapToLong(Long::longValue).toArray();
+        ghostShapes =
+                receivedShapes.values().stream().mapToLong(Long::longValue).toArray();
         neighbours = sent.keySet().stream().mapToInt(Integer::intValue).toArray();
         faces = joined(sent, field);
         faceBlocks = blocks(sent);
@@ -99,14 +112,29 @@ final class Halo {
     /** The cells at one side of the field: its ghosts there, or the own cells next to those. */
     private static Span box(Span field, int[] shape, int width, int[] way, int sign, boolean ghostly) {
         int[] from = new int[shape.length];
-        int[] extent = new int[shape.length];
+
         int inset = ghostly ? 0 : width;
         for (int axis = 0; axis < shape.length; axis++) {
             int step = sign * way[axis];
             from[axis] = step == 0 ? width : step < 0 ? inset : shape[axis] - width - inset;
-            extent[axis] = step == 0 ? shape[axis] - 2 * width : width;
         }
-        return field.box(shape, from, extent);
+        return field.box(shape, from, extent(shape, width, way));
+    }
+
+    private static int[] extent(int[] shape, int width, int[] way) {
+        int[] extent = new int[shape.length];
+        Arrays.setAll(extent, axis -> way[axis] == 0 ? shape[axis] - 2 * width : width);
+        return extent;
+    }
+
+    /** With no ghost cells nothing moves, so any shapes will do. */
+    private static void addShape(Map<Integer, Long> hashes, int neighbour, int[] extent) {
+        if (neighbour != Communicator.NO_RANK) {
+            String text = IntStream.of(extent).anyMatch(length -> length == 0) ? "" : Arrays.toString(extent);
+            hashes.put(
+                    neighbour,
+                    31 * hashes.getOrDefault(neighbour, 0L) + Label.of(text).hash());
+        }
     }
 
     private static void add(Map<Integer, List<Span>> boxes, int neighbour, Span box) {

@@ -5,8 +5,10 @@ import io.jccl.api.Prepared;
 import io.jccl.api.Request;
 import io.jccl.api.Span;
 import io.jccl.api.Stencil;
+import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.CompiledCall;
+import io.jccl.internal.channel.Faces;
 import io.jccl.internal.channel.Signature;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.PendingRequest;
@@ -15,6 +17,8 @@ import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Calls that are checked and compiled now, and started any number of times later. */
@@ -29,14 +33,17 @@ public final class Preparer extends Deferred<Prepared> {
                 grid, cache.rank(), cache.ranks(), Arguments.writable(field, "field", false), shape, width, stencil);
         long signature = Signature.of(Collective.ALL_TO_ALL, CallOrigin.HALO, true, field.type(), Operator.SUM, 0);
         CompiledCall compiled = cache.compiler().compileForNeighbours(signature, halo.neighbours, halo.digest);
-        return accept(
+        Call call = new Call(compiled, true);
+        call.faces = new Faces(Arrays.toString(shape), halo.faceShapes, halo.ghostShapes);
+        return accept(bind(
+                call,
                 compiled,
                 Operator.SUM,
                 0,
                 memoryOf(halo.faces),
                 halo.faceBlocks,
                 memoryOf(halo.ghosts),
-                halo.ghostBlocks);
+                halo.ghostBlocks));
     }
 
     @Override
@@ -54,11 +61,18 @@ public final class Preparer extends Deferred<Prepared> {
 
         @Override
         public void checkStartable() {
-            operation();
+            Operation<?> operation = operation();
             engine.checkOpen();
             if (isRunning()) {
                 throw unfinished();
             }
+            engine.checkAdmissible(operation);
+        }
+
+        @Override
+        public List<PendingRequest> drafts() {
+            Operation<?> operation = bound;
+            return operation == null ? List.of() : List.of(new PendingRequest(engine, operation));
         }
 
         private boolean isRunning() {

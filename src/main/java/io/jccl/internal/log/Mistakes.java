@@ -3,32 +3,31 @@ package io.jccl.internal.log;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The mistakes that a program can get away with. Each kind gets one warning, or under {@code strict} an exception. */
+/** How closely a communicator looks for mistakes, and the warnings that it has given about what may be one. */
 public final class Mistakes {
     private final boolean strict;
+    private final boolean allowsUnreceived;
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
-    public Mistakes(boolean strict) {
+    public Mistakes(boolean strict, boolean allowsUnreceived) {
         this.strict = strict;
+        this.allowsUnreceived = allowsUnreceived;
     }
 
+    /** Whether to make the checks that cost time. */
     public boolean isStrict() {
         return strict;
     }
 
-    /** Returns true if the caller must throw, and otherwise warns of the first of its kind. */
-    public boolean refuses(String kind, String message) {
-        if (!strict) {
-            warnOnce(kind, message + ". With strict=on this is an error");
-        }
-        return strict;
+    /** Whether a message that is never received gets only a warning. */
+    public boolean allowsUnreceived() {
+        return allowsUnreceived;
     }
 
     public boolean hasWarned(String kind) {
         return warned.contains(kind);
     }
 
-    /** For what may be no mistake at all, and so never throws. */
     public void warnOnce(String kind, String message) {
         if (warned.add(kind)) {
             Log.warn(message);

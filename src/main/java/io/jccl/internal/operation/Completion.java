@@ -50,6 +50,7 @@ public class Completion implements Awaited {
     /** Ends it, if it has not ended. A waiting thread may reuse one that succeeded at once, so change it no more. */
     public final void finish(@Nullable Failure outcome) {
         if (!done) {
+            onFinishing();
             Listener toTell = listener;
             failure = outcome;
             VarHandle.releaseFence();
@@ -63,6 +64,13 @@ public class Completion implements Awaited {
                 toTell.tell();
             }
         }
+    }
+
+    /** Runs just before other threads can see that it is done. */
+    protected void onFinishing() {}
+
+    public final boolean hasWaiter() {
+        return waiter != null;
     }
 
     @Override

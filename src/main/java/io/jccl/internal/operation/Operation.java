@@ -1,6 +1,8 @@
 package io.jccl.internal.operation;
 
 import io.jccl.internal.concurrent.IntrusiveList;
+import io.jccl.internal.memory.Region;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A collective, send or receive from its start to its end. It changes only under its communicator's lock. */
@@ -17,6 +19,9 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
     /** Under {@code strict}, where the program started its latest request. */
     public @Nullable Throwable origin;
 
+    /** What must finish before it may start, having its memory; null if nothing must. */
+    public @Nullable List<Completion> predecessors;
+
     private Completion completion = NEVER_STARTED;
     private long lastTestedNanos = NEVER;
 
@@ -25,6 +30,24 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
 
     /** The size of the user's data. */
     public abstract long payloadBytes();
+
+    /** The user's memory that it may read. */
+    public Region source() {
+        return Region.NONE;
+    }
+
+    /** The user's memory that it may write, on this rank. */
+    public Region target(int rank) {
+        return Region.NONE;
+    }
+
+    /** The parts of its {@link #source} or its {@link #target} that it really touches. */
+    public List<Region> touchedParts(Region operand, boolean isTarget) {
+        return List.of(operand);
+    }
+
+    /** The operation as a user would know it, on a communicator of so many ranks. */
+    public abstract String describe(int ranks);
 
     /** Makes it pending, ready to be submitted. It may be started again once it has ended. */
     public void start(Completion outcome) {

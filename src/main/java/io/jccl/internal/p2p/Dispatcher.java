@@ -1,14 +1,16 @@
 package io.jccl.internal.p2p;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.DataType;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Failure;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +18,18 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher {
     final PostedReceives posted = new PostedReceives();
     final UnexpectedMessages unexpected = new UnexpectedMessages();
+    final LandingOrder landing = new LandingOrder();
+
+    /** The messages that a matched probe has taken, until they are received. */
+    final UnexpectedMessages claimed = new UnexpectedMessages();
+
+    /** The peers whose messages came after it had stopped accepting any. */
+    final BitSet latecomers = new BitSet(0);
 
     private final Endpoints endpoints;
     private final Loopback loopback;
     private final SentAhead sentAhead;
-    private final Mistakes mistakes;
+
     private final Connections connections;
     private final Header header = new Header();
     private final List<RecvConnection> sources = new ArrayList<>();
@@ -29,20 +38,19 @@ final class Dispatcher {
     private boolean accepting = true;
     private boolean closed;
 
-    Dispatcher(
-            Connections connections, Endpoints endpoints, Loopback loopback, SentAhead sentAhead, Mistakes mistakes) {
+    Dispatcher(Connections connections, Endpoints endpoints, Loopback loopback, SentAhead sentAhead) {
         this.connections = connections;
         this.endpoints = endpoints;
         this.loopback = loopback;
         this.sentAhead = sentAhead;
-        this.mistakes = mistakes;
     }
 
     void onReceive(Receive receive) {
-        UnexpectedMessage claimed = receive.claimed;
+        UnexpectedMessage own = receive.claimed;
         receive.claimed = null;
-        if (claimed != null) {
-            deliver(claimed, receive);
+        if (own != null) {
+            claimed.remove(own);
+            deliver(own, receive);
             return;
         }
         UnexpectedMessage message = unexpected.find(receive);
@@ -57,6 +65,19 @@ final class Dispatcher {
     void onSendToSelf(Send send) {
         UnexpectedMessage message = loopback.send(send, unexpected.blank());
         onMessage(message, posted.take(message.source, message.tag));
+    }
+
+    /** Goes on with the first receive that waits for its turn to land, and returns whether it could. */
+    boolean landNext() {
+        if (!(landing.waiting.first() instanceof Receive receive)
+                || !landing.mayLand(requireNonNull(receive.claimed))) {
+            return false;
+        }
+        UnexpectedMessage message = requireNonNull(receive.claimed);
+        receive.claimed = null;
+        landing.waiting.remove(receive);
+        land(message, receive);
+        return true;
     }
 
     /** Returns whether one had come. Sources take turns, so that a busy one cannot starve a wildcard receive of the others. */
@@ -80,6 +101,8 @@ final class Dispatcher {
     void stopAccepting(Failure failure) {
         accepting = false;
         unexpected.clear();
+        claimed.clear();
+        Message.endAll(landing.waiting, failure);
         posted.failAll(failure);
         sentAhead.dropArrivals(failure);
     }
@@ -121,12 +144,18 @@ final class Dispatcher {
         } else if (kind == Envelope.EAGER && Envelope.id(header) != 0) {
             endpoint.credit.onReport(Envelope.id(header));
         }
-        if (kind == Envelope.CLEAR_TO_SEND || kind == Envelope.VOID || !accepting) {
+        if (kind == Envelope.CLEAR_TO_SEND || kind == Envelope.VOID) {
+            return;
+        } else if (!accepting) {
+            latecomers.set(source);
             return;
         }
         Receive receive = posted.take(source, tag);
         try {
-            if (kind == Envelope.EAGER && receive != null && receive.purpose == Receive.Purpose.RECEIVE) {
+            if (kind == Envelope.EAGER
+                    && receive != null
+                    && receive.purpose == Receive.Purpose.RECEIVE
+                    && (!receive.overwrites || (landing.isClear() && landing.waiting.isEmpty()))) {
                 match(receive, source, tag, Envelope.type(header), bytes);
                 takeEager(receive, Region.ADDRESSES, payload, bytes);
             } else {
@@ -187,6 +216,7 @@ final class Dispatcher {
         if (receive.purpose == Receive.Purpose.CLAIM) {
             receive.match(message.source, message.tag, message.bytes);
             receive.claimed = message;
+            claimed.add(message);
             receive.finish(null);
         } else {
             deliver(message, receive);
@@ -194,6 +224,18 @@ final class Dispatcher {
     }
 
     private void deliver(UnexpectedMessage message, Receive receive) {
+        if (receive.overwrites && !(landing.waiting.isEmpty() && landing.mayLand(message))) {
+            receive.claimed = message;
+            landing.waiting.add(receive);
+        } else {
+            land(message, receive);
+        }
+    }
+
+    private void land(UnexpectedMessage message, Receive receive) {
+        if (message.kind != Envelope.EAGER && message.ownSend == null) {
+            landing.noteUnderWay(message, receive);
+        }
         match(receive, message.source, message.tag, message.type, message.bytes);
         if (message.ownSend != null) {
             loopback.deliver(message.ownSend, receive);
@@ -212,7 +254,7 @@ final class Dispatcher {
     private void match(Receive receive, int source, int tag, DataType sent, long bytes) {
         receive.match(source, tag, bytes);
         if (sent != receive.type) {
-            receive.checkType(sent, mistakes);
+            receive.checkType(sent);
         }
     }
 

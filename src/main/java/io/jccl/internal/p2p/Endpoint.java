@@ -7,7 +7,6 @@ import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.operation.Failure;
 import java.util.HashMap;
@@ -102,8 +101,10 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
             send.end(null);
         } else {
             outgoing = outgoing == null
-                    ? new RendezvousSender(connections.connectTo(peer, Connections.PAYLOAD_LANE))
+                    ? new RendezvousSender(
+                            connections.connectTo(peer, Connections.PAYLOAD_LANE), connections.leftovers())
                     : outgoing;
+            ((Send) send).streaming = true;
             outgoing.sends.add(send);
         }
     }
@@ -153,7 +154,7 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
         for (Message message = toPost.first(); message != null; message = message.next()) {
             if (message.isAwaited()) {
                 if (message instanceof Send send && send.isEager()) {
-                    keepCopy(send);
+                    var _ = send.letGoOfMemory();
                 } else {
                     abandoned = true;
                 }
@@ -293,14 +294,6 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
             leaving.add(message);
         } else {
             message.end(message.outcome);
-        }
-    }
-
-    private static void keepCopy(Send send) {
-        try {
-            send.takePayloadOf(send);
-        } catch (MemoryGoneException gone) {
-            Log.debug(send + " is dropped: " + gone.getMessage());
         }
     }
 

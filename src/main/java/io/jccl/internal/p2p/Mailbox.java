@@ -1,7 +1,6 @@
 package io.jccl.internal.p2p;
 
 import io.jccl.api.Communicator;
-import io.jccl.api.SendMode;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Mistakes;
@@ -32,7 +31,7 @@ public final class Mailbox {
         this.connections = connections;
         this.sentAhead = new SentAhead(connections);
         this.endpoints = new Endpoints(connections, sentAhead, reporter);
-        this.dispatcher = new Dispatcher(connections, endpoints, loopback, sentAhead, mistakes);
+        this.dispatcher = new Dispatcher(connections, endpoints, loopback, sentAhead);
         this.posted = dispatcher.posted;
         this.mistakes = mistakes;
         this.unattended = unattended;
@@ -44,7 +43,8 @@ public final class Mailbox {
             return;
         }
         try {
-            if (send.mode == SendMode.BUFFERED) {
+            send.begin();
+            if (send.isBuffered()) {
                 submitBuffered(send);
             } else {
                 post(send);
@@ -74,7 +74,11 @@ public final class Mailbox {
     }
 
     public boolean isBusy() {
-        return !posted.isEmpty() || !endpoints.active.isEmpty() || !loopback.waiting.isEmpty() || sentAhead.isBusy();
+        return !posted.isEmpty()
+                || !endpoints.active.isEmpty()
+                || !loopback.waiting.isEmpty()
+                || sentAhead.isBusy()
+                || !dispatcher.landing.waiting.isEmpty();
     }
 
     /** Whether there is more to do for some peer than to wait for payloads that were sent ahead. */
@@ -86,6 +90,7 @@ public final class Mailbox {
     @OutOfLine
     public boolean progress() {
         boolean moved = sentAhead.isBusy() && sentAhead.progress();
+        moved |= dispatcher.landNext();
         boolean listens = false;
         starved = false;
         for (Endpoint peer = endpoints.active.first(); peer != null; ) {
@@ -163,6 +168,7 @@ public final class Mailbox {
             }
         };
         posted.forEach(ifAwaited);
+        dispatcher.landing.waiting.forEach(ifAwaited);
         loopback.waiting.forEach(ifAwaited);
         sentAhead.forEachReceive(ifAwaited);
         endpoints.active.forEach(peer -> peer.forEach(ifAwaited));
@@ -187,6 +193,16 @@ public final class Mailbox {
     /** Names the messages from a peer, or from any, that no receive has matched; empty if there are none. */
     public String describeUnexpected(int peerOrAny) {
         return dispatcher.unexpected.describe(peerOrAny);
+    }
+
+    /** Names the messages that a matched probe has claimed, and nobody has received; empty if there are none. */
+    public String describeClaimed() {
+        return dispatcher.claimed.describe(Communicator.ANY_SOURCE);
+    }
+
+    /** Whether it has dropped a message from this peer that came after it had closed. */
+    public boolean hasDroppedFrom(int peer) {
+        return dispatcher.latecomers.get(peer);
     }
 
     /** Whether it has had any traffic with the peer. */

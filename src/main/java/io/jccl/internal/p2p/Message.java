@@ -18,6 +18,9 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
     Region region = Region.NONE;
     DataType type = DataType.INT8;
 
+    /** Whether it is prepared, and so keeps its memory for its next start. */
+    public boolean repeats;
+
     /** Set for a request in a job that is traced. */
     private Tracer.@Nullable Rows trace;
 
@@ -51,9 +54,9 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
         return region.isAlive();
     }
 
-    /** Lets go of the user's memory. */
+    /** Lets go of the user's memory, once it has succeeded. */
     public final void unbind() {
-        region = Region.NONE;
+        region = repeats ? region : Region.NONE;
     }
 
     /** Whether a caller is waiting for it, as nobody is for a buffered send. */
@@ -72,6 +75,11 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
     }
 
     @Override
+    public final String describe(int ranks) {
+        return toString();
+    }
+
+    @Override
     public void start(Completion completion) {
         super.start(completion);
         streamedBytes = 0;
@@ -81,6 +89,10 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
     /** The library's own messages have the tags below the wildcard, which does not match them. */
     static boolean isPrivate(int tag) {
         return tag < Communicator.ANY_TAG;
+    }
+
+    public final boolean isPrivate() {
+        return isPrivate(tag);
     }
 
     /** The library then also waits for something else, and will not mind if nothing comes. */

@@ -4,7 +4,6 @@ import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
 import io.jccl.api.Status;
 import io.jccl.internal.jit.OutOfLine;
-import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Completion;
@@ -25,6 +24,9 @@ public final class Receive extends Message {
 
     Purpose purpose = Purpose.RECEIVE;
     boolean posted;
+
+    /** Whether earlier receives of the same peer and tag have its memory too, so that their messages must land first. */
+    public boolean overwrites;
 
     /** What it was asked for. A match replaces the wildcards in {@link #peer} and {@link #tag}. */
     private int wantedPeer;
@@ -49,6 +51,8 @@ public final class Receive extends Message {
         region = data;
         wantedPeer = from;
         wantedTag = sentTag;
+        peer = from;
+        tag = sentTag;
         claimed = claim == null ? null : claim.claimed;
         return this;
     }
@@ -67,6 +71,16 @@ public final class Receive extends Message {
 
     public Status status() {
         return status;
+    }
+
+    /** Whether it asks for the same messages as another, and so is matched in call order with it. */
+    public boolean asksLike(Receive other) {
+        return wantedPeer == other.wantedPeer && wantedTag == other.wantedTag;
+    }
+
+    @Override
+    public Region target(int rank) {
+        return region;
     }
 
     @Override
@@ -98,16 +112,12 @@ public final class Receive extends Message {
 
     /** For a matched message of another type than its own. Bytes stand for any type, and a sign is only a way to read them. */
     @OutOfLine
-    void checkType(DataType sent, Mistakes mistakes) {
+    void checkType(DataType sent) {
         boolean signOnly = sent.byteSize() == type.byteSize() && !Types.isFloating(sent) && !Types.isFloating(type);
-        if (signOnly || sent.byteSize() == 1 || type.byteSize() == 1 || bytes == 0) {
-            return;
-        }
-        String mistake = this + " takes " + type + ", but the message holds " + sent
-                + "; use one type on both sides, or say that the bits are meant with Span.as";
-        if (mistakes.refuses(sent + " as " + type, mistake)) {
+        if (!signOnly && sent.byteSize() > 1 && type.byteSize() > 1 && status.byteSize() > 0) {
             bytes = 0;
-            outcome = Failure.of(mistake);
+            outcome = Failure.of(this + " takes " + type + ", but the message holds " + sent
+                    + " and was dropped; use one type on both sides, or say that the bits are meant with Span.as");
         }
     }
 

@@ -6,7 +6,6 @@ import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.connection.shm.ShmRecvConnection;
 import io.jccl.internal.memory.Region;
-import io.jccl.internal.memory.Staging;
 import io.jccl.internal.operation.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +78,7 @@ final class RendezvousReceiver {
     void close(Failure failure) {
         Message current = receives.first();
         if (connection != null && connection.close() && current != null) {
-            Staging.keepForever(current);
+            connections.leftovers().keep(current.region);
             current.finish(failure.withBufferInUse());
         }
         Message.endAll(receives, failure);

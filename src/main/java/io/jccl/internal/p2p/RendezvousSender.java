@@ -5,6 +5,7 @@ import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.connection.SendConnection;
+import io.jccl.internal.connection.net.Leftovers;
 import io.jccl.internal.connection.shm.ShmSendConnection;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
@@ -25,13 +26,15 @@ final class RendezvousSender {
     final IntrusiveList<Message> sends = new IntrusiveList<>();
 
     private final SendConnection sendConnection;
+    private final Leftovers leftovers;
     private final Header header = new Header();
     private @Nullable Staging guardedChunk;
 
     /** Whether the connection has taken the current chunk, and may still be holding it. */
     private boolean chunkTaken;
 
-    RendezvousSender(SendConnection sendConnection) {
+    RendezvousSender(SendConnection sendConnection, Leftovers leftovers) {
+        this.leftovers = leftovers;
         this.sendConnection = sendConnection;
     }
 
@@ -81,11 +84,10 @@ final class RendezvousSender {
     void close(Failure failure) {
         Send current = (Send) sends.first();
         if (sendConnection.close() && current != null) {
-            Staging.keepForever(guardedChunk == null ? current : guardedChunk);
-            if (guardedChunk == null) {
-                sends.remove(current);
-                current.finish(failure.withBufferInUse());
-            }
+            leftovers.keep(guardedChunk);
+            current.leaveMemoryTo(leftovers);
+            sends.remove(current);
+            current.end(guardedChunk == null && leftovers.endangersUserMemory() ? failure.withBufferInUse() : failure);
         } else {
             Staging.giveBack(guardedChunk);
         }

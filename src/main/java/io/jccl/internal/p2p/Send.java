@@ -3,6 +3,9 @@ package io.jccl.internal.p2p;
 import io.jccl.api.DataType;
 import io.jccl.api.SendMode;
 import io.jccl.internal.connection.mesh.Connections;
+import io.jccl.internal.connection.net.Leftovers;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.memory.Checksum;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
@@ -20,6 +23,20 @@ public final class Send extends Message {
     /** Whether its payload goes as {@link SentAhead} has it. */
     boolean ahead;
 
+    /** Whether its receiver has cleared it, after which a transport may be reading its memory. */
+    boolean streaming;
+
+    /** Whether it is to copy its payload as it starts, because what follows it overwrites that. */
+    public boolean copiesFirst;
+
+    /** The user's memory, while a copy stands in for it. */
+    private Region original = Region.NONE;
+
+    /** Under {@code strict}, of the user's memory as that was at the start. */
+    private @Nullable Checksum checksum;
+
+    private boolean changed;
+
     public Send bind(Region data, DataType sentType, int to, int sentTag, SendMode sendMode) {
         type = sentType;
         region = data;
@@ -31,30 +48,77 @@ public final class Send extends Message {
     }
 
     /** Whether the payload goes with the envelope, without waiting for a receive. */
-    boolean isEager() {
+    public boolean isEager() {
         return bytes <= Connections.EAGER_BYTES && mode != SendMode.SYNCHRONOUS;
     }
 
+    @Override
+    public Region source() {
+        return region;
+    }
+
+    public boolean isBuffered() {
+        return mode == SendMode.BUFFERED;
+    }
+
+    /** The first thing that it does at each start. */
+    void begin() {
+        streaming = false;
+        changed = false;
+        checksum = origin == null || isBuffered() ? null : new Checksum(region);
+        if (copiesFirst) {
+            copiesFirst = false;
+            copyPayload();
+        }
+    }
+
+    /** Goes on from a copy, so that the user's memory may change. Returns false if it is too late for that. */
+    public boolean letGoOfMemory() {
+        try {
+            if (!streaming) {
+                copyPayload();
+            }
+        } catch (MemoryGoneException gone) {
+            Log.debug(this + " cannot be copied, and fails when its turn comes: " + gone.getMessage());
+        }
+        return !streaming;
+    }
+
     /** A send of a private copy of this one's payload, for which nobody waits. */
-    public Send detachedCopy() {
+    Send detachedCopy() {
         Send detached = new Send().bind(region, type, peer, tag, SendMode.BUFFERED);
+        detached.label = label;
         detached.start(new Completion());
-        detached.takePayloadOf(this);
+        detached.copyPayload();
         return detached;
     }
 
-    /** Copies a payload into memory of its own, so that the user's may change. */
-    public void takePayloadOf(Send original) {
+    private void copyPayload() {
+        if (copy != null) {
+            return;
+        }
+        compareChecksum();
         Staging block = Staging.borrow(bytes);
         try {
-            original.region.copyTo(0, block.address(), bytes);
+            region.copyTo(0, block.address(), bytes);
         } catch (MemoryGoneException gone) {
             Staging.giveBack(block);
             throw gone;
         }
-        Staging.giveBack(copy);
+        original = region;
         region = block.region();
         copy = block;
+    }
+
+    /** For one that ends while MPI may still read its payload. */
+    void leaveMemoryTo(Leftovers leftovers) {
+        leftovers.keep(copy != null ? copy : region);
+        copy = null;
+    }
+
+    private void compareChecksum() {
+        changed |= checksum != null && checksum.differsFrom(region);
+        checksum = null;
     }
 
     @Override
@@ -67,14 +131,21 @@ public final class Send extends Message {
 
     @Override
     void end(@Nullable Failure failure) {
-        Staging.giveBack(copy);
-        copy = null;
-        finish(failure);
+        if (copy != null) {
+            Staging.giveBack(copy);
+            copy = null;
+            region = original;
+            original = Region.NONE;
+        }
+        if (failure == null && !isDone()) {
+            compareChecksum();
+        }
+        finish(failure == null && changed ? Failure.of(this + " failed: " + Checksum.CHANGED) : failure);
     }
 
     @Override
     boolean isAwaited() {
-        return mode != SendMode.BUFFERED && !isDone();
+        return !isBuffered() && !isDone();
     }
 
     @Override

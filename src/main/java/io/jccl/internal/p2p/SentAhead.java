@@ -4,7 +4,6 @@ import io.jccl.api.Communicator;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.connection.net.StagedTransfer;
 import io.jccl.internal.memory.Region;
-import io.jccl.internal.memory.Staging;
 import io.jccl.internal.operation.Failure;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -135,10 +134,9 @@ final class SentAhead {
                 all.remove();
                 underWay--;
                 if (departure.transfer().close()) {
-                    Staging.keepForever(departure.send());
-                } else {
-                    departure.send().end(null);
+                    departure.send().leaveMemoryTo(connections.leftovers());
                 }
+                departure.send().end(null);
             }
         }
     }

@@ -33,6 +33,11 @@ final class UnexpectedMessage extends IntrusiveList.Item<UnexpectedMessage> {
         ownSend = null;
     }
 
+    /** Whether its payload follows a go-ahead. */
+    boolean isStreamed() {
+        return kind != Envelope.EAGER && ownSend == null && ahead == null;
+    }
+
     void keepPayload(Region from, long offsetBytes) {
         // Flow control counts the bytes of the message, so its room may not be much more.
         if (bytes > payload.bytes() || 2 * bytes + Header.BYTES < payload.bytes()) {

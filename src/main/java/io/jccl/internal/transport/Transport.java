@@ -15,6 +15,11 @@ public interface Transport {
 
     Transfer sender(int peer, int tag);
 
+    /** Whether {@link Transfer#cancel} ends a send too. No MPI can be counted on for that. */
+    default boolean takesBackSends() {
+        return false;
+    }
+
     /** A receive must be at least as long as its message: MPI may write past a shorter one. */
     Transfer receiver(int peerOrAny, int tag);
 

@@ -52,13 +52,13 @@ final class Audience {
         controlPlane.send(connections.address(peer), message);
     }
 
-    /** A peer that is {@code gone} needs only the goodbye, by which it frees what it holds. */
+    /** A peer that is {@code gone} needs only the goodbye, by which it frees what it holds and finds what it has missed. */
     @OutOfLine
     void tellAll(ControlMessage.Kind kind, IntFunction<ControlMessage> messageFor, BitSet gone) {
         if (sparse && kind != ControlMessage.Kind.WAITING) {
             lastWords.put(kind, messageFor);
         }
-        boolean needed = kind == ControlMessage.Kind.DISCARDED || (kind == ControlMessage.Kind.GONE && !sparse);
+        boolean needed = kind == ControlMessage.Kind.DISCARDED || kind == ControlMessage.Kind.GONE;
         for (int peer = members.nextSetBit(0); peer >= 0; peer = members.nextSetBit(peer + 1)) {
             if (needed || !gone.get(peer)) {
                 tell(peer, messageFor.apply(peer));

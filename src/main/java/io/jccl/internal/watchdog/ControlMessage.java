@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param disputedRun for a mismatch, the latest collective that the disagreement can be in
  * @param envelopes for a goodbye, how many point-to-point envelopes it has sent the recipient in all
  * @param abandoned for a goodbye, whether it walked out of a transfer with the recipient
+ * @param troubled for a goodbye, whether it had failed or left work undone, and so has told its own program
  * @param calls its latest collectives, oldest first
  */
 public record ControlMessage(
@@ -25,6 +26,7 @@ public record ControlMessage(
         long disputedRun,
         long envelopes,
         boolean abandoned,
+        boolean troubled,
         List<CallLog.Entry> calls,
         String text) {
     /** Small enough that MPI sends it without waiting for the receiver. */
@@ -67,7 +69,11 @@ public record ControlMessage(
 
     /** One that carries only numbers. */
     static ControlMessage of(Kind kind, int from, long finishedRuns, long envelopes, boolean abandoned) {
-        return new ControlMessage(kind, from, finishedRuns, 0, envelopes, abandoned, List.of(), "");
+        return new ControlMessage(kind, from, finishedRuns, 0, envelopes, abandoned, false, List.of(), "");
+    }
+
+    ControlMessage asTroubled() {
+        return new ControlMessage(kind, from, finishedRuns, disputedRun, envelopes, abandoned, true, calls, text);
     }
 
     /** Whether its sender will make no more calls. */
@@ -85,7 +91,9 @@ public record ControlMessage(
                 .putLong(finishedRuns)
                 .putLong(disputedRun)
                 .putLong(envelopes);
-        bytes.putInt(abandoned ? 1 : 0).putInt(calls.size());
+        bytes.putShort((short) (abandoned ? 1 : 0))
+                .putShort((short) (troubled ? 1 : 0))
+                .putInt(calls.size());
         int later = calls.size();
         for (CallLog.Entry call : calls) {
             bytes.putLong(call.run()).putLong(call.number()).putLong(call.signature());
@@ -117,7 +125,8 @@ public record ControlMessage(
         long finishedRuns = bytes.getLong();
         long disputedRun = bytes.getLong();
         long envelopes = bytes.getLong();
-        boolean abandoned = bytes.getInt() != 0;
+        boolean abandoned = bytes.getShort() != 0;
+        boolean troubled = bytes.getShort() != 0;
         List<CallLog.Entry> calls = new ArrayList<>();
         for (int left = bytes.getInt(); left > 0; left--) {
             calls.add(new CallLog.Entry(
@@ -129,6 +138,7 @@ public record ControlMessage(
                     bytes.getInt(),
                     getText(bytes)));
         }
-        return new ControlMessage(kind, from, finishedRuns, disputedRun, envelopes, abandoned, calls, getText(bytes));
+        return new ControlMessage(
+                kind, from, finishedRuns, disputedRun, envelopes, abandoned, troubled, calls, getText(bytes));
     }
 }

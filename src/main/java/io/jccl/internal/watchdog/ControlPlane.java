@@ -1,31 +1,40 @@
 package io.jccl.internal.watchdog;
 
+import io.jccl.api.JcclException;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.net.StagedTransfer;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** Carries the control messages of all communicators on one transport, on a tag of their own. Any thread may use it. */
 public final class ControlPlane {
     public static final int TAG = 0;
 
-    /** No communicator has this serial. */
+    private static final int MAX_FAILURES_IN_A_ROW = 3;
+
+    /** No communicator has these serials. */
     private static final long PROBES = 0;
+
+    private static final long DRAINS = -2;
 
     /** Those that have come for this rank as a whole. */
     final Queue<WaitProbe> probes = new ConcurrentLinkedQueue<>();
+
+    public final Queue<DrainRequest> drainRequests = new ConcurrentLinkedQueue<>();
 
     private final Transport transport;
     private final SpinLock lock = new SpinLock();
@@ -36,21 +45,24 @@ public final class ControlPlane {
     /** The JDK's copy from an array sets up classes on first use. If the heap is full then, they stay broken for good. */
     private final Region outgoingMemory = Region.of(MemorySegment.ofArray(outgoing.array()));
 
-    private final List<StagedTransfer> inFlight = new ArrayList<>();
+    private final Deque<StagedTransfer> inFlight = new ArrayDeque<>();
     private final Map<Long, Queue<ControlMessage>> inboxes = new ConcurrentHashMap<>();
     /** A tick that began before the last communicator was freed may still come by. */
     private volatile boolean closed;
 
     private boolean listening;
     private volatile boolean sending;
+    private int failuresInARow;
 
     /** Whether this rank goes on listening after it has closed its communicators, and so can pass news on. */
     final boolean staysInTouch;
 
     private final Runnable onSending;
+    private final LongConsumer onMail;
 
-    /** {@code onSending} is told when a message cannot leave at once. */
-    public ControlPlane(Transport transport, boolean staysInTouch, Runnable onSending) {
+    /** {@code onSending} is told when a message cannot leave at once, and {@code onMail} the serial of an inbox that gets one. */
+    public ControlPlane(Transport transport, boolean staysInTouch, Runnable onSending, LongConsumer onMail) {
+        this.onMail = onMail;
         this.staysInTouch = staysInTouch;
         this.onSending = onSending;
         this.transport = transport;
@@ -80,6 +92,10 @@ public final class ControlPlane {
         send(rank, PROBES, probe::writeTo);
     }
 
+    public void send(int rank, DrainRequest request) {
+        send(rank, DRAINS, request::writeTo);
+    }
+
     @OutOfLine
     private void send(int rank, long serial, Consumer<ByteBuffer> writer) {
         lock.lock();
@@ -89,7 +105,9 @@ public final class ControlPlane {
             StagedTransfer sender = StagedTransfer.sender(transport, rank, TAG);
             long address = sender.stage(outgoing.position());
             outgoingMemory.copyTo(0, address, outgoing.position());
-            sender.start(address, outgoing.position(), false);
+            while (!tryStart(sender, address, outgoing.position())) {
+                Thread.onSpinWait();
+            }
             inFlight.add(sender);
             reapSent();
         } finally {
@@ -106,10 +124,9 @@ public final class ControlPlane {
             while (!closed) {
                 if (!listening) {
                     RawMemory.putLong(slot, 0);
-                    listener.start(slot, ControlMessage.MAX_BYTES, false);
-                    listening = true;
+                    listening = tryStart(listener, slot, ControlMessage.MAX_BYTES);
                 }
-                if (!listener.isFinished()) {
+                if (!listening || !isFinished(listener)) {
                     return;
                 }
                 deliver();
@@ -129,6 +146,8 @@ public final class ControlPlane {
             if (listening && listener.withdraw()) {
                 deliver();
             }
+        } catch (JcclException failure) {
+            Log.warn("MPI would not end the receive for control messages: " + failure.getMessage());
         } finally {
             lock.unlock();
         }
@@ -150,18 +169,53 @@ public final class ControlPlane {
             Queue<ControlMessage> inbox = inboxes.get(serial);
             if (serial == PROBES) {
                 probes.add(WaitProbe.readFrom(bytes));
+            } else if (serial == DRAINS) {
+                drainRequests.add(DrainRequest.readFrom(bytes));
             } else if (inbox != null) {
                 inbox.add(ControlMessage.readFrom(bytes));
+                onMail.accept(serial);
             }
         }
         listening = false;
     }
 
+    private boolean tryStart(StagedTransfer transfer, long address, int bytes) {
+        try {
+            transfer.start(address, bytes, false);
+            failuresInARow = 0;
+            return true;
+        } catch (JcclException failure) {
+            return tolerate(failure);
+        }
+    }
+
+    private boolean isFinished(StagedTransfer transfer) {
+        try {
+            boolean finished = transfer.isFinished();
+            failuresInARow = 0;
+            return finished;
+        } catch (JcclException failure) {
+            return tolerate(failure);
+        }
+    }
+
+    /** Control messages are how ranks learn of failures and get to exit, so a call of MPI's that fails is tried again. */
+    private boolean tolerate(JcclException failure) {
+        if (++failuresInARow > MAX_FAILURES_IN_A_ROW) {
+            throw failure;
+        }
+        Log.warnOnce("control", "a control message is tried again, after this: " + failure.getMessage());
+        return false;
+    }
+
     private void reapSent() {
-        for (int i = inFlight.size() - 1; i >= 0; i--) {
-            if (inFlight.get(i).isFinished()) {
-                inFlight.remove(i).close();
-            }
+        // A late peer may leave thousands in flight, so a look stops at the first that has not left, which goes to the
+        // back.
+        while (!inFlight.isEmpty() && isFinished(inFlight.getFirst())) {
+            inFlight.remove().close();
+        }
+        if (inFlight.size() > 1) {
+            inFlight.add(inFlight.remove());
         }
         if (sending == inFlight.isEmpty()) {
             sending = !inFlight.isEmpty();

@@ -1,6 +1,9 @@
 package io.jccl.internal.watchdog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.Communicator;
+import io.jccl.internal.channel.CallLog;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
@@ -9,6 +12,7 @@ import io.jccl.internal.p2p.Send;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Goodbyes, sent and received, and the work that a peer's leaving makes hopeless. */
@@ -24,13 +28,13 @@ public final class Departures {
     }
 
     /** {@code reason} completes "rank 3 …". */
-    public void sayClosing(String reason, BitSet abandonedPeers) {
-        tell(ControlMessage.Kind.CLOSING, reason, abandonedPeers);
+    public void sayClosing(boolean orderly, String reason, BitSet abandonedPeers) {
+        tell(ControlMessage.Kind.CLOSING, orderly, reason, abandonedPeers);
     }
 
     /** Once nothing is left to deliver. */
     public void sayGone(boolean orderly, String reason, BitSet abandonedPeers) {
-        tell(ControlMessage.Kind.GONE, reason, abandonedPeers);
+        tell(ControlMessage.Kind.GONE, orderly, reason, abandonedPeers);
         if (peers.tally != null) {
             long balance = 0;
             for (int peer = 0; peer < peers.ranks(); peer++) {
@@ -46,7 +50,7 @@ public final class Departures {
             for (int peer = 0; peer < peers.ranks(); peer++) {
                 peers.audience.add(peer);
             }
-            tell(ControlMessage.Kind.DISCARDED, reason, new BitSet());
+            tell(ControlMessage.Kind.DISCARDED, false, reason, new BitSet());
         }
     }
 
@@ -64,16 +68,53 @@ public final class Departures {
     public String describeLatecomers() {
         BitSet late = new BitSet();
         for (ControlMessage goodbye : peers.goodbyes.values()) {
-            late.set(goodbye.from(), !goodbye.abandoned() && !isDrained(goodbye));
+            late.set(
+                    goodbye.from(),
+                    !goodbye.abandoned() && (!isDrained(goodbye) || mailbox.hasDroppedFrom(goodbye.from())));
         }
-        return late.isEmpty() || hasPeerFailed() ? "" : Ranks.describe(late);
+        return late.isEmpty() || hasPeerFailed() || peers.troubled ? "" : Ranks.describe(late);
     }
 
-    private void tell(ControlMessage.Kind kind, String reason, BitSet abandonedPeers) {
-        peers.tellAll(
-                kind,
-                peer -> peers.compose(
-                        kind, Long.MAX_VALUE, mailbox.envelopesQueuedFor(peer), abandonedPeers.get(peer), reason));
+    /**
+     * A collective on which the goodbyes that have come disagree with this rank, or that a peer never made. A rank that only
+     * sent in it has had no other way to tell. Null also if a peer has reported a failure, which then comes first.
+     */
+    public @Nullable Failure findDisagreement() {
+        if (hasPeerFailed() || peers.troubled || peers.goodbyes.isEmpty()) {
+            return null;
+        } else if (peers.disputedRun() != 0) {
+            return new MismatchInquiry(peers, peers.disputedRun(), "", Map.of()).verdict();
+        }
+        for (ControlMessage goodbye : peers.goodbyes.values()) {
+            CallLog.Entry last = goodbye.lastCall();
+            long theirRuns = last == null ? 0 : last.run();
+            if (theirRuns < calls.finishedRuns()) {
+                CallLog.Entry extra = calls.log().entry(theirRuns + 1);
+                extra = extra != null ? extra : requireNonNull(calls.log().entry(calls.finishedRuns()));
+                return new Failure(
+                        Failure.Kind.MISMATCH,
+                        "rank " + goodbye.from() + " " + goodbye.text() + " without making collective "
+                                + extra.number() + ", " + extra.describe(peers.ranks()) + ", in which rank "
+                                + peers.rank()
+                                + " has sent. Every rank must make the same collective calls",
+                        null);
+            }
+        }
+        return null;
+    }
+
+    private void tell(ControlMessage.Kind kind, boolean orderly, String reason, BitSet abandonedPeers) {
+        peers.troubled |= !orderly;
+        peers.tellAll(kind, peer -> {
+            ControlMessage goodbye = peers.compose(
+                    kind, Long.MAX_VALUE, mailbox.envelopesQueuedFor(peer), abandonedPeers.get(peer), reason);
+            return orderly ? goodbye : goodbye.asTroubled();
+        });
+    }
+
+    /** Whether no rank will use the communicator's tags again, as all know that it ended in trouble. Once all are gone. */
+    public boolean isSpoiltForAll() {
+        return peers.tally == null ? peers.troubled : peers.tally.isOver() && !peers.tally.isClean();
     }
 
     /** Drops buffered messages to peers that have closed without them. */
@@ -108,7 +149,7 @@ public final class Departures {
                 return false;
             }
         }
-        return !hasPeerFailed() && peers.disputedRun() == 0;
+        return !hasPeerFailed() && !peers.troubled && peers.disputedRun() == 0;
     }
 
     /** The failure of pending work that needs a peer that has left, if there is any. */

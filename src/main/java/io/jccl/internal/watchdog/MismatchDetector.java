@@ -5,6 +5,7 @@ import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallLog;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.CallQueue;
+import io.jccl.internal.channel.Faces;
 import io.jccl.internal.channel.HeaderMismatch;
 import io.jccl.internal.channel.Signature;
 import java.util.HashMap;
@@ -36,9 +37,15 @@ final class MismatchDetector {
         long theirRun = calls.log().runOf(found.theirs.stamp());
         String note = ownNote();
         Map<Integer, CallLog.Entry> readInHeaders = new HashMap<>();
-        if (found.onlyCountDiffers && Signature.isPaired(found.theirs.what())) {
+        Call running = calls.current();
+        Faces faces = running == null || !found.isSameKind ? null : running.faces;
+        if (faces != null || (found.onlyCountDiffers && Signature.isPaired(found.theirs.what()))) {
             note = "rank " + found.peer + " sends " + found.theirs.count() + " elements to rank " + peers.rank()
-                    + ", which expects " + found.expectedCount;
+                    + ", which expects " + found.expectedCount
+                    + (faces == null
+                            ? ""
+                            : " for a field of shape " + faces.fieldShape
+                                    + " (neighbours need the same grid, width and stencil, and faces of one shape)");
         } else {
             long count = Signature.isPaired(found.theirs.what()) ? 0 : found.theirs.count();
             readInHeaders.put(
@@ -62,6 +69,7 @@ final class MismatchDetector {
     private void inquire(long disputedRun, String note, Map<Integer, CallLog.Entry> readInHeaders) {
         calls.halt();
         inquiry = new MismatchInquiry(peers, disputedRun, note, readInHeaders);
+        inquiry.announce();
     }
 
     private String ownNote() {

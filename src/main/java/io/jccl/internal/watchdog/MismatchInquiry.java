@@ -34,11 +34,14 @@ final class MismatchInquiry {
         this.disputedRun = disputedRun;
         this.readInHeaders = readInHeaders;
         ControlMessage plain = peers.compose(ControlMessage.Kind.MISMATCH, disputedRun, 0, false, note);
-        ControlMessage report = peers.audience.sparse
+        this.ownReport = peers.audience.sparse
                 ? peers.compose(ControlMessage.Kind.MISMATCH, disputedRun, 0, false, evidence(plain))
                 : plain;
-        this.ownReport = report;
-        peers.tellAll(ControlMessage.Kind.MISMATCH, _ -> report);
+    }
+
+    /** Tells the peers what this rank called, which makes them say the same. */
+    void announce() {
+        peers.tellAll(ControlMessage.Kind.MISMATCH, _ -> ownReport);
     }
 
     boolean isOver(long nowNanos) {

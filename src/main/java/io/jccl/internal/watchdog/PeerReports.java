@@ -47,6 +47,9 @@ final class PeerReports {
     /** Whether a rank has given the communicator up, so that no tally will end. */
     boolean discarded;
 
+    /** Whether a goodbye has said that its sender had trouble. */
+    boolean troubled;
+
     /** How many runs had begun when the reports were last compared with them; -1 if there has been news since. */
     private long comparedRuns = -1;
 
@@ -123,7 +126,8 @@ final class PeerReports {
     ControlMessage compose(ControlMessage.Kind kind, long disputed, long envelopes, boolean abandoned, String text) {
         List<CallLog.Entry> entries =
                 calls.log().upTo(Math.min(disputed, calls.currentRun()), ControlMessage.MAX_CALLS);
-        return new ControlMessage(kind, rank(), calls.finishedRuns(), disputed, envelopes, abandoned, entries, text);
+        return new ControlMessage(
+                kind, rank(), calls.finishedRuns(), disputed, envelopes, abandoned, false, entries, text);
     }
 
     @OutOfLine
@@ -180,6 +184,7 @@ final class PeerReports {
             case STALLED, FAILED -> failure = failure == null ? message : failure;
             case CLOSING, GONE, DISCARDED -> {
                 goodbyes.put(message.from(), message);
+                troubled |= message.troubled();
                 gone.set(message.from(), message.kind() != ControlMessage.Kind.CLOSING);
                 discarded |= message.kind() == ControlMessage.Kind.DISCARDED && tally != null;
             }

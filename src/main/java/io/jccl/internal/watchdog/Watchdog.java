@@ -131,20 +131,6 @@ public final class Watchdog {
         return stalledToo || catchingUp ? null : failureOf(failed);
     }
 
-    /** Whether a peer has walked out of the running call, after which what was read from its memory is suspect. */
-    public boolean isRunningCallAbandoned() {
-        listen();
-        if (peers.latest.isEmpty()) {
-            return false;
-        }
-        for (ControlMessage message : peers.latest.values()) {
-            if (message.isLastWord() && message.finishedRuns() < calls.currentRun()) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     /** A failure that peers have reported and that no call of this rank has met, for {@code close} to throw. */
     public @Nullable Failure unseenFailure() {
         listen();

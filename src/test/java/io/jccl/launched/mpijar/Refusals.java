@@ -102,6 +102,12 @@ public final class Refusals {
                                 new int[] {0, 4},
                                 new Datatype[] {own, own})
                         .waitFor());
+        refused(MPI.ERR_TYPE, "FLOAT32", comm -> comm.sendRecv(send, 1, own, 1 - rank, 0, recv, 1, own, 1 - rank, 0));
+        refused(MPI.ERR_ARG, "shares memory", comm -> {
+            ByteBuffer one = MPI.newByteBuffer(4);
+            comm.iRecv(one, 1, MPI.INT, 1 - rank, 1);
+            comm.iRecv(one, 1, MPI.INT, 1 - rank, 2);
+        });
         // Only a block's receiver can tell, and each rank is that in one of these.
         refused(
                 MPI.ERR_NOT_SAME,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.SendConnection;
+import io.jccl.internal.connection.net.Leftovers;
 import io.jccl.internal.connection.net.NetRecvConnection;
 import io.jccl.internal.connection.net.NetSendConnection;
 import io.jccl.internal.connection.net.Route;
@@ -50,13 +51,11 @@ public final class Connections {
     /** The most that a point-to-point envelope carries. */
     public static final int EAGER_BYTES = (32 << 10) - Header.BYTES;
 
-    /** With the rest of its packet, this fits 32 KiB. */
-    private static final int REMOTE_INLINE_BYTES = EAGER_BYTES - Header.BYTES;
-
     /** In a directory: the sender has not used the connection yet. */
     private static final long UNMADE = 0;
 
     private final Transport transport;
+    private final Leftovers leftovers;
     private final @Nullable HostMemory host;
     private final @Nullable ShmArena arena;
     private final List<Address> addresses;
@@ -75,6 +74,7 @@ public final class Connections {
     public Connections(
             Transport transport, @Nullable HostMemory host, List<Address> addresses, int rank, int[] hostOfRank) {
         this.transport = transport;
+        this.leftovers = new Leftovers(transport);
         this.host = host;
         this.addresses = addresses;
         this.rank = rank;
@@ -105,6 +105,24 @@ public final class Connections {
 
     public Address address(int peer) {
         return addresses.get(peer);
+    }
+
+    public Leftovers leftovers() {
+        return leftovers;
+    }
+
+    /** Names what to run when this communicator should give up its slots if it is idle. That then calls {@link #restSlots}. */
+    public void whenSlotsAreWanted(Runnable tryToRest) {
+        if (arena != null) {
+            arena.tryToRest = tryToRest;
+        }
+    }
+
+    /** Gives the pages of its idle slots back to the system. No connection may be in use meanwhile. */
+    public void restSlots() {
+        if (arena != null) {
+            arena.rest();
+        }
     }
 
     /** Whether messages to this peer go through shared memory. */
@@ -165,7 +183,7 @@ public final class Connections {
             if (unconnected.cardinality() < ranks() - 1) {
                 int tag = address(rank).firstTag() + FAR_ENVELOPE_LANE;
                 sources.add(new NetRecvConnection(
-                        new Route(transport, Transport.ANY_PEER, tag, Route.NO_TAG, EAGER_BYTES, false)));
+                        new Route(leftovers, Transport.ANY_PEER, tag, Route.NO_TAG, EAGER_BYTES, false)));
             }
         }
         if (hasNewEnvelopeSources()) {
@@ -183,13 +201,11 @@ public final class Connections {
 
     /** For one payload that goes by the transport, outside every lane. */
     public StagedTransfer aheadTo(int peer) {
-        return StagedTransfer.sender(
-                transport, address(peer).rank(), address(peer).firstTag() + AHEAD_TAG);
+        return leftovers.sender(address(peer).rank(), address(peer).firstTag() + AHEAD_TAG);
     }
 
     public StagedTransfer aheadFrom(int peer) {
-        return StagedTransfer.receiver(
-                transport, address(peer).rank(), address(rank).firstTag() + AHEAD_TAG);
+        return leftovers.receiver(address(peer).rank(), address(rank).firstTag() + AHEAD_TAG);
     }
 
     /** Joins the first rank of each host in a {@link CollNet}. It blocks until they have all called it. */
@@ -238,9 +254,9 @@ public final class Connections {
         int firstTag = address(receiver).firstTag();
         boolean sameHost = hostOfRank[peer] == hostOfRank[rank];
         int inlineBytes =
-                lane > PAYLOAD_LANE ? EAGER_BYTES : sameHost ? Route.SAME_HOST_INLINE_BYTES : REMOTE_INLINE_BYTES;
+                lane > PAYLOAD_LANE ? EAGER_BYTES : sameHost ? Route.SAME_HOST_INLINE_BYTES : Route.REMOTE_INLINE_BYTES;
         return new Route(
-                transport,
+                leftovers,
                 address(peer).rank(),
                 firstTag + lane,
                 firstTag + (lane == 0 ? LANES : lane),

@@ -1,37 +1,47 @@
 package io.jccl.internal.connection.net;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Staging;
 import java.nio.LongBuffer;
+import org.jspecify.annotations.Nullable;
 
-/** Receives what a {@link NetSendConnection} sends, each message as one piece. */
+/** Receives what a {@link NetSendConnection} sends. */
 public final class NetRecvConnection extends RecvConnection {
     /** A connection that is hardly used is not worth a second buffer, nor a receive that must be cancelled. */
     private static final int PACKETS_BEFORE_POSTING_AHEAD = 8;
 
+    private static final int MAX_POSTED = 4;
     private static final LongBuffer NO_PACKET = LongBuffer.allocate(0);
 
-    private final int maxPacketBytes;
+    private final Route route;
     private final boolean mayPostAhead;
     private final PayloadReceiver payload;
 
-    private StagedTransfer current;
-    private StagedTransfer ahead;
+    /** The posted receives come first, in order. The packet that is being read counts as the first of them. */
+    private final @Nullable StagedTransfer[] packets = new StagedTransfer[MAX_POSTED];
+
+    private int posted;
     private long packetsReceived;
     private LongBuffer words = NO_PACKET;
     private long packetAddress;
     private int nextWord;
     private int endWord;
 
+    /** Of the long message under way: its length, that of its bare payload, and whether that has yet to be confirmed. */
+    private int messageBytes;
+
+    private int bareBytes;
+    private boolean unconfirmed;
+
     public NetRecvConnection(Route route) {
         super(route.inlineBytes());
-        this.maxPacketBytes = route.maxPacketBytes();
+        this.route = route;
         this.mayPostAhead = route.packetTag() != route.payloadTag();
         this.payload = new PayloadReceiver(route);
-        this.current = StagedTransfer.receiver(route.transport(), route.peerOrAny(), route.packetTag());
-        this.ahead = StagedTransfer.receiver(route.transport(), route.peerOrAny(), route.packetTag());
     }
 
     @Override
@@ -71,49 +81,80 @@ public final class NetRecvConnection extends RecvConnection {
 
     @Override
     public boolean poll(int bytes, long directAddress) {
-        boolean ready = payload.poll(bytes, directAddress);
+        messageBytes = bytes;
+        while (unconfirmed || !isAtBarePayload()) {
+            if (!hasHeader()) {
+                return false;
+            }
+            long piece = words.get(nextWord);
+            if (Piece.kind(piece) == Piece.COPIED) {
+                pieceAddress = packetAddress + (long) (nextWord + 1) * Long.BYTES;
+                pieceBytes = Piece.bytes(piece);
+                return true;
+            }
+            nextWord++;
+            unconfirmed = Piece.kind(piece) == Piece.ZERO_COPY;
+            if (Piece.kind(piece) != Piece.CONFIRMED) {
+                bareBytes = Piece.bytes(piece);
+                payload.poll(bareBytes, directAddress == NOWHERE ? NOWHERE : directAddress + bytes - bareBytes);
+            }
+        }
         pieceAddress = payload.address();
-        pieceBytes = bytes;
-        return ready;
-    }
-
-    @Override
-    public boolean arePiecesUnguarded() {
-        return true;
+        pieceBytes = bareBytes;
+        return payload.poll(bareBytes, NOWHERE);
     }
 
     @Override
     public boolean release() {
-        payload.release();
+        if (isAtBarePayload()) {
+            payload.release();
+        } else {
+            nextWord += 1 + Route.wordsFor(pieceBytes);
+        }
+        pieceOffset += pieceBytes;
+        if (pieceOffset < messageBytes) {
+            return false;
+        }
+        pieceOffset = 0;
+        bareBytes = 0;
         return true;
     }
 
     @Override
     public boolean close() {
-        ahead.close();
-        current.close();
+        // The last to be posted goes first, so that no packet is matched out of turn.
+        for (int i = MAX_POSTED - 1; i >= 0; i--) {
+            StagedTransfer packet = packets[i];
+            if (packet != null) {
+                packet.close();
+            }
+        }
         return payload.close();
     }
 
-    // The receive for the packet after this one is posted while this one is on its way, when there is time to spare.
+    private boolean isAtBarePayload() {
+        return bareBytes > 0 && pieceOffset == messageBytes - bareBytes;
+    }
+
+    // Receives are posted while the first is on its way, when there is time to spare.
     @OutOfLine
     private boolean takePacket() {
-        if (!current.isActive()) {
-            if (ahead.isActive()) {
-                StagedTransfer read = current;
-                current = ahead;
-                ahead = read;
-            } else {
-                post(current);
-            }
-            if (mayPostAhead && packetsReceived >= PACKETS_BEFORE_POSTING_AHEAD) {
-                post(ahead);
-            }
+        if (endWord != 0) {
+            recycleFirst();
         }
-        if (!current.isFinished()) {
+        for (int wanted = packetsToPost(); posted < wanted; posted++) {
+            StagedTransfer packet = packets[posted];
+            if (packet == null) {
+                packet = route.receiver(route.packetTag());
+                packets[posted] = packet;
+            }
+            packet.start(packet.stage(route.maxPacketBytes()), route.maxPacketBytes(), false);
+        }
+        StagedTransfer first = requireNonNull(packets[0]);
+        if (!first.isFinished()) {
             return false;
         }
-        Staging block = current.stage(0, 0);
+        Staging block = first.stage(0, 0);
         packetsReceived++;
         words = block.words();
         packetAddress = block.address();
@@ -122,7 +163,26 @@ public final class NetRecvConnection extends RecvConnection {
         return true;
     }
 
-    private void post(StagedTransfer receive) {
-        receive.start(receive.stage(maxPacketBytes), maxPacketBytes, false);
+    /** Where bare payloads share the tag, a receive is posted only for a packet that is sure to come before the next of them. */
+    private int packetsToPost() {
+        int usual = mayPostAhead && packetsReceived >= PACKETS_BEFORE_POSTING_AHEAD ? 2 : 1;
+        return pieceOffset == 0
+                ? usual
+                : Math.clamp(Math.ceilDiv(messageBytes - bareBytes - pieceOffset, inlineBytes), usual, MAX_POSTED);
+    }
+
+    /** Puts the packet that has been read behind those that are posted. Only two keep their staging. */
+    private void recycleFirst() {
+        StagedTransfer read = requireNonNull(packets[0]);
+        posted--;
+        for (int i = 0; i < posted; i++) {
+            packets[i] = packets[i + 1];
+        }
+        packets[posted] = read;
+        if (posted >= 2) {
+            read.unstage();
+        }
+        nextWord = 0;
+        endWord = 0;
     }
 }

@@ -8,49 +8,57 @@ import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.Staging;
 import org.jspecify.annotations.Nullable;
 
-/** Sends over a transport. Headers and short payloads share packets, and a long payload follows its packet bare. */
+/** Sends over a transport. Headers and short payloads share packets, and a long message goes in {@link Piece}s. */
 public final class NetSendConnection extends SendConnection {
-    /** A sender that never has to wait would otherwise fill a slower receiver's memory. */
-    private static final int PACKETS_BETWEEN_WAITS = 256;
+    /** After so much, a packet waits for its receive. A sender that never waited would fill a slower receiver's memory. */
+    private static final int BYTES_BETWEEN_WAITS = 2 << 20;
 
-    /** A power of two. MPI may not report that a packet has left until its receiver has looked. */
-    private static final int PACKETS = 4;
+    /** About what MPI takes to keep a message that has no receive yet, however short. */
+    private static final int MIN_PACKET_COST_BYTES = 8 << 10;
 
+    /** Longer packets give their staging back once they have left, so that an idle connection holds little. */
+    private static final int KEPT_PACKET_BYTES = 8 << 10;
+
+    private final Route route;
     private final int batchWords;
     private final boolean paced;
     private final PayloadSender payload;
 
     /** A ring, with the sequence of each packet's first message. It starts again whenever it is empty. */
-    private final StagedTransfer[] packets = new StagedTransfer[PACKETS];
+    private final @Nullable StagedTransfer[] packets;
 
-    private final long[] firstSequences = new long[PACKETS];
+    private final long[] firstSequences;
 
     /** Those from the oldest up to the one that is being filled are in flight. */
     private int oldest;
 
     private int filling;
     private int filledWords = Route.FIRST_MESSAGE_WORD;
-    private int packetsSent;
-    private boolean payloadStarted;
+    private int bytesSinceWait;
+
+    /** Whether a long message is under way, how much of it goes in packets, and how much has. */
+    private boolean begun;
+
+    private int copiedBytes;
+    private int sentBytes;
 
     public NetSendConnection(Route route, boolean paced) {
         super(route.inlineBytes());
+        this.route = route;
         this.batchWords = route.batchWords();
         this.paced = paced;
         this.payload = new PayloadSender(route);
-        for (int i = 0; i < PACKETS; i++) {
-            packets[i] = StagedTransfer.sender(route.transport(), route.peerOrAny(), route.packetTag());
-        }
+        this.packets = new StagedTransfer[route.packetsInFlight()];
+        this.firstSequences = new long[packets.length];
     }
 
     @Override
     public boolean sendInline(long sequence, Header header, Region source, long offsetBytes, int bytes) {
-        if (!makeRoom(bytes)) {
+        if (!makeRoom(Header.WORDS + Route.wordsFor(bytes))) {
             return false;
         }
         int payloadWord = filledWords + Header.WORDS;
-        int endWord = payloadWord + Route.wordsFor(bytes);
-        Staging block = packets[filling & (PACKETS - 1)].stage(endWord * Long.BYTES, filledWords * Long.BYTES);
+        Staging block = stage(payloadWord + Route.wordsFor(bytes));
         header.writeTo(block.words(), filledWords);
         // A copy that finds the arena closed leaves the packet as it was.
         if (bytes == Long.BYTES) {
@@ -58,11 +66,7 @@ public final class NetSendConnection extends SendConnection {
         } else if (bytes > 0) {
             source.copyTo(offsetBytes, block.address() + (long) payloadWord * Long.BYTES, bytes);
         }
-        if (filledWords == Route.FIRST_MESSAGE_WORD) {
-            firstSequences[filling & (PACKETS - 1)] = sequence;
-            oldestHeld = Math.min(oldestHeld, sequence);
-        }
-        filledWords = endWord;
+        fillTo(payloadWord + Route.wordsFor(bytes), sequence);
         return true;
     }
 
@@ -75,31 +79,53 @@ public final class NetSendConnection extends SendConnection {
             int bytes,
             ProtocolThresholds thresholds) {
         Progress progress = Progress.IDLE;
-        if (!payloadStarted) {
-            if (header != null && !makeRoom(0)) {
+        if (!begun) {
+            copiedBytes = route.copiedBytes(bytes, thresholds.unitBytes());
+            sentBytes = 0;
+            if (copiedBytes < bytes
+                    && !startBare(sequence, header, source, offsetBytes + copiedBytes, bytes - copiedBytes)) {
                 return progress;
             }
-            payload.prepare(source, offsetBytes, bytes);
-            if (header != null) {
-                sendInline(sequence, header, source, 0, 0);
+            begun = copiedBytes < bytes;
+            progress = begun ? Progress.MOVED : progress;
+        }
+        while (sentBytes < copiedBytes) {
+            int piece = thresholds.pieceBytes(copiedBytes - sentBytes, inlineBytes);
+            if (!put(
+                    sequence,
+                    begun ? null : header,
+                    Piece.word(Piece.COPIED, piece),
+                    source,
+                    offsetBytes + sentBytes,
+                    piece)) {
+                return progress;
             }
-            // The packet goes first: the two may have one tag.
-            flush();
-            payload.start(bytes);
+            begun = true;
+            sentBytes += piece;
             progress = Progress.MOVED;
         }
-        payloadStarted = !payload.isFinished();
-        return payloadStarted ? progress : Progress.DONE;
+        if (copiedBytes < bytes) {
+            flush();
+            if (!payload.isFinished()
+                    || (isZeroCopy(source) && !put(sequence, null, Piece.word(Piece.CONFIRMED, 0), source, 0, 0))) {
+                return progress;
+            }
+        }
+        begun = false;
+        return Progress.DONE;
     }
 
     @Override
     public void flush() {
         if (filledWords > Route.FIRST_MESSAGE_WORD) {
-            StagedTransfer packet = packets[filling & (PACKETS - 1)];
+            StagedTransfer packet = packet(filling);
             Staging block = packet.stage(0, 0);
+            int bytes = filledWords * Long.BYTES;
             block.words().put(0, filledWords);
-            packet.start(
-                    block.address(), filledWords * Long.BYTES, paced && ++packetsSent % PACKETS_BETWEEN_WAITS == 0);
+            bytesSinceWait += paced ? Math.max(bytes, MIN_PACKET_COST_BYTES) : 0;
+            boolean waits = bytesSinceWait >= BYTES_BETWEEN_WAITS;
+            packet.start(block.address(), bytes, waits);
+            bytesSinceWait = waits ? 0 : bytesSinceWait;
             filling++;
             filledWords = Route.FIRST_MESSAGE_WORD;
         }
@@ -107,15 +133,15 @@ public final class NetSendConnection extends SendConnection {
 
     @Override
     public long oldestUnsent() {
-        while (oldest != filling && packets[oldest & (PACKETS - 1)].isFinished()) {
-            oldest++;
+        for (; oldest != filling && packet(oldest).isFinished(); oldest++) {
+            packet(oldest).unstageIfOver(KEPT_PACKET_BYTES);
         }
         if (oldest == filling && filledWords == Route.FIRST_MESSAGE_WORD) {
             oldest = 0;
             filling = 0;
             oldestHeld = ALL_SENT;
         } else {
-            oldestHeld = firstSequences[oldest & (PACKETS - 1)];
+            oldestHeld = firstSequences[oldest & (packets.length - 1)];
         }
         return oldestHeld;
     }
@@ -123,7 +149,9 @@ public final class NetSendConnection extends SendConnection {
     @Override
     public boolean close() {
         for (StagedTransfer packet : packets) {
-            packet.close();
+            if (packet != null) {
+                packet.close();
+            }
         }
         oldest = filling;
         filledWords = Route.FIRST_MESSAGE_WORD;
@@ -131,13 +159,72 @@ public final class NetSendConnection extends SendConnection {
         return payload.close();
     }
 
-    private boolean makeRoom(int bytes) {
-        if (filledWords + Header.WORDS + Route.wordsFor(bytes) > batchWords) {
+    private boolean startBare(long sequence, @Nullable Header header, Region source, long offsetBytes, int bytes) {
+        if (!makeRoom(Header.WORDS + 1)) {
+            return false;
+        }
+        payload.prepare(source, offsetBytes, bytes);
+        put(sequence, header, Piece.word(isZeroCopy(source) ? Piece.ZERO_COPY : Piece.BARE, bytes), source, 0, 0);
+        // The packet goes first: the two may have one tag.
+        flush();
+        payload.start(bytes);
+        return true;
+    }
+
+    /** The library's own staging is kept for as long as MPI has it. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isZeroCopy(Region source) {
+        return source.isAddressable() && source != Region.ADDRESSES;
+    }
+
+    /** Adds a piece's word to the packet, with the header before it and so many bytes behind. Returns false if there is no room. */
+    private boolean put(
+            long sequence, @Nullable Header header, long piece, Region source, long offsetBytes, int bytes) {
+        int headerWords = header == null ? 0 : Header.WORDS;
+        if (!makeRoom(headerWords + 1 + Route.wordsFor(bytes))) {
+            return false;
+        }
+        int payloadWord = filledWords + headerWords + 1;
+        Staging block = stage(payloadWord + Route.wordsFor(bytes));
+        if (header != null) {
+            header.writeTo(block.words(), filledWords);
+        }
+        block.words().put(payloadWord - 1, piece);
+        if (bytes > 0) {
+            source.copyTo(offsetBytes, block.address() + (long) payloadWord * Long.BYTES, bytes);
+        }
+        fillTo(payloadWord + Route.wordsFor(bytes), sequence);
+        return true;
+    }
+
+    private Staging stage(int endWord) {
+        return packet(filling).stage(endWord * Long.BYTES, filledWords * Long.BYTES);
+    }
+
+    private void fillTo(int endWord, long sequence) {
+        if (filledWords == Route.FIRST_MESSAGE_WORD) {
+            firstSequences[filling & (packets.length - 1)] = sequence;
+            oldestHeld = Math.min(oldestHeld, sequence);
+        }
+        filledWords = endWord;
+    }
+
+    private boolean makeRoom(int words) {
+        if (filledWords + words > batchWords) {
             flush();
         }
-        if (filling - oldest == PACKETS) {
+        if (filling - oldest == packets.length) {
             oldestUnsent();
         }
-        return filling - oldest < PACKETS;
+        return filling - oldest < packets.length;
+    }
+
+    private StagedTransfer packet(int number) {
+        StagedTransfer packet = packets[number & (packets.length - 1)];
+        if (packet == null) {
+            packet = route.sender(route.packetTag());
+            packets[number & (packets.length - 1)] = packet;
+        }
+        return packet;
     }
 }

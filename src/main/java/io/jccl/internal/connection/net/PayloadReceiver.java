@@ -11,7 +11,7 @@ public final class PayloadReceiver {
 
     public PayloadReceiver(Route route) {
         this.route = route;
-        this.transfer = StagedTransfer.receiver(route.transport(), route.peerOrAny(), route.payloadTag());
+        this.transfer = route.receiver(route.payloadTag());
     }
 
     /** Returns whether the payload has come. The arguments are those of {@link RecvConnection#poll}. */

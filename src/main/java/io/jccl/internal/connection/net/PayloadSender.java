@@ -10,13 +10,14 @@ public final class PayloadSender {
 
     public PayloadSender(Route route) {
         this.route = route;
-        this.transfer = StagedTransfer.sender(route.transport(), route.peerOrAny(), route.payloadTag());
+        this.transfer = route.sender(route.payloadTag());
     }
 
     /** Copies what has no address. That may find its arena closed, so it comes before the receiver is told anything. */
     public void prepare(Region source, long offsetBytes, int bytes) {
         if (source.isAddressable()) {
             address = source.address(offsetBytes);
+            transfer.sourceMayVanish = source.isClosable();
         } else {
             prepareCopy(source, offsetBytes, bytes);
         }
@@ -25,6 +26,7 @@ public final class PayloadSender {
     /** The same, but MPI never reads the source itself. */
     public void prepareCopy(Region source, long offsetBytes, int bytes) {
         address = transfer.stage(bytes);
+        transfer.sourceMayVanish = false;
         source.copyTo(offsetBytes, address, bytes);
     }
 

@@ -1,30 +1,43 @@
 package io.jccl.internal.connection.net;
 
 import io.jccl.internal.connection.Header;
-import io.jccl.internal.transport.Transport;
 
 /**
  * Where a connection's messages go on the transport, or come from.
  *
  * @param packetTag for packets; if bare payloads have another, a receive for a packet can always be posted
- * @param inlineBytes the longest payload that goes in a packet
+ * @param inlineBytes the longest payload that goes in one packet
  * @param sameHost whether MPI carries it within a host
  */
 public record Route(
-        Transport transport, int peerOrAny, int packetTag, int payloadTag, int inlineBytes, boolean sameHost) {
+        Leftovers leftovers, int peerOrAny, int packetTag, int payloadTag, int inlineBytes, boolean sameHost) {
     /** The payload tag of a connection that has no bare payloads. */
     public static final int NO_TAG = -1;
 
-    /** With its header this stays under the 4 KiB that Open MPI sends within a host without a handshake. */
+    /** With the rest of its packet this stays under the 4 KiB that Open MPI sends within a host without a handshake. */
     public static final int SAME_HOST_INLINE_BYTES = 3968;
 
-    /** A packet is a word that counts its words, and then messages: each a header and its inline payload, in whole words. */
+    /** The same for the 64 KiB of TCP. */
+    public static final int REMOTE_INLINE_BYTES = 65_280;
+
+    /** A packet is a word that counts its words, and then messages: each a header and its payload or a {@link Piece}. */
     static final int FIRST_MESSAGE_WORD = 1;
 
-    private static final int MAX_FRAGMENTED_BYTES = 8 << 10;
+    /** Up to these lengths, a few messages that need no handshake are quicker than one that does. */
+    private static final int MAX_SAME_HOST_COPIED_BYTES = 8 << 10;
+
+    private static final int MAX_REMOTE_COPIED_BYTES = 256 << 10;
 
     static int wordsFor(int bytes) {
         return (bytes + Long.BYTES - 1) >>> 3;
+    }
+
+    StagedTransfer sender(int tag) {
+        return leftovers.sender(peerOrAny, tag);
+    }
+
+    StagedTransfer receiver(int tag) {
+        return leftovers.receiver(peerOrAny, tag);
     }
 
     int maxPacketBytes() {
@@ -36,12 +49,27 @@ public record Route(
         return packetWords(sameHost ? SAME_HOST_INLINE_BYTES : inlineBytes);
     }
 
-    /** Within a host, a few messages that need no handshake are quicker than one that does. */
+    /** How many packets may be in flight: a power of two, and more than the copied pieces of one message. */
+    int packetsInFlight() {
+        return sameHost ? 4 : 16;
+    }
+
+    /** How much of a long message is copied into packets. It is cut only between units. */
+    int copiedBytes(int bytes, int unitBytes) {
+        int pieceBytes = inlineBytes - inlineBytes % unitBytes;
+        int pieces = pieceBytes == 0 ? Integer.MAX_VALUE : Math.ceilDiv(bytes, pieceBytes);
+        if (pieces < packetsInFlight() && bytes <= (sameHost ? MAX_SAME_HOST_COPIED_BYTES : MAX_REMOTE_COPIED_BYTES)) {
+            return bytes;
+        }
+        return sameHost ? 0 : pieceBytes;
+    }
+
+    /** The longest MPI message of a bare payload. */
     int fragmentBytes(int bytes) {
-        return sameHost && bytes <= MAX_FRAGMENTED_BYTES ? SAME_HOST_INLINE_BYTES : bytes;
+        return sameHost && bytes <= MAX_SAME_HOST_COPIED_BYTES ? SAME_HOST_INLINE_BYTES : bytes;
     }
 
     private static int packetWords(int payloadBytes) {
-        return FIRST_MESSAGE_WORD + Header.WORDS + wordsFor(payloadBytes);
+        return FIRST_MESSAGE_WORD + Header.WORDS + 1 + wordsFor(payloadBytes);
     }
 }

@@ -16,6 +16,7 @@ public final class StagedTransfer {
     private static final long DRAIN_NANOS = 100_000_000;
 
     private final Transport transport;
+    private final @Nullable Leftovers leftovers;
     private final int peerOrAny;
     private final int tag;
     private final boolean receives;
@@ -23,21 +24,28 @@ public final class StagedTransfer {
     private @Nullable Staging staging;
     private boolean active;
     private boolean direct;
+    private int longestBytes;
+
+    /** Whether what it is sending lies in an arena that its owner may close as soon as the call has failed. */
+    boolean sourceMayVanish;
+
     private @Nullable StagedTransfer nextFragment;
 
-    private StagedTransfer(Transport transport, int peerOrAny, int tag, boolean receives) {
+    StagedTransfer(Transport transport, @Nullable Leftovers leftovers, int peerOrAny, int tag, boolean receives) {
+        this.leftovers = leftovers;
         this.transport = transport;
         this.peerOrAny = peerOrAny;
         this.tag = tag;
         this.receives = receives;
     }
 
+    /** For one that belongs to no communicator. If it is closed unfinished, its staging is lost. */
     public static StagedTransfer sender(Transport transport, int peer, int tag) {
-        return new StagedTransfer(transport, peer, tag, false);
+        return new StagedTransfer(transport, null, peer, tag, false);
     }
 
     public static StagedTransfer receiver(Transport transport, int peerOrAny, int tag) {
-        return new StagedTransfer(transport, peerOrAny, tag, true);
+        return new StagedTransfer(transport, null, peerOrAny, tag, true);
     }
 
     /** Staging of at least this size: the same as last time if that fits, and otherwise a longer copy of its start. */
@@ -65,6 +73,12 @@ public final class StagedTransfer {
         staging = null;
     }
 
+    void unstageIfOver(int keptBytes) {
+        if (staging != null && staging.bytes() > keptBytes) {
+            unstage();
+        }
+    }
+
     @OutOfLine
     public void start(long address, int bytes, boolean synchronous) {
         if (transfer == null) {
@@ -76,6 +90,7 @@ public final class StagedTransfer {
             transfer.start(address, bytes);
         }
         active = true;
+        longestBytes = Math.max(longestBytes, bytes);
         direct = staging == null || staging.address() != address;
     }
 
@@ -83,8 +98,9 @@ public final class StagedTransfer {
     public void startFragments(long address, int bytes, int fragmentBytes) {
         start(address, Math.min(bytes, fragmentBytes), false);
         if (bytes > fragmentBytes) {
-            nextFragment =
-                    nextFragment == null ? new StagedTransfer(transport, peerOrAny, tag, receives) : nextFragment;
+            nextFragment = nextFragment == null
+                    ? new StagedTransfer(transport, leftovers, peerOrAny, tag, receives)
+                    : nextFragment;
             nextFragment.startFragments(address + fragmentBytes, bytes - fragmentBytes, fragmentBytes);
         }
     }
@@ -103,7 +119,7 @@ public final class StagedTransfer {
 
     /** Cancels a receive, and waits a moment in case it was matched. Returns whether it has ended, either way. */
     public boolean withdraw() {
-        if (receives) {
+        if (receives || transport.takesBackSends()) {
             for (StagedTransfer fragment = this; fragment != null; fragment = fragment.nextFragment) {
                 if (fragment.active) {
                     requireNonNull(fragment.transfer).cancel();
@@ -123,21 +139,31 @@ public final class StagedTransfer {
         boolean ended = false;
         try {
             ended = withdraw();
-            for (StagedTransfer fragment = this; fragment != null; fragment = fragment.nextFragment) {
-                if (fragment.transfer != null) {
-                    fragment.transfer.close();
-                    fragment.transfer = null;
-                }
-            }
         } catch (JcclException failure) {
-            Log.debug("a transfer could not be closed: " + failure.getMessage());
+            Log.debug("a transfer could not be withdrawn: " + failure.getMessage());
+        }
+        if (leftovers != null && !receives && longestBytes > 0) {
+            leftovers.noteSent(peerOrAny, tag, longestBytes);
+        }
+        for (StagedTransfer fragment = this; fragment != null; fragment = fragment.nextFragment) {
+            Transfer handle = fragment.transfer;
+            fragment.transfer = null;
+            if (handle != null && fragment.active && leftovers != null && !sourceMayVanish) {
+                leftovers.adopt(handle, receives && direct);
+            } else if (handle != null) {
+                Leftovers.free(handle);
+            }
         }
         if (ended) {
             unstage();
-        } else {
+        } else if (leftovers == null) {
             Staging.keepForever(staging);
-            staging = null;
+        } else if (sourceMayVanish) {
+            leftovers.neverDrain(peerOrAny, tag);
+        } else {
+            leftovers.keep(staging);
         }
+        staging = null;
         active = false;
         nextFragment = null;
         return !ended && direct;

@@ -24,7 +24,8 @@ final class FifoReader extends ShmFifo {
     }
 
     int bytes() {
-        return (int) words.get(frame) & ((1 << KIND_SHIFT) - 1);
+        return (int)
+                (kind() < BY_REFERENCE ? words.get(frame) & ((1 << KIND_SHIFT) - 1) : words.get(frame + LENGTH_WORD));
     }
 
     /** What {@link FifoWriter#putWord} put. */

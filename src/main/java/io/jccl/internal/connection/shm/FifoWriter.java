@@ -35,7 +35,12 @@ final class FifoWriter extends ShmFifo {
 
     void publish(@Nullable Header header, int kind, int bytes) {
         int flagWord = frame;
-        long flag = (long) flagPosition() << Integer.SIZE | (long) kind << KIND_SHIFT | bytes;
+        long flag = (long) flagPosition() << Integer.SIZE | (long) kind << KIND_SHIFT;
+        if (kind < BY_REFERENCE) {
+            flag |= bytes;
+        } else {
+            words.put(flagWord + LENGTH_WORD, bytes);
+        }
         if (header != null) {
             header.writeTo(words, flagWord + HEADER_WORD);
         }

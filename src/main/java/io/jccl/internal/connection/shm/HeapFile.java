@@ -64,7 +64,7 @@ final class HeapFile {
     }
 
     /** Has the system set pages aside, by writing them. Returns false if there is no room, and may then have taken some. */
-    boolean reserve(long offset, long bytes) {
+    synchronized boolean reserve(long offset, long bytes) {
         try {
             file.seek(offset);
             for (long done = 0; done < bytes; done += ZEROS.length) {

@@ -23,6 +23,7 @@ public final class HeapMapping {
     static final long NOT_IN_HEAP = -1;
 
     private static final int FIRST_EXTENT_SHIFT = 22;
+    private static final int MADV_REMOVE = 9;
     private static final int MADV_DONTDUMP = 16;
 
     /** A core dump fills in the holes of a sparse file, which matters from this size. */
@@ -64,6 +65,11 @@ public final class HeapMapping {
             }
         }
         return NOT_IN_HEAP;
+    }
+
+    /** Gives them back to the system, by the one call that RDMA's registration caches notice. If it fails they merely stay. */
+    void removePages(long offset, long bytes) {
+        Downcalls.call(Downcalls.function("madvise"), address(offset), bytes, MADV_REMOVE);
     }
 
     /** A view of a block, as {@link Staging#words} is and for the same reason. */

@@ -92,23 +92,22 @@ public final class HostMemory {
     /** Memory for a user, which lives as long as the arena; null if there is no room. */
     @SuppressWarnings("restricted")
     public @Nullable MemorySegment allocate(Arena arena, long bytes) {
-        long collectableBytes = Region.isAutomatic(arena.scope()) ? heap.wholePages(bytes) : 0;
-        if (collectableBytes > 0) {
-            CollectableBytes.makeRoomFor(collectableBytes);
+        boolean collectable = Region.isAutomatic(arena.scope());
+        if (collectable) {
+            CollectableBlocks.makeRoomFor(heap.wholePages(bytes));
         }
         long offset = allocate(bytes);
         if (offset == SharedHeap.NO_ROOM) {
             return null;
         }
         SharedHeap owner = heap;
+        Runnable free = () -> owner.free(offset, bytes);
+        Runnable cleanUp = collectable ? CollectableBlocks.add(arena.scope(), heap.wholePages(bytes), free) : free;
         try {
-            CollectableBytes.add(collectableBytes);
-            return MemorySegment.ofAddress(heap.mapping().address(offset)).reinterpret(bytes, arena, _ -> {
-                CollectableBytes.add(-collectableBytes);
-                owner.free(offset, bytes);
-            });
+            return MemorySegment.ofAddress(heap.mapping().address(offset))
+                    .reinterpret(bytes, arena, _ -> cleanUp.run());
         } catch (RuntimeException closedMeanwhile) {
-            heap.free(offset, bytes);
+            cleanUp.run();
             throw closedMeanwhile;
         }
     }
@@ -120,6 +119,15 @@ public final class HostMemory {
 
     HeapMapping ownHeap() {
         return heap.mapping();
+    }
+
+    SlotBudget slotBudget() {
+        return heap.slotBudget;
+    }
+
+    /** Whether so many more pages would leave MPI the room that it counts on. */
+    boolean hasRoomToReserve(long bytes) {
+        return bytes <= SharedHeap.freeBytes() - ranks() * SPARE_BYTES_FOR_EACH_RANK;
     }
 
     @Nullable

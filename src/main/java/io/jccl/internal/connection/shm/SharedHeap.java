@@ -1,7 +1,6 @@
 package io.jccl.internal.connection.shm;
 
 import io.jccl.api.JcclException;
-import io.jccl.internal.memory.Downcalls;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -29,16 +28,15 @@ public final class SharedHeap {
 
     public static final long NO_ROOM = -1;
 
-    private static final int MADV_REMOVE = 9;
-
     /** Other processors have pages of 4, 16 or 64 KiB, and any multiple will do. */
-    private static final long PAGE_BYTES = System.getProperty("os.arch").equals("amd64") ? 4 << 10 : 64 << 10;
+    static final long PAGE_BYTES = System.getProperty("os.arch").equals("amd64") ? 4 << 10 : 64 << 10;
 
     private static final Map<String, HeapMapping> MAPPED = new HashMap<>();
     private static @Nullable SharedHeap own;
     private static volatile boolean outOfAddressSpace;
 
     final BlockCache cache = new BlockCache(this);
+    final SlotBudget slotBudget = new SlotBudget();
     private final HeapMapping mapping;
 
     /** No free stretch reaches from one extent into the next. */
@@ -109,7 +107,7 @@ public final class SharedHeap {
         // Mapping can throw, so it comes before anything is taken.
         var _ = mapping.address(free.getKey());
         if (!mapping.file.reserve(free.getKey(), wanted)) {
-            removePages(free.getKey(), wanted);
+            mapping.removePages(free.getKey(), wanted);
             return NO_ROOM;
         }
         freeBytesByOffset.remove(free.getKey());
@@ -121,7 +119,7 @@ public final class SharedHeap {
 
     synchronized void free(long offset, long bytes) {
         long length = wholePages(bytes);
-        removePages(offset, length);
+        mapping.removePages(offset, length);
         int extent = HeapMapping.extentOf(offset);
         Long after = HeapMapping.extentOf(offset + length) == extent ? freeBytesByOffset.remove(offset + length) : null;
         Map.Entry<Long, Long> before =
@@ -132,11 +130,6 @@ public final class SharedHeap {
 
     long wholePages(long bytes) {
         return Math.max(1, Math.ceilDiv(bytes, PAGE_BYTES)) * PAGE_BYTES;
-    }
-
-    /** Gives them back to the system, by the one call that RDMA's registration caches notice. If it fails they merely stay. */
-    private void removePages(long offset, long bytes) {
-        Downcalls.call(Downcalls.function("madvise"), mapping.address(offset), bytes, MADV_REMOVE);
     }
 
     private static @Nullable HeapMapping map(Handle heap, HeapFile file) {

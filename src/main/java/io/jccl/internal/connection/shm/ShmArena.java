@@ -5,6 +5,9 @@ import java.util.Map;
 
 /** What one communicator takes from its rank's shared heap. It is freed together, once no peer can be reading it. */
 public final class ShmArena {
+    /** Any thread may run it. It has the communicator {@link #rest} if that is idle. */
+    public Runnable tryToRest = () -> {};
+
     private final HostMemory host;
     private final Map<Integer, SlotPool> slotsByLane = new HashMap<>();
     private final Map<Long, Long> bytesByOffset = new HashMap<>();
@@ -49,7 +52,17 @@ public final class ShmArena {
         bytesByOffset.put(offset, bytes);
     }
 
+    /** Gives back the pages of the lanes that have no slot in flight. */
+    public synchronized void rest() {
+        for (SlotPool slots : slotsByLane.values()) {
+            host.slotBudget().giveBack(this, slots.rest());
+        }
+    }
+
     public synchronized void free() {
+        if (!slotsByLane.isEmpty()) {
+            host.slotBudget().giveBack(this, Long.MAX_VALUE);
+        }
         for (Map.Entry<Long, Long> block : bytesByOffset.entrySet()) {
             host.giveBack(block.getKey(), block.getValue());
         }

@@ -29,6 +29,9 @@ abstract class ShmFifo {
     static final int PAYLOAD_WORD = HEADER_WORD + Header.WORDS;
     static final int KIND_SHIFT = 30;
 
+    /** Where a frame has the length of a payload that is neither in it nor in a slot. That may not fit in the flag. */
+    static final int LENGTH_WORD = PAYLOAD_WORD + 1;
+
     // The words ahead of the frames. Those of different writers are two lines apart, as processors fetch pairs.
 
     /** The position up to which the receiver is done, and how many slots it has given back. */

@@ -83,11 +83,6 @@ public final class ShmRecvConnection extends RecvConnection {
     }
 
     @Override
-    public boolean arePiecesUnguarded() {
-        return false;
-    }
-
-    @Override
     public boolean release() {
         if (kind == ShmFifo.IN_SLOT) {
             fifo.returnSlot(slots.trade(fifo.word()));

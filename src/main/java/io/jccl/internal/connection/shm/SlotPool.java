@@ -31,6 +31,11 @@ final class SlotPool {
 
     private boolean heapIsFull;
 
+    /** How many shares its slots make, and whether their pages have been given back. */
+    private int shares;
+
+    private boolean resting;
+
     private final HostMemory host;
 
     /** A ring of slots, from the longest idle to the one read last. */
@@ -50,19 +55,15 @@ final class SlotPool {
     }
 
     long address(long name) {
-        return host.heap((int) (name >>> OWNER_SHIFT)).address(name & ((1L << OWNER_SHIFT) - 1));
+        return heapOf(name).address(offsetOf(name));
     }
 
     /** Returns whether it got a share. */
     boolean claimShare(Holder claimant, ShmArena memory) {
-        if (holders.size() < MAX_SHARES && !heapIsFull) {
-            int slots = memory.slotsForEachConnection();
-            long offset = memory.allocate((long) slots * SLOT_BYTES, false);
-            heapIsFull = offset == SharedHeap.NO_ROOM;
-            if (!heapIsFull) {
-                add(offset, slots);
-                return holders.add(claimant);
-            }
+        if (resting && !wake(memory)) {
+            return false;
+        } else if (holders.size() < shares || (shares < MAX_SHARES && !heapIsFull && addShare(memory))) {
+            return holders.add(claimant);
         }
         for (int i = 0; i < holders.size(); i++) {
             if (holders.get(i).yieldShare()) {
@@ -71,6 +72,48 @@ final class SlotPool {
             }
         }
         return false;
+    }
+
+    /** Gives back the pages of its slots, whoever's heap they lie in, unless one is in flight. Returns how many bytes. */
+    long rest() {
+        holders.removeIf(Holder::yieldShare);
+        if (resting || !holders.isEmpty() || SharedHeap.PAGE_BYTES > SLOT_BYTES) {
+            return 0;
+        }
+        resting = true;
+        for (int i = 0; i < count; i++) {
+            long name = idle[wrap(coldest + i)];
+            heapOf(name).removePages(offsetOf(name), SLOT_BYTES);
+        }
+        return (long) count * SLOT_BYTES;
+    }
+
+    private boolean wake(ShmArena memory) {
+        long bytes = (long) count * SLOT_BYTES;
+        boolean reserved = host.hasRoomToReserve(bytes);
+        for (int i = 0; reserved && i < count; i++) {
+            long name = idle[wrap(coldest + i)];
+            reserved = heapOf(name).file.reserve(offsetOf(name), SLOT_BYTES);
+        }
+        if (reserved) {
+            resting = false;
+            host.slotBudget().take(memory, bytes, true);
+        }
+        return reserved;
+    }
+
+    private boolean addShare(ShmArena memory) {
+        int slots = memory.slotsForEachConnection();
+        long bytes = (long) slots * SLOT_BYTES;
+        long offset = memory.allocate(bytes, false);
+        // A block that was used before may have lost pages to a pool that rested.
+        heapIsFull = offset == SharedHeap.NO_ROOM || !host.ownHeap().file.reserve(offset, bytes);
+        if (!heapIsFull) {
+            shares++;
+            add(offset, slots);
+            host.slotBudget().take(memory, bytes, false);
+        }
+        return !heapIsFull;
     }
 
     void add(long firstOffset, int slots) {
@@ -102,6 +145,9 @@ final class SlotPool {
 
     /** Keeps a slot that has just been read, and returns the one to give back. */
     long trade(long justRead) {
+        if (resting) {
+            return justRead;
+        }
         idle[wrap(coldest + count)] = justRead;
         long given = idle[coldest];
         coldest = wrap(coldest + 1);
@@ -110,5 +156,13 @@ final class SlotPool {
 
     private int wrap(int index) {
         return index & (idle.length - 1);
+    }
+
+    private HeapMapping heapOf(long name) {
+        return host.heap((int) (name >>> OWNER_SHIFT));
+    }
+
+    private static long offsetOf(long name) {
+        return name & ((1L << OWNER_SHIFT) - 1);
     }
 }

@@ -53,6 +53,11 @@ public final class ThreadTransport implements Transport {
     }
 
     @Override
+    public boolean takesBackSends() {
+        return true;
+    }
+
+    @Override
     public Transfer sender(int peer, int tag) {
         return new End(desks.get(peer), true, rank, tag);
     }

@@ -7,6 +7,7 @@ import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.SendConnection;
+import io.jccl.internal.connection.net.Leftovers;
 import io.jccl.internal.connection.net.Route;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Region;
@@ -81,7 +82,7 @@ class SharedMemoryTest {
                 .mapToLong(arena -> arena.allocate(arena.fifoBytes(), true))
                 .toArray();
         ProtocolThresholds slotsOnly = ProtocolThresholds.of("simple", 1, ProtocolThresholds.Traffic.EXCHANGE);
-        Route unused = new Route(ThreadTransport.connect(1).getFirst(), 0, 0, 0, 0, true);
+        Route unused = new Route(new Leftovers(ThreadTransport.connect(1).getFirst()), 0, 0, 0, 0, true);
         Race.run(2, rank -> {
             ShmArena arena = arenas.get(rank);
             SendConnection out = new ShmSendConnection(arena, fifos[rank], arena.slots(0), unused);
@@ -123,7 +124,7 @@ class SharedMemoryTest {
         }
         int bytes = 20_000;
         long fifo = arena.allocate(arena.fifoBytes(), true);
-        Route route = new Route(ChaosTransport.connect(1, 1, 1).getFirst(), 0, 1, 2, 0, true);
+        Route route = new Route(new Leftovers(ChaosTransport.connect(1, 1, 1).getFirst()), 0, 1, 2, 0, true);
         SendConnection out = new ShmSendConnection(arena, fifo, slots, route);
         RecvConnection in = new ShmRecvConnection(arena, heap.mapping(), fifo, slots, route);
         Region source = Region.of(Arena.ofAuto().allocate(bytes).fill((byte) 7));
@@ -169,5 +170,22 @@ class SharedMemoryTest {
         assertThat(block.mismatch(MemorySegment.ofArray(new byte[(int) bytes]).fill((byte) value)))
                 .isEqualTo(-1);
         return block;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {ShmFifo.BY_REFERENCE, ShmFifo.BY_TRANSPORT})
+    void aFrameNamesAPayloadOfUpTo2GiB(int kind) {
+        long offset = heap.allocate(4 << 10, 0);
+        FifoWriter writer = new FifoWriter(heap.mapping(), offset, 4 << 10);
+        FifoReader reader = new FifoReader(heap.mapping(), offset, 4 << 10);
+        for (int bytes : List.of(1 << 30, Integer.MAX_VALUE)) {
+            writer.putWord(7);
+            writer.publish(null, kind, bytes);
+            assertThat(reader.hasFrame()).isTrue();
+            assertThat(List.of(reader.kind(), reader.bytes(), (int) reader.word()))
+                    .containsExactly(kind, bytes, 7);
+            reader.consume(0, true);
+        }
+        heap.free(offset, 4 << 10);
     }
 }

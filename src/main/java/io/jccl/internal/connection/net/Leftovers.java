@@ -1,0 +1,138 @@
+package io.jccl.internal.connection.net;
+
+import io.jccl.api.JcclException;
+import io.jccl.internal.log.Log;
+import io.jccl.internal.memory.Staging;
+import io.jccl.internal.transport.Transfer;
+import io.jccl.internal.transport.Transport;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a communicator's transfers leave with MPI when it ends in trouble: sends that nobody will receive, receives that were
+ * matched already, and the memory of both. That memory is held until MPI has finished with it. Any thread may use it.
+ */
+public final class Leftovers {
+    /** The messages that this rank has sent to one peer with one tag. */
+    public record Stream(int peer, int tag, int longestBytes) {}
+
+    private static final int NEVER_DRAINED = -1;
+
+    private final Transport transport;
+    private final Map<Long, Integer> longestBytesByStream = new HashMap<>();
+    private final List<Transfer> unfinished = new ArrayList<>();
+    private final List<Object> memory = new ArrayList<>();
+    private boolean endangersUserMemory;
+    private boolean keptForGood;
+
+    public Leftovers(Transport transport) {
+        this.transport = transport;
+    }
+
+    public StagedTransfer sender(int peer, int tag) {
+        return new StagedTransfer(transport, this, peer, tag, false);
+    }
+
+    public StagedTransfer receiver(int peerOrAny, int tag) {
+        return new StagedTransfer(transport, this, peerOrAny, tag, true);
+    }
+
+    /** Holds staging, or keeps the user's memory from being collected. */
+    public synchronized void keep(@Nullable Object stagingOrRegion) {
+        if (stagingOrRegion != null) {
+            memory.add(stagingOrRegion);
+        }
+    }
+
+    /** For memory that MPI has in a way whose end cannot be seen. */
+    public synchronized void keepAllForGood() {
+        keptForGood = true;
+    }
+
+    /** Whether MPI may yet write to the user's memory, or read what the user could free. */
+    public synchronized boolean endangersUserMemory() {
+        return endangersUserMemory;
+    }
+
+    /** The streams that their receivers may empty. */
+    public synchronized List<Stream> drainableStreams() {
+        List<Stream> streams = new ArrayList<>();
+        longestBytesByStream.forEach((key, bytes) -> {
+            if (bytes != NEVER_DRAINED) {
+                streams.add(new Stream((int) (key >>> Integer.SIZE), key.intValue(), bytes));
+            }
+        });
+        return streams;
+    }
+
+    /** Makes progress, and frees the memory once no transfer is left. Returns whether none is. */
+    public synchronized boolean poll() {
+        while (!unfinished.isEmpty() && isOver(unfinished.getLast())) {
+            free(unfinished.removeLast());
+        }
+        if (!unfinished.isEmpty()) {
+            return false;
+        }
+        for (Object held : memory) {
+            if (keptForGood) {
+                Staging.keepForever(held);
+            } else if (held instanceof Staging block) {
+                Staging.giveBack(block);
+            }
+        }
+        memory.clear();
+        return true;
+    }
+
+    /** Leaves MPI with no request of ours. What has not finished keeps its memory for good. */
+    public synchronized void giveUp() {
+        if (!poll()) {
+            unfinished.forEach(Leftovers::free);
+            unfinished.clear();
+            keptForGood = true;
+            poll();
+        }
+    }
+
+    synchronized void noteSent(int peer, int tag, int longestBytes) {
+        Integer known = longestBytesByStream.get(keyOf(peer, tag));
+        if (known == null || (known != NEVER_DRAINED && known < longestBytes)) {
+            longestBytesByStream.put(keyOf(peer, tag), longestBytes);
+        }
+    }
+
+    /** For a send whose source may be freed: receiving it would make MPI read that. */
+    synchronized void neverDrain(int peer, int tag) {
+        longestBytesByStream.put(keyOf(peer, tag), NEVER_DRAINED);
+        endangersUserMemory = true;
+    }
+
+    synchronized void adopt(Transfer transfer, boolean writesUserMemory) {
+        unfinished.add(transfer);
+        endangersUserMemory |= writesUserMemory;
+    }
+
+    static void free(Transfer transfer) {
+        try {
+            transfer.close();
+        } catch (JcclException failure) {
+            Log.debug("a transfer could not be closed: " + failure.getMessage());
+        }
+    }
+
+    private boolean isOver(Transfer transfer) {
+        try {
+            return transfer.test();
+        } catch (JcclException failure) {
+            keptForGood = true;
+            return true;
+        }
+    }
+
+    private static long keyOf(int peer, int tag) {
+        return (long) peer << Integer.SIZE | tag;
+    }
+}

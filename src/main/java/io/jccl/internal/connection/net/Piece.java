@@ -1,0 +1,38 @@
+package io.jccl.internal.connection.net;
+
+/**
+ * The word in a packet that introduces a part of a long message. The sender alone decides how a message is cut.
+ *
+ * <p>A message is the pieces that are {@link #COPIED} into packets, and then at most one bare payload. That payload is announced
+ * first and sent at once, so that the copied pieces fill the link while MPI shakes hands for it.
+ */
+final class Piece {
+    /** Its bytes follow in the packet. */
+    static final int COPIED = 0;
+
+    /** Its bytes are an MPI message of their own, from the sender's staging. */
+    static final int BARE = 1;
+
+    /**
+     * The same, but MPI reads the user's memory. A call that fails gives that memory back while MPI may still be reading it, so the
+     * payload counts only once it is {@link #CONFIRMED}.
+     */
+    static final int ZERO_COPY = 2;
+
+    /** MPI had finished reading while the sender's call still had the memory. */
+    static final int CONFIRMED = 3;
+
+    private Piece() {}
+
+    static long word(int kind, int bytes) {
+        return (long) kind << Integer.SIZE | bytes;
+    }
+
+    static int kind(long word) {
+        return (int) (word >>> Integer.SIZE);
+    }
+
+    static int bytes(long word) {
+        return (int) word;
+    }
+}

@@ -1,0 +1,58 @@
+package io.jccl.internal.connection.shm;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds the slots that a process's communicators keep between calls. Past the bound, those that have had theirs longest give the
+ * pages back if they are idle. The bound grows if the same ones keep coming back for them.
+ */
+final class SlotBudget {
+    private static final long FIRST_BYTES = 8 << 20;
+    private static final long MAX_BYTES = 64 << 20;
+
+    /** Others may be busy, and stay so. */
+    private static final int MAX_ASKED_AT_ONCE = 4;
+
+    private final SequencedMap<ShmArena, Long> bytesByArena = new LinkedHashMap<>();
+    private long heldBytes;
+    private long budgetBytes = FIRST_BYTES;
+
+    /** Counts slots that are about to get pages. The caller may hold its own communicator's lock, so no other is waited for. */
+    void take(ShmArena taker, long bytes, boolean hadThemBefore) {
+        count(taker, bytes, hadThemBefore);
+        for (int asked = 0; asked < MAX_ASKED_AT_ONCE; asked++) {
+            ShmArena oldest = nextToAsk();
+            if (oldest != null && !oldest.equals(taker)) {
+                oldest.tryToRest.run();
+            }
+        }
+    }
+
+    synchronized void giveBack(ShmArena arena, long bytes) {
+        long own = bytesByArena.getOrDefault(arena, 0L);
+        heldBytes -= Math.min(own, bytes);
+        if (bytes >= own) {
+            bytesByArena.remove(arena);
+        } else {
+            bytesByArena.put(arena, own - bytes);
+        }
+    }
+
+    private synchronized void count(ShmArena taker, long bytes, boolean hadThemBefore) {
+        bytesByArena.putLast(taker, bytesByArena.getOrDefault(taker, 0L) + bytes);
+        heldBytes += bytes;
+        budgetBytes = Math.min(MAX_BYTES, budgetBytes + (hadThemBefore ? bytes : 0));
+    }
+
+    private synchronized @Nullable ShmArena nextToAsk() {
+        Map.Entry<ShmArena, Long> oldest = heldBytes > budgetBytes ? bytesByArena.firstEntry() : null;
+        if (oldest == null) {
+            return null;
+        }
+        bytesByArena.putLast(oldest.getKey(), oldest.getValue());
+        return oldest.getKey();
+    }
+}

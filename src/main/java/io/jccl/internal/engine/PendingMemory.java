@@ -1,0 +1,190 @@
+package io.jccl.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jccl.internal.channel.Call;
+import io.jccl.internal.concurrent.SpinLock;
+import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.RegionIndex;
+import io.jccl.internal.operation.Operation;
+import io.jccl.internal.p2p.Send;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The memory that one rank's unfinished requests have, on all of its communicators. Any thread may use it. */
+final class PendingMemory {
+    /** Up to so many requests are simply all compared. */
+    private static final int MAX_UNINDEXED = 64;
+
+    private final SpinLock lock = new SpinLock();
+    private @Nullable PendingRequest newest;
+    private int requests;
+
+    /** Made only when many requests must be searched. */
+    private @Nullable Index index;
+
+    private static final class Index {
+        final RegionIndex<PendingRequest> sources = new RegionIndex<>();
+        final RegionIndex<PendingRequest> targets = new RegionIndex<>();
+        final IdentityHashMap<PendingRequest, RegionIndex.@Nullable Key[]> keys = new IdentityHashMap<>();
+
+        void add(PendingRequest request) {
+            Operation<?> operation = request.operation();
+            int kind = operation instanceof Call ? 0 : operation instanceof Send ? 1 : 2;
+            long family = 3 * request.engine().serial() + kind;
+            keys.put(request, new RegionIndex.@Nullable Key[] {
+                sources.add(operation.source(), family, request), targets.add(request.target(), family, request)
+            });
+        }
+
+        void remove(PendingRequest request) {
+            RegionIndex.@Nullable Key[] own = keys.remove(request);
+            if (own != null) {
+                sources.remove(own[0], request);
+                targets.remove(own[1], request);
+            }
+        }
+    }
+
+    /** It takes no lock: a request that another thread is starting just now has no order with the caller's anyway. */
+    int requests() {
+        return requests;
+    }
+
+    void add(PendingRequest request) {
+        lock.lock();
+        try {
+            request.older = newest;
+            if (newest != null) {
+                newest.newer = request;
+            }
+            newest = request;
+            requests++;
+            request.holdsMemory = true;
+            if (index != null) {
+                index.add(request);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void remove(PendingRequest request) {
+        lock.lock();
+        try {
+            if (request.older != null) {
+                request.older.newer = request.newer;
+            }
+            if (request.newer != null) {
+                request.newer.older = request.older;
+            } else {
+                newest = request.older;
+            }
+            request.older = null;
+            request.newer = null;
+            request.holdsMemory = false;
+            index = --requests <= MAX_UNINDEXED / 2 ? null : index;
+            if (index != null) {
+                index.remove(request);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * The requests that write what an operation of this engine touches, or read what it writes. Collectives of one
+     * communicator are left out for each other, as their queue orders them.
+     */
+    List<PendingRequest> conflictsWith(Engine engine, Operation<?> later) {
+        Region source = later.source();
+        Region target = later.target(engine.rank());
+        lock.lock();
+        try {
+            if (requests > MAX_UNINDEXED) {
+                return search(engine, later, source, target);
+            }
+            List<PendingRequest> found = List.of();
+            for (PendingRequest earlier = newest; earlier != null; earlier = earlier.older) {
+                if (!areQueuedTogether(earlier, engine, later) && conflict(earlier, later, source, target)) {
+                    found = found.isEmpty() ? new ArrayList<>() : found;
+                    found.add(earlier);
+                }
+            }
+            return found;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @OutOfLine
+    private List<PendingRequest> search(Engine engine, Operation<?> later, Region source, Region target) {
+        List<PendingRequest> found = new ArrayList<>();
+        Consumer<Iterable<PendingRequest>> visitor = family -> {
+            for (PendingRequest earlier : family) {
+                if (areQueuedTogether(earlier, engine, later)) {
+                    return;
+                } else if (conflict(earlier, later, source, target)) {
+                    found.add(earlier);
+                    // Collectives finish in order, and so do receives into one place. Only sends need each to be found.
+                    if (!(earlier.operation() instanceof Send)) {
+                        return;
+                    }
+                }
+            }
+        };
+        Index all = index();
+        all.targets.search(source, visitor);
+        all.targets.search(target, visitor);
+        all.sources.search(target, visitor);
+        return found;
+    }
+
+    private Index index() {
+        if (index == null) {
+            Index built = new Index();
+            PendingRequest oldest = requireNonNull(newest);
+            while (oldest.older != null) {
+                oldest = oldest.older;
+            }
+            for (PendingRequest request = oldest; request != null; request = request.newer) {
+                built.add(request);
+            }
+            index = built;
+        }
+        return index;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean areQueuedTogether(PendingRequest earlier, Engine engine, Operation<?> later) {
+        return later instanceof Call && earlier.operation() instanceof Call && earlier.engine() == engine;
+    }
+
+    private static boolean conflict(PendingRequest request, Operation<?> later, Region source, Region target) {
+        Operation<?> earlier = request.operation();
+        Region written = request.target();
+        return meet(earlier, written, true, later, source, false)
+                || meet(earlier, written, true, later, target, true)
+                || meet(earlier, earlier.source(), false, later, target, true);
+    }
+
+    private static boolean meet(
+            Operation<?> one, Region own, boolean writes, Operation<?> other, Region theirs, boolean otherWrites) {
+        if (!own.overlaps(theirs)) {
+            return false;
+        }
+        List<Region> theirParts = other.touchedParts(theirs, otherWrites);
+        for (Region part : one.touchedParts(own, writes)) {
+            for (Region theirPart : theirParts) {
+                if (part.overlaps(theirPart)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}
