@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * rank's block of the larger. Any other overlap is refused. Arguments that only the root uses may be null elsewhere.
  * Nothing outside {@code recv} changes, except that an in-place reduce-scatter may overwrite the rest of {@code send}.
  *
+ * <p>An operation on memory that a pending collective or send of this communicator has gets the results of call order. One
+ * that meets a pending receive, or a request of another communicator, is a bad argument if either writes there.
+ *
  * <p>A bad argument throws {@link IllegalArgumentException} before anything is sent, and use after {@link #close()}
  * throws {@link IllegalStateException}. After a {@link MismatchException}, {@link StallException} or
  * {@link AbortedException} this communicator is broken: later calls throw a {@link JcclException} at once.
@@ -56,8 +59,11 @@ public interface Communicator extends AutoCloseable {
     void abort(String reason);
 
     /**
-     * Fails pending requests and delivers what was already sent, without waiting for peers to close. Idempotent. It
-     * throws only a failure that this rank has not yet seen. Communicators made from this one stay open.
+     * Fails pending requests and delivers what was already sent, without waiting for peers to close. Idempotent.
+     * Communicators made from this one stay open.
+     *
+     * @throws JcclException for a failure that this rank has not yet seen; or, if there has been none, for a collective,
+     *     receive or long send that was never awaited, and for a message that was never received
      */
     @Override
     void close();
@@ -161,7 +167,7 @@ public interface Communicator extends AutoCloseable {
     /**
      * Receives a message, which may be shorter than {@code data}, and returns its status.
      *
-     * @throws JcclException if it is longer; it is consumed, and the communicator stays usable
+     * @throws JcclException if it is longer, or of another type; it is consumed, and the communicator stays usable
      */
     Status recv(Span data, int peer, int tag);
 
@@ -239,7 +245,7 @@ public interface Communicator extends AutoCloseable {
      * {@return a collective that fills the ghost cells of {@code field} from this rank's neighbours in the grid}
      *
      * <p>{@code field} is row-major, and {@code shape} includes {@code width} ghost cells at both ends of every axis. Ghosts
-     * that lie past a closed edge stay untouched. If neighbours' faces differ in size, its requests throw
+     * that lie past a closed edge stay untouched. If neighbours' faces differ in shape, its requests throw
      * {@link MismatchException}. Confined memory is refused.
      */
     Prepared prepareHalo(Grid grid, Span field, int[] shape, int width, Stencil stencil);
