@@ -12,9 +12,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ranksOnHosts how many ranks each host had
  * @param rules for each collective, by increasing size
+ * @param fabric the network as it was measured, which serves every layout; null if it was not
  */
-public record Tuning(List<Integer> ranksOnHosts, boolean sharesMemory, Map<Collective, List<Rule>> rules) {
-    public static final Tuning NONE = new Tuning(List.of(), false, Map.of());
+public record Tuning(
+        List<Integer> ranksOnHosts,
+        boolean sharesMemory,
+        Map<Collective, List<Rule>> rules,
+        @Nullable Fabric fabric) {
+    public static final Tuning NONE = new Tuning(List.of(), false, Map.of(), null);
 
     /**
      * How to run calls whose larger buffer has up to so many bytes.
@@ -28,11 +33,12 @@ public record Tuning(List<Integer> ranksOnHosts, boolean sharesMemory, Map<Colle
         return new Tuning(
                 IntStream.range(0, topology.hosts()).mapToObj(topology::ranksOn).toList(),
                 layout.sharesMemory(),
-                rules);
+                rules,
+                null);
     }
 
     public boolean fits(Layout layout) {
-        return !rules.isEmpty() && of(layout, rules).equals(this);
+        return !rules.isEmpty() && of(layout, rules).equals(new Tuning(ranksOnHosts, sharesMemory, rules, null));
     }
 
     boolean namesForAllReduce(String algorithm) {

@@ -44,7 +44,8 @@ public final class TuningFile {
                             .map(ranks -> ranks.integer(1, Integer.MAX_VALUE))
                             .toList(),
                     layout.get("shm").isTrue(),
-                    rules);
+                    rules,
+                    null);
         } catch (Refusal damage) {
             throw new JcclException("the tuning file " + file + " is missing or damaged: " + damage.detail()
                     + ". Mend it, or run jccl tune again");
