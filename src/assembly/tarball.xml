@@ -14,6 +14,11 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>mpirun-scripts/on-hosts</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>native-config/lib/common.sh</source>
       <outputDirectory>libexec</outputDirectory>
       <fileMode>0644</fileMode>
