@@ -90,7 +90,7 @@ class ClusterTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "_version\": 1|_version\": 2|reads version 1",
+                "_version\": 1|_version\": 3|reads versions 1 to 2",
                 "Ring|bruck|line 3",
                 "up_to_bytes|upto_bytes|\"up_to_bytes\"",
                 "]}|]|cut off",

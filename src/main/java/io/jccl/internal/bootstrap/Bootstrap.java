@@ -93,10 +93,13 @@ public final class Bootstrap {
         if (world.rank() == 0
                 && !tuningInputs.tuning().rules().isEmpty()
                 && !tuningInputs.tuning().fits(world.layout())) {
-            Log.warn("the tuning file " + settings.text(Setting.TUNING) + " was tuned for another layout, "
-                    + tuningInputs.tuning().describeLayout() + "; this job has "
-                    + Tuning.of(world.layout(), Map.of()).describeLayout()
-                    + ". Only communicators of that layout use it; run jccl tune on this one");
+            Log.warn(
+                    "the tuning file " + settings.text(Setting.TUNING) + " was tuned for another layout, "
+                            + tuningInputs.tuning().describeLayout() + "; this job has "
+                            + Tuning.of(world.layout(), Map.of()).describeLayout()
+                            + (tuningInputs.tuning().fabric() == null
+                                    ? ". Only communicators of that layout use it; run jccl tune on this one"
+                                    : ". Its network serves this job too, and only its rules go unused; jccl tune --network writes a file without rules"));
         }
         return new JcclCommunicator(world);
     }

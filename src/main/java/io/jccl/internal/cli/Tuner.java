@@ -3,6 +3,7 @@ package io.jccl.internal.cli;
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
+import io.jccl.api.JcclException;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.internal.algorithm.Algorithm;
@@ -16,8 +17,13 @@ import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.tuning.AlgorithmSelector;
 import io.jccl.internal.tuning.CallShape;
+import io.jccl.internal.tuning.Fabric;
 import io.jccl.internal.tuning.Layout;
 import io.jccl.internal.tuning.Tuning;
+import io.jccl.internal.tuning.TuningFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -27,6 +33,7 @@ import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Measures the candidates for one collective on the job's own ranks. All ranks come to the same rules. */
 final class Tuner implements AutoCloseable {
@@ -42,6 +49,7 @@ final class Tuner implements AutoCloseable {
 
     private static final long BATCH_NANOS = 3_000_000;
     private static final int BATCHES = 7;
+    private static final int BATCHES_ON_SLOW_NETWORK = 3;
     private static final int QUIET_ROUNDS = 3;
     private static final long MIN_PIPELINED_BYTES = 1 << 20;
 
@@ -49,6 +57,7 @@ final class Tuner implements AutoCloseable {
     private static final double CLEAR_WIN = 0.95;
 
     private final Communicator world;
+    private final @Nullable Fabric fabric;
     private final Collective collective;
     private final Span send;
     private final Span recv;
@@ -58,8 +67,15 @@ final class Tuner implements AutoCloseable {
     private final List<Double> untunedOverBest = new ArrayList<>();
 
     /** Past the deadline, by {@link System#nanoTime}, it stops waiting for the JIT. */
-    Tuner(Communicator world, Collective collective, Span send, Span recv, long warmUpDeadlineNanos) {
+    Tuner(
+            Communicator world,
+            @Nullable Fabric fabric,
+            Collective collective,
+            Span send,
+            Span recv,
+            long warmUpDeadlineNanos) {
         this.world = world;
+        this.fabric = fabric;
         this.collective = collective;
         this.send = send;
         this.recv = recv;
@@ -75,7 +91,7 @@ final class Tuner implements AutoCloseable {
                         / send.type().byteSize());
         Layout layout = Bootstrap.layoutOf(world);
         Settings settings = Settings.resolve(UNSTEERED);
-        AlgorithmSelector selector = new AlgorithmSelector(layout, settings, Tuning.NONE);
+        AlgorithmSelector selector = new AlgorithmSelector(layout, settings, Tuning.NONE.with(fabric));
         long signature = Signature.of(collective, CallOrigin.PLAIN, false, send.type(), Operator.SUM, 0);
         CallShape shape =
                 CallShape.of(signature, Operator.SUM, count, world.size(), settings.isOn(Setting.REPRODUCIBLE));
@@ -138,19 +154,22 @@ final class Tuner implements AutoCloseable {
     /** The median time of each. They take turns in short batches, because a machine's speed drifts. */
     private double[] race(List<Tuning.Rule> candidates, long count) {
         List<Runnable> calls = candidates.stream()
-                .map(rule -> call(communicators.computeIfAbsent(rule, Tuner::open), count))
+                .map(rule -> call(communicators.computeIfAbsent(rule, this::open), count))
                 .toList();
         long[] repeats = new long[calls.size()];
         Arrays.fill(repeats, 1);
-        for (int quietRounds = 0; quietRounds < QUIET_ROUNDS; ) {
+        boolean slow = fabric != null && fabric.isSlow();
+        int batches = slow ? BATCHES_ON_SLOW_NETWORK : BATCHES;
+        // On a slow network the first batch is the warm-up, and the median drops it.
+        for (int quietRounds = 0; !slow && quietRounds < QUIET_ROUNDS; ) {
             round(calls, repeats);
             quietRounds = awaitJit() ? 0 : quietRounds + 1;
         }
         List<double[]> rounds =
-                Stream.generate(() -> round(calls, repeats)).limit(BATCHES).toList();
+                Stream.generate(() -> round(calls, repeats)).limit(batches).toList();
         return IntStream.range(0, calls.size())
                 .mapToDouble(i ->
-                        rounds.stream().mapToDouble(nanos -> nanos[i]).sorted().toArray()[BATCHES / 2])
+                        rounds.stream().mapToDouble(nanos -> nanos[i]).sorted().toArray()[batches / 2])
                 .toArray();
     }
 
@@ -183,12 +202,30 @@ final class Tuner implements AutoCloseable {
         return world.allReduce((System.nanoTime() - start + 1.0) / (double) repeats, ReduceOp.MAX);
     }
 
-    private static Communicator open(Tuning.Rule rule) {
+    private Communicator open(Tuning.Rule rule) {
         Config config = UNSTEERED.with("algorithm", rule.algorithm());
-        return Jccl.init(
-                rule.channels() == Settings.AUTO
-                        ? config
-                        : config.with("channels", "" + rule.channels()).with("chunk", "" + rule.chunkBytes()));
+        if (rule.channels() != Settings.AUTO) {
+            config = config.with("channels", "" + rule.channels()).with("chunk", "" + rule.chunkBytes());
+        }
+        return fabric == null ? Jccl.init(config) : openKnowingNetwork(config);
+    }
+
+    /** The network shapes an algorithm, so it must be in force as it will be under the file. Hosts may share no folder. */
+    private Communicator openKnowingNetwork(Config config) {
+        try {
+            Path file = Files.createTempFile("jccl-network", ".json");
+            try {
+                Files.writeString(file, TuningFile.format(Tuning.NONE.with(fabric)));
+                return Jccl.init(config.with("tuning", file.toString()));
+            } finally {
+                Files.delete(file);
+            }
+        } catch (IOException failure) {
+            throw new JcclException(
+                    "cannot write a temporary file: " + failure
+                            + ". Set java.io.tmpdir to a folder that may be written",
+                    failure);
+        }
     }
 
     private Runnable call(Communicator on, long count) {

@@ -37,8 +37,13 @@ public record Tuning(
                 null);
     }
 
+    public Tuning with(@Nullable Fabric network) {
+        return new Tuning(ranksOnHosts, sharesMemory, rules, network);
+    }
+
+    /** Whether the rules are for this layout. */
     public boolean fits(Layout layout) {
-        return !rules.isEmpty() && of(layout, rules).equals(new Tuning(ranksOnHosts, sharesMemory, rules, null));
+        return !rules.isEmpty() && of(layout, rules).equals(with(null));
     }
 
     boolean namesForAllReduce(String algorithm) {

@@ -46,6 +46,10 @@ public final class Node {
         return field;
     }
 
+    public boolean has(String key) {
+        return content instanceof Map<?, ?> fields && fields.containsKey(key);
+    }
+
     /** For files where a misspelt key would silently change the meaning. */
     public void refuseKeysOtherThan(List<String> keys) {
         for (Object field : content instanceof Map<?, ?> fields ? fields.values() : List.of()) {
