@@ -67,10 +67,12 @@ public final class BenchCommand implements Callable<Integer> {
                 options.doubt(settings)
                         .ifPresent(hint -> spec.commandLine().getErr().println(spec.qualifiedName() + ": " + hint));
             }
-            RunSettings sized =
-                    options.blockSizes && settings.collective().shape.split() != Shape.Split.NONE
-                            ? settings.withSizesTimes(world.size())
-                            : settings;
+            RunSettings sized = options.fit(settings, world);
+            if (world.rank() == 0 && settings.link() != null && sized.link() == null) {
+                spec.commandLine()
+                        .getErr()
+                        .println(spec.qualifiedName() + ": all ranks are on one host, so --link is unused");
+            }
             for (int cycle = 0; passed && (options.cycles == 0 || cycle < options.cycles); cycle++) {
                 passed = run(world, sized, mpi);
             }
@@ -91,7 +93,9 @@ public final class BenchCommand implements Callable<Integer> {
 
     private boolean run(Communicator world, RunSettings settings, @Nullable Mpi mpi) {
         PrintWriter out = spec.commandLine().getOut();
-        if (!options.growths().isEmpty()) {
+        if (!options.wireTests().isEmpty()) {
+            return new WireBenchmark(world, settings, mpi).run(options.wireTests(), out, options.reportFile);
+        } else if (!options.growths().isEmpty()) {
             return new GrowthBenchmark(world, settings)
                     .run(options.growths(), Report.Environment.of(world.size(), mpi), out, options.reportFile);
         } else if (options.patterns().isEmpty()) {

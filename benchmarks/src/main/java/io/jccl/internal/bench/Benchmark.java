@@ -33,7 +33,7 @@ final class Benchmark {
         if (settings.mixed()) {
             MixedUse.run(world);
         }
-        Experiment<?> experiment = settings.overlap() ? new Overlap(rig, settings) : new Timing(rig, settings);
+        Experiment<?> experiment = settings.overlap() ? new Overlap(rig, settings) : new Timing(world, rig, settings);
         Report report = run(experiment, sweep, world.rank() == 0 ? out : new PrintWriter(Writer.nullWriter()));
         if (reportPath != null && world.rank() == 0) {
             new ReportFile(reportPath).write(report);

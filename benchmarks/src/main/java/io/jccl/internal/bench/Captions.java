@@ -23,6 +23,9 @@ final class Captions {
         }
         lines.add("Time is " + settings.average().description + ", the median over batches"
                 + (settings.collective() == Collective.PING_PONG ? ", for half a round trip" : ""));
+        if (settings.link() != null && !settings.overlap()) {
+            lines.add("Share is the limit over the time of one isolated iteration, on links of " + settings.link());
+        }
         if (settings.warmupIterations() != null) {
             lines.add("-w " + settings.warmupIterations() + " replaces the warm-up that waits for the JIT");
         }

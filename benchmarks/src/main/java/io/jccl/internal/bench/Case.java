@@ -9,8 +9,12 @@ import io.jccl.internal.bench.Shape.Split;
  * @param root {@link #NO_ROOT} if the collective has none
  * @param wholeCount elements in the larger of a rank's two buffers
  */
-public record Case(Collective collective, ElementType type, Op op, int root, int ranks, long wholeCount) {
+public record Case(Collective collective, ElementType type, Op op, int root, int ranks, long wholeCount, Split split) {
     static final int NO_ROOT = -1;
+
+    Case(Collective collective, ElementType type, Op op, int root, int ranks, long wholeCount) {
+        this(collective, type, op, root, ranks, wholeCount, collective.shape.split());
+    }
 
     /** Rounds {@code bytes} down to what the shape allows, but not to nothing: that would time no transfer. */
     static Case sized(Collective collective, ElementType type, Op op, int root, int ranks, long bytes) {
@@ -21,20 +25,25 @@ public record Case(Collective collective, ElementType type, Op op, int root, int
         return new Case(collective, type, op, root, ranks, blockCount * blocks);
     }
 
+    /** A V form then moves what its plain form does. */
+    Case withEqualBlocks() {
+        return new Case(collective, type, op, root, ranks, wholeCount, split == Split.NONE ? split : Split.EVEN);
+    }
+
     public long sizeBytes() {
         return wholeCount * type.byteSize();
     }
 
     /** nccl-tests' count: elements in the mean block, if there are blocks. */
     public long count() {
-        return collective.shape.split() == Split.NONE ? wholeCount : wholeCount / ranks;
+        return split == Split.NONE ? wholeCount : wholeCount / ranks;
     }
 
     /** Elements in each rank's block of {@code owner}'s whole buffer. */
     public long[] blockCounts(int owner) {
         long[] counts = new long[ranks];
         for (int block = 0; block < ranks; block++) {
-            counts[block] = switch (collective.shape.split()) {
+            counts[block] = switch (split) {
                 case NONE, EVEN -> wholeCount / ranks;
                 case UNEVEN -> unevenCount(block);
                 case PAIRWISE -> unevenCount((owner + block) % ranks);

@@ -10,6 +10,8 @@ import java.util.Set;
 
 /** How many JVMs compete for a core. */
 final class Crowding {
+    static final long UNKNOWN_MACHINE = 0;
+
     private Crowding() {}
 
     /** Collective. Ranks per physical core on the most crowded machine, rounded up. */
@@ -22,11 +24,11 @@ final class Crowding {
     }
 
     /** Names the kernel, since containers with different host names still share its cores. */
-    private static long machine() {
+    static long machine() {
         try {
             return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).hashCode();
         } catch (IOException unknown) {
-            return 0;
+            return UNKNOWN_MACHINE;
         }
     }
 

@@ -1,5 +1,7 @@
 package io.jccl.internal.bench;
 
+import io.jccl.api.Communicator;
+import io.jccl.internal.bootstrap.Bootstrap;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,6 +20,9 @@ final class Options {
     private static final long DEFAULT_MIN_BYTES = 8;
     private static final long DEFAULT_MAX_BYTES = 64L << 20;
     private static final long DEFAULT_STEP_BYTES = 1L << 20;
+
+    /** On a slow network the default sizes end at what a link carries in this time. */
+    private static final double DEFAULT_MAX_LINK_SECONDS = 0.25;
 
     /** Smaller calls end sooner than a sleep can. */
     private static final long DEFAULT_OVERLAP_MIN_BYTES = 256L << 10;
@@ -123,8 +128,15 @@ final class Options {
     @Option(
             names = "--only",
             paramLabel = "LIST",
-            description = "For patterns and growth: just these rows, such as scalar,halo.")
+            description = "For patterns, growth and wire: just these rows, such as scalar,halo.")
     private @Nullable String only;
+
+    @Option(
+            names = "--link",
+            paramLabel = "RATE,DELAY",
+            description =
+                    "The link between hosts, such as 100Gbit/s,2us, for the share of the limit (as on-hosts or the tuning file has it).")
+    private @Nullable String link;
 
     @Option(names = "--mixed", description = "First run every type, op and kind of memory, as a real program might.")
     private boolean mixed;
@@ -140,7 +152,7 @@ final class Options {
     Path reportFile;
 
     @Option(names = "--block-sizes", description = "Sizes are of one rank's block, as OSU gives them.")
-    boolean blockSizes;
+    private boolean blockSizes;
 
     @Option(
             names = {"-N", "--run_cycles"},
@@ -165,6 +177,7 @@ final class Options {
             names.add(Overlap.NAME);
             names.add(PatternBenchmark.NAME);
             names.add(GrowthBenchmark.NAME);
+            names.add(WireBenchmark.NAME);
             return names;
         }
 
@@ -193,7 +206,10 @@ final class Options {
         TimedPlan plan = planFile == null ? null : new TimedPlan(planFile);
         String name = testName(plan);
         boolean overlap = name.equals(Overlap.NAME);
-        Collective collective = overlap || !patterns().isEmpty() || !growths().isEmpty()
+        Collective collective = overlap
+                        || !patterns().isEmpty()
+                        || !growths().isEmpty()
+                        || !wireTests().isEmpty()
                 ? Collective.ALL_REDUCE
                 : Choices.one("the test", name, List.of(Collective.values()));
         requireAtLeast(1, "-f", stepFactor);
@@ -224,7 +240,48 @@ final class Options {
                 check > 0,
                 mixed,
                 compare,
-                plan);
+                plan,
+                link == null ? null : Link.parse(link));
+    }
+
+    /** Collective. Adds what depends on the job: its number of ranks, and its network. */
+    RunSettings fit(RunSettings settings, Communicator world) {
+        int factor = blockSizes && settings.collective().shape.split() != Shape.Split.NONE ? world.size() : 1;
+        List<Long> sizesBytes =
+                settings.sizesBytes().stream().map(bytes -> bytes * factor).toList();
+        Link known = Bootstrap.layoutOf(world).topology().hosts() == 1
+                ? null
+                : link == null ? Link.discover(world) : settings.link();
+        RunSettings fitted = settings.withSizes(sizesBytes).withLink(known);
+        if (known == null
+                || !known.toFabric().isSlow()
+                || !(patterns().isEmpty() && growths().isEmpty() && wireTests().isEmpty())) {
+            return fitted;
+        }
+        double lastBytes = sizes == null && maxBytes == null
+                ? Math.max((double) sizesBytes.getFirst(), DEFAULT_MAX_LINK_SECONDS * known.bytesPerSecond())
+                : Double.POSITIVE_INFINITY;
+        return fitted.withFewCalls()
+                .withSizes(
+                        sizesBytes.stream().filter(bytes -> bytes <= lastBytes).toList());
+    }
+
+    /** Empty unless the test is {@code wire}. */
+    List<Collective> wireTests() {
+        if (test == null || !testName(null).equals(WireBenchmark.NAME)) {
+            return List.of();
+        } else if (blockSizes
+                || mixed
+                || iterations != null
+                || batches != null
+                || (types + ops + root).matches(".*(,|all|-1).*")) {
+            throw new UsageException(
+                    "wire times single calls of one type, op and root; it takes no list of those, nor -n, --batches, --block-sizes or --mixed");
+        }
+        List<Collective> valid = Stream.of(Collective.values())
+                .filter(collective -> collective != Collective.SEND_RECV && collective != Collective.PING_PONG)
+                .toList();
+        return only == null ? WireBenchmark.USUAL : Choices.many("--only", only, valid);
     }
 
     /** Empty unless the test is {@code patterns}. */
@@ -239,7 +296,9 @@ final class Options {
 
     private <T> List<T> rowsOf(String suite, T[] all) {
         String name = test == null ? "" : testName(null);
-        if (only != null && !name.equals(PatternBenchmark.NAME) && !name.equals(GrowthBenchmark.NAME)) {
+        if (only != null
+                && !List.of(PatternBenchmark.NAME, GrowthBenchmark.NAME, WireBenchmark.NAME)
+                        .contains(name)) {
             throw new UsageException("--only chooses among patterns; use it as jccl bench patterns --only " + only);
         } else if (!name.equals(suite)) {
             return List.of();
@@ -286,6 +345,10 @@ final class Options {
             return Arrays.stream(sizes.split(",", -1))
                     .map(size -> Sizes.parseBytes("--sizes", size))
                     .toList();
+        }
+        if (!wireTests().isEmpty()
+                && Stream.of(minBytes, maxBytes, stepBytes, stepFactor).allMatch(Objects::isNull)) {
+            return WireBenchmark.SIZES_BYTES;
         }
         // A default gives way to the end that was named.
         long last = bytes("-e", maxBytes, Math.max(DEFAULT_MAX_BYTES, bytes("-b", minBytes, 0)));

@@ -1,5 +1,7 @@
 package io.jccl.internal.bench;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,8 @@ record RunSettings(
         boolean check,
         boolean mixed,
         boolean compare,
-        @Nullable TimedPlan plan) {
+        @Nullable TimedPlan plan,
+        @Nullable Link link) {
 
     String testName() {
         return overlap ? Overlap.NAME : collective.toString();
@@ -35,12 +38,49 @@ record RunSettings(
         return plan != null ? plan.allows(inPlace) : !inPlace || collective.hasInPlace(defersCalls());
     }
 
-    RunSettings withSizesTimes(int factor) {
-        List<Long> scaled = sizesBytes.stream().map(bytes -> bytes * factor).toList();
+    RunSettings withSizes(List<Long> other) {
+        return with(collective, other, ops, iterations, warmupIterations, batches, link);
+    }
+
+    RunSettings withCollective(Collective other) {
+        return with(
+                other,
+                sizesBytes,
+                other.shape.reduces() ? ops : List.of(Op.NONE),
+                iterations,
+                warmupIterations,
+                batches,
+                link);
+    }
+
+    RunSettings withLink(@Nullable Link other) {
+        return with(collective, sizesBytes, ops, iterations, warmupIterations, batches, other);
+    }
+
+    /** Where the flags leave it open, as few calls as give a median. */
+    RunSettings withFewCalls() {
+        return with(
+                collective,
+                sizesBytes,
+                ops,
+                requireNonNullElse(iterations, 1),
+                requireNonNullElse(warmupIterations, 1),
+                requireNonNullElse(batches, 3),
+                link);
+    }
+
+    private RunSettings with(
+            Collective collective,
+            List<Long> sizesBytes,
+            List<Op> ops,
+            @Nullable Integer iterations,
+            @Nullable Integer warmupIterations,
+            @Nullable Integer batches,
+            @Nullable Link link) {
         return new RunSettings(
                 collective,
                 overlap,
-                scaled,
+                sizesBytes,
                 types,
                 ops,
                 root,
@@ -54,7 +94,8 @@ record RunSettings(
                 check,
                 mixed,
                 compare,
-                plan);
+                plan,
+                link);
     }
 
     /** Whether calls are started and awaited, rather than made one at a time. */

@@ -11,7 +11,7 @@ public final class Stats {
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
-    static double geometricMean(DoubleStream values) {
+    public static double geometricMean(DoubleStream values) {
         return Math.exp(values.map(Math::log).average().orElseThrow());
     }
 

@@ -1,5 +1,7 @@
 package io.jccl.internal.bench;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.jccl.api.Communicator;
 import io.jccl.internal.bench.Rig.Entry;
 import io.jccl.internal.bench.reproduce.Summary;
 import java.util.ArrayList;
@@ -14,8 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class Timing implements Experiment<Timing.Figures> {
     private static final String OUT_OF_PLACE = "out-of-place";
     private static final String IN_PLACE = "in-place";
+    private static final String ISOLATED = "isolated";
 
-    record Figures(@Nullable Placed outOfPlace, @Nullable Placed inPlace) {}
+    record Figures(
+            @Nullable Placed outOfPlace,
+            @Nullable Placed inPlace,
+            @JsonInclude(JsonInclude.Include.NON_NULL) Isolated.@Nullable Figures isolated) {}
 
     record Placed(
             double timeUs,
@@ -54,8 +60,11 @@ final class Timing implements Experiment<Timing.Figures> {
 
     private final Rig rig;
     private final RunSettings settings;
+    private final @Nullable Isolated isolated;
 
-    Timing(Rig rig, RunSettings settings) {
+    Timing(Communicator world, Rig rig, RunSettings settings) {
+        Link link = settings.link();
+        this.isolated = link == null ? null : new Isolated(world, link, settings.callsPerIteration());
         this.rig = rig;
         this.settings = settings;
     }
@@ -65,6 +74,10 @@ final class Timing implements Experiment<Timing.Figures> {
         List<Column<Figures>> columns = bothPlacements(Timing::jcclColumns);
         if (settings.compare()) {
             columns.addAll(bothPlacements(Timing::mpiColumns));
+        }
+        if (isolated != null) {
+            columns.add(Column.time(ISOLATED, "time", Isolated.Figures::timeUs).of(Figures::isolated));
+            columns.add(new Column<>(ISOLATED, "share", "", 6, Isolated.Figures::share).of(Figures::isolated));
         }
         return columns;
     }
@@ -101,11 +114,15 @@ final class Timing implements Experiment<Timing.Figures> {
                 .map(rig::raceOf)
                 .toList();
         rig.warmUp(row, races);
-        // Both are timed before either is checked, which would give the JIT new work.
+        // All are timed before any is checked, which would give the JIT new work.
         List<Race.Result> results = races.stream().map(Race::measure).toList();
+        Isolated.Figures alone = isolated == null
+                ? null
+                : isolated.measure(row, (outOfPlace.isEmpty() ? inPlace : outOfPlace).subList(0, 1));
         return new Figures(
                 outOfPlace.isEmpty() ? null : checked(row, outOfPlace, results.getFirst()),
-                inPlace.isEmpty() ? null : checked(row, inPlace, results.getLast()));
+                inPlace.isEmpty() ? null : checked(row, inPlace, results.getLast()),
+                alone);
     }
 
     private Placed checked(Case row, List<Entry> entries, Race.Result result) {
