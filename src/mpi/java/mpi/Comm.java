@@ -602,8 +602,7 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype[] recvtypes)
             throws MPIException {
-        blocking(call ->
-                call.allToAllw(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes));
+        allToAllw((Object) sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes);
     }
 
     public final Request iAllToAllw(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
 import io.jccl.api.JcclException;
+import io.jccl.api.Prepared;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Request;
 import io.jccl.api.Span;
@@ -14,6 +15,8 @@ import io.jccl.support.Jobs;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -177,6 +180,60 @@ class LifetimeTest {
             assertThat(Footprint.sharedBytes() - before).isLessThan(100L << 20);
             open.forEach(Communicator::close);
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFinishedRequestKeepsNoMemory(boolean fails) {
+        Jobs.run(2, world -> {
+            List<WeakReference<int[]>> arrays = new ArrayList<>();
+            int peer = 1 - world.rank();
+            Communicator own = world.duplicate();
+            List<Request> requests = List.of(
+                    own.async().recv(watched(arrays), peer, 0),
+                    own.async().send(watched(arrays), peer, fails ? 1 : 0),
+                    own.async().allReduce(watched(arrays), ReduceOp.SUM));
+            if (fails) {
+                world.barrier();
+                own.abort("enough");
+            }
+            requests.forEach(
+                    request -> request.toFuture().exceptionally(_ -> null).join());
+            own.close();
+            awaitCollection(arrays);
+            Reference.reachabilityFence(requests);
+        });
+    }
+
+    @Test
+    void aClosedPreparedOperationKeepsNoMemory() {
+        Jobs.run(2, world -> {
+            List<WeakReference<int[]>> arrays = new ArrayList<>();
+            int peer = 1 - world.rank();
+            Prepared all = Prepared.all(
+                    world.prepare().recv(watched(arrays), peer, 0),
+                    world.prepare().send(watched(arrays), peer, 0),
+                    world.prepare().allReduce(watched(arrays), ReduceOp.SUM));
+            Request request = all.start();
+            request.await();
+            all.close();
+            awaitCollection(arrays);
+            Reference.reachabilityFence(request);
+        });
+    }
+
+    private static Span watched(List<WeakReference<int[]>> arrays) {
+        int[] array = new int[100_000];
+        arrays.add(new WeakReference<>(array));
+        return Span.of(array);
+    }
+
+    private static void awaitCollection(List<WeakReference<int[]>> arrays) throws InterruptedException {
+        for (int i = 0; i < 200 && !arrays.stream().allMatch(array -> array.refersTo(null)); i++) {
+            System.gc();
+            Thread.sleep(20);
+        }
+        assertThat(arrays).extracting(array -> array.refersTo(null)).containsOnly(true);
     }
 
     @Test

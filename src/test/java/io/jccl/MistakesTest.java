@@ -222,7 +222,7 @@ class MistakesTest {
     @ParameterizedTest
     @MethodSource("waits")
     void aRankThatClosesEarlyIsNamed(Consumer<Communicator> wait) {
-        Jccl.runInThreads(2, world -> {
+        Jobs.run(2, _ -> Config.defaults().with("unreceived", "warn"), world -> {
             if (world.rank() == 1) {
                 assertThatThrownBy(() -> wait.accept(world))
                         .isInstanceOf(AbortedException.class)

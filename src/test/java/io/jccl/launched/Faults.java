@@ -146,7 +146,7 @@ public final class Faults {
         List<Request> pending = List.of(
                 world.async().recv(Span.of(new int[1]), world.rank(), 4),
                 world.async().recv(Span.of(new int[1]), world.rank(), 5));
-        world.close();
+        assertThatThrownBy(world::close).hasMessageContaining("before awaiting");
         pending.forEach(request -> assertThatThrownBy(request::await).hasMessageContaining("closed while"));
         System.out.println("survived");
     }

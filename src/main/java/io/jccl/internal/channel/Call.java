@@ -52,9 +52,6 @@ public final class Call extends Operation<Call> {
     @Nullable
     Checksum inputChecksum;
 
-    private final boolean repeats;
-
-    /** One that {@code repeats} keeps its memory for its next start. */
     public Call(CompiledCall compiled, boolean repeats) {
         this.compiled = compiled;
         this.repeats = repeats;
@@ -182,8 +179,8 @@ public final class Call extends Operation<Call> {
                 faces == null ? detail : detail + faces.hash(area, index));
     }
 
-    /** Lets go of the user's memory. */
-    void unbind() {
+    @Override
+    public void unbind() {
         if (!repeats) {
             input = Region.NONE;
             output = Region.NONE;

@@ -210,6 +210,8 @@ public final class CallQueue {
         }
         submittedRuns = finishedRuns;
         Arrays.fill(calls, null);
+        read.clear();
+        written.clear();
     }
 
     private boolean mayJoin(Call call) {

@@ -47,6 +47,8 @@ final class CallOrder {
         later.predecessors = null;
         if (later instanceof Receive receive) {
             receive.overwrites = false;
+        } else if (later instanceof Send send) {
+            send.submitted = false;
         }
         return memory.requests() == (later instanceof Call ? pendingCalls : 0) ? null : order(later);
     }
@@ -138,7 +140,7 @@ final class CallOrder {
     private void follow(PendingRequest earlier, Operation<?> later) {
         if (earlier.operation() instanceof Receive) {
             ((Receive) later).overwrites = true;
-        } else if (earlier.operation() instanceof Send send && !earlier.started) {
+        } else if (earlier.operation() instanceof Send send && !send.submitted) {
             send.copiesFirst = !send.isBuffered();
         } else if (earlier.operation() instanceof Send send && send.letGoOfMemory()) {
             if (earlier.holdsMemory) {

@@ -180,15 +180,13 @@ public final class Engine extends Agent {
     @OutOfLine
     private void enqueue(Operation<?> operation) {
         watchdog.noteProgress();
-        if (operation.completion() instanceof PendingRequest request) {
-            request.started = true;
-        }
         try {
             if (lifeCycle.failure() != null) {
                 operation.finish(lifeCycle.failure());
             } else if (operation instanceof Call call) {
                 calls.submit(call);
             } else if (operation instanceof Send send) {
+                send.submitted = true;
                 mailbox.submit(send);
             } else {
                 mailbox.submit((Receive) operation);
@@ -238,13 +236,14 @@ public final class Engine extends Agent {
     public void submitAndLeave(PendingRequest request) {
         IllegalArgumentException refusal;
         try {
+            boolean deferred = burst.defers(request.operation());
             refusal = admit(request);
             if (refusal == null) {
                 submit(request);
             } else {
                 request.finish(null);
             }
-            if (burst.defers(request.operation())) {
+            if (deferred) {
                 leaveUntouched();
             } else {
                 leave();

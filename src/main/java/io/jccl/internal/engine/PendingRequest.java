@@ -10,7 +10,6 @@ import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.operation.Listener;
 import io.jccl.internal.operation.Operation;
-import io.jccl.internal.p2p.Message;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.proxy.Proxy;
 import java.time.Duration;
@@ -22,10 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class PendingRequest extends Completion implements Request {
     private final Engine engine;
     private final Operation<?> operation;
-    private volatile @Nullable CompletableFuture<Void> future;
-
-    /** Whether it has left {@link CallOrder} for its queue. */
-    boolean started;
 
     /** Its place in {@link PendingMemory}. */
     boolean holdsMemory;
@@ -38,6 +33,15 @@ public final class PendingRequest extends Completion implements Request {
 
     /** Whether the program has waited for it, seen it end, cancelled it or taken its future. */
     private boolean awaited;
+
+    private final class Promise extends Listener {
+        final CompletableFuture<Void> future = new CompletableFuture<>();
+
+        @Override
+        protected void onDone() {
+            completeFuture();
+        }
+    }
 
     public PendingRequest(Engine engine, Operation<?> operation) {
         this.engine = engine;
@@ -106,6 +110,7 @@ public final class PendingRequest extends Completion implements Request {
         if (holdsMemory) {
             engine.callOrder().onFinishing(this);
         }
+        operation.unbind();
     }
 
     /** Tests without throwing the operation's failure. */
@@ -149,22 +154,16 @@ public final class PendingRequest extends Completion implements Request {
     @Override
     public CompletableFuture<Void> toFuture() {
         engine.locked(() -> {
-            if (future == null) {
-                future = new CompletableFuture<>();
+            if (listener() == null) {
                 markAwaited();
-                listen(new Listener() {
-                    @Override
-                    protected void onDone() {
-                        completeFuture();
-                    }
-                });
+                listen(new Promise());
             }
             return true;
         });
         if (isDone()) {
             completeFuture();
         }
-        return requireNonNull(future);
+        return ((Promise) requireNonNull(listener())).future;
     }
 
     Engine engine() {
@@ -188,20 +187,17 @@ public final class PendingRequest extends Completion implements Request {
         Failure failure = failure();
         if (failure != null) {
             throw exceptionFor(failure);
-        } else if (operation instanceof Message message) {
-            message.unbind();
         }
         return true;
     }
 
     private void completeFuture() {
-        CompletableFuture<Void> promised = future;
-        if (promised != null && !promised.isDone()) {
+        if (listener() instanceof Promise promise && !promise.future.isDone()) {
             Failure failure = failure();
             if (failure == null) {
-                promised.complete(null);
+                promise.future.complete(null);
             } else {
-                promised.completeExceptionally(exceptionFor(failure));
+                promise.future.completeExceptionally(exceptionFor(failure));
             }
         }
     }

@@ -85,6 +85,10 @@ public final class Preparer extends Deferred<Prepared> {
                     "the last start of this prepared operation has not finished; await its request first");
         }
 
+        private static IllegalStateException closed() {
+            return new IllegalStateException("this prepared operation is closed; prepare it again");
+        }
+
         Repeatable(Operation<?> operation) {
             this.bound = operation;
         }
@@ -92,7 +96,7 @@ public final class Preparer extends Deferred<Prepared> {
         private Operation<?> operation() {
             Operation<?> operation = bound;
             if (operation == null) {
-                throw new IllegalStateException("this prepared operation is closed; prepare it again");
+                throw closed();
             } else if (!operation.isMemoryAlive()) {
                 throw new IllegalStateException(
                         "the arena of this prepared operation is closed; keep it open between starts");
@@ -109,10 +113,10 @@ public final class Preparer extends Deferred<Prepared> {
             log(operation);
             PendingRequest request = new PendingRequest(engine, operation);
             engine.enter();
-            // Another thread may have started it meanwhile.
-            if (isRunning()) {
+            // Another thread may have started or closed it meanwhile.
+            if (isRunning() || !operation.repeats) {
                 engine.leaveUntouched();
-                throw unfinished();
+                throw bound == null ? closed() : unfinished();
             }
             latest = request;
             engine.submitAndLeave(request);
@@ -121,7 +125,17 @@ public final class Preparer extends Deferred<Prepared> {
 
         @Override
         public void close() {
-            bound = null;
+            engine.locked(() -> {
+                Operation<?> operation = bound;
+                bound = null;
+                if (operation != null) {
+                    operation.repeats = false;
+                    if (!isRunning()) {
+                        operation.unbind();
+                    }
+                }
+                return true;
+            });
         }
     }
 }

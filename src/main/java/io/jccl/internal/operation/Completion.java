@@ -108,6 +108,10 @@ public class Completion implements Awaited {
         return wanted;
     }
 
+    protected final @Nullable Listener listener() {
+        return listener;
+    }
+
     /** Only while it is pending. */
     public final void listen(Listener whenDone) {
         listener = whenDone;

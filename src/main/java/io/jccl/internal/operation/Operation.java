@@ -16,6 +16,9 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
 
     public Label label = Label.NONE;
 
+    /** Whether it is prepared, and so keeps its memory for its next start. */
+    public boolean repeats;
+
     /** Under {@code strict}, where the program started its latest request. */
     public @Nullable Throwable origin;
 
@@ -27,6 +30,9 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
 
     /** Whether the user's memory can still be reached. */
     public abstract boolean isMemoryAlive();
+
+    /** Lets go of the user's memory as it ends, unless it {@link #repeats}. */
+    public abstract void unbind();
 
     /** The size of the user's data. */
     public abstract long payloadBytes();

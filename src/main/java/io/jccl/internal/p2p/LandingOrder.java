@@ -24,7 +24,7 @@ final class LandingOrder {
     void noteUnderWay(UnexpectedMessage message, Receive receive) {
         // A blocking call is followed by nothing, and uses its completion again.
         if (receive.completion() instanceof Request) {
-            boolean oneStream = message.isStreamed() && (isClear() || streamingSource == message.source);
+            boolean oneStream = (isClear() || streamingSource == message.source) && message.isStreamed();
             streamingSource = oneStream ? message.source : SEVERAL_SOURCES;
             underWay.add(receive.completion());
         }

@@ -18,9 +18,6 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
     Region region = Region.NONE;
     DataType type = DataType.INT8;
 
-    /** Whether it is prepared, and so keeps its memory for its next start. */
-    public boolean repeats;
-
     /** Set for a request in a job that is traced. */
     private Tracer.@Nullable Rows trace;
 
@@ -54,8 +51,8 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
         return region.isAlive();
     }
 
-    /** Lets go of the user's memory, once it has succeeded. */
-    public final void unbind() {
+    @Override
+    public void unbind() {
         region = repeats ? region : Region.NONE;
     }
 

@@ -75,7 +75,7 @@ public final class Receive extends Message {
 
     /** Whether it asks for the same messages as another, and so is matched in call order with it. */
     public boolean asksLike(Receive other) {
-        return wantedPeer == other.wantedPeer && wantedTag == other.wantedTag;
+        return claimed == null && wantedPeer == other.wantedPeer && wantedTag == other.wantedTag;
     }
 
     @Override

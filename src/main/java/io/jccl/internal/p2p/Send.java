@@ -29,6 +29,9 @@ public final class Send extends Message {
     /** Whether it is to copy its payload as it starts, because what follows it overwrites that. */
     public boolean copiesFirst;
 
+    /** Whether it has been given to the mailbox since it was last admitted. */
+    public boolean submitted;
+
     /** The user's memory, while a copy stands in for it. */
     private Region original = Region.NONE;
 
@@ -59,6 +62,16 @@ public final class Send extends Message {
 
     public boolean isBuffered() {
         return mode == SendMode.BUFFERED;
+    }
+
+    /** A short send still goes after {@code close()} has failed it: from its copy, or as a void one if its arena is closed. */
+    @Override
+    public void unbind() {
+        if (copy != null) {
+            original = repeats ? original : Region.NONE;
+        } else if (isMemoryAlive()) {
+            super.unbind();
+        }
     }
 
     /** The first thing that it does at each start. */
