@@ -3,6 +3,7 @@ package io.jccl.internal.bootstrap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,9 +66,13 @@ public record Cores(String machine, BitSet allowed, int usable) {
 
     /** Empty on a system that has no such file. */
     private static String read(String file) {
+        // No open may fail during a Rehearsal.
+        if (!new File(file).canRead()) {
+            return "";
+        }
         try (InputStream text = new FileInputStream(file)) {
             return new String(text.readAllBytes(), UTF_8).strip();
-        } catch (IOException absent) {
+        } catch (IOException unreadable) {
             return "";
         }
     }

@@ -48,9 +48,9 @@ final class ManagedMpi implements OpenCommunicators {
     private volatile boolean ended;
 
     ManagedMpi(Binding binding, ThreadLevel wanted) {
+        Rehearsal rehearsal = Rehearsal.start();
         thread = Threads.startDaemon("jccl-mpi", () -> runMpi(binding, wanted));
-        // This thread only waits. MPI_Init calls setenv, which can crash another thread that is in getenv, as the JDK
-        // may be.
+        // This thread only waits: MPI_Init calls setenv, which can crash a thread that is in getenv.
         try {
             world = started.join();
         } catch (CompletionException failure) {
@@ -58,6 +58,8 @@ final class ManagedMpi implements OpenCommunicators {
             throw new JcclException(
                     cause instanceof JcclException ? String.valueOf(cause.getMessage()) : "MPI did not start: " + cause,
                     cause);
+        } finally {
+            rehearsal.await();
         }
         CrashHandler.install(binding);
         Handshake.run(world);
