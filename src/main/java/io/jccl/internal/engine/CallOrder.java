@@ -143,7 +143,7 @@ final class CallOrder {
         } else if (earlier.operation() instanceof Send send && !send.submitted) {
             send.copiesFirst = !send.isBuffered();
         } else if (earlier.operation() instanceof Send send && send.letGoOfMemory()) {
-            if (earlier.holdsMemory) {
+            if (earlier.holdsMemory()) {
                 memory.remove(earlier);
             }
         } else {

@@ -21,7 +21,10 @@ final class PendingMemory {
     private static final int MAX_UNINDEXED = 64;
 
     private final SpinLock lock = new SpinLock();
+
+    /** The requests form a ring, in which the oldest follows this one. */
     private @Nullable PendingRequest newest;
+
     private int requests;
 
     /** Made only when many requests must be searched. */
@@ -58,13 +61,11 @@ final class PendingMemory {
     void add(PendingRequest request) {
         lock.lock();
         try {
-            request.older = newest;
-            if (newest != null) {
-                newest.newer = request;
-            }
+            PendingRequest oldest = newest == null ? request : requireNonNull(newest.newer);
+            link(newest == null ? request : newest, request);
+            link(request, oldest);
             newest = request;
             requests++;
-            request.holdsMemory = true;
             if (index != null) {
                 index.add(request);
             }
@@ -73,20 +74,16 @@ final class PendingMemory {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
     void remove(PendingRequest request) {
         lock.lock();
         try {
-            if (request.older != null) {
-                request.older.newer = request.newer;
-            }
-            if (request.newer != null) {
-                request.newer.older = request.older;
-            } else {
-                newest = request.older;
+            link(requireNonNull(request.older), requireNonNull(request.newer));
+            if (newest == request) {
+                newest = requests == 1 ? null : request.older;
             }
             request.older = null;
             request.newer = null;
-            request.holdsMemory = false;
             index = --requests <= MAX_UNINDEXED / 2 ? null : index;
             if (index != null) {
                 index.remove(request);
@@ -109,7 +106,8 @@ final class PendingMemory {
                 return search(engine, later, source, target);
             }
             List<PendingRequest> found = List.of();
-            for (PendingRequest earlier = newest; earlier != null; earlier = earlier.older) {
+            PendingRequest earlier = newest;
+            for (int left = requests; left > 0 && earlier != null; left--, earlier = earlier.older) {
                 if (!areQueuedTogether(earlier, engine, later) && conflict(earlier, later, source, target)) {
                     found = found.isEmpty() ? new ArrayList<>() : found;
                     found.add(earlier);
@@ -147,16 +145,19 @@ final class PendingMemory {
     private Index index() {
         if (index == null) {
             Index built = new Index();
-            PendingRequest oldest = requireNonNull(newest);
-            while (oldest.older != null) {
-                oldest = oldest.older;
-            }
-            for (PendingRequest request = oldest; request != null; request = request.newer) {
+            PendingRequest request = requireNonNull(newest);
+            for (int i = 0; i < requests; i++) {
+                request = requireNonNull(request.newer);
                 built.add(request);
             }
             index = built;
         }
         return index;
+    }
+
+    private static void link(PendingRequest older, PendingRequest newer) {
+        older.newer = newer;
+        newer.older = older;
     }
 
     @SuppressWarnings("ReferenceEquality")

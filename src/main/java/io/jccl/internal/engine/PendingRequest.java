@@ -22,9 +22,7 @@ public final class PendingRequest extends Completion implements Request {
     private final Engine engine;
     private final Operation<?> operation;
 
-    /** Its place in {@link PendingMemory}. */
-    boolean holdsMemory;
-
+    /** Its neighbours in the ring of {@link PendingMemory}, while it is there. */
     @Nullable
     PendingRequest older;
 
@@ -97,6 +95,10 @@ public final class PendingRequest extends Completion implements Request {
         return awaited || hasWaiter();
     }
 
+    boolean holdsMemory() {
+        return older != null;
+    }
+
     String describe() {
         return operation.describe(engine.ranks());
     }
@@ -107,7 +109,7 @@ public final class PendingRequest extends Completion implements Request {
 
     @Override
     protected void onFinishing() {
-        if (holdsMemory) {
+        if (holdsMemory()) {
             engine.callOrder().onFinishing(this);
         }
         operation.unbind();
