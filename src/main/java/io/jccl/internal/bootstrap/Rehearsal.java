@@ -10,9 +10,10 @@ import io.jccl.internal.settings.Settings;
  * Loads and links what init and a first call need while MPI starts, which is mostly waiting. It runs a world of one rank, in
  * memory.
  *
- * <p>{@code MPI_Init} calls {@code setenv}, which can crash a thread that is in {@code getenv}. The JDK gets there to word a
- * failed system call, and to find the time zone. So a rehearsal makes no call that can fail, and runs no code of the program's:
- * there is none under a logger that prints debug lines, or under a class loader of the program's own.
+ * <p>{@code MPI_Init} calls {@code setenv}, which can crash a thread that is in {@code getenv}. The JVM gets there to word a
+ * failed system call, and when it searches its libraries for a native method. So a rehearsal makes no call that can fail,
+ * and is not the first to use a file or a channel. It is left out where it would run the program's code: under a logger that
+ * prints debug lines, or a class loader of the program's own.
  */
 final class Rehearsal {
     private final Thread thread;
@@ -23,9 +24,12 @@ final class Rehearsal {
 
     /** Before MPI starts. */
     static Rehearsal start() {
-        boolean safe =
-                !Log.isDebugEnabled() && ClassLoader.getSystemClassLoader().equals(Rehearsal.class.getClassLoader());
-        return new Rehearsal(safe ? Rehearsal::run : () -> {});
+        if (Log.isDebugEnabled() || !ClassLoader.getSystemClassLoader().equals(Rehearsal.class.getClassLoader())) {
+            return new Rehearsal(() -> {});
+        }
+        // This links the native methods with which a rehearsal reads /proc.
+        Cores.ofThisProcess();
+        return new Rehearsal(Rehearsal::run);
     }
 
     /** Two threads that initialise the same classes could deadlock. */
