@@ -9,6 +9,7 @@ import io.jccl.api.Blocks;
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
 import io.jccl.api.DataType;
+import io.jccl.api.MatchedMessage;
 import io.jccl.api.Operations;
 import io.jccl.api.Prepared;
 import io.jccl.api.ReduceOp;
@@ -166,6 +167,19 @@ class CallOrderTest {
                 world.recv(Span.of(got), peer, 0);
                 pending.await();
             }
+        });
+    }
+
+    @Test
+    void aClaimedMessageDoesNotOvertakeAReceiveIntoItsMemory() {
+        Jobs.run(1, world -> {
+            Span shared = Span.of(new int[1]);
+            Request earlier = world.async().recv(shared, 0, 0);
+            world.send(Span.of(new int[] {7}), 0, 1);
+            MatchedMessage claimed = world.matchProbe(0, 1);
+            assertThatThrownBy(() -> claimed.recv(shared)).hasMessageContaining("shares memory");
+            assertThat(earlier.cancel()).isTrue();
+            assertThat(claimed.recv(shared).tag()).isEqualTo(1);
         });
     }
 
