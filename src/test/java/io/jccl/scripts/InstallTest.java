@@ -138,6 +138,8 @@ class InstallTest {
         assertThat(asOrdinaryUser("bin/jccl", "run", "docs/examples/Hello.java"))
                 .contains(GREETINGS);
         assertThat(asOrdinaryUser("bin/jccl", "help", "bench")).contains("--compare");
+        assertThat(asOrdinaryUser("bin/on-hosts", "--help")).contains("--link");
+        assertThat(unpacked.resolve("libexec/switch.c")).exists();
         assertThat(asOrdinaryUser("bin/jccl", "--version")).isEqualTo("jccl " + VERSION + "\n");
         try (Stream<Path> files = Files.walk(unpacked)) {
             assertThat(files).noneMatch(file -> file.endsWith("mpi.jar"));
