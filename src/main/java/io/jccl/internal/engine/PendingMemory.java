@@ -8,6 +8,7 @@ import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.RegionIndex;
 import io.jccl.internal.operation.Operation;
+import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.p2p.Send;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -26,6 +27,9 @@ final class PendingMemory {
     private @Nullable PendingRequest newest;
 
     private int requests;
+
+    /** Those that are not sends. */
+    private int writers;
 
     /** Made only when many requests must be searched. */
     private @Nullable Index index;
@@ -66,6 +70,7 @@ final class PendingMemory {
             link(request, oldest);
             newest = request;
             requests++;
+            writers += request.operation() instanceof Send ? 0 : 1;
             if (index != null) {
                 index.add(request);
             }
@@ -84,6 +89,7 @@ final class PendingMemory {
             }
             request.older = null;
             request.newer = null;
+            writers -= request.operation() instanceof Send ? 0 : 1;
             index = --requests <= MAX_UNINDEXED / 2 ? null : index;
             if (index != null) {
                 index.remove(request);
@@ -98,6 +104,9 @@ final class PendingMemory {
      * communicator are left out for each other, as their queue orders them.
      */
     List<PendingRequest> conflictsWith(Engine engine, Operation<?> later) {
+        if (later instanceof Send && writers == 0) {
+            return List.of();
+        }
         Region source = later.source();
         Region target = later.target(engine.rank());
         lock.lock();
@@ -111,6 +120,9 @@ final class PendingMemory {
                 if (!areQueuedTogether(earlier, engine, later) && conflict(earlier, later, source, target)) {
                     found = found.isEmpty() ? new ArrayList<>() : found;
                     found.add(earlier);
+                    if (answersForOlder(earlier, target)) {
+                        break;
+                    }
                 }
             }
             return found;
@@ -153,6 +165,14 @@ final class PendingMemory {
             index = built;
         }
         return index;
+    }
+
+    /** A receive into just the same memory has met the older requests already, and so has left none to wait for. */
+    private static boolean answersForOlder(PendingRequest earlier, Region target) {
+        return earlier.operation() instanceof Receive receive
+                && receive.predecessors == null
+                && earlier.target().bytes() == target.bytes()
+                && earlier.target().holdsAt(0, target);
     }
 
     private static void link(PendingRequest older, PendingRequest newer) {
