@@ -15,7 +15,6 @@ import io.jccl.support.Jobs;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -201,7 +200,8 @@ class LifetimeTest {
                     request -> request.toFuture().exceptionally(_ -> null).join());
             own.close();
             awaitCollection(arrays);
-            Reference.reachabilityFence(requests);
+            assertThat(requests.getFirst().toFuture().isCompletedExceptionally())
+                    .isEqualTo(fails);
         });
     }
 
@@ -218,7 +218,7 @@ class LifetimeTest {
             request.await();
             all.close();
             awaitCollection(arrays);
-            Reference.reachabilityFence(request);
+            assertThat(request.test()).isTrue();
         });
     }
 
