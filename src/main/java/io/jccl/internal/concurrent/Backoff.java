@@ -15,7 +15,9 @@ public final class Backoff {
     /** It also polls for as long as ranks commonly drift apart. After that, waking late costs a fiftieth of the wait. */
     private static final long OWN_CORE_YIELD_NANOS = 50_000_000;
 
-    private static final long YIELD_NANOS = 2_000_000;
+    /** Ranks that share a core poll for as long as a few hops on a slow network take. */
+    private static final long YIELD_NANOS = 25_000_000;
+
     private static final long SHORTEST_PARK_NANOS = 10_000;
 
     /** Ranks that may park this long are so many that their polling would starve those with work, and the JIT. */

@@ -17,6 +17,7 @@ public final class Proxy {
     public static final long FOREVER = Long.MAX_VALUE;
 
     private static final long TICK_NANOS = 1_000_000;
+    private static final long MAX_TICK_DELAY_NANOS = 200_000_000;
     private static final int POLLS_BETWEEN_CLOCKS = 64;
 
     /** Several times what waking up and looking round costs, so that idle ranks leave a core they share mostly free. */
@@ -28,6 +29,7 @@ public final class Proxy {
     private final @Nullable ProxyThread background;
     private final @Nullable Workers workers;
     private volatile long nextTickNanos = System.nanoTime();
+    private volatile long tickPeriodNanos = TICK_NANOS;
     private volatile boolean crowded = true;
     private volatile long longestParkNanos = Backoff.LONGEST_PARK_NANOS;
 
@@ -56,6 +58,7 @@ public final class Proxy {
     /** Where ranks outnumber cores, spinning only keeps a peer from running. */
     public void setRanksPerCore(double ranksPerCore) {
         crowded = ranksPerCore > 1;
+        tickPeriodNanos = Math.clamp((long) (ranksPerCore * TICK_NANOS), TICK_NANOS, 20 * TICK_NANOS);
         longestParkNanos = Math.max(Backoff.LONGEST_PARK_NANOS, (long) (ranksPerCore * PARK_NANOS_FOR_EACH_RANK));
         waiters.setCores(Math.max(1, (int) (1 / ranksPerCore)));
     }
@@ -134,7 +137,7 @@ public final class Proxy {
         nextTickNanos = end
                 + (moved
                         ? Math.min(end - start, TICK_NANOS)
-                        : Math.clamp(32 * (end - start), TICK_NANOS, 100 * TICK_NANOS));
+                        : Math.clamp(32 * (end - start), tickPeriodNanos, 100 * TICK_NANOS));
         return moved;
     }
 
@@ -179,6 +182,7 @@ public final class Proxy {
             int spins = spins();
             long idlePolls = 0;
             long idleSinceNanos = 0;
+            long firstLookNanos = 0;
             for (long polls = 1; !awaited.isDone(); polls++) {
                 boolean moved = first != null && first.progress();
                 moved |= agents.progressBusy(first);
@@ -188,7 +192,12 @@ public final class Proxy {
                     continue;
                 }
                 long now = System.nanoTime();
-                if (tickIfDue(now)) {
+                firstLookNanos = firstLookNanos == 0 ? now : firstLookNanos;
+                // Ranks that share a core begin their waits together, and a tick just then would hold up those still at
+                // work.
+                boolean putOff =
+                        crowded && now - firstLookNanos < tickPeriodNanos && now - nextTickNanos < MAX_TICK_DELAY_NANOS;
+                if (!putOff && tickIfDue(now)) {
                     idlePolls = 0;
                 }
                 if (limitNanos != FOREVER && now - startNanos >= limitNanos) {
