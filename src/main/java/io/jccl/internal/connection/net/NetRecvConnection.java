@@ -31,10 +31,10 @@ public final class NetRecvConnection extends RecvConnection {
     private int nextWord;
     private int endWord;
 
-    /** Of the long message under way: its length, that of its bare payload, and whether that has yet to be confirmed. */
+    /** Of the long message under way: its length, whether it is a bare payload, and whether that has yet to be confirmed. */
     private int messageBytes;
 
-    private int bareBytes;
+    private boolean bare;
     private boolean unconfirmed;
 
     public NetRecvConnection(Route route) {
@@ -82,7 +82,7 @@ public final class NetRecvConnection extends RecvConnection {
     @Override
     public boolean poll(int bytes, long directAddress) {
         messageBytes = bytes;
-        while (unconfirmed || !isAtBarePayload()) {
+        while (unconfirmed || !bare) {
             if (!hasHeader()) {
                 return false;
             }
@@ -95,18 +95,18 @@ public final class NetRecvConnection extends RecvConnection {
             nextWord++;
             unconfirmed = Piece.kind(piece) == Piece.ZERO_COPY;
             if (Piece.kind(piece) != Piece.CONFIRMED) {
-                bareBytes = Piece.bytes(piece);
-                payload.poll(bareBytes, directAddress == NOWHERE ? NOWHERE : directAddress + bytes - bareBytes);
+                bare = true;
+                payload.poll(bytes, directAddress);
             }
         }
         pieceAddress = payload.address();
-        pieceBytes = bareBytes;
-        return payload.poll(bareBytes, NOWHERE);
+        pieceBytes = bytes;
+        return payload.poll(bytes, NOWHERE);
     }
 
     @Override
     public boolean release() {
-        if (isAtBarePayload()) {
+        if (bare) {
             payload.release();
         } else {
             nextWord += 1 + Route.wordsFor(pieceBytes);
@@ -116,7 +116,7 @@ public final class NetRecvConnection extends RecvConnection {
             return false;
         }
         pieceOffset = 0;
-        bareBytes = 0;
+        bare = false;
         return true;
     }
 
@@ -130,10 +130,6 @@ public final class NetRecvConnection extends RecvConnection {
             }
         }
         return payload.close();
-    }
-
-    private boolean isAtBarePayload() {
-        return bareBytes > 0 && pieceOffset == messageBytes - bareBytes;
     }
 
     // Receives are posted while the first is on its way, when there is time to spare.
@@ -168,7 +164,7 @@ public final class NetRecvConnection extends RecvConnection {
         int usual = mayPostAhead && packetsReceived >= PACKETS_BEFORE_POSTING_AHEAD ? 2 : 1;
         return pieceOffset == 0
                 ? usual
-                : Math.clamp(Math.ceilDiv(messageBytes - bareBytes - pieceOffset, inlineBytes), usual, MAX_POSTED);
+                : Math.clamp(Math.ceilDiv(messageBytes - pieceOffset, inlineBytes), usual, MAX_POSTED);
     }
 
     /** Puts the packet that has been read behind those that are posted. Only two keep their staging. */

@@ -36,11 +36,10 @@ public final class NetSendConnection extends SendConnection {
     private int filledWords = Route.FIRST_MESSAGE_WORD;
     private int bytesSinceWait;
 
-    /** Whether a long message is under way, how much of it goes in packets, and how much has. */
-    private boolean begun;
-
+    /** Of the long message under way: how much of it is in packets, or whether it has been started bare. */
     private int copiedBytes;
-    private int sentBytes;
+
+    private boolean bareStarted;
 
     public NetSendConnection(Route route, boolean paced) {
         super(route.inlineBytes());
@@ -78,40 +77,25 @@ public final class NetSendConnection extends SendConnection {
             long offsetBytes,
             int bytes,
             ProtocolThresholds thresholds) {
-        Progress progress = Progress.IDLE;
-        if (!begun) {
-            copiedBytes = route.copiedBytes(bytes, thresholds.unitBytes());
-            sentBytes = 0;
-            if (copiedBytes < bytes
-                    && !startBare(sequence, header, source, offsetBytes + copiedBytes, bytes - copiedBytes)) {
-                return progress;
-            }
-            begun = copiedBytes < bytes;
-            progress = begun ? Progress.MOVED : progress;
+        if (!route.copies(bytes, thresholds.unitBytes())) {
+            return sendBare(sequence, header, source, offsetBytes, bytes);
         }
-        while (sentBytes < copiedBytes) {
-            int piece = thresholds.pieceBytes(copiedBytes - sentBytes, inlineBytes);
+        Progress progress = Progress.IDLE;
+        while (copiedBytes < bytes) {
+            int piece = thresholds.pieceBytes(bytes - copiedBytes, inlineBytes);
             if (!put(
                     sequence,
-                    begun ? null : header,
+                    copiedBytes == 0 ? header : null,
                     Piece.word(Piece.COPIED, piece),
                     source,
-                    offsetBytes + sentBytes,
+                    offsetBytes + copiedBytes,
                     piece)) {
                 return progress;
             }
-            begun = true;
-            sentBytes += piece;
+            copiedBytes += piece;
             progress = Progress.MOVED;
         }
-        if (copiedBytes < bytes) {
-            flush();
-            if (!payload.isFinished()
-                    || (isZeroCopy(source) && !put(sequence, null, Piece.word(Piece.CONFIRMED, 0), source, 0, 0))) {
-                return progress;
-            }
-        }
-        begun = false;
+        copiedBytes = 0;
         return Progress.DONE;
     }
 
@@ -159,21 +143,33 @@ public final class NetSendConnection extends SendConnection {
         return payload.close();
     }
 
-    private boolean startBare(long sequence, @Nullable Header header, Region source, long offsetBytes, int bytes) {
-        if (!makeRoom(Header.WORDS + 1)) {
-            return false;
+    private Progress sendBare(long sequence, @Nullable Header header, Region source, long offsetBytes, int bytes) {
+        boolean zeroCopy = isUserMemory(source) && route.sendsInPlace(bytes);
+        Progress progress = Progress.IDLE;
+        if (!bareStarted) {
+            if (!makeRoom(Header.WORDS + 1)) {
+                return progress;
+            }
+            if (isUserMemory(source) && !route.sendsInPlace(bytes)) {
+                payload.prepareCopy(source, offsetBytes, bytes);
+            } else {
+                payload.prepare(source, offsetBytes, bytes);
+            }
+            put(sequence, header, Piece.word(zeroCopy ? Piece.ZERO_COPY : Piece.BARE, 0), source, 0, 0);
+            // The packet goes first: the two may have one tag.
+            flush();
+            payload.start(bytes);
+            bareStarted = true;
+            progress = Progress.MOVED;
         }
-        payload.prepare(source, offsetBytes, bytes);
-        put(sequence, header, Piece.word(isZeroCopy(source) ? Piece.ZERO_COPY : Piece.BARE, bytes), source, 0, 0);
-        // The packet goes first: the two may have one tag.
-        flush();
-        payload.start(bytes);
-        return true;
+        bareStarted = !payload.isFinished()
+                || (zeroCopy && !put(sequence, null, Piece.word(Piece.CONFIRMED, 0), source, 0, 0));
+        return bareStarted ? progress : Progress.DONE;
     }
 
-    /** The library's own staging is kept for as long as MPI has it. */
+    /** Whether MPI could read it, and the program get it back meanwhile. The library's own staging is kept while MPI has it. */
     @SuppressWarnings("ReferenceEquality")
-    private static boolean isZeroCopy(Region source) {
+    private static boolean isUserMemory(Region source) {
         return source.isAddressable() && source != Region.ADDRESSES;
     }
 

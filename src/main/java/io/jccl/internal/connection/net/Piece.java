@@ -3,8 +3,7 @@ package io.jccl.internal.connection.net;
 /**
  * The word in a packet that introduces a part of a long message. The sender alone decides how a message is cut.
  *
- * <p>A message is the pieces that are {@link #COPIED} into packets, and then at most one bare payload. That payload is announced
- * first and sent at once, so that the copied pieces fill the link while MPI shakes hands for it.
+ * <p>A message is either pieces that are {@link #COPIED} into packets, which need no handshake, or one bare payload.
  */
 final class Piece {
     /** Its bytes follow in the packet. */

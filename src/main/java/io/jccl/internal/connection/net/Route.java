@@ -26,7 +26,10 @@ public record Route(
     /** Up to these lengths, a few messages that need no handshake are quicker than one that does. */
     private static final int MAX_SAME_HOST_COPIED_BYTES = 8 << 10;
 
-    private static final int MAX_REMOTE_COPIED_BYTES = 256 << 10;
+    private static final int MAX_REMOTE_COPIED_BYTES = 3 * REMOTE_INLINE_BYTES;
+
+    /** Between hosts, a shorter payload is copied sooner than it could be confirmed. */
+    private static final int MAX_REMOTE_STAGED_BYTES = 256 << 10;
 
     static int wordsFor(int bytes) {
         return (bytes + Long.BYTES - 1) >>> 3;
@@ -54,14 +57,17 @@ public record Route(
         return sameHost ? 4 : 16;
     }
 
-    /** How much of a long message is copied into packets. It is cut only between units. */
-    int copiedBytes(int bytes, int unitBytes) {
+    /** Whether a long message is copied into packets, and not sent bare. It is cut only between units. */
+    boolean copies(int bytes, int unitBytes) {
         int pieceBytes = inlineBytes - inlineBytes % unitBytes;
-        int pieces = pieceBytes == 0 ? Integer.MAX_VALUE : Math.ceilDiv(bytes, pieceBytes);
-        if (pieces < packetsInFlight() && bytes <= (sameHost ? MAX_SAME_HOST_COPIED_BYTES : MAX_REMOTE_COPIED_BYTES)) {
-            return bytes;
-        }
-        return sameHost ? 0 : pieceBytes;
+        return bytes <= (sameHost ? MAX_SAME_HOST_COPIED_BYTES : MAX_REMOTE_COPIED_BYTES)
+                && pieceBytes > 0
+                && Math.ceilDiv(bytes, pieceBytes) < packetsInFlight();
+    }
+
+    /** Whether MPI is to read a bare payload where it lies, if that has an address. */
+    boolean sendsInPlace(int bytes) {
+        return sameHost || bytes > MAX_REMOTE_STAGED_BYTES;
     }
 
     /** The longest MPI message of a bare payload. */
