@@ -4,41 +4,64 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
- * The ranks that have the data double at each step.
+ * The ranks that have the data multiply by k at each step.
  *
- * <p>⌈log p⌉ steps; the root sends n ⌈log p⌉ bytes.
+ * <p>⌈log<sub>k</sub> p⌉ steps; the root sends (k − 1) n bytes in each.
  */
-final class BinomialBroadcast implements Algorithm {
+final class BinomialBroadcast implements TeamAlgorithm {
+    private final int radix;
+
+    BinomialBroadcast(int radix) {
+        this.radix = radix;
+    }
+
     @Override
     public String name() {
         return "binomial";
     }
 
     @Override
-    public void write(Steps steps, Role role, Topology topology) {
-        among(steps, topology.everyone(role.rank()).startingAt(role.root()), Slice.output(0));
+    public List<BinomialBroadcast> variants(Topology topology) {
+        return Radix.variants(topology, BinomialBroadcast::new);
     }
 
-    /** From the team's first rank. */
-    static void among(Steps steps, Team team, Slice data) {
+    @Override
+    public String variant() {
+        return Radix.describe(radix);
+    }
+
+    @Override
+    public void write(Steps steps, Role role, Topology topology) {
+        among(steps, topology.everyone(role.rank()).startingAt(role.root()), Slice.NOTHING, Slice.output(0));
+    }
+
+    @Override
+    public void among(Steps steps, Team team, Slice unused, Slice data) {
+        KnomialTree tree = new KnomialTree(team, radix);
         if (!team.isFirst()) {
-            steps.recv(Binomial.parent(team), data);
+            steps.recv(tree.parent(), data);
         }
         steps.nextRound();
-        for (int distance : Binomial.childDistances(team).reversed()) {
+        for (int distance : tree.childDistances().reversed()) {
             steps.send(team.ahead(distance), data);
         }
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return Binomial.cost(topology, distance -> bytes);
+        return KnomialTree.cost(topology, radix, bytes, false);
     }
 
     @Override
     public int footprint(Topology topology) {
-        return 1 + Cost.log2Ceiling(topology.ranks());
+        return 1 + (radix - 1) * Radix.levels(topology.ranks(), radix);
+    }
+
+    @Override
+    public boolean streams(boolean skewed) {
+        return true;
     }
 }

@@ -4,17 +4,34 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
- * The ranks that hold partial results halve at each step. To keep rank order the tree is rooted at rank 0, which
- * then hands the result to the root.
+ * One in k of the ranks that hold partial results is left after each step. To keep rank order the tree is rooted at rank 0,
+ * which then hands the result to the root.
  *
- * <p>⌈log p⌉ steps; the root receives and combines n ⌈log p⌉ bytes.
+ * <p>⌈log<sub>k</sub> p⌉ steps; the root receives and combines (k − 1) n bytes in each.
  */
-final class BinomialReduce implements Algorithm {
+final class BinomialReduce implements TeamAlgorithm {
+    private final int radix;
+
+    BinomialReduce(int radix) {
+        this.radix = radix;
+    }
+
     @Override
     public String name() {
         return "binomial";
+    }
+
+    @Override
+    public List<BinomialReduce> variants(Topology topology) {
+        return Radix.variants(topology, BinomialReduce::new);
+    }
+
+    @Override
+    public String variant() {
+        return Radix.describe(radix);
     }
 
     @Override
@@ -27,9 +44,11 @@ final class BinomialReduce implements Algorithm {
     }
 
     /** Leaves the result in the first rank's {@code sum}, in the team's order. The others use theirs as scratch. */
-    static void among(Steps steps, Team team, Slice input, Slice sum) {
+    @Override
+    public void among(Steps steps, Team team, Slice input, Slice sum) {
+        KnomialTree tree = new KnomialTree(team, radix);
         Slice partial = input;
-        for (int distance : Binomial.childDistances(team)) {
+        for (int distance : tree.childDistances()) {
             steps.recvAppend(team.ahead(distance), partial, sum);
             partial = sum;
         }
@@ -37,14 +56,14 @@ final class BinomialReduce implements Algorithm {
             steps.copy(partial, sum);
         } else {
             steps.nextRound();
-            steps.send(Binomial.parent(team), partial);
+            steps.send(tree.parent(), partial);
         }
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        Cost tree = Binomial.cost(topology, distance -> bytes)
-                .reducing((double) bytes * Cost.log2Ceiling(topology.ranks()));
+        Cost tree = KnomialTree.cost(topology, radix, bytes, false)
+                .reducing((double) bytes * (radix - 1) * Radix.levels(topology.ranks(), radix));
         return order == Order.ANY ? tree : tree.plus(Cost.step(topology.hosts() == 1 ? 0 : 1, (double) bytes));
     }
 
@@ -55,6 +74,11 @@ final class BinomialReduce implements Algorithm {
 
     @Override
     public int footprint(Topology topology) {
-        return 2 + Cost.log2Ceiling(topology.ranks());
+        return 2 + (radix - 1) * Radix.levels(topology.ranks(), radix);
+    }
+
+    @Override
+    public boolean streams(boolean skewed) {
+        return true;
     }
 }

@@ -4,40 +4,64 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
- * Blocks spread down a binomial tree, each subtree's in one message.
+ * Blocks spread down a k-nomial tree, each subtree's in one message.
  *
- * <p>⌈log p⌉ steps; the root packs p − 1 blocks, and sends them.
+ * <p>⌈log<sub>k</sub> p⌉ steps; the root packs p − 1 blocks, and sends them.
  */
 final class BinomialScatter implements Algorithm {
+    private final int radix;
+
+    BinomialScatter(int radix) {
+        this.radix = radix;
+    }
+
     @Override
     public String name() {
         return "binomial";
     }
 
     @Override
+    public List<BinomialScatter> variants(Topology topology) {
+        return Radix.variants(topology, BinomialScatter::new);
+    }
+
+    @Override
+    public String variant() {
+        return Radix.describe(radix);
+    }
+
+    @Override
     public void write(Steps steps, Role role, Topology topology) {
-        Team team = topology.everyone(role.rank()).startingAt(role.root());
-        int width = Binomial.width(team, 0);
-        int line = steps.reserve(width);
-        if (team.isFirst()) {
-            for (int distance = 1; distance < width; distance++) {
-                steps.copy(Slice.input(team.ahead(distance)), Slice.packed(line + distance, 1));
-            }
-        } else {
-            steps.recv(Binomial.parent(team), Slice.packed(line, width));
+        KnomialTree tree = tree(topology.everyone(role.rank()).startingAt(role.root()));
+        Line line = Line.reserve(steps, tree.width(0));
+        if (role.rank() == role.root()) {
+            line.pack(steps, tree.team()::ahead);
+        }
+        down(steps, tree, line);
+        steps.copy(line.part(0, 1), Slice.output(0));
+    }
+
+    KnomialTree tree(Team team) {
+        return new KnomialTree(team, radix);
+    }
+
+    /** {@code line} has room for this rank's subtree. The root's is full. */
+    static void down(Steps steps, KnomialTree tree, Line line) {
+        if (!tree.team().isFirst()) {
+            steps.recv(tree.parent(), line.part(0, tree.width(0)));
         }
         steps.nextRound();
-        for (int distance : Binomial.childDistances(team).reversed()) {
-            steps.send(team.ahead(distance), Slice.packed(line + distance, Binomial.width(team, distance)));
+        for (int distance : tree.childDistances().reversed()) {
+            steps.send(tree.team().ahead(distance), line.part(distance, tree.width(distance)));
         }
-        steps.copy(team.isFirst() ? Slice.input(role.root()) : Slice.packed(line, 1), Slice.output(0));
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return Binomial.blockCost(topology, bytes);
+        return KnomialTree.cost(topology, radix, bytes, true);
     }
 
     @Override

@@ -4,47 +4,71 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
- * Bruck's algorithm: each rank lines the blocks up from its own, and at each step doubles the line from the rank at
- * which it ends.
+ * Bruck's algorithm: each rank lines the blocks up from its own, and at each step makes the line k times as long with those of
+ * the ranks that its parts start at.
  *
- * <p>⌈log p⌉ steps; each rank sends p − 1 blocks, and unpacks p.
+ * <p>⌈log<sub>k</sub> p⌉ steps of k − 1 messages; each rank sends p − 1 blocks, and unpacks p.
  */
 final class BruckAllGather implements Algorithm {
+    private final int radix;
+
+    BruckAllGather(int radix) {
+        this.radix = radix;
+    }
+
     @Override
     public String name() {
         return "bruck";
     }
 
     @Override
-    public void write(Steps steps, Role role, Topology topology) {
-        Team team = topology.everyone(role.rank());
-        int line = steps.reserve(team.size());
-        steps.copy(Slice.input(0), Slice.packed(line, 1));
-        for (int held = 1; held < team.size(); held *= 2) {
-            int wanted = Math.min(held, team.size() - held);
-            steps.nextRound();
-            steps.send(team.behind(held), Slice.packed(line, wanted));
-            steps.recv(team.ahead(held), Slice.packed(line + held, wanted));
-        }
-        steps.copy(Slice.input(0), Slice.output(role.rank()));
-        // In the last receive's round, each of these would be looked at whenever that is polled.
-        steps.nextRound();
-        for (int distance = 1; distance < team.size(); distance++) {
-            steps.copy(Slice.packed(line + distance, 1), Slice.output(team.ahead(distance)));
-        }
+    public List<BruckAllGather> variants(Topology topology) {
+        return Radix.variants(topology, BruckAllGather::new);
     }
 
-    static Cost packedCost(Topology topology, long blockBytes) {
-        int ranks = topology.ranks();
-        return Cost.doubling(topology, ranks, distance -> blockBytes * Math.min(distance, ranks - distance))
-                .packing((double) ranks * blockBytes);
+    @Override
+    public String variant() {
+        return Radix.describe(radix);
+    }
+
+    @Override
+    public void write(Steps steps, Role role, Topology topology) {
+        Team team = topology.everyone(role.rank());
+        Line line = Line.reserve(steps, team.size());
+        steps.copy(Slice.input(0), line.part(0, 1));
+        among(steps, team, line);
+        line.unpack(steps, team::ahead);
+    }
+
+    /** Fills a line that has this rank's own blocks. */
+    void among(Steps steps, Team team, Line line) {
+        for (int held : Radix.strides(team.size(), radix)) {
+            steps.nextRound();
+            for (int distance : Radix.distances(team.size(), radix, held)) {
+                int wanted = Math.min(held, team.size() - distance);
+                steps.send(team.behind(distance), line.part(0, wanted));
+                steps.recv(team.ahead(distance), line.part(distance, wanted));
+            }
+        }
+        steps.nextRound();
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return packedCost(topology, bytes);
+        int ranks = topology.ranks();
+        return Cost.shifts(
+                        topology,
+                        radix,
+                        held -> bytes
+                                * Math.min(
+                                        held,
+                                        (double) (ranks - held)
+                                                / Radix.distances(ranks, radix, held)
+                                                        .size()))
+                .packing((double) ranks * bytes);
     }
 
     @Override

@@ -36,7 +36,7 @@ final class CollNetAllReduce implements Algorithm {
         if (levels.isLeader()) {
             // MPI hangs or corrupts if ranks disagree, so the leaders first compare headers, as each has with its host.
             steps.inRound(upRounds);
-            DisseminationBarrier.among(steps, levels.leaders());
+            new DisseminationBarrier(2).among(steps, levels.leaders());
         }
         for (int chunk = 0; chunk < role.chunks(); chunk++) {
             Slice sum = Slice.input(chunk);
@@ -71,10 +71,9 @@ final class CollNetAllReduce implements Algorithm {
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
         // What the network does is not known. This is what recursive doubling would take, after the headers.
-        return Hierarchy.withinHost(topology, (double) bytes)
-                .times(2)
-                .plus(Hierarchy.betweenHosts(topology, 0))
-                .plus(Hierarchy.betweenHosts(topology, (double) bytes))
+        return Cost.step(0, (double) bytes)
+                .times(2.0 * Cost.log2Ceiling(topology.maxPerHost()))
+                .plus(Cost.step(1, 0).plus(Cost.step(1, (double) bytes)).times(Cost.log2Ceiling(topology.hosts())))
                 .reducing((double) bytes * Cost.log2Ceiling(topology.ranks()));
     }
 

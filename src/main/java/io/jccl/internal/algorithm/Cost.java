@@ -1,10 +1,11 @@
 package io.jccl.internal.algorithm;
 
-import java.util.function.IntToLongFunction;
-import java.util.function.IntUnaryOperator;
+import io.jccl.internal.schedule.Schedule;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
 
 /**
- * What an algorithm does along its critical path. A cost model turns this into time.
+ * What an algorithm does along its critical path, for one window. A cost model turns this into time.
  *
  * @param localSteps waits, one after another, for a message from the same host
  * @param remoteSteps such waits for a message from another host
@@ -23,54 +24,76 @@ public record Cost(
         double localBytes,
         double remoteBytes,
         double reducedBytes,
-        double packedBytes) {
-    static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0, 0);
+        double packedBytes,
+        Pace pace) {
+    /**
+     * What a window asks of any one rank and any one link. Where the critical path passes through several, that is less than
+     * their sum, and it is what each further window adds to a pipeline.
+     */
+    public record Pace(double localBytes, double linkMessages, double linkBytes) {}
 
-    /** What a pipeline stage is taken to hold when the time to fill the pipeline is estimated. */
+    static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0);
+
+    /** Within one host, what a pipeline stage is taken to hold when the time to fill the pipeline is estimated. */
     static final double STAGE_BYTES = 64 << 10;
 
-    private Cost(
+    /** For traffic that one rank and one link carry all of. */
+    public Cost(
             double localSteps,
             double remoteSteps,
             double localMessages,
             double remoteMessages,
             double localBytes,
-            double remoteBytes,
-            double reducedBytes) {
-        this(localSteps, remoteSteps, localMessages, remoteMessages, localBytes, remoteBytes, reducedBytes, 0);
+            double remoteBytes) {
+        this(
+                localSteps,
+                remoteSteps,
+                localMessages,
+                remoteMessages,
+                localBytes,
+                remoteBytes,
+                0,
+                0,
+                new Pace(localBytes, remoteMessages, remoteBytes));
     }
 
     /** One message from each rank, of which {@code crossings} on each host leave it. */
     static Cost step(int crossings, double bytes) {
+        return exchange(1, crossings, bytes);
+    }
+
+    /** One step in which a rank sends to so many peers, and {@code crossings} messages leave each host. */
+    static Cost exchange(int peers, int crossings, double bytes) {
         return crossings == 0
-                ? new Cost(1, 0, 1, 0, bytes, 0, 0)
-                : new Cost(0, 1, 0, crossings, 0, crossings * bytes, 0);
+                ? new Cost(Math.min(1, peers), 0, peers, 0, peers * bytes, 0)
+                : new Cost(0, 1, 0, crossings, 0, crossings * bytes);
     }
 
-    /** A step at each distance 1, 2, 4 and so on, with the bytes that go that far. */
-    static Cost doubling(Topology topology, int span, IntToLongFunction bytesAtDistance) {
-        return logarithmic(span, topology::crossings, bytesAtDistance);
-    }
-
-    /** The same, between partners whose ranks differ in one bit. */
-    static Cost swapping(Topology topology, int span, IntToLongFunction bytesAtDistance) {
-        return logarithmic(span, topology::swapCrossings, bytesAtDistance);
-    }
-
-    static Cost logarithmic(int span, IntUnaryOperator crossingsAtDistance, IntToLongFunction bytesAtDistance) {
+    /** A step for each stride of a radix, in which each rank sends ahead by its multiples the bytes that go with that stride. */
+    static Cost shifts(Topology topology, int radix, IntToDoubleFunction bytesAtStride) {
         Cost cost = NONE;
-        for (int distance = 1; distance < span; distance *= 2) {
-            cost = cost.plus(
-                    step(crossingsAtDistance.applyAsInt(distance), (double) bytesAtDistance.applyAsLong(distance)));
+        for (int stride : Radix.strides(topology.ranks(), radix)) {
+            List<Integer> distances = Radix.distances(topology.ranks(), radix, stride);
+            int crossings = 0;
+            for (int distance : distances) {
+                crossings += topology.crossings(distance);
+            }
+            cost = cost.plus(exchange(distances.size(), crossings, bytesAtStride.applyAsDouble(stride)));
         }
         return cost;
     }
 
-    /** One step in which {@code senders} ranks of a host each exchange {@code bytes} with every other rank. */
+    /** {@code senders} ranks of a host each exchange {@code bytes} with every other rank, as many at once as may be in flight. */
     static Cost fan(Topology topology, int senders, double bytes) {
         int local = topology.maxPerHost() - 1;
         double remote = (double) senders * (topology.ranks() - topology.maxPerHost());
-        return new Cost(remote == 0 ? 1 : 0, remote == 0 ? 0 : 1, local, remote, local * bytes, remote * bytes, 0);
+        return new Cost(
+                remote == 0 ? 1 : 0,
+                remote == 0 ? 0 : Math.ceilDiv(2 * topology.ranks(), Schedule.STEPS_IN_FLIGHT),
+                local,
+                remote,
+                local * bytes,
+                remote * bytes);
     }
 
     /** One lap of a ring, {@code bytes} at each step. Only one rank of a host sends to another. */
@@ -79,15 +102,24 @@ public record Cost(
         int remote = topology.hosts() == 1 ? 0 : steps;
         int local = topology.maxPerHost() == 1 ? 0 : steps;
         int boundaries = Math.min(remote, topology.hosts());
-        return new Cost(steps - boundaries, boundaries, local, remote, local * bytes, remote * bytes, 0);
+        return new Cost(steps - boundaries, boundaries, local, remote, local * bytes, remote * bytes);
     }
 
-    /** {@code bytes} streaming down a path of so many hops: the pipeline fills, and then one hop sets the pace. */
+    /** The same for blocks that differ: the longest goes all the way round, and each link carries them all once. */
+    static Cost skewedLap(Topology topology, double longestBytes, double meanBytes) {
+        Cost all = lap(topology, meanBytes);
+        Cost longest = chain(topology, longestBytes);
+        return longest.remoteBytes > all.remoteBytes ? longest.atPace(all.pace) : all;
+    }
+
+    /** {@code bytes} passing down a path of so many hops. Within one host they do so in stages, which overlap. */
     static Cost pipeline(int localHops, int remoteHops, double bytes) {
-        double stage = Math.min(bytes, STAGE_BYTES);
-        Cost fill = step(0, stage).times(localHops).plus(step(1, stage).times(remoteHops));
-        return fill.plus(
-                new Cost(0, 0, 0, 0, localHops > 0 ? bytes - stage : 0, remoteHops > 0 ? bytes - stage : 0, 0));
+        double stage = remoteHops > 0 ? bytes : Math.min(bytes, STAGE_BYTES);
+        return step(0, stage)
+                .times(localHops)
+                .plus(step(1, stage).times(remoteHops))
+                .plus(new Cost(0, 0, 0, 0, localHops > 0 ? bytes - stage : 0, 0))
+                .atPace(new Pace(localHops > 0 ? bytes : 0, Math.min(1, remoteHops), remoteHops > 0 ? bytes : 0));
     }
 
     /** A pipeline through all ranks, host by host. */
@@ -97,30 +129,43 @@ public record Cost(
 
     /** A pipeline through all ranks in rank order, wherever they are. */
     static Cost chainInRankOrder(Topology topology, double bytes) {
-        int remoteHops = Math.min(topology.ranks() - 1, topology.crossings(1) * topology.hosts());
+        int remoteHops = topology.runs() - 1;
         return pipeline(topology.ranks() - 1 - remoteHops, remoteHops, bytes)
-                .plus(new Cost(0, 0, 0, 0, 0, Math.max(0, topology.crossings(1) - 1) * bytes, 0));
+                .atPace(new Pace(bytes, topology.crossings(1), topology.crossings(1) * bytes));
     }
 
     /** The same traffic, spread over this many steps. */
     Cost inSteps(int steps) {
-        return plus(new Cost(localSteps * (steps - 1), remoteSteps * (steps - 1), 0, 0, 0, 0, 0));
+        return plus(new Cost(
+                localSteps == 0 ? 0 : steps - localSteps, remoteSteps == 0 ? 0 : steps - remoteSteps, 0, 0, 0, 0));
     }
 
-    /** So many of this step's messages, all in flight together. */
-    Cost atOnce(int messages) {
-        return messages == 0
-                ? NONE
-                : times(messages)
-                        .plus(new Cost(localSteps * (1 - messages), remoteSteps * (1 - messages), 0, 0, 0, 0, 0));
+    /** So many ranks of each host do this side by side, over the host's one link. */
+    Cost sharingLinks(int ranks) {
+        return plus(new Cost(0, 0, 0, remoteMessages, 0, remoteBytes)
+                .atPace(new Pace(0, pace.linkMessages, pace.linkBytes))
+                .times(ranks - 1.0));
+    }
+
+    Cost atPace(Pace other) {
+        return new Cost(
+                localSteps,
+                remoteSteps,
+                localMessages,
+                remoteMessages,
+                localBytes,
+                remoteBytes,
+                reducedBytes,
+                packedBytes,
+                other);
     }
 
     Cost reducing(double bytes) {
-        return plus(new Cost(0, 0, 0, 0, 0, 0, bytes));
+        return plus(new Cost(0, 0, 0, 0, 0, 0, bytes, 0, NONE.pace));
     }
 
     Cost packing(double bytes) {
-        return plus(new Cost(0, 0, 0, 0, 0, 0, 0, bytes));
+        return plus(new Cost(0, 0, 0, 0, 0, 0, 0, bytes, NONE.pace));
     }
 
     Cost plus(Cost other) {
@@ -132,7 +177,11 @@ public record Cost(
                 localBytes + other.localBytes,
                 remoteBytes + other.remoteBytes,
                 reducedBytes + other.reducedBytes,
-                packedBytes + other.packedBytes);
+                packedBytes + other.packedBytes,
+                new Pace(
+                        pace.localBytes + other.pace.localBytes,
+                        pace.linkMessages + other.pace.linkMessages,
+                        pace.linkBytes + other.pace.linkBytes));
     }
 
     Cost times(double factor) {
@@ -144,7 +193,8 @@ public record Cost(
                 localBytes * factor,
                 remoteBytes * factor,
                 reducedBytes * factor,
-                packedBytes * factor);
+                packedBytes * factor,
+                new Pace(pace.localBytes * factor, pace.linkMessages * factor, pace.linkBytes * factor));
     }
 
     static int log2Ceiling(int n) {

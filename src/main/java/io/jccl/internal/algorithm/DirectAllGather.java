@@ -18,7 +18,19 @@ final class DirectAllGather implements Algorithm {
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-        DirectAllToAll.exchange(steps, topology.everyone(role.rank()), peer -> Slice.input(0), Slice::output);
+        DirectAllToAll.exchange(steps, topology, role.rank(), peer -> Slice.input(0), Slice::output);
+    }
+
+    /** The same for a vector in so many parts, in one round. Part k lies with the k-th rank, counting round. */
+    static void fromOwners(Steps steps, Team team, int parts, Slice data) {
+        for (int part = 0; part < parts; part++) {
+            if (team.rankAt(part) != team.self()) {
+                steps.recv(team.rankAt(part), data.share(part, parts));
+            }
+            for (int distance = 1; team.rankAt(part) == team.self() && distance < team.size(); distance++) {
+                steps.send(team.ahead(distance), data.share(part, parts));
+            }
+        }
     }
 
     @Override
@@ -28,7 +40,7 @@ final class DirectAllGather implements Algorithm {
 
     @Override
     public int footprint(Topology topology) {
-        return 2 * Math.min(topology.ranks(), DirectAllToAll.PEERS_IN_FLIGHT);
+        return 2 * DirectAllToAll.peersInFlight(topology);
     }
 
     @Override

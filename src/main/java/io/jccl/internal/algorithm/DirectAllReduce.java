@@ -22,7 +22,7 @@ final class DirectAllReduce implements Algorithm {
         Slice own = Slice.output(role.rank());
         DirectReduceScatter.among(steps, team, Slice::input, own);
         steps.nextRound();
-        DirectAllToAll.exchange(steps, team, peer -> own, Slice::output);
+        DirectAllToAll.exchange(steps, topology, role.rank(), peer -> own, Slice::output);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.jccl.internal.algorithm;
 
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
+import io.jccl.internal.schedule.Schedule;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
 import java.util.function.IntFunction;
@@ -12,7 +13,7 @@ import java.util.function.IntFunction;
  * <p>1 step of p − 1 messages; each rank sends p − 1 blocks.
  */
 final class DirectAllToAll implements Algorithm {
-    static final int PEERS_IN_FLIGHT = 8;
+    static final int PEERS_IN_A_ROUND = 8;
 
     @Override
     public String name() {
@@ -21,25 +22,37 @@ final class DirectAllToAll implements Algorithm {
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-        exchange(steps, topology.everyone(role.rank()), Slice::input, Slice::output);
+        exchange(steps, topology, role.rank(), Slice::input, Slice::output);
     }
 
     /**
      * In turn k, the ranks whose positions add up to k swap blocks. As a block leaves in the round in which its
      * replacement comes, working in place needs no copy of the input.
      */
-    static void exchange(Steps steps, Team team, IntFunction<Slice> sentTo, IntFunction<Slice> receivedFrom) {
+    static void exchange(
+            Steps steps, Topology topology, int rank, IntFunction<Slice> sentTo, IntFunction<Slice> receivedFrom) {
+        Team team = topology.everyone(rank);
+        // Between hosts later rounds run ahead, so each receive can be posted as its send leaves.
+        int peersInARound = topology.hosts() == 1 ? PEERS_IN_A_ROUND : 1;
         steps.copy(sentTo.apply(team.self()), receivedFrom.apply(team.self()));
-        for (int turn = 0; turn < team.size(); turn++) {
-            if (turn > 0 && turn % PEERS_IN_FLIGHT == 0) {
+        // With an even count, the last rank takes the one that a turn would leave idle. No link then waits for its
+        // turn.
+        int circle = topology.hosts() > 1 && team.size() % 2 == 0 ? team.size() - 1 : team.size();
+        for (int turn = 0; turn < circle; turn++) {
+            if (turn > 0 && turn % peersInARound == 0) {
                 steps.nextRound();
             }
-            int peer = team.rankAt(turn - team.position());
+            int peer = team.rankAt(partner(team.position(), turn, circle, team.size()));
             if (peer != team.self()) {
                 steps.send(peer, sentTo.apply(peer));
                 steps.recv(peer, receivedFrom.apply(peer));
             }
         }
+    }
+
+    /** How many peers a rank may have transfers under way with. */
+    static int peersInFlight(Topology topology) {
+        return Math.min(topology.ranks(), topology.hosts() == 1 ? PEERS_IN_A_ROUND : Schedule.STEPS_IN_FLIGHT / 2);
     }
 
     @Override
@@ -49,11 +62,19 @@ final class DirectAllToAll implements Algorithm {
 
     @Override
     public int footprint(Topology topology) {
-        return 2 * Math.min(topology.ranks(), PEERS_IN_FLIGHT);
+        return 2 * peersInFlight(topology);
     }
 
     @Override
     public boolean movesDirectly() {
         return true;
+    }
+
+    private static int partner(int position, int turn, int circle, int size) {
+        if (position == circle) {
+            return turn % 2 == 0 ? turn / 2 : (turn + circle) / 2;
+        }
+        int partner = Math.floorMod(turn - position, circle);
+        return partner == position && circle < size ? circle : partner;
     }
 }

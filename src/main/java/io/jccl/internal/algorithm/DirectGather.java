@@ -31,7 +31,7 @@ final class DirectGather implements Algorithm {
     static void forEachPeer(Steps steps, Team team, IntConsumer transfer) {
         for (int distance = 1; distance < team.size(); distance++) {
             transfer.accept(team.ahead(distance));
-            if (distance % DirectAllToAll.PEERS_IN_FLIGHT == 0) {
+            if (distance % DirectAllToAll.PEERS_IN_A_ROUND == 0) {
                 steps.nextRound();
             }
         }
@@ -44,11 +44,16 @@ final class DirectGather implements Algorithm {
 
     @Override
     public int footprint(Topology topology) {
-        return Math.min(topology.ranks(), DirectAllToAll.PEERS_IN_FLIGHT);
+        return DirectAllToAll.peersInFlight(topology);
     }
 
     @Override
     public boolean movesDirectly() {
+        return true;
+    }
+
+    @Override
+    public boolean streams(boolean skewed) {
         return true;
     }
 }

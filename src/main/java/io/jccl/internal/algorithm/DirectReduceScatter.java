@@ -26,7 +26,23 @@ final class DirectReduceScatter implements Algorithm {
         for (int distance = 1; distance < team.size(); distance++) {
             steps.send(team.ahead(distance), blockOfRank.apply(team.ahead(distance)));
         }
-        Slice own = blockOfRank.apply(team.self());
+        combineInOrder(steps, team, blockOfRank.apply(team.self()), result);
+    }
+
+    /** The same for a vector in so many parts. Part k belongs to the k-th rank, counting round. */
+    static void toOwners(Steps steps, Team team, int parts, Slice data, IntFunction<Slice> resultOfPart) {
+        for (int distance = 1; distance < team.size(); distance++) {
+            for (int part = (team.position() + distance) % team.size(); part < parts; part += team.size()) {
+                steps.send(team.rankAt(part), data.share(part, parts));
+            }
+        }
+        for (int part = team.position(); part < parts; part += team.size()) {
+            combineInOrder(steps, team, data.share(part, parts), resultOfPart.apply(part));
+        }
+    }
+
+    /** Combines {@code own} with a message from each other rank, serially in the team's order. */
+    static void combineInOrder(Steps steps, Team team, Slice own, Slice result) {
         Slice partial = team.isFirst() ? own : result;
         if (team.position() == 1) {
             steps.recvPrepend(team.rankAt(0), own, result);

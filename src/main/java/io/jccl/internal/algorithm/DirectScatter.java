@@ -33,11 +33,16 @@ final class DirectScatter implements Algorithm {
 
     @Override
     public int footprint(Topology topology) {
-        return Math.min(topology.ranks(), DirectAllToAll.PEERS_IN_FLIGHT);
+        return DirectAllToAll.peersInFlight(topology);
     }
 
     @Override
     public boolean movesDirectly() {
+        return true;
+    }
+
+    @Override
+    public boolean streams(boolean skewed) {
         return true;
     }
 }

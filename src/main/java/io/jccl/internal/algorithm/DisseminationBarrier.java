@@ -4,16 +4,33 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
- * In round k each rank signals the rank 2<sup>k</sup> ahead (Hensgen, Finkel and Manber).
+ * In round i each rank signals those that are a multiple of k<sup>i</sup> ahead (Hensgen, Finkel and Manber).
  *
- * <p>⌈log p⌉ steps.
+ * <p>⌈log<sub>k</sub> p⌉ steps of k − 1 messages.
  */
 final class DisseminationBarrier implements Algorithm {
+    private final int radix;
+
+    DisseminationBarrier(int radix) {
+        this.radix = radix;
+    }
+
     @Override
     public String name() {
         return "dissemination";
+    }
+
+    @Override
+    public List<DisseminationBarrier> variants(Topology topology) {
+        return Radix.variants(topology, DisseminationBarrier::new);
+    }
+
+    @Override
+    public String variant() {
+        return Radix.describe(radix);
     }
 
     @Override
@@ -21,16 +38,18 @@ final class DisseminationBarrier implements Algorithm {
         among(steps, topology.everyone(role.rank()));
     }
 
-    static void among(Steps steps, Team team) {
-        for (int distance = 1; distance < team.size(); distance *= 2) {
-            steps.send(team.ahead(distance), Slice.NOTHING);
-            steps.recv(team.behind(distance), Slice.NOTHING);
+    void among(Steps steps, Team team) {
+        for (int stride : Radix.strides(team.size(), radix)) {
+            for (int distance : Radix.distances(team.size(), radix, stride)) {
+                steps.send(team.ahead(distance), Slice.NOTHING);
+                steps.recv(team.behind(distance), Slice.NOTHING);
+            }
             steps.nextRound();
         }
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return Cost.doubling(topology, topology.ranks(), distance -> 0);
+        return Cost.shifts(topology, radix, _ -> 0);
     }
 }

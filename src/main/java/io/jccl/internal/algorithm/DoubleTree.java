@@ -38,7 +38,9 @@ record DoubleTree(int parent, List<Integer> children, int depth) {
     /** The cost of streaming {@code bytes} between the root and every rank. */
     static Cost cost(Topology topology, long bytes) {
         // A node serves two children at each level, and there is a second tree to tend.
-        return Cost.pipeline(localHops(topology), Cost.log2Ceiling(topology.hosts()), (double) bytes)
+        Cost path = Cost.pipeline(localHops(topology), Cost.log2Ceiling(topology.hosts()), (double) bytes);
+        return path.plus(new Cost(0, 0, 0, path.remoteMessages(), 0, 0)
+                        .atPace(new Cost.Pace(0, path.pace().linkMessages(), 0)))
                 .times(1.25);
     }
 

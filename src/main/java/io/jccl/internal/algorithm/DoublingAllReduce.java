@@ -4,16 +4,34 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
- * Recursive doubling: ranks swap whole vectors with partners 1, 2, 4… apart.
+ * Recursive doubling, for any rank count and radix. The ranks fall into k groups of neighbours, each of which does the same among
+ * itself. Every rank then gets the other groups' whole vectors, one from each, and combines them in order.
  *
- * <p>log p steps, and two more unless p is a power of two; each rank sends n log p bytes.
+ * <p>⌈log<sub>k</sub> p⌉ steps; each rank sends (k − 1) n bytes in each.
  */
-final class DoublingAllReduce implements Algorithm {
+final class DoublingAllReduce implements TeamAlgorithm {
+    private final int radix;
+
+    DoublingAllReduce(int radix) {
+        this.radix = radix;
+    }
+
     @Override
     public String name() {
         return "doubling";
+    }
+
+    @Override
+    public List<DoublingAllReduce> variants(Topology topology) {
+        return Radix.variants(topology, DoublingAllReduce::new);
+    }
+
+    @Override
+    public String variant() {
+        return Radix.describe(radix);
     }
 
     @Override
@@ -21,35 +39,58 @@ final class DoublingAllReduce implements Algorithm {
         among(steps, topology.everyone(role.rank()), Slice.input(0), Slice.output(0));
     }
 
-    /** {@code result} must not be {@code input}, unless that is the call's own. */
-    static void among(Steps steps, Team team, Slice input, Slice result) {
-        Fold.around(steps, team, input, result, (core, own) -> {
-            // Partial results alternate between two places, so that a round need not wait for its send to end.
-            int spare = core.size() > 2 ? steps.reserve(2 * input.width()) : 0;
-            Slice partial = own;
-            for (int round = 0; 1 << round < core.size(); round++) {
-                int partner = core.rankAt(core.position() ^ (1 << round));
-                Slice sum =
-                        2 << round == core.size() ? result : Slice.scratch(spare + round % 2 * input.width(), input);
-                steps.send(partner, partial);
-                steps.recvReduce(partner, partial, sum);
-                steps.nextRound();
-                partial = sum;
+    @Override
+    public void among(Steps steps, Team team, Slice input, Slice result) {
+        int size = team.size();
+        int groups = groups(size);
+        Team group = team.group(groups);
+        Slice ofGroup = group.size() == 1 ? input : steps.scratchLike(input);
+        if (group.size() > 1) {
+            among(steps, group, input, ofGroup);
+        }
+        for (int ahead = 1; ahead < groups; ahead++) {
+            int other = (team.groupNumber(groups) + ahead) % groups;
+            int end = Team.startOfGroup(other + 1, groups, size);
+            // In a group that is larger than this rank's, it may serve two.
+            for (int peer = Team.startOfGroup(other, groups, size) + group.position();
+                    peer < end;
+                    peer += group.size()) {
+                steps.send(team.rankAt(peer), ofGroup);
             }
-            steps.copy(partial, result);
-        });
+        }
+        DirectReduceScatter.combineInOrder(steps, team.counterparts(groups), ofGroup, result);
+        steps.nextRound();
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        int core = Integer.highestOneBit(topology.ranks());
-        return Cost.swapping(topology, core, distance -> bytes)
-                .reducing((double) bytes * Cost.log2Ceiling(core))
-                .plus(Fold.cost(topology, bytes));
+        Cost cost = Cost.NONE;
+        for (int size = topology.ranks(); size > 1; size = Math.ceilDiv(size, groups(size))) {
+            int groups = groups(size);
+            Cost level = Cost.exchange(
+                    groups - 1, topology.groupCrossings(Math.ceilDiv(size, groups), groups), (double) bytes);
+            cost = cost.plus(size % groups == 0 ? level : level.times(2).inSteps(1))
+                    .reducing((groups - 1.0) * bytes);
+        }
+        return cost;
     }
 
     @Override
     public boolean keeps(Order order) {
         return order != Order.SERIAL;
+    }
+
+    @Override
+    public int footprint(Topology topology) {
+        return Math.max(4, radix * Radix.levels(topology.ranks(), radix));
+    }
+
+    /** As few as take no more steps. */
+    private int groups(int size) {
+        int groups = Math.min(size, radix);
+        while (groups > 2 && Radix.levels(size, groups - 1) == Radix.levels(size, radix)) {
+            groups--;
+        }
+        return groups;
     }
 }

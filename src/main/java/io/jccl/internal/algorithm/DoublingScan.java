@@ -5,60 +5,92 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Hillis and Steele's scan: at each step a rank's result covers twice as many ranks. An exclusive scan first shifts
- * the inputs up by one rank.
+ * Hillis and Steele's scan: at each step a rank's result covers k times as many ranks.
  *
- * <p>⌈log p⌉ steps; each rank sends n ⌈log p⌉ bytes.
+ * <p>⌈log<sub>k</sub> p⌉ steps; each rank sends (k − 1) n bytes in each.
  */
 final class DoublingScan implements Algorithm {
+    private final int radix;
+
+    DoublingScan(int radix) {
+        this.radix = radix;
+    }
+
     @Override
     public String name() {
         return "doubling";
     }
 
     @Override
+    public List<DoublingScan> variants(Topology topology) {
+        return Radix.variants(topology, DoublingScan::new);
+    }
+
+    @Override
+    public String variant() {
+        return Radix.describe(radix);
+    }
+
+    @Override
     public void write(Steps steps, Role role, Topology topology) {
-        int rank = role.rank();
-        int first = role.collective() == Collective.SCAN ? 0 : 1;
-        Slice input = Slice.input(0);
-        // Partial results alternate between two places, so that a round need not wait for its send to end.
-        List<Slice> spare = List.of(steps.scratchLike(input), steps.scratchLike(input));
-        Slice partial = input;
-        if (first == 1 && rank + 1 < role.ranks()) {
-            steps.send(rank + 1, input);
+        Slice result =
+                among(steps, topology.everyone(role.rank()), Slice.input(0), role.collective() == Collective.SCAN);
+        if (result != null) {
+            steps.copy(result, Slice.output(0));
         }
-        if (rank < first) {
-            return;
-        }
-        if (first == 1) {
-            partial = spare.get(1);
-            steps.recv(rank - 1, partial);
-        }
-        for (int round = 0; 1 << round < role.ranks() - first; round++) {
-            int distance = 1 << round;
+    }
+
+    /** Returns where the result is; null for the first rank of an exclusive scan. */
+    @Nullable
+    Slice among(Steps steps, Team team, Slice input, boolean inclusive) {
+        // What is sent alternates between two places, so that a round need not wait for its sends to end.
+        Deque<Slice> spare = new ArrayDeque<>(List.of(steps.scratchLike(input), steps.scratchLike(input)));
+        Slice lower = inclusive ? Slice.NOTHING : steps.scratchLike(input);
+        Slice upToOwn = input;
+        for (int stride : Radix.strides(team.size(), radix)) {
+            for (int distance : Radix.distances(team.size() - team.position(), radix, stride)) {
+                steps.send(team.ahead(distance), upToOwn);
+            }
+            List<Integer> sources = Radix.distances(team.position() + 1, radix, stride);
+            for (int distance : sources) {
+                if (inclusive) {
+                    steps.recvPrepend(team.behind(distance), upToOwn, spare.getFirst());
+                    upToOwn = spare.getFirst();
+                } else if (distance == 1) {
+                    steps.recv(team.behind(distance), lower);
+                } else {
+                    steps.recvPrepend(team.behind(distance), lower, lower);
+                }
+            }
+            if (!inclusive && !sources.isEmpty() && (long) stride * radix < team.size() - team.position()) {
+                upToOwn = spare.getFirst();
+                steps.reduce(lower, input, upToOwn);
+            }
+            spare.add(spare.remove());
             steps.nextRound();
-            if (rank + distance < role.ranks()) {
-                steps.send(rank + distance, partial);
-            }
-            if (rank - distance >= first) {
-                steps.recvPrepend(rank - distance, partial, spare.get(round % 2));
-                partial = spare.get(round % 2);
-            }
         }
-        steps.copy(partial, Slice.output(0));
+        return inclusive ? upToOwn : team.isFirst() ? null : lower;
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return Cost.doubling(topology, topology.ranks(), distance -> bytes)
-                .reducing((double) bytes * (1 + Cost.log2Ceiling(topology.ranks())));
+        return Cost.shifts(topology, radix, _ -> (double) bytes)
+                .reducing((double) bytes * (1 + (radix - 1) * Radix.levels(topology.ranks(), radix)));
     }
 
     @Override
     public boolean keeps(Order order) {
         return order != Order.SERIAL;
+    }
+
+    @Override
+    public int footprint(Topology topology) {
+        return 2 + radix;
     }
 }

@@ -4,39 +4,60 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
- * Recursive halving for any rank count (Träff's circulant form). Each rank lines the blocks up from its own, and
- * keeps passing the far half to the rank at which that half starts.
+ * Recursive halving for any rank count and radix: Bruck's allgather, run backwards. Each rank lines the blocks up from its own,
+ * keeps the nearest k-th of the line at each step, and passes each other part to the rank at which that starts.
  *
- * <p>⌈log p⌉ steps; each rank sends p − 1 blocks, and packs p.
+ * <p>⌈log<sub>k</sub> p⌉ steps of k − 1 messages; each rank sends p − 1 blocks, and packs p.
  */
 final class HalvingReduceScatter implements Algorithm {
+    private final int radix;
+
+    HalvingReduceScatter(int radix) {
+        this.radix = radix;
+    }
+
     @Override
     public String name() {
         return "halving";
     }
 
     @Override
+    public List<HalvingReduceScatter> variants(Topology topology) {
+        return Radix.variants(topology, HalvingReduceScatter::new);
+    }
+
+    @Override
+    public String variant() {
+        return Radix.describe(radix);
+    }
+
+    @Override
     public void write(Steps steps, Role role, Topology topology) {
         Team team = topology.everyone(role.rank());
-        int line = steps.reserve(team.size());
-        for (int distance = 0; distance < team.size(); distance++) {
-            steps.copy(Slice.input(team.ahead(distance)), Slice.packed(line + distance, 1));
-        }
-        for (int held = team.size(); held > 1; held = Math.ceilDiv(held, 2)) {
-            int kept = Math.ceilDiv(held, 2);
-            Slice near = Slice.packed(line, held - kept);
+        Line line = Line.reserve(steps, team.size());
+        line.pack(steps, team::ahead);
+        among(steps, team, line);
+        steps.copy(line.part(0, 1), Slice.output(0));
+    }
+
+    /** Leaves the reduction of this rank's own blocks at the start of a full line. */
+    void among(Steps steps, Team team, Line line) {
+        for (int kept : Radix.strides(team.size(), radix).reversed()) {
             steps.nextRound();
-            steps.send(team.ahead(kept), Slice.packed(line + kept, held - kept));
-            steps.recvReduce(team.behind(kept), near, near);
+            for (int distance : Radix.distances(team.size(), radix, kept)) {
+                int passed = Math.min(kept, team.size() - distance);
+                steps.send(team.ahead(distance), line.part(distance, passed));
+                steps.recvReduce(team.behind(distance), line.part(0, passed), line.part(0, passed));
+            }
         }
-        steps.copy(Slice.packed(line, 1), Slice.output(0));
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return BruckAllGather.packedCost(topology, bytes).reducing((topology.ranks() - 1.0) * bytes);
+        return new BruckAllGather(radix).cost(topology, bytes, order).reducing((topology.ranks() - 1.0) * bytes);
     }
 
     @Override

@@ -4,14 +4,14 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
- * For short blocks: each leader collects all that its host sends, so that one message goes from each host to each
- * other, and hands out what comes back.
+ * For short blocks: one message goes from each host to each other, where a direct exchange sends m². The ranks of a host take the
+ * other hosts in turn. The one whose turn a host is collects what goes there, and hands out what comes from the host as far behind.
  *
- * <p>2 steps within a host, and 1 step of h − 1 messages between hosts, where a direct exchange sends m² (h − 1).
+ * <p>2 steps within a host, and 1 step of ⌈(h − 1) / m⌉ messages from each rank between hosts.
  */
 final class HierarchicalAllToAll implements Algorithm {
     @Override
@@ -21,72 +21,144 @@ final class HierarchicalAllToAll implements Algorithm {
 
     @Override
     public void write(Steps steps, Role role, Topology topology) {
-        Hierarchy levels = new Hierarchy(topology, role);
-        int ranks = role.ranks();
-        Slice own = levels.packInput(steps);
-        Slice arrived = Slice.packed(steps.reserve(ranks), ranks);
-        if (levels.isLeader()) {
-            relay(steps, levels, own, arrived);
-        } else {
-            steps.send(levels.leader(), own);
-            steps.recv(levels.leader(), arrived);
-        }
-        levels.forEachInLine((position, rank) -> steps.copy(arrived.part(position, 1), Slice.output(rank)));
+        Gateway own = new Gateway(topology, topology.host(role.rank(), 0), steps);
+        own.handOut(own.cross(own.collect()));
     }
 
-    /** Between hosts, blocks are ordered by receiver and then by sender. */
-    private static void relay(Steps steps, Hierarchy levels, Slice own, Slice arrived) {
-        int ranks = own.width();
-        int members = levels.host().size();
-        List<Slice> lines = Stream.concat(
-                        Stream.of(own),
-                        Stream.generate(() -> Slice.packed(steps.reserve(ranks), ranks))
-                                .limit(members - 1L))
-                .toList();
-        Slice outgoing = Slice.packed(steps.reserve(members * ranks), members * ranks);
-        Slice incoming = Slice.packed(steps.reserve(members * ranks), members * ranks);
-        levels.forEachFollower((member, follower) -> steps.recv(follower, lines.get(member)));
-        for (int i = 0; i < outgoing.width(); i++) {
-            steps.copy(lines.get(i % members).part(i / members, 1), outgoing.part(i, 1));
+    /** One rank's part. Between hosts, blocks are ordered by sender and then by receiver. */
+    private record Gateway(Topology topology, Team host, Steps steps) {
+        /** Returns what each rank of the host has for this one, and for the hosts that it serves. */
+        Slice[] collect() {
+            Slice[] outgoing = new Slice[host.size()];
+            for (int place = 0; place < host.size(); place++) {
+                List<Integer> receivers = ranksServed(place, 1);
+                receivers.addFirst(host.rankAt(place));
+                Line line = Line.reserve(steps, receivers.size());
+                line.pack(steps, receivers::get);
+                outgoing[place] = line.whole();
+            }
+            steps.nextRound();
+            Slice[] collected = outgoing.clone();
+            for (int ahead = 1; ahead < host.size(); ahead++) {
+                int place = (host.position() + ahead) % host.size();
+                collected[place] = reserve(outgoing[host.position()].width());
+                steps.send(host.rankAt(place), outgoing[place]);
+                steps.recv(host.rankAt(place), collected[place]);
+            }
+            steps.nextRound();
+            return collected;
         }
-        steps.nextRound();
-        DirectAllToAll.exchange(
-                steps,
-                levels.leaders(),
-                leader -> levels.partOfHost(outgoing, leader),
-                leader -> levels.partOfHost(incoming, leader));
-        steps.nextRound();
-        for (int position = 0; position < levels.leaders().size(); position++) {
-            int leader = levels.leaders().rankAt(position);
-            Slice fromHost = levels.partOfHost(incoming, leader);
-            int senders = fromHost.width() / members;
-            for (int member = 0; member < members; member++) {
-                steps.copy(
-                        fromHost.part(member * senders, senders),
-                        levels.partOfHost(member == 0 ? arrived : lines.get(member), leader));
+
+        /** Returns what has come from each host that it serves. */
+        List<Slice> cross(Slice[] collected) {
+            List<Integer> distances = distancesServed(host.position());
+            List<Slice> outgoing = new ArrayList<>();
+            int first = 1;
+            for (int distance : distances) {
+                int receivers = topology.ranksOn(home(), distance);
+                outgoing.add(reserve(host.size() * receivers));
+                for (int place = 0; place < host.size(); place++) {
+                    steps.copy(
+                            collected[place].part(first, receivers),
+                            outgoing.getLast().share(place, host.size()));
+                }
+                first += receivers;
+            }
+            steps.nextRound();
+            List<Slice> arrived = new ArrayList<>();
+            for (int distance : distances) {
+                steps.send(topology.rankOn(home(), distance, distance - 1), outgoing.get(arrived.size()));
+                arrived.add(reserve(topology.ranksOn(home(), -distance) * host.size()));
+                steps.recv(topology.rankOn(home(), -distance, distance - 1), arrived.getLast());
+            }
+            for (int place = 0; place < host.size(); place++) {
+                steps.copy(collected[place].part(0, 1), Slice.output(host.rankAt(place)));
+            }
+            steps.nextRound();
+            return arrived;
+        }
+
+        void handOut(List<Slice> arrived) {
+            int senders = ranksServed(host.position(), -1).size();
+            Line[] outgoing = new Line[host.size()];
+            for (int place = 0; place < host.size(); place++) {
+                outgoing[place] = Line.reserve(steps, senders);
+                int filled = 0;
+                for (Slice ofHost : arrived) {
+                    for (int block = place; block < ofHost.width(); block += host.size()) {
+                        steps.copy(ofHost.part(block, 1), outgoing[place].part(filled++, 1));
+                    }
+                }
+            }
+            steps.nextRound();
+            Line[] incoming = outgoing.clone();
+            for (int ahead = 1; ahead < host.size(); ahead++) {
+                int place = (host.position() + ahead) % host.size();
+                incoming[place] = Line.reserve(steps, ranksServed(place, -1).size());
+                if (senders > 0) {
+                    steps.send(host.rankAt(place), outgoing[place].whole());
+                }
+                if (incoming[place].whole().width() > 0) {
+                    steps.recv(host.rankAt(place), incoming[place].whole());
+                }
+            }
+            steps.nextRound();
+            for (int place = 0; place < host.size(); place++) {
+                incoming[place].unpack(steps, ranksServed(place, -1)::get);
             }
         }
-        steps.nextRound();
-        levels.forEachFollower((member, follower) -> steps.send(follower, lines.get(member)));
+
+        private List<Integer> distancesServed(int place) {
+            List<Integer> distances = new ArrayList<>();
+            for (int distance = place + 1; distance < topology.hosts(); distance += host.size()) {
+                distances.add(distance);
+            }
+            return distances;
+        }
+
+        /** The ranks of the hosts that the rank at this place serves: those ahead, or for a sign of -1 those behind. */
+        private List<Integer> ranksServed(int place, int sign) {
+            List<Integer> ranks = new ArrayList<>();
+            for (int distance : distancesServed(place)) {
+                for (int member = 0; member < topology.ranksOn(home(), sign * distance); member++) {
+                    ranks.add(topology.rankOn(home(), sign * distance, member));
+                }
+            }
+            return ranks;
+        }
+
+        private int home() {
+            return topology.hostOf(host.self());
+        }
+
+        private Slice reserve(int blocks) {
+            return Slice.packed(steps.reserve(blocks), blocks);
+        }
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
         int members = topology.maxPerHost();
-        double ofRank = (double) bytes * topology.ranks();
-        return Hierarchy.withFollowers(topology, ofRank)
+        double ofGateway = (double) bytes * gatewayBlocks(topology);
+        return Cost.exchange(members - 1, 0, (double) bytes + ofGateway / members)
                 .times(2)
-                .plus(Hierarchy.amongLeaders(topology, (double) bytes * members * members))
-                .packing(ofRank * (2 + 2.0 * members));
+                .plus(Cost.exchange(topology.hosts() - 1, topology.hosts() - 1, (double) bytes * members * members))
+                .packing(2 * (ofGateway + (double) bytes * topology.ranks()));
     }
 
     @Override
     public int footprint(Topology topology) {
-        return (2 + 3 * topology.maxPerHost()) * topology.ranks();
+        return 2 * topology.ranks() + 4 * gatewayBlocks(topology);
     }
 
     @Override
     public boolean packs() {
         return true;
+    }
+
+    /** The most that one rank sends to other hosts. */
+    private static int gatewayBlocks(Topology topology) {
+        int members = topology.maxPerHost();
+        return Math.ceilDiv(topology.hosts() - 1, members) * members * members;
     }
 }

@@ -4,34 +4,73 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
- * A binomial tree over the hosts' leaders, and then one within each host.
+ * The root broadcasts each part to its leaders on the other hosts, and each gives it to its host.
  *
- * <p>⌈log h⌉ steps between hosts and ⌈log m⌉ within one; the data enters each host once.
+ * <p>The steps of {@code binomial} or {@code ring} among h, or of a scatter and an allgather, and 1 within a host; the data enters each host once.
  */
 final class HierarchicalBroadcast implements Algorithm {
+    private final int parts;
+    private final TeamAlgorithm between;
+
+    HierarchicalBroadcast(int parts, TeamAlgorithm between) {
+        this.parts = parts;
+        this.between = between;
+    }
+
     @Override
     public String name() {
         return "hierarchical";
     }
 
     @Override
+    public List<HierarchicalBroadcast> variants(Topology topology) {
+        return Hierarchy.variants(
+                topology,
+                List.of(new BinomialBroadcast(2), new ScatterBroadcast(2), new RingBroadcast()),
+                HierarchicalBroadcast::new);
+    }
+
+    @Override
+    public String variant() {
+        return Hierarchy.describe(parts, between);
+    }
+
+    @Override
     public void write(Steps steps, Role role, Topology topology) {
         Hierarchy levels = new Hierarchy(topology, role);
-        if (levels.isLeader()) {
-            BinomialBroadcast.among(steps, levels.leaders(), Slice.output(0));
-        }
-        BinomialBroadcast.among(steps, levels.host(), Slice.output(0));
+        Slice data = Slice.output(0, role.chunks());
+        // On its own host the root leads every part, as it has them all.
+        boolean withRoot = levels.leader() == role.root();
+        steps.sideBySide(parts, part -> {
+            if (withRoot ? levels.isLeader() : levels.leads(part)) {
+                between.among(
+                        steps, levels.leadersOf(part).withFirst(role.root()), Slice.NOTHING, data.share(part, parts));
+            }
+        });
+        levels.broadcastFromLeaders(steps, data, withRoot ? 1 : parts);
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return Hierarchy.betweenHosts(topology, (double) bytes).plus(Hierarchy.withinHost(topology, (double) bytes));
+        return Hierarchy.betweenHosts(topology, parts, between, bytes)
+                .plus(Hierarchy.withinHost(topology, parts, (double) bytes));
+    }
+
+    @Override
+    public int chunks(Topology topology, long pieces) {
+        return parts * between.chunks(topology.onePerHost(), 1);
     }
 
     @Override
     public int footprint(Topology topology) {
-        return 2 + Cost.log2Ceiling(topology.ranks());
+        return Hierarchy.footprint(topology, parts, between);
+    }
+
+    @Override
+    public boolean streams(boolean skewed) {
+        return between.streams(skewed);
     }
 }

@@ -4,36 +4,78 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
- * A binomial tree within each host, and then one over the hosts' leaders.
+ * Each host reduces each part to its leader, and the leaders of a part reduce it to the one on the root's host.
  *
- * <p>⌈log m⌉ steps within a host and ⌈log h⌉ between hosts; one partial result leaves each host.
+ * <p>1 or 2 steps within a host, and those of {@code binomial} or {@code ring} among h, or of a reduce-scatter and a gather; one partial result leaves
+ * each host.
  */
 final class HierarchicalReduce implements Algorithm {
+    private final int parts;
+    private final TeamAlgorithm between;
+
+    HierarchicalReduce(int parts, TeamAlgorithm between) {
+        this.parts = parts;
+        this.between = between;
+    }
+
     @Override
     public String name() {
         return "hierarchical";
     }
 
     @Override
+    public List<HierarchicalReduce> variants(Topology topology) {
+        return Hierarchy.variants(
+                topology,
+                List.of(new BinomialReduce(2), new GatherReduce(2), new RingReduce()),
+                HierarchicalReduce::new);
+    }
+
+    @Override
+    public String variant() {
+        return Hierarchy.describe(parts, between);
+    }
+
+    @Override
     public void write(Steps steps, Role role, Topology topology) {
         Hierarchy levels = new Hierarchy(topology, role);
-        Slice ofHost = levels.reduceToLeader(steps, Slice.input(0));
-        if (levels.isLeader()) {
-            BinomialReduce.among(
-                    steps,
-                    levels.leaders(),
-                    ofHost,
-                    role.rank() == role.root() ? Slice.output(0) : steps.scratchLike(ofHost));
+        Slice result = Slice.output(0, role.chunks());
+        boolean isRoot = role.rank() == role.root();
+        Slice[] sums = levels.reduceToLeaders(steps, Slice.input(0, role.chunks()), parts);
+        steps.sideBySide(parts, part -> {
+            if (levels.leads(part)) {
+                Slice ofHost = sums[part];
+                sums[part] = isRoot ? result.share(part, parts) : steps.scratchLike(ofHost);
+                between.among(steps, levels.leadersOf(part), ofHost, sums[part]);
+            }
+        });
+        for (int part = 0; levels.leader() == role.root() && part < parts; part++) {
+            if (isRoot && !levels.leads(part)) {
+                steps.recv(levels.host().rankAt(part), result.share(part, parts));
+            } else if (!isRoot && levels.leads(part)) {
+                steps.send(role.root(), sums[part]);
+            }
         }
     }
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return Hierarchy.withinHost(topology, (double) bytes)
-                .plus(Hierarchy.betweenHosts(topology, (double) bytes))
-                .reducing((double) bytes * Cost.log2Ceiling(topology.ranks()));
+        return Hierarchy.reducingWithinHost(topology, parts, (double) bytes)
+                .plus(Hierarchy.betweenHosts(topology, parts, between, bytes))
+                .plus(Cost.exchange(parts - 1, 0, (double) bytes / parts));
+    }
+
+    @Override
+    public int chunks(Topology topology, long pieces) {
+        return parts * between.chunks(topology.onePerHost(), 1);
+    }
+
+    @Override
+    public int footprint(Topology topology) {
+        return Hierarchy.footprint(topology, parts, between);
     }
 
     @Override
@@ -42,7 +84,7 @@ final class HierarchicalReduce implements Algorithm {
     }
 
     @Override
-    public int footprint(Topology topology) {
-        return 4 + Cost.log2Ceiling(topology.ranks());
+    public boolean streams(boolean skewed) {
+        return between.streams(skewed);
     }
 }

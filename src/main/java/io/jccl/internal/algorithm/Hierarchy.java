@@ -1,21 +1,47 @@
 package io.jccl.internal.algorithm;
 
+import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
-import java.util.function.BiConsumer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntUnaryOperator;
 
 /**
- * A rank's place in the two levels of a cluster: among the m ranks of its host, and if it leads them, among the leaders
- * of the h hosts. Hosts may hold any numbers of ranks. A line is a block for each rank, host by host.
+ * A rank's place in the two levels of a cluster: among the m ranks of its host, and if it leads them, among the leaders of the h
+ * hosts. Hosts may hold any numbers of ranks.
+ *
+ * <p>A short vector has one leader on each host. A long one is cut into parts, and the k-th rank of each host leads part k, so that
+ * all share the sums and the copies.
  */
-record Hierarchy(Topology topology, Team host, Team leaders, Team line) {
+record Hierarchy(Topology topology, Role role, Team host, Team leaders) {
+    /** Up to so many ranks of a host meet in one step. They may be waiting for cores, which makes steps dear. */
+    private static final int LOCAL_RADIX = 8;
+
     Hierarchy(Topology topology, Role role) {
-        this(
-                topology,
-                topology.host(role.rank(), role.root()),
-                topology.leaders(role.rank(), role.root()),
-                topology.ring(role.rank()));
+        this(topology, role, topology.host(role.rank(), role.root()), topology.leaders(role.rank(), role.root()));
+    }
+
+    /** A variant for each number of leaders on a host, and each of these algorithms between the hosts. */
+    static <T> List<T> variants(
+            Topology topology, List<TeamAlgorithm> between, BiFunction<Integer, TeamAlgorithm, T> compose) {
+        int most = topology.hosts() == 1 ? 1 : topology.maxPerHost();
+        List<T> variants = new ArrayList<>();
+        for (int parts = 1; parts / LOCAL_RADIX < most; parts *= LOCAL_RADIX) {
+            for (TeamAlgorithm algorithm : topology.hosts() == 1 ? between.subList(0, 1) : between) {
+                for (TeamAlgorithm variant : algorithm.variants(topology.onePerHost())) {
+                    variants.add(compose.apply(Math.min(parts, most), variant));
+                }
+            }
+        }
+        return variants;
+    }
+
+    static String describe(int parts, Algorithm between) {
+        return ((parts == 1 ? "1 leader, " : parts + " leaders, ") + between.name() + " " + between.variant()).strip();
     }
 
     boolean isLeader() {
@@ -26,63 +52,105 @@ record Hierarchy(Topology topology, Team host, Team leaders, Team line) {
         return host.rankAt(0);
     }
 
-    /** Visits the host's other ranks, with their positions in it. */
-    void forEachFollower(BiConsumer<Integer, Integer> visitor) {
-        for (int position = 1; position < host.size(); position++) {
-            visitor.accept(position, host.rankAt(position));
+    boolean leads(int part) {
+        return host.rankAt(part) == host.self();
+    }
+
+    /** The leaders of a part, starting with the one on the root's host. */
+    Team leadersOf(int part) {
+        return topology.leaders(role.rank(), role.root(), part);
+    }
+
+    /** The tree within this rank's host. */
+    KnomialTree hostTree() {
+        return new KnomialTree(host, localRadix(topology));
+    }
+
+    /** A line with the blocks of so many hosts, from this rank's on. */
+    Line reserveLine(Steps steps, int hosts) {
+        return Line.reserve(steps, hosts, ahead -> topology.ranksOn(topology.hostOf(role.rank()), ahead));
+    }
+
+    /** Whose each block of such a line is. */
+    IntUnaryOperator rankAtBlock() {
+        return topology.chain(leader(), leader())::rankAt;
+    }
+
+    /** Returns, for each part that this rank leads, where it has the reduction over its host. */
+    Slice[] reduceToLeaders(Steps steps, Slice data, int parts) {
+        Slice[] sums = new Slice[parts];
+        Arrays.setAll(
+                sums,
+                part -> host.size() > 1 && (parts == 1 || leads(part))
+                        ? steps.scratchLike(data.share(part, parts))
+                        : data.share(part, parts));
+        if (host.size() > 1 && parts == 1) {
+            reduceToLeader(steps, data, sums[0]);
+        } else if (host.size() > 1) {
+            DirectReduceScatter.toOwners(steps, host, parts, data, part -> sums[part]);
+            steps.nextRound();
         }
+        return sums;
     }
 
-    /** Visits all ranks, with their positions in a line. */
-    void forEachInLine(BiConsumer<Integer, Integer> visitor) {
-        for (int position = 0; position < line.size(); position++) {
-            visitor.accept(position, line.rankAt(position));
-        }
-    }
-
-    /** The part for {@code rank}'s host, of something with equally many chunks for each place in a line. */
-    Slice partOfHost(Slice whole, int rank) {
-        int each = whole.width() / line.size();
-        int itsHost = topology.hostOf(rank);
-        return whole.part(each * topology.ranksBefore(itsHost), each * topology.ranksOn(itsHost));
-    }
-
-    /** Copies the input's blocks into a line. */
-    Slice packInput(Steps steps) {
-        Slice packed = Slice.packed(steps.reserve(line.size()), line.size());
-        forEachInLine((position, rank) -> steps.copy(Slice.input(rank), packed.part(position, 1)));
+    void reduceToLeader(Steps steps, Slice data, Slice sum) {
+        new BinomialReduce(localRadix(topology)).among(steps, host, data, sum);
         steps.nextRound();
-        return packed;
     }
 
-    /** Returns where the leader has the reduction of its host's data. */
-    Slice reduceToLeader(Steps steps, Slice data) {
-        if (host.size() == 1) {
-            return data;
+    /** Gives every rank of the host the parts that their leaders have. */
+    void broadcastFromLeaders(Steps steps, Slice data, int parts) {
+        if (parts == 1) {
+            new BinomialBroadcast(localRadix(topology)).among(steps, host, Slice.NOTHING, data);
+        } else {
+            DirectAllGather.fromOwners(steps, host, parts, data);
         }
-        Slice sum = steps.scratchLike(data);
-        BinomialReduce.among(steps, host, data, sum);
-        steps.nextRound();
-        return sum;
     }
 
-    /** The cost of a binomial tree within a host. */
-    static Cost withinHost(Topology topology, double bytes) {
-        return Cost.step(0, bytes).times(Cost.log2Ceiling(topology.maxPerHost()));
+    /** The cost of moving a vector to or from the leaders of its parts. */
+    static Cost withinHost(Topology topology, int parts, double bytes) {
+        int members = topology.maxPerHost();
+        if (parts > 1) {
+            return Cost.exchange(members - 1, 0, bytes / parts);
+        }
+        // A cost's bytes stand for sending and receiving them. The leader does only one of the two.
+        double ofLeader = topology.hosts() == 1 ? bytes : bytes / 2;
+        Cost cost = Cost.NONE;
+        for (int stride : Radix.strides(members, localRadix(topology))) {
+            cost = cost.plus(Cost.exchange(
+                    Radix.distances(members, localRadix(topology), stride).size(), 0, ofLeader));
+        }
+        return cost;
     }
 
-    /** The cost of logarithmically many steps between leaders. */
-    static Cost betweenHosts(Topology topology, double bytes) {
-        return Cost.step(1, bytes).times(Cost.log2Ceiling(topology.hosts()));
+    /** The same where the leaders combine what comes. */
+    static Cost reducingWithinHost(Topology topology, int parts, double bytes) {
+        Cost moving = withinHost(topology, parts, bytes);
+        return moving.reducing(moving.localBytes());
     }
 
-    /** The cost of a message between a leader and each of its followers. */
-    static Cost withFollowers(Topology topology, double bytes) {
-        return Cost.step(0, bytes).atOnce(topology.maxPerHost() - 1);
+    /** The cost of moving a block between each rank and its leader. */
+    static Cost blocksWithinHost(Topology topology, double blockBytes) {
+        Cost steps = withinHost(topology, 1, 0);
+        return steps.plus(new Cost(0, 0, 0, 0, (topology.maxPerHost() - 1) * blockBytes, 0));
     }
 
-    /** The cost of a message from each leader to each other. */
-    static Cost amongLeaders(Topology topology, double bytes) {
-        return Cost.step(1, bytes).atOnce(topology.hosts() - 1);
+    /** The cost of running an algorithm among the leaders of each part. */
+    static Cost betweenHosts(Topology topology, int parts, Algorithm between, long bytes) {
+        return between.cost(topology.onePerHost(), Math.ceilDiv(bytes, parts), Order.ANY)
+                .sharingLinks(parts);
+    }
+
+    /** The chunks that one rank stages for a vector's parts: the sums of those that it leads, and what {@code between} needs. */
+    static int footprint(Topology topology, int parts, Algorithm between) {
+        Topology leaders = topology.onePerHost();
+        int sums = topology.maxPerHost() == 1
+                ? 0
+                : (2 + Cost.log2Ceiling(topology.maxPerHost())) * between.chunks(leaders, 1);
+        return Math.ceilDiv(parts, topology.minPerHost()) * (sums + between.footprint(leaders));
+    }
+
+    static int localRadix(Topology topology) {
+        return topology.hosts() == 1 ? 2 : LOCAL_RADIX;
     }
 }

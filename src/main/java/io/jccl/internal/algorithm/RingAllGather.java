@@ -40,4 +40,14 @@ final class RingAllGather implements Algorithm {
     public Cost cost(Topology topology, long bytes, Order order) {
         return Cost.lap(topology, (double) bytes);
     }
+
+    @Override
+    public Cost skewedCost(Topology topology, long longestBytes, long meanBytes, Order order) {
+        return Cost.skewedLap(topology, (double) longestBytes, (double) meanBytes);
+    }
+
+    @Override
+    public boolean streams(boolean skewed) {
+        return skewed;
+    }
 }

@@ -4,6 +4,7 @@ import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
 import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
+import java.util.List;
 
 /**
  * A partial result streams through every rank to the root, chunk behind chunk. To keep order it runs from rank 0 to
@@ -11,10 +12,15 @@ import io.jccl.internal.schedule.Steps;
  *
  * <p>p − 1 steps to fill the pipeline; each rank sends and combines n bytes.
  */
-final class RingReduce implements Algorithm {
+final class RingReduce implements TeamAlgorithm {
     @Override
     public String name() {
         return "ring";
+    }
+
+    @Override
+    public List<RingReduce> variants(Topology topology) {
+        return List.of(this);
     }
 
     @Override
@@ -22,7 +28,7 @@ final class RingReduce implements Algorithm {
         Slice input = Slice.input(0);
         if (role.order() == Order.ANY) {
             Slice sum = role.rank() == role.root() ? Slice.output(0) : steps.scratchLike(input);
-            along(steps, topology.chain(role.rank(), role.root()).reversed(), input, sum);
+            among(steps, topology.chain(role.rank(), role.root()), input, sum);
         } else {
             int last = role.ranks() - 1;
             Slice sum = role.rank() == role.root() && last == role.root() ? Slice.output(0) : steps.scratchLike(input);
@@ -31,8 +37,13 @@ final class RingReduce implements Algorithm {
         }
     }
 
+    @Override
+    public void among(Steps steps, Team team, Slice input, Slice sum) {
+        along(steps, team.reversed(), input, sum);
+    }
+
     /** Leaves the result in the last rank's {@code sum}, combined serially. The others use theirs as scratch. */
-    static void along(Steps steps, Team chain, Slice input, Slice sum) {
+    private static void along(Steps steps, Team chain, Slice input, Slice sum) {
         Slice partial = chain.isFirst() ? input : sum;
         if (!chain.isFirst()) {
             steps.recvPrepend(chain.behind(1), input, sum);
@@ -61,5 +72,10 @@ final class RingReduce implements Algorithm {
                 ? Cost.chain(topology, (double) bytes)
                 : Cost.chainInRankOrder(topology, (double) bytes).times(2);
         return chain.reducing((double) bytes);
+    }
+
+    @Override
+    public boolean streams(boolean skewed) {
+        return true;
     }
 }

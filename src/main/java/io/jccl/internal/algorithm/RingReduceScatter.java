@@ -45,6 +45,17 @@ final class RingReduceScatter implements Algorithm {
     }
 
     @Override
+    public Cost skewedCost(Topology topology, long longestBytes, long meanBytes, Order order) {
+        return Cost.skewedLap(topology, (double) longestBytes, (double) meanBytes)
+                .reducing((topology.ranks() - 1.0) * meanBytes);
+    }
+
+    @Override
+    public boolean streams(boolean skewed) {
+        return skewed;
+    }
+
+    @Override
     public boolean keeps(Order order) {
         return order == Order.ANY;
     }

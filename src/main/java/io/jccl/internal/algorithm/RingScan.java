@@ -53,4 +53,9 @@ final class RingScan implements Algorithm {
     public boolean takesTurns(long bytes) {
         return bytes <= Cost.STAGE_BYTES;
     }
+
+    @Override
+    public boolean streams(boolean skewed) {
+        return true;
+    }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Which ranks share a host. Hosts are numbered in the order of their lowest ranks. */
 public final class Topology {
@@ -19,7 +20,12 @@ public final class Topology {
     private final int[] ringOrder;
     private final int[] ranksBeforeHost;
     private final int maxPerHost;
+    private final int minPerHost;
+    private final int runs;
     private final Map<Integer, Integer> crossingsByDistance = new ConcurrentHashMap<>();
+    private final Map<Long, Integer> crossingsByGroup = new ConcurrentHashMap<>();
+    private @Nullable Topology onePerHost;
+    private @Nullable Topology withoutLast;
 
     private Topology(int[] hostOfRank, int[][] ranksOfHost) {
         this.hostOfRank = hostOfRank;
@@ -28,13 +34,21 @@ public final class Topology {
         this.ranksBeforeHost = new int[ranksOfHost.length];
         int placed = 0;
         int max = 0;
+        int min = Integer.MAX_VALUE;
         for (int[] ranks : ranksOfHost) {
             ranksBeforeHost[hostOfRank[ranks[0]]] = placed;
             System.arraycopy(ranks, 0, ringOrder, placed, ranks.length);
             placed += ranks.length;
             max = Math.max(max, ranks.length);
+            min = Math.min(min, ranks.length);
+        }
+        int hostChanges = 0;
+        for (int rank = 1; rank < hostOfRank.length; rank++) {
+            hostChanges += hostOfRank[rank] == hostOfRank[rank - 1] ? 0 : 1;
         }
         this.maxPerHost = max;
+        this.minPerHost = min;
+        this.runs = hostChanges + 1;
     }
 
     /** From each rank's host, by any name. */
@@ -87,9 +101,47 @@ public final class Topology {
         return maxPerHost;
     }
 
-    /** Where a host starts in {@link #ring}. */
-    int ranksBefore(int host) {
-        return ranksBeforeHost[host];
+    int minPerHost() {
+        return minPerHost;
+    }
+
+    /** How many runs of consecutive ranks on one host there are. */
+    int runs() {
+        return runs;
+    }
+
+    /** The hosts' leaders alone. */
+    synchronized Topology onePerHost() {
+        if (onePerHost == null) {
+            onePerHost = of(IntStream.range(0, hosts()).boxed().toList());
+        }
+        return onePerHost;
+    }
+
+    /** With one rank fewer, for the cost of what all but a root do. */
+    synchronized Topology withoutLast() {
+        if (withoutLast == null) {
+            withoutLast = of(Arrays.stream(hostOfRank, 0, Math.max(1, ranks() - 1))
+                    .boxed()
+                    .toList());
+        }
+        return withoutLast;
+    }
+
+    /** A rank of the host so many ahead of {@code host}. Both count round. */
+    int rankOn(int host, int hostsAhead, int place) {
+        int[] ranks = ranksOfHost[Math.floorMod(host + hostsAhead, hosts())];
+        return ranks[Math.floorMod(place, ranks.length)];
+    }
+
+    /** The ranks of the host so many ahead of {@code host}. */
+    int ranksOn(int host, int hostsAhead) {
+        return ranksOn(Math.floorMod(host + hostsAhead, hosts()));
+    }
+
+    /** Where the host so many ahead of {@code host} starts in {@link #ring}. */
+    int ranksBefore(int host, int hostsAhead) {
+        return ranksBeforeHost[Math.floorMod(host + hostsAhead, hosts())];
     }
 
     /** All ranks, in rank order. */
@@ -118,9 +170,38 @@ public final class Topology {
 
     /** The leader of each host, starting with {@code root}, from the point of view of {@code rank}'s leader. */
     Team leaders(int rank, int root) {
+        return leaders(rank, root, 0);
+    }
+
+    /** The same for the ranks at another place on their hosts. */
+    Team leaders(int rank, int root, int place) {
+        int home = hostOf(root);
+        int rootPlace = Arrays.binarySearch(ranksOfHost[home], root);
         int[] leaders = new int[hosts()];
-        Arrays.setAll(leaders, i -> i == 0 ? root : ranksOfHost[(hostOf(root) + i) % hosts()][0]);
-        return new Team(leaders, leaders[Math.floorMod(hostOf(rank) - hostOf(root), hosts())]);
+        Arrays.setAll(leaders, ahead -> rankOn(home, ahead, ahead == 0 ? rootPlace + place : place));
+        return new Team(leaders, leaders[Math.floorMod(hostOf(rank) - home, hosts())]);
+    }
+
+    /** The consecutive ranks around {@code rank} that are on its host. */
+    Team run(int rank) {
+        int first = rank;
+        int last = rank;
+        while (first > 0 && !endsRun(first - 1)) {
+            first--;
+        }
+        while (!endsRun(last)) {
+            last++;
+        }
+        return new Team(IntStream.rangeClosed(first, last).toArray(), rank);
+    }
+
+    /** The last rank of each run; only for one of those. */
+    Team endsOfRuns(int rank) {
+        return new Team(IntStream.range(0, ranks()).filter(this::endsRun).toArray(), rank);
+    }
+
+    private boolean endsRun(int rank) {
+        return rank == ranks() - 1 || hostOf(rank + 1) != hostOf(rank);
     }
 
     /** The most ranks of one host whose peer {@code distance} ranks on is on another host. */
@@ -130,9 +211,19 @@ public final class Topology {
                 : crossingsByDistance.computeIfAbsent(distance, _ -> maxLeaving(rank -> rank + distance));
     }
 
-    /** The same, where a rank's peer is the one that differs from it in this bit. */
-    int swapCrossings(int bit) {
-        return hosts() == 1 ? 0 : crossingsByDistance.computeIfAbsent(-bit, _ -> maxLeaving(rank -> rank ^ bit));
+    /** The most messages that leave one host when all exchange within groups of so many ranks, each {@code stride} apart. */
+    int groupCrossings(int stride, int members) {
+        return hosts() == 1
+                ? 0
+                : crossingsByGroup.computeIfAbsent((long) stride << Integer.SIZE | members, _ -> {
+                    int messages = 0;
+                    for (int turn = 1; turn < members; turn++) {
+                        int shift = turn;
+                        messages += maxLeaving(
+                                rank -> rank + ((rank / stride + shift) % members - rank / stride % members) * stride);
+                    }
+                    return messages;
+                });
     }
 
     private int maxLeaving(IntUnaryOperator peerOf) {

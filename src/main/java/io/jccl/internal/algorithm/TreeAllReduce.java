@@ -12,6 +12,8 @@ import io.jccl.internal.schedule.Steps;
  * <p>2 ⌈log p⌉ steps to fill the pipeline; each rank sends about 2n bytes.
  */
 final class TreeAllReduce implements Algorithm {
+    private static final int STAGE_BYTES = 256 << 10;
+
     @Override
     public String name() {
         return "tree";
@@ -33,7 +35,15 @@ final class TreeAllReduce implements Algorithm {
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        return DoubleTree.cost(topology, bytes).times(2).reducing((double) bytes);
+        if (topology.hosts() == 1) {
+            return DoubleTree.cost(topology, bytes).times(2).reducing((double) bytes);
+        }
+        // A window's chunks follow each other down the trees, so only the first pays for every hop.
+        long firstBytes = Math.min(bytes, (long) DoubleTree.TREES * STAGE_BYTES);
+        return DoubleTree.cost(topology, firstBytes)
+                .plus(new Cost(0, 0, 0, 0, 0, (double) (bytes - firstBytes)))
+                .times(2)
+                .reducing((double) bytes);
     }
 
     @Override

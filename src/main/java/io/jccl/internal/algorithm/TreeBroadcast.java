@@ -38,4 +38,9 @@ final class TreeBroadcast implements Algorithm {
     public int footprint(Topology topology) {
         return 8;
     }
+
+    @Override
+    public boolean streams(boolean skewed) {
+        return true;
+    }
 }

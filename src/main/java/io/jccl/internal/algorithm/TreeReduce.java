@@ -45,4 +45,9 @@ final class TreeReduce implements Algorithm {
     public int footprint(Topology topology) {
         return 8;
     }
+
+    @Override
+    public boolean streams(boolean skewed) {
+        return true;
+    }
 }

@@ -26,8 +26,9 @@ public final class CompiledCall {
      *
      * @param chunkCount the most elements in a chunk
      * @param planChunkCount the elements in one of a plan's chunks, or {@link #NOT_A_PLAN}
+     * @param shortBlockBytes the longest block that goes in one of the program's {@link Cells}; 0 if it has none
      */
-    public record Cut(int channels, long chunkCount, long planChunkCount) {}
+    public record Cut(int channels, long chunkCount, long planChunkCount, int shortBlockBytes) {}
 
     /**
      * How it reduces.
@@ -49,6 +50,7 @@ public final class CompiledCall {
     final Instruction[] instructions;
     final int channels;
     final long planChunkCount;
+    final int cellBytes;
 
     /** The elements of the vector, or of each block, that one pass of the program covers. */
     final long windowCount;
@@ -90,6 +92,7 @@ public final class CompiledCall {
         this.channels = cut.channels();
         this.chunkCount = cut.chunkCount();
         this.planChunkCount = cut.planChunkCount();
+        this.cellBytes = cut.shortBlockBytes() == 0 ? 0 : Cells.COUNT_BYTES + cut.shortBlockBytes();
         // A plan's chunks are fixed stretches of its buffers, so its windows are cut as those of blocks are.
         this.hasBlocks = Signature.collective(signature).hasBlocks() || planChunkCount != NOT_A_PLAN;
         this.windowCount = hasBlocks ? chunkCount : chunkCount * program.inputChunks;

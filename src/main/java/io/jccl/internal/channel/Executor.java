@@ -9,7 +9,7 @@ import io.jccl.internal.memory.Region;
 
 /**
  * The one executor. It runs a call's program over a window, with a program counter, and never blocks. While an
- * instruction must wait, the rest of its round may go ahead.
+ * instruction must wait, the rest of its round may go ahead, and between hosts so may a window of the rounds after it.
  *
  * <p>A short message always has its call's header. Of a call's long messages on one connection, the first has.
  */
@@ -21,6 +21,7 @@ final class Executor {
 
     private final PeerTable peers;
     private final Reducer reducer = new Reducer();
+    private final Cells cells;
 
     /** The bits of the connections that earlier calls still need. Messages must travel in call order. */
     long connectionsInUse;
@@ -33,6 +34,7 @@ final class Executor {
 
     Executor(PeerTable peers) {
         this.peers = peers;
+        this.cells = new Cells(peers);
     }
 
     /** Goes as far as it can, but not past the end of a window, so that others get their turn. Returns whether anything moved. */
@@ -56,6 +58,7 @@ final class Executor {
             if (progress != Progress.DONE) {
                 work.programCounter = at;
                 boolean movedAhead = at + 1 < instruction.roundEnd && goAhead(work, call, program);
+                movedAhead |= instruction.roundEnd < instruction.windowEnd && slide(work, call, program);
                 return movedAhead || at != first || progress == Progress.MOVED;
             }
         }
@@ -73,7 +76,7 @@ final class Executor {
     /** Runs what it may of the rest of a round whose first instruction waits. */
     private boolean goAhead(Work work, Call call, Instruction[] program) {
         int counter = work.programCounter;
-        work.doneAheadEnd = program[counter].roundEnd;
+        work.doneAheadEnd = Math.max(work.doneAheadEnd, program[counter].roundEnd);
         boolean moved = false;
         boolean behind = false;
         boolean sourceInUse = false;
@@ -97,6 +100,21 @@ final class Executor {
         return moved;
     }
 
+    /** Runs what it may of the rounds after one that waits, so that the links stay full. */
+    private boolean slide(Work work, Call call, Instruction[] program) {
+        Instruction waiting = program[work.programCounter];
+        work.doneAheadEnd = Math.max(work.doneAheadEnd, waiting.windowEnd);
+        boolean moved = false;
+        for (int at = waiting.roundEnd; at < waiting.windowEnd; at++) {
+            if (work.isReady(at, program[at])) {
+                Progress progress = execute(work, call, program[at], ALL, false);
+                work.doneAhead.set(at, progress == Progress.DONE);
+                moved |= progress != Progress.IDLE;
+            }
+        }
+        return moved;
+    }
+
     /** How much of a send's source has left. While an earlier call has its connection, none has. */
     private int swappedBytes(Work work, Instruction[] program, int sendIndex) {
         Instruction send = program[sendIndex];
@@ -112,6 +130,11 @@ final class Executor {
     private Progress execute(Work work, Call call, Instruction instruction, int writableBytes, boolean endsRound) {
         if ((instruction.connectionBit & connectionsInUse) != 0) {
             return Progress.IDLE;
+        }
+        if (instruction.movesCells) {
+            return writableBytes == ALL ? cells.execute(work, call, instruction) : Progress.IDLE;
+        } else if (instruction.movesLongBlock && Cells.holds(call, instruction.extentArea, instruction.extentChunk)) {
+            return Progress.DONE;
         }
         int bytes = work.window.bytes(call, instruction);
         if (instruction.connectionBit == 0) {

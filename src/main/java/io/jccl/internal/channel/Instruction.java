@@ -59,6 +59,20 @@ final class Instruction {
     /** For a receive that replaces what its round sends to the same peer, that send. */
     int swappedSend = NONE;
 
+    /** What must be done before it may run ahead of its round. */
+    int[] dependencies = {};
+
+    /** While it waits, the instructions up to here may run, if their dependencies are done. */
+    int windowEnd;
+
+    /** In a program that has {@link Cells}: whether it moves those, or only a block that is too long for one. */
+    boolean movesCells;
+
+    boolean movesLongBlock;
+
+    /** Where a message of cells is put together or taken apart. */
+    int wireChunk;
+
     Instruction(
             Step step,
             Slice extent,
@@ -81,6 +95,7 @@ final class Instruction {
         this.width = extent.width();
         this.connectionBit = sends || receives || step.kind() == Step.Kind.COLLNET ? 1L << connection() : 0;
         this.roundEnd = roundEnd;
+        this.windowEnd = roundEnd;
         this.inOrder = inOrder;
         this.source = source;
         this.overwrites =

@@ -15,6 +15,11 @@ final class PeerConnection extends IntrusiveList.Item<PeerConnection> {
 
     long headerReceivedStamp = NO_CALL;
 
+    /** The lengths of the messages of {@link Cells} that are under way; 0 if none is. */
+    int sendingCellBytes;
+
+    int receivingCellBytes;
+
     /** Whether it is listed among those with messages that have not left. */
     boolean holdsMessages;
 

@@ -1,5 +1,6 @@
 package io.jccl.internal.channel;
 
+import io.jccl.api.Blocks;
 import io.jccl.api.DataType;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
@@ -60,7 +61,21 @@ public final class Signature {
     }
 
     public static int root(long signature) {
-        return (int) (signature >>> ROOT_SHIFT);
+        return collective(signature).hasRoot() ? (int) (signature >>> ROOT_SHIFT) : 0;
+    }
+
+    /** For a {@code V} form with no root, whose field says instead how often the mean block doubles within the longest. */
+    public static long withSkew(long signature, Blocks blocks) {
+        long total = 0;
+        for (int rank = 0; rank < blocks.ranks(); rank++) {
+            total += blocks.count(rank);
+        }
+        long ratio = Call.longest(blocks) / Math.max(1, Math.ceilDiv(total, blocks.ranks()));
+        return signature | (long) (Long.SIZE - 1 - Long.numberOfLeadingZeros(Math.max(1, ratio))) << ROOT_SHIFT;
+    }
+
+    public static int skew(long signature) {
+        return collective(signature).hasRoot() ? 0 : (int) (signature >>> ROOT_SHIFT);
     }
 
     /** The call as a user would know it, such as {@code reduce(8 FLOAT32, SUM, root 1)}. */

@@ -33,6 +33,7 @@ final class Window {
     private boolean varies;
     private @Nullable Staging staging;
     private long scratchAddress;
+    private long scratchChunkBytes;
 
     void open(Call call, long firstElement) {
         CompiledCall compiled = call.compiled;
@@ -53,7 +54,8 @@ final class Window {
             ragged = true;
         }
         if (program.stagedChunks > 0) {
-            staging = Staging.atLeast(staging, program.stagedChunks * chunkBytes);
+            scratchChunkBytes = compiled.cellBytes > 0 ? compiled.cellBytes : chunkBytes;
+            staging = Staging.atLeast(staging, program.stagedChunks * scratchChunkBytes);
             scratchAddress = staging.address();
         }
     }
@@ -65,7 +67,7 @@ final class Window {
     /** Where a chunk lies in its {@link #region}. */
     long offsetBytes(Call call, Area area, int chunk) {
         if (area != Area.INPUT && area != Area.OUTPUT) {
-            return scratchAddress + chunk * chunkBytes;
+            return scratchAddress + chunk * scratchChunkBytes;
         }
         return startBytes + (varies ? blockOffsetBytes(call, area, chunk) : chunk * pitchBytes);
     }

@@ -58,4 +58,21 @@ final class Work {
     boolean mayGoOn(Call current, long connectionsInUse) {
         return !windowOpen || (current.compiled.instructions[programCounter].connectionBit & connectionsInUse) == 0;
     }
+
+    /** Whether an instruction of a later round is still to do, and waits for no other. */
+    boolean isReady(int at, Instruction instruction) {
+        if (!isDone(instruction.previousOnConnection) || doneAhead.get(at)) {
+            return false;
+        }
+        for (int earlier : instruction.dependencies) {
+            if (!isDone(earlier)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isDone(int at) {
+        return at < programCounter || doneAhead.get(at);
+    }
 }

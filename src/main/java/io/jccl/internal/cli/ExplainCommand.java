@@ -8,14 +8,19 @@ import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.Signature;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
+import io.jccl.internal.schedule.Role;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.tuning.AlgorithmSelector;
 import io.jccl.internal.tuning.CallShape;
 import io.jccl.internal.tuning.Choice;
+import io.jccl.internal.tuning.CostModel;
+import io.jccl.internal.tuning.Fabric;
 import io.jccl.internal.tuning.Layout;
 import io.jccl.internal.tuning.TuningInputs;
+import io.jccl.internal.tuning.WireLimit;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -98,19 +103,87 @@ final class ExplainCommand implements Runnable {
                 .findFirst()
                 .ifPresentOrElse(
                         plan -> printChoice(plan.toString(), "the plans setting, " + settings.text(Setting.PLANS)),
-                        () -> printChoice(selector, shape, settings));
+                        () -> printChoice(selector, shape, settings, topology));
     }
 
-    private void printChoice(AlgorithmSelector selector, CallShape shape, Settings settings) {
-        Choice choice = selector.choose(shape);
+    private void printChoice(AlgorithmSelector selector, CallShape shape, Settings settings, Topology topology) {
+        Choice choice = selector.choose(shape.paired() ? shape.withBytes(0) : shape);
         String algorithm = choice.algorithm().name();
-        String basis = shape.paired() ? "default, as no size is known to all ranks" : "the cost model";
+        String basis = shape.paired() && hosts == 1 ? "default, as no size is known to all ranks" : "the cost model";
         if (algorithm.equals(settings.text(Setting.ALGORITHM))) {
             basis = "the algorithm setting";
         } else if (algorithm.equals(selector.tunedRule(shape).algorithm())) {
             basis = "the tuning file " + settings.text(Setting.TUNING);
         }
-        printChoice(algorithm + ", channels " + choice.channels() + ", chunk " + choice.chunkBytes() + " bytes", basis);
+        printChoice(
+                algorithm + ", channels " + choice.channels() + ", chunk " + choice.chunkBytes() + " bytes"
+                        + (choice.algorithm().variant().isEmpty()
+                                ? ""
+                                : "; " + choice.algorithm().variant())
+                        + (choice.shortBlockBytes() == 0
+                                ? ""
+                                : "; blocks over " + choice.shortBlockBytes() + " bytes go direct"),
+                basis);
+        if (hosts > 1) {
+            printPrediction(selector, shape, choice, topology);
+        }
+    }
+
+    private void printPrediction(AlgorithmSelector selector, CallShape shape, Choice choice, Topology topology) {
+        PrintWriter out = spec.commandLine().getOut();
+        out.printf(
+                Locale.ROOT,
+                "messages from a rank in one window: at most %d, of which %d to other hosts%n",
+                busiestRanksMessages(shape, choice, topology, false),
+                busiestRanksMessages(shape, choice, topology, true));
+        List<Double> nanos = selector.predict(shape, choice).nanosByFabric();
+        for (int i = 0; i < nanos.size(); i++) {
+            Fabric fabric = selector.fabrics().get(i);
+            double limitNanos = WireLimit.nanos(fabric, shape.collective(), topology, bytes);
+            out.printf(
+                    Locale.ROOT,
+                    "predicted on %s (%.1f us a hop, %.0f MB/s, %.1f us a message): %.1f us, %.2f of the limit%n",
+                    nameOf(fabric),
+                    fabric.delayNanos() / 1000,
+                    fabric.bytesPerNano() * 1000,
+                    fabric.messageNanos() / 1000,
+                    nanos.get(i) / 1000,
+                    limitNanos / nanos.get(i));
+        }
+        out.flush();
+    }
+
+    /** Counted in the schedules of the root, and of the first two ranks of the last host. */
+    private static long busiestRanksMessages(CallShape shape, Choice choice, Topology topology, boolean onlyRemote) {
+        IntStream ofLastHost =
+                IntStream.range(0, topology.ranks()).filter(rank -> topology.hostOf(rank) == topology.hosts() - 1);
+        return IntStream.concat(IntStream.of(0), ofLastHost.limit(2))
+                .mapToLong(rank -> choice
+                        .algorithm()
+                        .schedule(
+                                new Role(
+                                        shape.collective(),
+                                        topology.ranks(),
+                                        rank,
+                                        0,
+                                        choice.chunks(),
+                                        shape.order(),
+                                        false),
+                                topology)
+                        .rounds()
+                        .stream()
+                        .flatMap(List::stream)
+                        .filter(step ->
+                                step.sends() && !(onlyRemote && topology.hostOf(step.peer()) == topology.hostOf(rank)))
+                        .count())
+                .max()
+                .orElseThrow();
+    }
+
+    private static String nameOf(Fabric fabric) {
+        return fabric.equals(CostModel.FAST_FABRIC)
+                ? "a fast fabric"
+                : fabric.equals(CostModel.TCP) ? "TCP" : "the measured network";
     }
 
     private void printChoice(String choice, String basis) {
@@ -135,22 +208,36 @@ final class ExplainCommand implements Runnable {
         out.println("Bytes within hosts are the busiest rank's, and bytes between hosts the busiest host's.");
         out.printf(
                 Locale.ROOT,
-                "%n%-14s %8s %20s %20s %20s%n",
+                "%n%-14s %6s %19s %20s",
                 "algorithm",
                 "steps",
                 "bytes within hosts",
-                "bytes between hosts",
-                "predicted time (us)");
+                "bytes between hosts");
+        List<String> times = hosts == 1
+                ? List.of("predicted time (us)")
+                : selector.fabrics().stream()
+                        .map(fabric -> "us on " + nameOf(fabric))
+                        .toList();
+        times.forEach(heading -> out.printf("  %12s", heading));
+        out.println(hosts == 1 ? "" : "  variant");
         for (AlgorithmSelector.Candidate candidate : selector.candidates(shape)) {
-            Cost cost = candidate.cost();
+            Cost window = candidate.window();
             out.printf(
                     Locale.ROOT,
-                    "%-14s %8.0f %20.0f %20.0f %20.1f%n",
+                    "%-14s %6.0f %19.0f %20.0f",
                     candidate.algorithm().name(),
-                    cost.localSteps() + cost.remoteSteps(),
-                    cost.localBytes(),
-                    cost.remoteBytes(),
-                    candidate.predictedNanos() / 1000);
+                    window.localSteps() + window.remoteSteps(),
+                    hosts == 1
+                            ? window.localBytes()
+                            : candidate.windows() * window.pace().localBytes(),
+                    candidate.windows() * window.pace().linkBytes());
+            for (int i = 0; i < times.size(); i++) {
+                out.printf(
+                        Locale.ROOT,
+                        "  %" + Math.max(12, times.get(i).length()) + ".1f",
+                        candidate.nanosByFabric().get(i) / 1000);
+            }
+            out.println(hosts == 1 ? "" : ("  " + candidate.algorithm().variant()).stripTrailing());
         }
     }
 }

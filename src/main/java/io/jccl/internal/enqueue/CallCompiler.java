@@ -2,6 +2,7 @@ package io.jccl.internal.enqueue;
 
 import io.jccl.api.DataType;
 import io.jccl.internal.algorithm.Algorithm;
+import io.jccl.internal.algorithm.Catalog;
 import io.jccl.internal.algorithm.NeighbourAllToAll;
 import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.channel.CallOrigin;
@@ -17,6 +18,7 @@ import io.jccl.internal.reduce.Types;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
+import io.jccl.internal.schedule.Schedule;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.tuning.AlgorithmSelector;
@@ -57,6 +59,10 @@ public final class CallCompiler {
         return selector.mayUseCollNet();
     }
 
+    boolean spansHosts() {
+        return topology.hosts() > 1;
+    }
+
     int rank() {
         return rank;
     }
@@ -83,22 +89,33 @@ public final class CallCompiler {
                         algorithm.schedule(
                                 new Role(Collective.ALL_TO_ALL, blocks, rank, 0, blocks, Order.ANY, false), topology),
                         Precision.PLAIN,
-                        true),
-                new CompiledCall.Cut(1, NEIGHBOUR_CHUNK_BYTES / elementBytes, CompiledCall.NOT_A_PLAN),
+                        true,
+                        false),
+                new CompiledCall.Cut(1, NEIGHBOUR_CHUNK_BYTES / elementBytes, CompiledCall.NOT_A_PLAN, 0),
                 new CompiledCall.Arithmetic(null, 1, 1, false),
                 ProtocolThresholds.of(protocol, elementBytes, ProtocolThresholds.Traffic.EXCHANGE));
     }
 
-    private Program program(Algorithm algorithm, Role role, Precision precision) {
+    private Program program(Algorithm algorithm, Role role, Precision precision, boolean hasCells) {
         // The first use of any record's equals or hashCode would add 50 ms to init.
         List<Object> key = List.of(
-                algorithm, role.collective(), role.root(), role.chunks(), role.order(), role.inPlace(), precision);
+                algorithm,
+                role.collective(),
+                role.root(),
+                role.chunks(),
+                role.order(),
+                role.inPlace(),
+                precision,
+                hasCells);
         Program program = programs.get(key);
         if (program == null) {
             if (programs.size() >= MAX_CACHED_PROGRAMS) {
                 programs.clear();
             }
-            program = new Program(algorithm.schedule(role, topology), precision, algorithm.movesDirectly());
+            Schedule schedule = algorithm.schedule(role, topology);
+            program = hasCells
+                    ? new Program(schedule, Catalog.direct(role.collective()).schedule(role, topology))
+                    : new Program(schedule, precision, algorithm.movesDirectly(), topology.hosts() > 1);
             programs.put(key, program);
         }
         return program;
@@ -181,8 +198,12 @@ public final class CallCompiler {
             return new CompiledCall(
                     new CompiledCall.Key(signature, countKey, inPlace, executed == null ? 0 : executed.fingerprint()),
                     algorithm.name(),
-                    program(algorithm, role, precision),
-                    new CompiledCall.Cut(choice.channels(), choice.chunkBytes() / elementBytes, planChunkCount),
+                    program(algorithm, role, precision, choice.shortBlockBytes() > 0),
+                    new CompiledCall.Cut(
+                            choice.channels(),
+                            choice.chunkBytes() / elementBytes,
+                            planChunkCount,
+                            choice.shortBlockBytes()),
                     new CompiledCall.Arithmetic(
                             combines && !op.isCustom() ? Kernel.of(workingType, op.kind()) : null,
                             dividesInSteps ? divisor : 1,

@@ -341,7 +341,11 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         long count = commonCount(collective, recv, blocks, varies);
         DataType type = Objects.requireNonNullElse(op.wire(), recv.type());
         return accept(
-                compiled(collective, varies, type, op, root, count, inPlace && !onlyRounds(collective, op, root)),
+                cache.compiled(
+                        signature(collective, varies, type, op, root, blocks),
+                        count,
+                        inPlace && !onlyRounds(collective, op, root),
+                        op),
                 op,
                 count,
                 memoryOf(narrowed(send, op)),
@@ -370,7 +374,11 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         }
         long count = commonCount(collective, send, blocks, varies);
         return accept(
-                compiled(collective, varies, send.type(), Operator.SUM, root, count, inPlace),
+                cache.compiled(
+                        signature(collective, varies, send.type(), Operator.SUM, root, blocks),
+                        count,
+                        inPlace,
+                        Operator.SUM),
                 Operator.SUM,
                 count,
                 memoryOf(send),
@@ -414,6 +422,15 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
     final CompiledCall compiled(
             Collective collective, boolean varies, DataType type, Operator op, int root, long count, boolean inPlace) {
         return cache.compiled(Signature.of(collective, origin, varies, type, op, root), count, inPlace, op);
+    }
+
+    /** Between hosts the choice of algorithm depends on how far the blocks differ, where all ranks know that. */
+    private long signature(
+            Collective collective, boolean varies, DataType type, Operator op, int root, @Nullable Blocks blocks) {
+        long signature = Signature.of(collective, origin, varies, type, op, root);
+        return blocks == null || collective.hasRoot() || !cache.compiler().spansHosts()
+                ? signature
+                : Signature.withSkew(signature, blocks);
     }
 
     private boolean isRoot(int root) {

@@ -56,6 +56,10 @@ public enum Collective {
         return this == ALL_REDUCE || this == REDUCE || this == SCAN || this == EXCLUSIVE_SCAN || this == REDUCE_SCATTER;
     }
 
+    public boolean scans() {
+        return this == SCAN || this == EXCLUSIVE_SCAN;
+    }
+
     /** Whether the input holds a block for each rank. */
     public boolean scatters() {
         return this == REDUCE_SCATTER || this == SCATTER || this == ALL_TO_ALL;

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -16,6 +17,9 @@ import java.util.Set;
  * sends have ended, and they ask no more of their receiver than that it has reached the matching receive.
  */
 public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
+    /** Between hosts a rank also runs so many steps beyond its round, as far as their {@link #dependencies} let it. */
+    public static final int STEPS_IN_FLIGHT = 256;
+
     /** For each step of a round, whether it is a send of what the round overwrites, or a step that overwrites it. */
     public boolean[] overwrites(List<Step> round) {
         BitSet sent = new BitSet();
@@ -148,6 +152,39 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
             }
         }
         return untouched;
+    }
+
+    /**
+     * For each step, in order, the earlier ones that write what it touches or read what it writes. Once those are done, running it
+     * ahead of its round gives the same result, and cannot make any rank wait longer.
+     */
+    public List<int[]> dependencies() {
+        List<int[]> dependencies = new ArrayList<>();
+        Map<Integer, Integer> writerByLocation = new HashMap<>();
+        Map<Integer, List<Integer>> readersByLocation = new HashMap<>();
+        for (List<Step> round : rounds) {
+            for (Step step : round) {
+                int index = dependencies.size();
+                Set<Integer> earlier = new HashSet<>();
+                for (Slice operand : List.of(step.left(), step.right())) {
+                    for (int chunk = 0; chunk < operand.width(); chunk++) {
+                        int location = role.location(operand, chunk);
+                        earlier.add(writerByLocation.getOrDefault(location, index));
+                        readersByLocation
+                                .computeIfAbsent(location, _ -> new ArrayList<>())
+                                .add(index);
+                    }
+                }
+                for (int chunk = 0; chunk < step.target().width(); chunk++) {
+                    int location = role.location(step.target(), chunk);
+                    earlier.add(Objects.requireNonNullElse(writerByLocation.put(location, index), index));
+                    earlier.addAll(Objects.requireNonNullElse(readersByLocation.remove(location), List.of()));
+                }
+                earlier.remove(index);
+                dependencies.add(earlier.stream().mapToInt(Integer::intValue).toArray());
+            }
+        }
+        return dependencies;
     }
 
     private boolean isSamePlace(Slice one, Slice other) {

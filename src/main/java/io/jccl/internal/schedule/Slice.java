@@ -45,6 +45,11 @@ public record Slice(
         return new Slice(area, index + first, chunks, like == null ? null : like.part(first, chunks));
     }
 
+    /** One of so many equal parts. */
+    public Slice share(int part, int parts) {
+        return part(part * (width / parts), width / parts);
+    }
+
     /** The slice whose length this one has. */
     public Slice extent() {
         return like == null ? this : like;

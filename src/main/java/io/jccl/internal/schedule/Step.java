@@ -33,6 +33,11 @@ public record Step(Kind kind, int peer, Slice left, Slice right, Slice target) {
         return kind == Kind.REDUCE || kind == Kind.RECV_REDUCE;
     }
 
+    /** Whether it matters when it happens, and not only on what data: a barrier's signal, or a step that the network does. */
+    public boolean isFence() {
+        return kind == Kind.COLLNET || extent().width() == 0;
+    }
+
     /** The slice that gives the step its length: the user's data rather than padded scratch, if it names both. */
     public Slice extent() {
         for (Slice operand : List.of(left, right, target)) {

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.IntConsumer;
 
 /** Writes one rank's {@link Schedule} in named steps. Algorithms never write to the input. */
 public final class Steps {
@@ -25,6 +26,18 @@ public final class Steps {
     /** Turns to a numbered round, for pipelines. Rounds in which this rank does nothing cost nothing. */
     public void inRound(int number) {
         round = number;
+    }
+
+    /** Writes several things in the same rounds, and turns to the round after the longest. */
+    public void sideBySide(int count, IntConsumer write) {
+        int first = round;
+        int last = round;
+        for (int i = 0; i < count; i++) {
+            round = first;
+            write.accept(i);
+            last = Math.max(last, round);
+        }
+        round = last + 1;
     }
 
     /** Reserves scratch, and returns the index of its first chunk. */

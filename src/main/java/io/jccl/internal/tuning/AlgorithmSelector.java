@@ -1,35 +1,60 @@
 package io.jccl.internal.tuning;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.algorithm.Catalog;
 import io.jccl.internal.algorithm.Cost;
 import io.jccl.internal.algorithm.Topology;
-import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Picks a call's algorithm, chunk size and channel count: as forced, else as tuned, else by least predicted time. */
 public final class AlgorithmSelector {
-    /** An algorithm that can run a call, with its prediction. */
-    public record Candidate(Algorithm algorithm, Cost cost, double predictedNanos) {}
+    /**
+     * A way to run a call, with its prediction.
+     *
+     * @param window the cost of one of its windows, or on one host of the whole call
+     * @param nanosByFabric its time on each of {@link #fabrics}; on one host, just its time
+     * @param score what candidates are compared by
+     */
+    public record Candidate(Choice choice, Cost window, double windows, List<Double> nanosByFabric, double score) {
+        public Algorithm algorithm() {
+            return choice.algorithm();
+        }
+    }
 
-    /** What one channel may stage at once, when the chunk size is left to us, and when it is not. */
-    private static final long STAGING_BYTES = 4 << 20;
+    static final Tuning.Rule UNTUNED = new Tuning.Rule(0, "", Settings.AUTO, Settings.AUTO);
 
-    private static final long FORCED_STAGING_BYTES = 256 << 20;
-    /** Shared memory stages a piece at a time however long the chunk, and the C library's longest copies are its fastest. */
-    private static final long DIRECT_MOVE_CHUNK_BYTES = 32 << 20;
-
-    private static final long MIN_CHUNK_BYTES = 512;
     private static final String COLLNET = "collnet";
-    private static final Tuning.Rule UNTUNED = new Tuning.Rule(0, "", Settings.AUTO, Settings.AUTO);
+
+    /** Where only pairs know their counts, the choice is made for blocks of this size. Long ones go direct whatever it is. */
+    private static final long TYPICAL_SHORT_BLOCK_BYTES = 128;
+
+    private static final int MAX_WINDOWS_TRIED = 1024;
+
+    /**
+     * What twice as many windows must gain, for the work that the model leaves out. In an exchange every link is busy from the
+     * start, and a second message on one only gets in the first one's way.
+     */
+    private static final double MIN_GAIN_ONE_WAY = 1.005;
+
+    private static final double MIN_GAIN_OF_EXCHANGE = 1.04;
 
     private final Layout layout;
     private final Topology topology;
     private final Tuning tuning;
     private final Tuning.Rule forced;
+    private final CallSizer sizer;
+    private final List<Fabric> fabrics;
+
+    /** Programs are cached by their variant's identity, so each is made once. */
+    private final Map<Algorithm, List<? extends Algorithm>> variantsByAlgorithm = new ConcurrentHashMap<>();
 
     public AlgorithmSelector(Layout layout, Settings settings, Tuning tuning) {
         this.layout = layout;
@@ -37,6 +62,14 @@ public final class AlgorithmSelector {
         this.tuning = tuning.fits(layout) ? tuning : Tuning.NONE;
         this.forced = new Tuning.Rule(
                 0, settings.text(Setting.ALGORITHM), settings.number(Setting.CHANNELS), settings.number(Setting.CHUNK));
+        this.sizer = new CallSizer(layout, forced);
+        Fabric measured = tuning.fabric();
+        this.fabrics = measured != null ? List.of(measured) : List.of(CostModel.FAST_FABRIC, CostModel.TCP);
+    }
+
+    /** The networks that choices between hosts are made for: the one that was measured, or else two typical ones. */
+    public List<Fabric> fabrics() {
+        return fabrics;
     }
 
     /** Whether sizes from that of {@code least} to that of {@code greatest}, in one size class, all get the same choice. */
@@ -52,22 +85,23 @@ public final class AlgorithmSelector {
 
     public Choice choose(CallShape exact) {
         CallShape shape = exact.withBytes(SizeClass.roundUp(exact.bytes()));
-        List<Candidate> candidates = candidates(shape);
-        Tuning.Rule tuned = tunedRule(exact);
-        for (Tuning.Rule rule : List.of(forced, tuned)) {
-            for (Candidate candidate : candidates) {
-                if (candidate.algorithm().name().equals(rule.algorithm())) {
-                    return size(shape, candidate.algorithm(), rule);
+        for (Tuning.Rule rule : List.of(forced, tunedRule(exact))) {
+            for (Algorithm algorithm : Catalog.of(shape.collective())) {
+                Candidate named =
+                        algorithm.name().equals(rule.algorithm()) ? bestVariant(shape, algorithm, rule) : null;
+                if (named != null) {
+                    return named.choice();
                 }
             }
         }
-        // With no size to go by, the first in the catalogue serves: it goes direct.
-        Candidate best = candidates.getFirst();
-        for (Candidate candidate : candidates) {
-            boolean predictable = !shape.paired() && !candidate.algorithm().usesCollNet();
-            best = predictable && candidate.predictedNanos() < best.predictedNanos() ? candidate : best;
+        if (shape.paired() && topology.hosts() == 1) {
+            return sizer.size(shape, Catalog.direct(shape.collective()), UNTUNED, 1);
         }
-        return size(shape, best.algorithm(), UNTUNED);
+        Candidate best = null;
+        for (Candidate candidate : candidates(shape)) {
+            best = candidate.algorithm().usesCollNet() ? best : better(best, candidate);
+        }
+        return requireNonNull(best).choice();
     }
 
     /** The tuning file's rule for a call. If it has none, the rule names no algorithm. */
@@ -76,17 +110,13 @@ public final class AlgorithmSelector {
         return tuned == null ? UNTUNED : tuned;
     }
 
-    /** The algorithms that keep the call's promises. */
+    /** The best variant of each algorithm that keeps the call's promises. */
     public List<Candidate> candidates(CallShape shape) {
         List<Candidate> candidates = new ArrayList<>();
         for (Algorithm algorithm : Catalog.of(shape.collective())) {
-            if (algorithm.keeps(shape.order())
-                    && (shape.mayPad() || !algorithm.packs())
-                    && (shape.suitsCollNet() || !algorithm.usesCollNet())) {
-                Cost cost = algorithm.cost(
-                        topology, shape.under(algorithm, topology).bytes(), shape.order());
-                double crowding = algorithm.takesTurns(shape.bytes()) ? 1 : layout.ranksPerCore();
-                candidates.add(new Candidate(algorithm, cost, crowding * CostModel.nanos(cost, layout)));
+            Candidate candidate = bestVariant(shape, algorithm, UNTUNED);
+            if (candidate != null) {
+                candidates.add(candidate);
             }
         }
         return candidates;
@@ -94,77 +124,107 @@ public final class AlgorithmSelector {
 
     /** For a plan, which has so many chunks, each of the problem's size. */
     public Choice size(CallShape call, Algorithm plan, int chunks) {
-        CallShape shape = call.under(plan, topology);
-        long idealBytes = Math.max(16 << 10, idealChunkBytes(shape) / Math.ceilDiv(chunks, 4 * topology.ranks()));
-        return size(shape, plan, UNTUNED, idealBytes, chunks, 1);
+        return sizer.forPlan(call, plan, chunks);
     }
 
-    private Choice size(CallShape call, Algorithm algorithm, Tuning.Rule rule) {
+    /** What a choice is predicted to take. Where only pairs know their counts, all blocks are taken to have the shape's size. */
+    public Candidate predict(CallShape call, Choice choice) {
+        Algorithm algorithm = choice.algorithm();
         CallShape shape = call.under(algorithm, topology);
-        if (algorithm.movesDirectly() && layout.sharesMemory() && topology.hosts() == 1) {
-            long wantedBytes = firstSet(forced.chunkBytes(), rule.chunkBytes(), DIRECT_MOVE_CHUNK_BYTES);
-            return new Choice(
-                    algorithm,
-                    (int) firstSet(forced.channels(), rule.channels(), 1),
-                    topology.ranks(),
-                    wholeUnits(shape, wantedBytes));
+        if (topology.hosts() == 1) {
+            Cost cost = algorithm.cost(topology, shape.bytes(), shape.order());
+            double crowding = algorithm.takesTurns(call.bytes()) ? 1 : layout.ranksPerCore();
+            double nanos = crowding * CostModel.nanos(cost, layout);
+            return new Candidate(choice, cost, 1, List.of(nanos), nanos);
+        } else if (choice.shortBlockBytes() > 0 && shape.bytes() > choice.shortBlockBytes()) {
+            Choice direct = sizer.size(call, Catalog.direct(shape.collective()), UNTUNED, 1);
+            Candidate ofLongBlocks = predict(call, direct);
+            return new Candidate(
+                    choice,
+                    ofLongBlocks.window(),
+                    ofLongBlocks.windows(),
+                    ofLongBlocks.nanosByFabric(),
+                    ofLongBlocks.score());
         }
-        long idealBytes = idealChunkBytes(shape);
-        if (shape.collective().hasBlocks()) {
-            return size(shape, algorithm, rule, idealBytes, topology.ranks(), 1);
+        long fullBytes = choice.chunkBytes() * (shape.collective().hasBlocks() ? 1 : choice.chunks());
+        long windows = Math.max(1, Math.ceilDiv(shape.bytes(), fullBytes));
+        long bytes = Math.ceilDiv(shape.bytes(), windows);
+        Cost window = shape.skew() == 0
+                ? algorithm.cost(topology, bytes, shape.order())
+                : algorithm.skewedCost(topology, bytes, bytes >> shape.skew(), shape.order());
+
+        List<Double> nanos = new ArrayList<>();
+        for (Fabric fabric : fabrics) {
+            // Where the processor moves the bytes, an exchange leaves it no idle time for a second channel to use.
+            double channels = 1 + (choice.channels() - 1) * (isOneWay(shape) ? 1 : fabric.overlap());
+            double inFlight = algorithm.streams(shape.skew() > 1) ? Double.POSITIVE_INFINITY : channels;
+            nanos.add(CostModel.nanos(window, (double) windows, inFlight, layout, fabric));
         }
-        int chunks = algorithm.chunks(
-                topology, Math.ceilDiv(shape.bytes(), firstSet(forced.chunkBytes(), rule.chunkBytes(), idealBytes)));
-        return size(shape, algorithm, rule, idealBytes, chunks, chunks);
+        return new Candidate(choice, window, (double) windows, nanos, score(shape, (double) windows, nanos));
     }
 
-    /** A window covers {@code chunksAlong} chunks of the problem's bytes. */
-    private Choice size(
-            CallShape shape, Algorithm algorithm, Tuning.Rule rule, long idealBytes, int chunks, int chunksAlong) {
-        long wantedBytes = firstSet(forced.chunkBytes(), rule.chunkBytes(), idealBytes);
-        int footprint = algorithm.footprint(topology)
-                + (shape.isWidenedBy(algorithm, topology) ? 2 * chunks : shape.halves() ? 4 : 0);
-        boolean chunkIsGiven = forced.chunkBytes() != Settings.AUTO || rule.chunkBytes() != Settings.AUTO;
-        long stagingBytes = chunkIsGiven ? FORCED_STAGING_BYTES : STAGING_BYTES;
-        long roomBytes = Math.max(MIN_CHUNK_BYTES, Long.highestOneBit(stagingBytes / footprint));
-        long chunkBytes = wholeUnits(shape, Math.min(wantedBytes, roomBytes));
-        long windows = Math.ceilDiv(shape.bytes(), chunksAlong * chunkBytes);
-        long channels = firstSet(forced.channels(), rule.channels(), windows >= (isBySlots(shape) ? 16 : 4) ? 2 : 1);
-        return new Choice(algorithm, algorithm.usesCollNet() ? 1 : (int) channels, chunks, chunkBytes);
-    }
-
-    // What is combined or passed on should still be in the cache. A plain move only wants few handshakes.
-    private long idealChunkBytes(CallShape shape) {
-        Collective collective = shape.collective();
-        boolean relays =
-                topology.ranks() > 2 && (collective == Collective.BROADCAST || collective == Collective.EXCLUSIVE_SCAN);
-        if (relays || (collective.reduces() && collective != Collective.EXCLUSIVE_SCAN)) {
-            return isBySlots(shape) ? 64 << 10 : 256 << 10;
+    /**
+     * The geometric mean of the times, so that gains and losses count as factors. The first network, which clusters mostly have,
+     * counts twice.
+     */
+    private static double score(CallShape shape, double windows, List<Double> nanosByFabric) {
+        double product = nanosByFabric.getFirst();
+        for (double nanos : nanosByFabric) {
+            product *= nanos;
         }
-        return 1 << 20;
+
+        return Math.pow(product, 1.0 / (1 + nanosByFabric.size()))
+                * Math.pow(isOneWay(shape) ? MIN_GAIN_ONE_WAY : MIN_GAIN_OF_EXCHANGE, Math.log(windows) / Math.log(2));
     }
 
-    /** Whether a reduction runs by trading slots. That has little latency for a second channel to hide. */
-    private boolean isBySlots(CallShape shape) {
-        boolean exchanges =
-                shape.collective() == Collective.ALL_REDUCE || shape.collective() == Collective.REDUCE_SCATTER;
-        return exchanges && tradesSlots();
+    private static boolean isOneWay(CallShape shape) {
+        return shape.collective().hasRoot() || shape.collective().scans() || shape.skew() > 1;
     }
 
-    /** Slots come back warm only among ranks that all run at once. */
-    private boolean tradesSlots() {
-        return layout.sharesMemory() && topology.hosts() == 1 && layout.ranksPerCore() == 1;
+    /** Null if no variant keeps the call's promises. */
+    private @Nullable Candidate bestVariant(CallShape shape, Algorithm algorithm, Tuning.Rule rule) {
+        Candidate best = null;
+        if (algorithm.keeps(shape.order()) && (shape.suitsCollNet() || !algorithm.usesCollNet())) {
+            for (Algorithm variant : variantsOf(algorithm)) {
+                best = shape.mayPad() || !variant.packs() ? better(best, bestPipeline(shape, variant, rule)) : best;
+            }
+        }
+        return best;
+    }
+
+    /** Between hosts, more windows overlap more, until their messages cost more than that saves. */
+    private Candidate bestPipeline(CallShape shape, Algorithm variant, Tuning.Rule rule) {
+        boolean unsized = shape.paired() && shape.bytes() == 0;
+        Choice whole = sizer.size(shape, variant, rule, 1);
+        Candidate best = predict(
+                unsized ? shape.withBytes(Math.min(TYPICAL_SHORT_BLOCK_BYTES, whole.chunkBytes())) : shape, whole);
+        for (double windows = best.windows();
+                topology.hosts() > 1
+                        && !shape.paired()
+                        && windows < MAX_WINDOWS_TRIED
+                        && best.choice().chunkBytes() > CallSizer.MIN_CHUNK_BYTES; ) {
+            windows = Math.ceil(1.5 * windows);
+            Candidate finer = predict(shape, sizer.size(shape, variant, rule, (int) windows));
+            if (finer.score() >= best.score() && windows > 2 * best.windows()) {
+                break;
+            }
+            best = better(best, finer);
+        }
+        return best;
+    }
+
+    private List<? extends Algorithm> variantsOf(Algorithm algorithm) {
+        return topology.hosts() == 1
+                ? List.of(algorithm)
+                : requireNonNull(variantsByAlgorithm.computeIfAbsent(algorithm, _ -> algorithm.variants(topology)));
+    }
+
+    /** Of two alike, the earlier. */
+    private static Candidate better(@Nullable Candidate earlier, Candidate later) {
+        return earlier == null || later.score() < earlier.score() ? later : earlier;
     }
 
     private long largerBufferBytes(CallShape shape) {
         return shape.bytes() * (shape.collective().hasBlocks() ? topology.ranks() : 1);
-    }
-
-    private static long firstSet(long forcedValue, long tunedValue, long fallback) {
-        return forcedValue != Settings.AUTO ? forcedValue : tunedValue != Settings.AUTO ? tunedValue : fallback;
-    }
-
-    private static long wholeUnits(CallShape shape, long bytes) {
-        return Math.max(1, bytes / shape.unitBytes()) * shape.unitBytes();
     }
 }

@@ -14,6 +14,7 @@ import io.jccl.internal.schedule.Order;
  * A call, as far as the choice of how to run it goes.
  *
  * @param bytes the working size of the vector or of one block; of the longest, where blocks differ
+ * @param skew how often the mean block doubles within the longest; 0 where they are alike
  * @param unitBytes what must not be cut: an element, or a record
  * @param paired whether only pairs of ranks know their counts, so that no size is common to all
  * @param mayPad whether an algorithm may work on the padding between blocks of different lengths
@@ -24,6 +25,7 @@ import io.jccl.internal.schedule.Order;
 public record CallShape(
         Collective collective,
         long bytes,
+        int skew,
         int unitBytes,
         Order order,
         boolean paired,
@@ -34,7 +36,7 @@ public record CallShape(
 
     /** A plain call on floats. */
     public static CallShape of(Collective collective, long bytes) {
-        return new CallShape(collective, bytes, Float.BYTES, Order.ANY, false, true, false, 0, true);
+        return new CallShape(collective, bytes, 0, Float.BYTES, Order.ANY, false, true, false, 0, true);
     }
 
     /** The shape of a call with this signature, on so many ranks. {@code count} is of the vector or of one block. */
@@ -49,11 +51,12 @@ public record CallShape(
         return new CallShape(
                 collective,
                 count * type.byteSize(),
+                Signature.skew(signature),
                 type.byteSize() * op.recordLength(),
                 inexact ? orderOf(op, ranks, reproducible) : Order.ANY,
                 paired,
-                // Padding would reach a user's combiner as records, and needs a length that every rank knows.
-                !paired && !(Signature.varies(signature) && op.isCustom()),
+                // Padding would reach a user's combiner as records.
+                !(Signature.varies(signature) && op.isCustom()),
                 halves,
                 halves || averagesIntegers ? Types.wideBytes(type) : 0,
                 suitsCollNet(type, op) && !(inexact && reproducible));
@@ -77,8 +80,9 @@ public record CallShape(
                 && (!compares || type == DataType.INT32 || type == DataType.INT64);
     }
 
-    CallShape withBytes(long other) {
-        return new CallShape(collective, other, unitBytes, order, paired, mayPad, halves, wideUnitBytes, suitsCollNet);
+    public CallShape withBytes(long other) {
+        return new CallShape(
+                collective, other, skew, unitBytes, order, paired, mayPad, halves, wideUnitBytes, suitsCollNet);
     }
 
     /** Whether the algorithm must work on widened elements. The kernels take the exact mean of two integers as they are. */
@@ -92,6 +96,7 @@ public record CallShape(
                 ? new CallShape(
                         collective,
                         bytes * (wideUnitBytes / unitBytes),
+                        skew,
                         wideUnitBytes,
                         order,
                         paired,

@@ -22,6 +22,12 @@ class AlgorithmTest {
                 Proof.prove(collective, Topology.oneHost(ranks), root);
                 Proof.prove(collective, root % 2 == 0 ? uneven : Proof.roundRobin(ranks, 5), root);
             }
+            Proof.prove(collective, Proof.roundRobin(ranks, ranks), collective.hasRoot() ? ranks / 2 : 0);
+            Proof.prove(
+                    collective,
+                    Topology.of(
+                            IntStream.range(0, ranks).mapToObj(rank -> rank / 3).toList()),
+                    collective.hasRoot() ? ranks - 1 : 0);
         }
     }
 

@@ -34,9 +34,11 @@ public final class Proof {
                 IntStream.range(0, ranks).mapToObj(rank -> rank % hosts).toList());
     }
 
-    /** Every algorithm, in each order that it keeps. Two ranks in three work in place, and then the others. */
+    /** Every variant of every algorithm, in each order that it keeps. Two ranks in three work in place, and then the others. */
     static void prove(Collective collective, Topology topology, int root) {
-        for (Algorithm algorithm : Catalog.of(collective)) {
+        for (Algorithm algorithm : Catalog.of(collective).stream()
+                .flatMap(each -> each.variants(topology).stream())
+                .toList()) {
             for (Order order : collective.reduces() ? List.of(Order.values()) : List.of(Order.ANY)) {
                 for (int variant = 0; variant < 2 && algorithm.keeps(order); variant++) {
                     prove(algorithm, collective, topology, root, order, variant == 1);
@@ -64,8 +66,8 @@ public final class Proof {
             Checker.check(schedules);
         } catch (Checker.Fault fault) {
             throw new AssertionError(
-                    algorithm.name() + " " + collective + ", " + ranks + " ranks on " + topology.hosts()
-                            + " hosts, root " + root + ", " + order + ": " + fault.getMessage(),
+                    algorithm.name() + " " + algorithm.variant() + " " + collective + ", " + ranks + " ranks on "
+                            + topology.hosts() + " hosts, root " + root + ", " + order + ": " + fault.getMessage(),
                     fault);
         }
     }

@@ -118,8 +118,6 @@ public final class Lowering implements Algorithm {
                 messages,
                 0,
                 messages * (double) bytes,
-                0,
-                0,
                 0);
     }
 
