@@ -36,7 +36,7 @@ public interface Request {
 
     /** Waits for all of them, skipping nulls, then throws the first failure in the order given. */
     static void awaitAll(@Nullable Request... requests) {
-        Requests.awaitAll(requests);
+        Requests.awaitAll(Requests.listOf(requests));
     }
 
     /** Waits for all of them, skipping nulls, then throws the first failure in the order given. */

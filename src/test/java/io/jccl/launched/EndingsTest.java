@@ -54,7 +54,7 @@ class EndingsTest {
     }
 
     @Test
-    void aCommunicatorThatWasNeverClosedAnswersForItsLooseEnds() throws Exception {
+    void aCommunicatorThatWasNeverClosedAnswersForItsCloseCheck() throws Exception {
         Mpirun.Outcome outcome = pair().env("JCCL_STRICT", "on").run(Endings.class, "unawaited");
         assertThat(outcome.status()).isNotZero();
         assertThat(outcome.output()).contains("the job has failed", "allReduce(3 INT32, SUM)");

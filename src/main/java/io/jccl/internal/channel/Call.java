@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One collective on one rank: a compiled call, bound to its count and its memory. */
 public final class Call extends Operation<Call> {
+    static final int NOT_SHORT = -1;
+
     CompiledCall compiled;
     Operator operator = Operator.SUM;
 
@@ -44,6 +46,9 @@ public final class Call extends Operation<Call> {
     long run;
 
     long stamp;
+
+    /** The length of each chunk, if the call is one window of messages that fit behind their headers. */
+    int shortChunkBytes = NOT_SHORT;
 
     /** How many channels have a window of it. */
     int channels;

@@ -31,6 +31,7 @@ public final class CallQueue {
 
     private final int rank;
     private final int ranks;
+    private final int inlineBytes;
     private final Channels channels;
     private final @Nullable CallTrace trace;
     private final Leftovers leftovers;
@@ -60,19 +61,20 @@ public final class CallQueue {
     public CallQueue(Connections connections, @Nullable Workers workers, int workerCount, Tracer.@Nullable Rows trace) {
         this.rank = connections.rank();
         this.ranks = connections.ranks();
+        this.inlineBytes = connections.leastInlineBytes();
         this.channels = new Channels(connections, workers, workerCount, trace);
         this.trace = trace == null ? null : new CallTrace(trace, ranks);
         this.leftovers = connections.leftovers();
     }
 
     /**
-     * Submits a call whose caller will wait. If nothing is ahead of it, it runs at once, and is queued only if it does
-     * not get to its end. Returns whether it did; it is then over, and its completion is not used.
+     * Submits a call. If nothing is ahead of it, it runs at once, and is queued only if it does
+     * not get to its end. Returns whether it did; it is then over, and the caller must finish its completion.
      *
      * @param spins as for {@link #progress}
      */
     public boolean runOrSubmit(Call call, int spins) {
-        if (isBusy() || halted || trace != null || call.compiled.channels > 1) {
+        if (isBusy() || halted || trace != null || call.origin != null || call.compiled.channels > 1) {
             submit(call);
             return false;
         }
@@ -250,6 +252,7 @@ public final class CallQueue {
 
     private void stamp(Call call) {
         call.stamp = log.begin(call.compiled.signature, call.count, call.detail, call.label);
+        call.shortChunkBytes = call.compiled.shortChunkBytes(call.extentCount, inlineBytes);
     }
 
     private void claimMemory(Call call, boolean alone) {

@@ -51,6 +51,13 @@ public final class CompiledCall {
     final int channels;
     final long planChunkCount;
     final int cellBytes;
+    final int stagedChunks;
+
+    /** The chunks in its longest message. */
+    private final int widestChunks;
+
+    /** Whether all chunks are of one length and its steps only move them or combine them by a kernel. */
+    private final boolean isPlain;
 
     /** The elements of the vector, or of each block, that one pass of the program covers. */
     final long windowCount;
@@ -107,6 +114,19 @@ public final class CompiledCall {
         this.windowDivisor = arithmetic.windowDivisor();
         this.finishesSums = arithmetic.getsResult() && (widens || windowDivisor > 1);
 
+        this.stagedChunks = program.stagedChunks;
+        int widest = 1;
+        boolean plain = instructions.length > 0
+                && program.precision == Precision.PLAIN
+                && !varies
+                && !finishesSums
+                && (hasBlocks || program.inputChunks == 1);
+        for (Instruction step : instructions) {
+            widest = step.connectionBit == 0 ? widest : Math.max(widest, step.width);
+            plain &= (step.connectionBit == 0 || step.sends || step.receives) && (!step.reduces || kernel != null);
+        }
+        this.widestChunks = widest;
+        this.isPlain = plain;
         this.thresholdsBySource = new ProtocolThresholds[ProtocolThresholds.Source.values().length];
         for (ProtocolThresholds.Source source : ProtocolThresholds.Source.values()) {
             // Finishing the sums writes where the program's steps do not say.
@@ -119,6 +139,13 @@ public final class CompiledCall {
     public String choice() {
         return algorithm + ", " + channels + (channels == 1 ? " channel" : " channels") + ", chunks of "
                 + chunkCount * elementBytes + " bytes";
+    }
+
+    /** What {@link Call#shortChunkBytes} is for this count, where a header may be followed by {@code inlineBytes}. */
+    int shortChunkBytes(long count, int inlineBytes) {
+        return isPlain && count <= windowCount && count * elementBytes * widestChunks <= inlineBytes
+                ? (int) count * elementBytes
+                : Call.NOT_SHORT;
     }
 
     ProtocolThresholds thresholds(ProtocolThresholds.Source source) {

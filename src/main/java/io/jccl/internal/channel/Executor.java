@@ -6,12 +6,16 @@ import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.schedule.Area;
 
 /**
  * The one executor. It runs a call's program over a window, with a program counter, and never blocks. While an
  * instruction must wait, the rest of its round may go ahead, and between hosts so may a window of the rounds after it.
  *
- * <p>A short message always has its call's header. Of a call's long messages on one connection, the first has.
+ * <p>A short call, whose messages all fit behind their headers, takes {@link #runShort}. That is the same program with the same
+ * counter, so the general loop can go on from wherever it stalls.
+ *
+ * <p>Every short message carries its call's header. Of a call's long messages on one connection, only the first does.
  */
 final class Executor {
     /** How much of its target a step may write, while a send or an earlier step still needs the rest. */
@@ -38,8 +42,92 @@ final class Executor {
     }
 
     /** Goes as far as it can, but not past the end of a window, so that others get their turn. Returns whether anything moved. */
-    @OutOfLine
     boolean advance(Work work, Call call) {
+        int first = work.programCounter;
+        if (call.shortChunkBytes == Call.NOT_SHORT || work.doneAheadEnd > 0) {
+            return runWindow(work, call);
+        } else if (runShort(work, call)) {
+            return true;
+        }
+        boolean moved = work.programCounter != first;
+        if (call.compiled.instructions[work.programCounter].windowEnd > work.programCounter + 1) {
+            // Later instructions may pass the one that waits, and only the general loop knows which.
+            work.window.open(call, 0);
+            moved |= runWindow(work, call);
+        }
+        return moved;
+    }
+
+    /** Runs a short call's instructions in order until one must wait, and returns whether it got to the end. */
+    private boolean runShort(Work work, Call call) {
+        CompiledCall compiled = call.compiled;
+        Instruction[] program = compiled.instructions;
+        int chunkBytes = call.shortChunkBytes;
+        long scratch = compiled.stagedChunks == 0 ? 0 : work.window.scratch(compiled.stagedChunks * (long) chunkBytes);
+        for (int at = work.programCounter; at < program.length; work.programCounter = ++at) {
+            Instruction step = program[at];
+            int bytes = step.width * chunkBytes;
+            long incoming = 0;
+            RecvConnection from = null;
+            if ((step.connectionBit & connectionsInUse) != 0) {
+                return false;
+            } else if (bytes == 0 && step.previousOnConnection != Instruction.NONE) {
+                continue;
+            } else if (step.sends) {
+                PeerConnection peer = peers.get(step.peer);
+                SendConnection to = peer.send();
+                long sourceAt = shortOffsetBytes(step.leftArea, step.leftChunk * chunkBytes, scratch, 0);
+                boolean sent =
+                        to.sendInline(call.run, work.header, Window.region(call, step.leftArea), sourceAt, bytes);
+                if (to.holdsMessages()) {
+                    noteHolding(peer);
+                }
+                if (!sent) {
+                    return false;
+                }
+                continue;
+            } else if (step.receives) {
+                from = peers.get(step.peer).recv();
+                if (from == null || !hasOwnHeader(from, work, step, at + 1 == step.roundEnd)) {
+                    return false;
+                }
+                incoming = from.inlineAddress();
+            }
+            Region target = Window.region(call, step.targetArea);
+            long targetAt = shortOffsetBytes(step.targetArea, step.targetChunk * chunkBytes, scratch, 0);
+            if (bytes == Long.BYTES && from != null) {
+                long word = from.inlineWord();
+                if (step.reduces) {
+                    long ownAt = shortOffsetBytes(step.ownArea, step.ownChunk * chunkBytes, scratch, 0);
+                    word = Reducer.combineWord(
+                            call, step, Window.region(call, step.ownArea).getWord(ownAt), word);
+                }
+                target.putWord(targetAt, word);
+            } else if (bytes > 0) {
+                Region left = Window.region(call, step.leftArea);
+                long leftAt = shortOffsetBytes(step.leftArea, step.leftChunk * chunkBytes, scratch, incoming);
+                if (step.reduces) {
+                    long rightAt = shortOffsetBytes(step.rightArea, step.rightChunk * chunkBytes, scratch, incoming);
+                    reducer.combine(call, step, leftAt, rightAt, targetAt, bytes);
+                } else if (from != null) {
+                    target.copyFrom(incoming, targetAt, bytes);
+                } else {
+                    Region.copy(left, leftAt, target, targetAt, bytes);
+                }
+            }
+            if (from != null) {
+                from.releaseInline(bytes);
+            }
+        }
+        work.closeWindow(call);
+        return true;
+    }
+
+    private static long shortOffsetBytes(Area area, int chunkOffsetBytes, long scratch, long incoming) {
+        return area == Area.INCOMING ? incoming : area == Area.SCRATCH ? scratch + chunkOffsetBytes : chunkOffsetBytes;
+    }
+
+    private boolean runWindow(Work work, Call call) {
         if (!work.windowOpen) {
             work.openWindow(call);
             if (call.compiled.widens) {
@@ -180,12 +268,17 @@ final class Executor {
             peer.headerSentStamp = progress == Progress.DONE ? call.stamp : peer.headerSentStamp;
         }
         if (connection.holdsMessages()) {
-            if (!followed) {
-                connection.flush();
-            }
-            peers.noteHolding(peer);
+            noteHolding(peer);
         }
         return progress;
+    }
+
+    /** A packet leaves at once, unless later work may still add to it. */
+    private void noteHolding(PeerConnection peer) {
+        if (!followed) {
+            peer.send().flush();
+        }
+        peers.noteHolding(peer);
     }
 
     @OutOfLine
@@ -198,11 +291,8 @@ final class Executor {
         }
         boolean inline = bytes <= connection.inlineBytes;
         if (inline || peer.headerReceivedStamp != call.stamp) {
-            if (!connection.hasHeader() && !(endsRound && spins > 0 && spinForHeader(connection))) {
+            if (!hasOwnHeader(connection, work, receive, endsRound)) {
                 return Progress.IDLE;
-            }
-            if (!connection.isHeader(work.header)) {
-                throw new HeaderMismatch(receive.peer, connection.readHeader(new Header()), work.header);
             } else if (!inline) {
                 connection.dropHeader();
                 peer.headerReceivedStamp = call.stamp;
@@ -219,18 +309,22 @@ final class Executor {
         return Progress.DONE;
     }
 
-    @OutOfLine
+    /** Whether the next message has come. It throws if that belongs to another call than this rank is making. */
+    private boolean hasOwnHeader(RecvConnection connection, Work work, Instruction receive, boolean endsRound) {
+        if (!connection.hasHeader() && !(endsRound && spins > 0 && spinForHeader(connection))) {
+            return false;
+        } else if (!connection.isHeader(work.header)) {
+            throw new HeaderMismatch(receive.peer, connection.readHeader(new Header()), work.header);
+        }
+        return true;
+    }
+
     private boolean spinForHeader(RecvConnection connection) {
-        // There is time to spare now, and there will be none once the header has come.
+        // Finishing the sends now, while the peer is late anyway, takes them off the path that follows its message.
         if (peers.holdsMessages()) {
             peers.flush();
         }
-        for (int look = 0; look < spins; look++) {
-            if (connection.hasHeader()) {
-                return true;
-            }
-        }
-        return false;
+        return connection.awaitHeader(spins);
     }
 
     private void takeInline(RecvConnection connection, Window window, Call call, Instruction receive, int bytes) {
@@ -238,7 +332,12 @@ final class Executor {
         long offsetBytes = window.offsetBytes(call, receive.targetArea, receive.targetChunk);
         if (bytes == Long.BYTES && (!receive.reduces || Reducer.takesWords(call, receive))) {
             long word = connection.inlineWord();
-            target.putWord(offsetBytes, receive.reduces ? Reducer.combineWord(window, call, receive, word) : word);
+            if (receive.reduces) {
+                long ownAt = window.offsetBytes(call, receive.ownArea, receive.ownChunk);
+                word = Reducer.combineWord(
+                        call, receive, Window.region(call, receive.ownArea).getWord(ownAt), word);
+            }
+            target.putWord(offsetBytes, word);
         } else if (receive.reduces) {
             reducer.combine(window, call, receive, connection.inlineAddress(), 0, bytes);
         } else {

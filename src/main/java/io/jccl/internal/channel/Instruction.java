@@ -21,6 +21,11 @@ final class Instruction {
     final Area targetArea;
     final int targetChunk;
 
+    /** Of a step that combines what it receives: the other operand. */
+    final Area ownArea;
+
+    final int ownChunk;
+
     /** The chunks whose length it has. */
     final Area extentArea;
 
@@ -90,6 +95,8 @@ final class Instruction {
         this.rightChunk = step.right().index();
         this.targetArea = step.target().area();
         this.targetChunk = step.target().index();
+        this.ownArea = leftArea == Area.INCOMING ? rightArea : leftArea;
+        this.ownChunk = leftArea == Area.INCOMING ? rightChunk : leftChunk;
         this.extentArea = extent.area();
         this.extentChunk = extent.index();
         this.width = extent.width();

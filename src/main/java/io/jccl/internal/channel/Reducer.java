@@ -21,15 +21,19 @@ final class Reducer {
 
     /** Combines the {@code bytes} that lie {@code at} so many into the step's chunks. A received piece is at {@code incoming}. */
     void combine(Window window, Call call, Instruction step, long incoming, int at, int bytes) {
-        Region left = Window.region(call, step.leftArea);
-        Region right = Window.region(call, step.rightArea);
-        Region target = Window.region(call, step.targetArea);
         long leftAt =
                 step.leftArea == Area.INCOMING ? incoming : window.offsetBytes(call, step.leftArea, step.leftChunk, at);
         long rightAt = step.rightArea == Area.INCOMING
                 ? incoming
                 : window.offsetBytes(call, step.rightArea, step.rightChunk, at);
-        long targetAt = window.offsetBytes(call, step.targetArea, step.targetChunk, at);
+        combine(call, step, leftAt, rightAt, window.offsetBytes(call, step.targetArea, step.targetChunk, at), bytes);
+    }
+
+    /** The same, given where each operand lies in its {@link Window#region}. */
+    void combine(Call call, Instruction step, long leftAt, long rightAt, long targetAt, int bytes) {
+        Region left = Window.region(call, step.leftArea);
+        Region right = Window.region(call, step.rightArea);
+        Region target = Window.region(call, step.targetArea);
         Kernel kernel = call.compiled.kernel;
         if (kernel == null && Pin.isNothingConfined()) {
             records.combine(call.operator, left, leftAt, right, rightAt, target, targetAt, bytes);
@@ -58,11 +62,7 @@ final class Reducer {
     }
 
     /** The built-in operations commute bit for bit, so it does not matter on which side the incoming word is. */
-    static long combineWord(Window window, Call call, Instruction step, long incoming) {
-        boolean leftComes = step.leftArea == Area.INCOMING;
-        Area area = leftComes ? step.rightArea : step.leftArea;
-        long own = Window.region(call, area)
-                .getWord(window.offsetBytes(call, area, leftComes ? step.rightChunk : step.leftChunk));
+    static long combineWord(Call call, Instruction step, long own, long incoming) {
         return Words.combine(call.compiled.workingType, call.operator.kind(), own, incoming, divisorOf(call, step));
     }
 

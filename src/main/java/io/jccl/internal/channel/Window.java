@@ -55,9 +55,14 @@ final class Window {
         }
         if (program.stagedChunks > 0) {
             scratchChunkBytes = compiled.cellBytes > 0 ? compiled.cellBytes : chunkBytes;
-            staging = Staging.atLeast(staging, program.stagedChunks * scratchChunkBytes);
-            scratchAddress = staging.address();
+            scratchAddress = scratch(program.stagedChunks * scratchChunkBytes);
         }
+    }
+
+    /** The address of so much scratch. It stays the same, with its contents, until more is asked for. */
+    long scratch(long bytes) {
+        staging = Staging.atLeast(staging, bytes);
+        return staging.address();
     }
 
     static Region region(Call call, Area area) {

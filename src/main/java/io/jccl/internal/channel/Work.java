@@ -31,11 +31,18 @@ final class Work {
     void begin(Call next, int lane) {
         nextElement = lane * next.compiled.windowCount;
         executed = false;
+        if (next.shortChunkBytes != Call.NOT_SHORT) {
+            startWindow(next);
+        }
         header.set(next.stamp, next.compiled.signature, next.count, next.detail);
     }
 
     void openWindow(Call current) {
         window.open(current, nextElement);
+        startWindow(current);
+    }
+
+    private void startWindow(Call current) {
         nextElement += current.compiled.channels * current.compiled.windowCount;
         programCounter = 0;
         doneAheadEnd = 0;

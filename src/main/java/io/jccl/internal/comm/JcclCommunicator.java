@@ -22,7 +22,7 @@ import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.enqueue.Async;
 import io.jccl.internal.enqueue.Blocking;
-import io.jccl.internal.enqueue.Group;
+import io.jccl.internal.enqueue.GroupedCalls;
 import io.jccl.internal.enqueue.Preparer;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.operation.Label;
@@ -301,7 +301,7 @@ public final class JcclCommunicator implements Communicator {
 
     @Override
     public void group(Consumer<Operations<Request>> body) {
-        Group.run(state.engine(), state.cache(), state.label(), body);
+        GroupedCalls.run(state.engine(), state.cache(), state.label(), body);
     }
 
     @Override

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jccl.api.JcclException;
 import io.jccl.internal.connection.mesh.Address;
-import io.jccl.internal.engine.Groups;
+import io.jccl.internal.engine.GroupBody;
 import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.enqueue.PrivateMessages;
 import io.jccl.internal.operation.Failure;
@@ -57,7 +57,7 @@ final class Subset {
     }
 
     private CommState make() {
-        Groups.checkMayWait();
+        GroupBody.checkMayWait();
         parent.engine().checkOpen();
         parent.engine().proxy().checkCurrentThread();
         parent.shared().network().reclaim();

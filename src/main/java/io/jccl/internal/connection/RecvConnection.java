@@ -22,6 +22,16 @@ public abstract class RecvConnection {
     /** Whether the next message's header has come. Only for a message that has one, and until it is dropped. */
     public abstract boolean hasHeader();
 
+    /** Looks for the header up to so many times, and returns whether it has come. */
+    public final boolean awaitHeader(int looks) {
+        for (int look = 0; look < looks; look++) {
+            if (hasHeader()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public abstract boolean isHeader(Header expected);
 
     public abstract Header readHeader(Header into);

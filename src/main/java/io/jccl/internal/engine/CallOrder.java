@@ -47,21 +47,33 @@ final class CallOrder {
         later.predecessors = null;
         if (later instanceof Receive receive) {
             receive.overwrites = false;
-        } else if (later instanceof Send send) {
-            send.submitted = false;
         }
         return memory.requests() == (later instanceof Call ? pendingCalls : 0) ? null : order(later);
     }
 
-    /** The same for a request, whose memory is then taken until it finishes. */
+    /** The same for the requests of a group, which must also be ordered among themselves. */
     @Nullable
-    IllegalArgumentException admit(PendingRequest request) {
-        IllegalArgumentException refusal = request.isDone() ? null : admit(request.operation());
-        if (refusal == null && !request.isDone()) {
+    IllegalArgumentException admit(List<PendingRequest> group) {
+        // Its caller waits for a group, so its memory is listed only to let its own requests find each other.
+        if (memory.requests() == 0 && PendingMemory.areApart(group)) {
+            return null;
+        }
+        for (PendingRequest request : group) {
+            IllegalArgumentException refusal = request.isDone() ? null : admit(request.operation());
+            if (refusal != null) {
+                return refusal;
+            }
+            claimMemory(request);
+        }
+        return null;
+    }
+
+    /** Lists a request's memory as taken, until it finishes. */
+    void claimMemory(PendingRequest request) {
+        if (!request.isDone()) {
             memory.add(request);
             pendingCalls += request.operation() instanceof Call ? 1 : 0;
         }
-        return refusal;
     }
 
     void onFinishing(PendingRequest request) {
@@ -140,7 +152,7 @@ final class CallOrder {
     private void follow(PendingRequest earlier, Operation<?> later) {
         if (earlier.operation() instanceof Receive) {
             ((Receive) later).overwrites = true;
-        } else if (earlier.operation() instanceof Send send && !send.submitted) {
+        } else if (earlier.operation() instanceof Send send && !send.isSubmitted()) {
             send.copiesFirst = !send.isBuffered();
         } else if (earlier.operation() instanceof Send send && send.letGoOfMemory()) {
             if (earlier.holdsMemory()) {

@@ -10,8 +10,11 @@ import io.jccl.internal.connection.Withdrawn;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.connection.net.Leftovers;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.log.Log;
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.memory.HeapReserve;
+import io.jccl.internal.memory.Pin;
+import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
@@ -33,11 +36,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that is pending on one communicator, under one lock: its collectives, its messages, and the watchdog over both.
  * Callers and the proxy take turns to drive it.
+ *
+ * <p>The lock never leaves this class. An operation is {@linkplain #run(Call) run} or {@linkplain #start started}, and a request
+ * is later {@linkplain #await awaited}. Both ways first try to finish it on the spot, which mostly works for a short one.
+ *
+ * <p>Whatever is thrown while an operation is pending fails the communicator, because the caller may free its memory next.
  */
 public final class Engine extends Agent {
 
     /** How long a waiter keeps the lock while work moves, and so keeps out other threads and the watchdog. */
     private static final int MAX_POLLS_LOCKED = 256;
+
+    private static final long MAX_INSPECTION_PAUSE_NANOS = 100_000_000;
 
     private static final Failure CLOSED =
             Failure.of("the communicator was closed while this operation was pending; await requests before close()");
@@ -57,11 +67,12 @@ public final class Engine extends Agent {
 
     private final CallOrder callOrder;
     private final LifeCycle lifeCycle;
-    private final SlowDuties slowDuties;
-    private final LooseEnds looseEnds;
+    private final @Nullable WaitTrace waitTrace;
+    private final CloseCheck closeCheck;
     private final Mistakes mistakes;
     private final Burst burst = new Burst();
     private volatile boolean busy;
+    private long nextInspectionNanos = System.nanoTime();
 
     private Engine(Network network, Connections connections, EngineOptions options) {
         this.network = network;
@@ -80,9 +91,9 @@ public final class Engine extends Agent {
                 options.timeoutNanos(),
                 mistakes);
         this.callOrder = new CallOrder(this, network.pendingMemory());
-        this.lifeCycle = new LifeCycle(calls, mailbox, callOrder, watchdog);
-        this.slowDuties = new SlowDuties(mailbox, watchdog, trace);
-        this.looseEnds = new LooseEnds(mailbox, watchdog.departures(), connections.rank(), mistakes);
+        this.waitTrace = trace == null ? null : new WaitTrace(trace);
+        this.closeCheck = new CloseCheck(mailbox, watchdog.departures(), connections.rank(), mistakes);
+        this.lifeCycle = new LifeCycle(network, connections, calls, mailbox, callOrder, watchdog, closeCheck);
     }
 
     /** Collective, and before the first call. */
@@ -107,7 +118,7 @@ public final class Engine extends Agent {
     }
 
     public boolean isClosed() {
-        return lifeCycle.closeProtocol() != null;
+        return lifeCycle.isClosed();
     }
 
     public void checkOpen() {
@@ -116,134 +127,100 @@ public final class Engine extends Agent {
         }
     }
 
-    /** Takes the lock for a new operation, or throws if it can take none. What is thrown after that must go to {@link #abandon}. */
-    public void enter() {
-        proxy.checkCurrentThread();
-        lock.lock();
-        if (!lifeCycle.isRunning()) {
-            refuse();
-        }
-    }
-
-    /** Fails the communicator, and leaves, for something that is being thrown out of a call: its memory may vanish next. */
-    public void abandon(Throwable thrown) {
-        if (!lock.isHeldByCurrentThread()) {
-            lock.lock();
-        }
-        try {
-            lifeCycle.failLocally(thrown);
-            requireNonNull(lifeCycle.failure()).markSeen();
-            busy = isAnyPending();
-        } finally {
-            lock.unlock();
-        }
-        try {
-            wakeIfPending();
-        } catch (VirtualMachineError stillExhausted) {
-            HeapReserve.releaseAfter(stillExhausted);
-        }
-    }
-
-    /**
-     * Readies an operation for being submitted, between {@link #enter} and leaving. Returns what to throw, after leaving, if
-     * pending requests have its memory.
-     */
-    public @Nullable IllegalArgumentException admit(Operation<?> operation) {
-        return callOrder.admit(operation);
-    }
-
-    /** The same for a request. */
-    public @Nullable IllegalArgumentException admit(PendingRequest request) {
-        return callOrder.admit(request);
-    }
-
-    /** Starts a request, between {@link #enter} and leaving, unless it has been cancelled. */
-    public void submit(PendingRequest request) {
-        Operation<?> operation = request.operation();
-        if (request.isDone()) {
-            return;
-        } else if (trace != null && operation instanceof Message message) {
-            message.traceIn(trace);
-        }
-        submit(operation, request);
-        looseEnds.note(request);
-    }
-
-    /** Starts an operation, between {@link #enter} and leaving. It never blocks. */
-    public void submit(Operation<?> operation, Completion completion) {
-        operation.start(completion);
-        if (lifeCycle.failure() != null || !callOrder.holds(operation)) {
-            enqueue(operation);
-        }
-    }
-
-    @OutOfLine
-    private void enqueue(Operation<?> operation) {
-        watchdog.noteProgress();
-        try {
-            if (lifeCycle.failure() != null) {
-                operation.finish(lifeCycle.failure());
-            } else if (operation instanceof Call call) {
-                calls.submit(call);
-            } else if (operation instanceof Send send) {
-                send.submitted = true;
-                mailbox.submit(send);
-            } else {
-                mailbox.submit((Receive) operation);
-            }
-        } catch (RuntimeException | Error thrown) {
-            lifeCycle.failLocally(thrown);
-            operation.finish(lifeCycle.failure());
-        }
-    }
-
-    /**
-     * Starts a collective whose caller will wait, between {@link #enter} and leaving. Returns true if it is over already,
-     * as a short one mostly is; its completion is then not used.
-     */
-    @OutOfLine
-    public boolean runOrSubmit(Call call, Completion completion) {
-        watchdog.noteProgress();
-        call.start(completion);
-        try {
-            return !callOrder.holds(call) && calls.runOrSubmit(call, busy ? 0 : proxy.spins());
-        } catch (RuntimeException | Error thrown) {
-            lifeCycle.failLocally(thrown);
-            return false;
-        }
-    }
-
-    /** Leaves after a call that is over already. */
-    public void leaveAfterRun() {
-        if (busy) {
-            leave();
-        } else {
-            lock.unlock();
-        }
-    }
-
-    /** Gets what was submitted under way, and leaves it to the proxy. */
-    public void leave() {
-        try {
-            work();
-        } finally {
-            unlock();
-        }
-        wakeIfPending();
-    }
-
-    /** Submits a request and leaves. One of a burst may be left for the next, a wait or the proxy to start. */
-    public void submitAndLeave(PendingRequest request) {
+    /** Runs a collective to its end. Its completion then has any failure. */
+    public void run(Call call) {
+        enter();
         IllegalArgumentException refusal;
         try {
-            boolean deferred = burst.defers(request.operation());
-            refusal = admit(request);
-            if (refusal == null) {
-                submit(request);
+            refusal = callOrder.admit(call);
+            if (refusal == null && !tryNow(call, busy ? 0 : proxy.spins())) {
+                leaveAndAwait(call.completion(), call.source(), call.target(rank()));
+            } else if (busy) {
+                leave();
             } else {
-                request.finish(null);
+                lock.unlock();
             }
-            if (deferred) {
+        } catch (Throwable thrown) {
+            abandon(thrown);
+            throw thrown;
+        }
+        throwIfRefused(refusal);
+    }
+
+    /** The same for a send, a receive, or one of each. {@code both} is done once they have ended. */
+    public void run(@Nullable Send send, @Nullable Receive receive, Awaited both) {
+        enter();
+        IllegalArgumentException refusal;
+        try {
+            refusal = send == null ? null : callOrder.admit(send);
+            refusal = receive == null || refusal != null ? refusal : callOrder.admit(receive);
+            if (refusal == null && send != null) {
+                submit(send, false);
+            }
+            if (refusal == null && receive != null) {
+                submit(receive, false);
+                lookFor(receive);
+            }
+            if (refusal != null || both.isDone()) {
+                leave();
+            } else {
+                leaveAndAwait(
+                        both,
+                        send == null ? Region.NONE : send.source(),
+                        receive == null ? Region.NONE : receive.target(rank()));
+            }
+        } catch (Throwable thrown) {
+            abandon(thrown);
+            throw thrown;
+        }
+        throwIfRefused(refusal);
+    }
+
+    /** The same for the requests of a group. If one is refused, none starts. */
+    public void run(JoinedRequest group) {
+        enter();
+        IllegalArgumentException refusal;
+        try {
+            refusal = callOrder.admit(group.parts);
+            if (refusal != null) {
+                group.discard();
+                leave();
+            } else {
+                for (int i = 0; i < group.parts.size(); i++) {
+                    PendingRequest request = group.parts.get(i);
+                    request.markAwaited();
+                    // The group's body may have cancelled it.
+                    if (!request.isDone()) {
+                        submit(begin(request), false);
+                    }
+                }
+                leaveAndAwait(group, Region.NONE, Region.NONE);
+            }
+        } catch (Throwable thrown) {
+            abandon(thrown);
+            throw thrown;
+        }
+        throwIfRefused(refusal);
+    }
+
+    /** Starts a request, and leaves the rest of it to whoever makes progress next. */
+    public void start(PendingRequest request) {
+        enter();
+        IllegalArgumentException refusal;
+        try {
+            Operation<?> operation = request.operation();
+            boolean mayWait = burst.defers(operation);
+            refusal = callOrder.admit(operation);
+            if (refusal == null) {
+                begin(request);
+                if (mayWait || !(operation instanceof Call call)) {
+                    submit(operation, mayWait);
+                } else if (tryNow(call, 0)) {
+                    request.finish(null);
+                }
+                callOrder.claimMemory(request);
+            }
+            if (mayWait) {
                 leaveUntouched();
             } else {
                 leave();
@@ -252,9 +229,17 @@ public final class Engine extends Agent {
             abandon(thrown);
             throw thrown;
         }
-        if (refusal != null) {
-            throw refusal;
+        throwIfRefused(refusal);
+    }
+
+    /** Waits for requests of this communicator or of others, and returns whether they finished in time. */
+    boolean await(Awaited awaited, long limitNanos) {
+        proxy.checkCurrentThread();
+        if (limitNanos == Proxy.FOREVER && lock.tryLock()) {
+            leaveAndAwait(awaited, Region.NONE, Region.NONE);
+            return true;
         }
+        return proxy.await(this, awaited, limitNanos);
     }
 
     /** Throws if pending requests have the operation's memory, so that it would be refused. */
@@ -308,45 +293,6 @@ public final class Engine extends Agent {
 
     boolean isStrict() {
         return mistakes.isStrict();
-    }
-
-    public void leaveUntouched() {
-        unlock();
-        wakeIfPending();
-    }
-
-    /** Leaves, and waits. A short wait ends without the lock ever being dropped. */
-    @OutOfLine
-    public void leaveAndAwait(Awaited awaited) {
-        try {
-            burst.end();
-            int spins = proxy.spins();
-            int idlePolls = 0;
-            int lockedPolls = 0;
-            do {
-                if (!work(idlePolls == 0 ? spins : 0)) {
-                    idlePolls++;
-                    Thread.onSpinWait();
-                }
-            } while (!awaited.isDone() && idlePolls <= spins && ++lockedPolls < MAX_POLLS_LOCKED);
-        } finally {
-            unlock();
-        }
-        if (!awaited.isDone()) {
-            proxy.await(this, awaited, Proxy.FOREVER);
-        } else {
-            wakeIfPending();
-        }
-    }
-
-    /** Waits for requests of this communicator or of others, and returns whether they finished in time. */
-    boolean await(Awaited awaited, long limitNanos) {
-        proxy.checkCurrentThread();
-        if (limitNanos == Proxy.FOREVER && lock.tryLock()) {
-            leaveAndAwait(awaited);
-            return true;
-        }
-        return proxy.await(this, awaited, limitNanos);
     }
 
     /** Submits a probe, and withdraws it again unless a message has come. */
@@ -453,7 +399,7 @@ public final class Engine extends Agent {
                 work();
             }
             watchdog.listen();
-            Failure mistake = byProgram && lifeCycle.isRunning() ? looseEnds.check() : null;
+            Failure mistake = byProgram && lifeCycle.isRunning() ? closeCheck.check() : null;
             RankWaits waits = new RankWaits();
             if (trace != null) {
                 watchdog.addWaits(waits);
@@ -476,11 +422,10 @@ public final class Engine extends Agent {
         abort(reason);
         shutDown("gave up");
         locked(() -> {
-            watchdog.departures().sayDiscarded("gave up");
-            lifeCycle.markReleased();
+            lifeCycle.discard();
             return true;
         });
-        release().afterDiscard();
+
         network.remove(this);
     }
 
@@ -540,16 +485,15 @@ public final class Engine extends Agent {
         }
         try {
             watchdog.listen();
-            CloseProtocol closing = lifeCycle.closeProtocol();
-            if (closing != null) {
+            if (isClosed()) {
                 watchdog.standstill().checkCredit(nowNanos);
-                return tickClosed(closing);
+                return tickClosed();
             }
             boolean moved = lifeCycle.failure() == null && collectMessages();
             moved |= work();
             if (lifeCycle.failure() == null) {
                 callOrder.passOnAttention(nowNanos);
-                Failure found = slowDuties.check(nowNanos, busy);
+                Failure found = busy ? inspectPending(nowNanos) : watchdog.check(nowNanos);
                 if (found != null) {
                     lifeCycle.fail(found);
                 }
@@ -576,18 +520,161 @@ public final class Engine extends Agent {
         }
     }
 
-    @OutOfLine
-    private boolean tickClosed(CloseProtocol leaving) {
-        boolean moved = leaving.tick();
-        if (leaving.takeRelease()) {
-            release().after(leaving);
+    private boolean tickClosed() {
+        if (lifeCycle.isReleased()) {
+            return false;
+        }
+        boolean moved = lifeCycle.tickClosed();
+        if (lifeCycle.isReleased()) {
             network.remove(this);
         }
         return moved;
     }
 
-    private Release release() {
-        return new Release(network, connections, watchdog.departures(), looseEnds);
+    /** Returns the communicator's failure, if it now has one. It visits every pending operation, so the more there are, the rarer it is. */
+    private @Nullable Failure inspectPending(long nowNanos) {
+        if (nowNanos - nextInspectionNanos < 0) {
+            return null;
+        }
+        long startNanos = System.nanoTime();
+        mailbox.failOrphans();
+        Failure found = watchdog.check(nowNanos);
+        nextInspectionNanos = nowNanos + Math.min(32 * (System.nanoTime() - startNanos), MAX_INSPECTION_PAUSE_NANOS);
+        if (waitTrace != null) {
+            waitTrace.update(watchdog);
+        }
+        watchdog.forgetWait();
+        return found;
+    }
+
+    /** Takes the lock for a new operation, or throws if the communicator takes no more. */
+    private void enter() {
+        proxy.checkCurrentThread();
+        lock.lock();
+        if (!lifeCycle.isRunning()) {
+            refuse();
+        }
+    }
+
+    private static void throwIfRefused(@Nullable IllegalArgumentException refusal) {
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+
+    private Operation<?> begin(PendingRequest request) {
+        Operation<?> operation = request.operation();
+        operation.start(request);
+        if (trace != null && operation instanceof Message message) {
+            message.traceIn(trace);
+        }
+        closeCheck.note(request);
+        return operation;
+    }
+
+    /** Submits a collective. Returns true if it is over already, in which case its completion has not been told. */
+    private boolean tryNow(Call call, int spins) {
+        watchdog.noteProgress();
+        try {
+            return !callOrder.holds(call) && calls.runOrSubmit(call, spins);
+        } catch (RuntimeException | Error thrown) {
+            lifeCycle.failLocally(thrown);
+            return false;
+        }
+    }
+
+    private void lookFor(Receive receive) {
+        try {
+            mailbox.lookFor(receive, busy ? 0 : proxy.spins());
+        } catch (Withdrawn senderHasFailed) {
+            Log.debug(receive + " found its message withdrawn, and waits for its sender's report");
+        } catch (RuntimeException | Error thrown) {
+            lifeCycle.failLocally(thrown);
+        }
+    }
+
+    private void submit(Operation<?> operation, boolean mayWait) {
+        if (lifeCycle.failure() != null || !callOrder.holds(operation)) {
+            enqueue(operation, mayWait);
+        }
+    }
+
+    private void enqueue(Operation<?> operation, boolean mayWait) {
+        watchdog.noteProgress();
+        try {
+            if (lifeCycle.failure() != null) {
+                operation.finish(lifeCycle.failure());
+            } else if (operation instanceof Call call) {
+                calls.submit(call);
+            } else if (operation instanceof Send send) {
+
+                mailbox.submit(send, mayWait);
+            } else {
+                mailbox.submit((Receive) operation);
+            }
+        } catch (RuntimeException | Error thrown) {
+            lifeCycle.failLocally(thrown);
+            operation.finish(lifeCycle.failure());
+        }
+    }
+
+    /** Makes progress once, drops the lock, and leaves the rest to the proxy. */
+    private void leave() {
+        try {
+            work();
+        } finally {
+            unlock();
+        }
+        wakeIfPending();
+    }
+
+    private void leaveUntouched() {
+        unlock();
+        wakeIfPending();
+    }
+
+    /** Waits, at first without dropping the lock. If it takes longer, the two operands' arenas are held open meanwhile. */
+    private void leaveAndAwait(Awaited awaited, Region source, Region target) {
+        try {
+            burst.end();
+            int spins = proxy.spins();
+            int idlePolls = 0;
+            int lockedPolls = 0;
+            do {
+                if (!work(idlePolls == 0 ? spins : 0)) {
+                    idlePolls++;
+                    Thread.onSpinWait();
+                }
+            } while (!awaited.isDone() && idlePolls <= spins && ++lockedPolls < MAX_POLLS_LOCKED);
+        } finally {
+            unlock();
+        }
+        if (awaited.isDone()) {
+            wakeIfPending();
+        } else if (source.mayVanish() || target.mayVanish()) {
+            Pin.runWhileWaiting(source, target, () -> proxy.await(this, awaited, Proxy.FOREVER));
+        } else {
+            proxy.await(this, awaited, Proxy.FOREVER);
+        }
+    }
+
+    /** Fails the communicator for something that is being thrown out of a call, and drops the lock if it is held. */
+    private void abandon(Throwable thrown) {
+        if (!lock.isHeldByCurrentThread()) {
+            lock.lock();
+        }
+        try {
+            lifeCycle.failLocally(thrown);
+            requireNonNull(lifeCycle.failure()).markSeen();
+            busy = isAnyPending();
+        } finally {
+            lock.unlock();
+        }
+        try {
+            wakeIfPending();
+        } catch (VirtualMachineError stillExhausted) {
+            HeapReserve.releaseAfter(stillExhausted);
+        }
     }
 
     private boolean work() {
@@ -623,7 +710,7 @@ public final class Engine extends Agent {
     private boolean releaseHeld() {
         boolean any = false;
         for (Operation<?> next = callOrder.release(); next != null; next = callOrder.release()) {
-            enqueue(next);
+            enqueue(next, true);
             any = true;
         }
         return any;

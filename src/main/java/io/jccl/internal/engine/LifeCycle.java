@@ -4,52 +4,92 @@ import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
 import io.jccl.internal.channel.CallQueue;
+import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.HeapReserve;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
 import io.jccl.internal.reduce.CombinerException;
+import io.jccl.internal.watchdog.Departures;
 import io.jccl.internal.watchdog.Watchdog;
+import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** How a communicator ends: by a failure, an abort or {@code close()}. It changes under its engine's lock. */
+/** How a communicator ends: by a failure, an abort or {@code close()}. But for an abort, it changes under its engine's lock. */
 final class LifeCycle {
+    /** A communicator only ever moves down this list. The architecture page draws it. */
+    private enum State {
+        RUNNING,
+        /** Some thread has called {@code abort}, and whoever next has the lock fails it. */
+        ABORTING,
+        /** Every call throws. It listens to its peers until the program closes it. */
+        FAILED,
+        /** {@code close()} waits for nobody, so messages that were already sent are still being delivered. */
+        CLOSING,
+        /** It has said goodbye. Peers may still be reading its shared memory, or sending with its tags. */
+        GONE,
+        /** Every peer has said goodbye too, so its tags and shared memory serve other communicators. */
+        RELEASED
+    }
+
+    /** What its peers are told as it closes. {@code reason} completes "rank 3 …", and {@code failure} ends what is still pending. */
+    private record Goodbye(String reason, Failure failure, BitSet abandonedPeers) {}
+
+    private final Network network;
+    private final Connections connections;
     private final CallQueue calls;
     private final Mailbox mailbox;
     private final CallOrder callOrder;
     private final Watchdog watchdog;
+    private final CloseCheck closeCheck;
 
     /** Made beforehand, for when there is no memory or no stack left to make a better one. */
     private final Failure lastResort = Failure.of("the JVM ran out of memory or of stack inside a call");
 
+    private final AtomicReference<State> state = new AtomicReference<>(State.RUNNING);
     private volatile @Nullable Failure abortRequest;
-    private volatile @Nullable CloseProtocol closeProtocol;
     private @Nullable Failure failure;
-    private volatile boolean running = true;
+    private @Nullable Goodbye goodbye;
 
-    /** Whether peers have been told of the failure. */
-    private boolean reported;
+    /** Whether it closed with nothing left half done, on this rank's side. */
+    private boolean orderly;
 
-    /** Whether carrying out the failure is unfinished. An error can cut that short, and it then goes on later. */
+    private boolean peersKnowFailure;
+
+    /** Running out of memory or stack can interrupt {@link #carryOutFailure}, which must then be run again. */
     private volatile boolean failing;
 
-    LifeCycle(CallQueue calls, Mailbox mailbox, CallOrder callOrder, Watchdog watchdog) {
-        this.callOrder = callOrder;
+    LifeCycle(
+            Network network,
+            Connections connections,
+            CallQueue calls,
+            Mailbox mailbox,
+            CallOrder callOrder,
+            Watchdog watchdog,
+            CloseCheck closeCheck) {
+        this.network = network;
+        this.connections = connections;
         this.calls = calls;
         this.mailbox = mailbox;
+        this.callOrder = callOrder;
         this.watchdog = watchdog;
+        this.closeCheck = closeCheck;
     }
 
-    /** Whether nothing has ended it, or asked to. */
+    /** Whether nothing has ended it, or asked to. Any thread may ask. */
     boolean isRunning() {
-        return running;
+        return state.get() == State.RUNNING;
     }
 
-    /** Null until it is closed. Any thread may ask. */
-    @Nullable
-    CloseProtocol closeProtocol() {
-        return closeProtocol;
+    /** Any thread may ask. */
+    boolean isClosed() {
+        return state.get().compareTo(State.CLOSING) >= 0;
+    }
+
+    boolean isReleased() {
+        return state.get() == State.RELEASED;
     }
 
     @Nullable
@@ -57,50 +97,48 @@ final class LifeCycle {
         return failure;
     }
 
-    /** For any thread, without the lock. Returns whether the request is news. */
-    boolean requestAbort(Failure reason) {
-        if (abortRequest != null || closeProtocol != null) {
+    /** The failure, if the program has not been told of it. */
+    @Nullable
+    Failure unseenFailure() {
+        return failure == null || failure.isSeen() ? null : failure;
+    }
+
+    /** For any thread, without the lock. Returns whether it was still running. */
+    synchronized boolean requestAbort(Failure reason) {
+        if (!isRunning()) {
             return false;
         }
         reason.markSeen();
         abortRequest = reason;
-        running = false;
-        return true;
+        return state.compareAndSet(State.RUNNING, State.ABORTING);
     }
 
-    /** Whether it has work although nothing is pending. */
+    /** Whether it has work although no operation is pending. */
     boolean isWindingDown() {
-        if (running) {
-            return false;
-        }
-        CloseProtocol closing = closeProtocol;
-        return failing
-                || (abortRequest != null && failure == null && closing == null)
-                || (watchdog.departures().needsListener() && (closing == null || !closing.isReleased()));
+        State now = state.get();
+        return now != State.RUNNING
+                && (failing
+                        || now == State.ABORTING
+                        || (now != State.RELEASED && watchdog.departures().needsListener()));
     }
 
     /** All the work that is left once it is not running. Returns whether anything moved. */
     boolean windDown() {
-        CloseProtocol closing = closeProtocol;
-        Failure aborted = abortRequest;
         if (failing) {
             carryOutFailure();
-        } else if (closing != null) {
-            return closing.progress();
-        } else if (aborted != null) {
-            fail(aborted);
+        } else if (state.get() == State.ABORTING) {
+            fail(requireNonNull(abortRequest));
+        } else if (state.get() == State.CLOSING) {
+            return deliver();
         }
         return false;
     }
 
     /** Fails it for something that this rank's own work threw. */
     void failLocally(Throwable thrown) {
-        running = false;
-        if (failure != null) {
+        if (!beginToFail(lastResort)) {
             return;
         }
-        failure = lastResort;
-        failing = true;
         try {
             HeapReserve.releaseAfter(thrown);
             boolean explained = thrown instanceof CombinerException || thrown instanceof MemoryGoneException;
@@ -117,10 +155,7 @@ final class LifeCycle {
     }
 
     void fail(Failure reason) {
-        if (failure == null) {
-            failure = reason;
-            running = false;
-            failing = true;
+        if (beginToFail(reason)) {
             carryOutFailure();
         }
     }
@@ -131,36 +166,94 @@ final class LifeCycle {
         if (unseen != null) {
             fail(unseen);
         }
-        running = false;
         boolean interrupted = calls.isBusy();
         watchdog.beforeClosing();
         callOrder.close(closed);
         calls.close(closed);
-        closeProtocol = new CloseProtocol(
-                mailbox, watchdog.departures(), reason, closed, tidy && failure == null && !interrupted);
+        BitSet abandonedPeers = mailbox.stopAccepting(closed);
+        goodbye = new Goodbye(reason, closed, abandonedPeers);
+        orderly = tidy && failure == null && !interrupted && abandonedPeers.isEmpty();
+        state.set(State.CLOSING);
+        deliver();
+        if (state.get() == State.CLOSING) {
+            watchdog.departures().sayClosing(orderly, reason, abandonedPeers);
+        }
     }
 
-    /** For one that is closed, and waits for no goodbye. */
-    void markReleased() {
-        requireNonNull(closeProtocol).markReleased();
+    /** The periodic work of one that is closed, which ends in its release. Returns whether anything moved. */
+    boolean tickClosed() {
+        Departures departures = watchdog.departures();
+        if (mailbox.isBusy()) {
+            Failure closed = requireNonNull(goodbye).failure();
+            if (departures.hasPeerFailed()) {
+                orderly = false;
+                mailbox.close(closed);
+            }
+            departures.giveUpOnClosedPeers(closed);
+        }
+        boolean moved = state.get() == State.CLOSING && deliver();
+        if (state.get() == State.GONE && (departures.arePeersGone() || departures.isDiscarded())) {
+            release(orderly && departures.isClean(), departures.isSpoiltForAll());
+            if (!departures.isDiscarded()) {
+                connections.free();
+            }
+            Failure mistake = orderly ? closeCheck.checkAfterGoodbyes() : null;
+            if (mistake != null) {
+                network.noteLateFailure(mistake);
+            }
+        }
+        return moved;
     }
 
-    /** The failure, if the program has not been told of it. */
-    @Nullable
-    Failure unseenFailure() {
-        return failure == null || failure.isSeen() ? null : failure;
+    /** Ends a closed one that some ranks may never have made, and so waits for no goodbye. Its tags stay taken. */
+    void discard() {
+        if (!isReleased()) {
+            watchdog.departures().sayDiscarded("gave up");
+            release(false, false);
+        }
     }
 
-    // Peers hear first: they must not trust this rank's memory once its caller has it back.
+    private void release(boolean tagsAreClean, boolean tagsAreSpoilt) {
+        state.set(State.RELEASED);
+        network.release(connections.address(connections.rank()), tagsAreClean);
+        network.drains().add(connections.leftovers(), tagsAreSpoilt);
+    }
+
+    /** Moves the messages that were sent before it closed, and says goodbye once they have all left. */
+    private boolean deliver() {
+        boolean moved = mailbox.isBusy() && mailbox.progress();
+        if (!mailbox.isBusy()) {
+            Goodbye last = requireNonNull(goodbye);
+            state.set(State.GONE);
+            mailbox.close(last.failure());
+            watchdog.departures().sayGone(orderly, last.reason(), last.abandonedPeers());
+        }
+        return moved;
+    }
+
+    /** Returns false if it has failed before: the first failure is the one that counts. */
+    private boolean beginToFail(Failure reason) {
+        if (goodbye == null) {
+            state.set(State.FAILED);
+        }
+        if (failure != null) {
+            return false;
+        }
+        failure = reason;
+        failing = true;
+        return true;
+    }
+
+    // Peers are told first, so that they stop trusting this rank's memory before its caller gets that back.
     private void carryOutFailure() {
         Failure reason = requireNonNull(failure);
         try {
-            if (!reported) {
+            if (!peersKnowFailure) {
                 watchdog.report(reason);
             }
-            reported = true;
+            peersKnowFailure = true;
         } catch (JcclException unsent) {
-            reported = true;
+            peersKnowFailure = true;
             Log.warn("peers could not be told of a failure: " + unsent.getMessage());
         } catch (VirtualMachineError exhausted) {
             HeapReserve.releaseAfter(exhausted);
@@ -169,7 +262,7 @@ final class LifeCycle {
             callOrder.close(reason);
             calls.close(reason);
             mailbox.close(reason);
-            failing = !reported;
+            failing = !peersKnowFailure;
         } catch (VirtualMachineError exhausted) {
             HeapReserve.releaseAfter(exhausted);
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.memory.Hull;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.RegionIndex;
 import io.jccl.internal.operation.Operation;
@@ -60,6 +61,31 @@ final class PendingMemory {
     /** It takes no lock: a request that another thread is starting just now has no order with the caller's anyway. */
     int requests() {
         return requests;
+    }
+
+    /** True only if these requests need no ordering: they are all collectives, or none touches what another writes. */
+    static boolean areApart(List<PendingRequest> group) {
+        int calls = 0;
+        while (calls < group.size() && group.get(calls).operation() instanceof Call) {
+            calls++;
+        }
+        Hull read = new Hull();
+        Hull written = new Hull();
+        for (int i = 0; calls < group.size() && i < group.size(); i++) {
+            Region source = group.get(i).operation().source();
+            Region target = group.get(i).target();
+            if (written.mayOverlap(source) || written.mayOverlap(target) || read.mayOverlap(target)) {
+                for (int earlier = 0; earlier < i; earlier++) {
+                    if (i > MAX_UNINDEXED
+                            || conflict(group.get(earlier), group.get(i).operation(), source, target)) {
+                        return false;
+                    }
+                }
+            }
+            read.add(source);
+            written.add(target);
+        }
+        return true;
     }
 
     void add(PendingRequest request) {

@@ -55,7 +55,7 @@ public final class PendingRequest extends Completion implements Request {
 
     @Override
     public void await() {
-        Groups.checkMayWait();
+        GroupBody.checkMayWait();
         waitAtMost(Proxy.FOREVER);
         report();
     }
@@ -70,7 +70,7 @@ public final class PendingRequest extends Completion implements Request {
         if (limit == null) {
             throw new IllegalArgumentException("the limit is null; to wait without one, call await()");
         }
-        Groups.checkMayWait();
+        GroupBody.checkMayWait();
         return Math.max(0, TimeUnit.NANOSECONDS.convert(limit));
     }
 

@@ -27,8 +27,7 @@ public final class Async extends Deferred<Request> {
     Request accept(Operation<?> operation) {
         log(operation);
         PendingRequest request = new PendingRequest(engine, operation);
-        engine.enter();
-        engine.submitAndLeave(request);
+        engine.start(request);
         return request;
     }
 }

@@ -10,9 +10,8 @@ import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.CompiledCall;
 import io.jccl.internal.engine.Engine;
-import io.jccl.internal.engine.Groups;
+import io.jccl.internal.engine.GroupBody;
 import io.jccl.internal.memory.Pin;
-import io.jccl.internal.memory.Reachability;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Label;
@@ -26,9 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls that wait. They reuse their operations, and so allocate nothing. Only a receive has a result: its status. */
 public final class Blocking extends Enqueue<@Nullable Status> {
     /** A collective with its completion, and with room for a scalar. */
-    private final class BlockingCall extends Pin {
-        /** Whether the lock is still held, as it is after a call that never had to wait. */
-        boolean locked;
+    private final class BlockingCall extends Reusable {
 
         final Call call;
         final Completion completion = new Completion();
@@ -40,15 +37,16 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         BlockingCall(CompiledCall compiled) {
             call = new Call(compiled, false);
             call.label = label;
+            call.start(completion);
         }
 
         @Override
         protected void runPinned() {
-            run(this);
+            engine.run(call);
         }
     }
 
-    private final Spare<BlockingCall> spareCall = new Spare<>();
+    private @Nullable BlockingCall spare;
     private final BlockingMessages messages;
 
     public Blocking(Engine engine, CallCache cache, CallOrigin origin, Label label) {
@@ -61,24 +59,14 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         Operator op = Operator.forType(reduceOp, type);
         Arguments.wholeRecords(1, op);
         CompiledCall compiled = compiled(Collective.ALL_REDUCE, false, type, op, 0, 1, true);
-        enter();
-        BlockingCall blocking;
-        long result;
-        try {
-            blocking = spare(compiled);
-            boolean isWord = type.byteSize() == Long.BYTES;
-            Region memory = isWord ? blocking.wordMemory : blocking.flagMemory;
-            blocking.word[0] = bits;
-            blocking.flag[0] = (byte) bits;
-            blocking.call.bind(compiled, op, 1, memory, memory);
-            run(blocking);
-            result = isWord ? blocking.word[0] : blocking.flag[0];
-        } catch (Throwable thrown) {
-            engine.abandon(thrown);
-            throw thrown;
-        }
-        leave(blocking);
-        return result;
+        BlockingCall blocking = take(compiled);
+        boolean isWord = type.byteSize() == Long.BYTES;
+        Region memory = isWord ? blocking.wordMemory : blocking.flagMemory;
+        blocking.word[0] = bits;
+        blocking.flag[0] = (byte) bits;
+        blocking.call.bind(compiled, op, 1, memory, memory);
+        run(blocking, memory, memory);
+        return isWord ? blocking.word[0] : blocking.flag[0];
     }
 
     public Status sendRecv(Span send, int to, int sendTag, Span recv, int from, int recvTag) {
@@ -120,28 +108,11 @@ public final class Blocking extends Enqueue<@Nullable Status> {
             @Nullable Blocks inputBlocks,
             Region output,
             @Nullable Blocks outputBlocks) {
-        enter();
-        BlockingCall blocking;
-        IllegalArgumentException refusal;
-        try {
-            blocking = spare(compiled);
-            bind(blocking.call, compiled, op, count, input, inputBlocks, output, outputBlocks);
-            refusal = engine.admit(blocking.call);
-            if (refusal == null && !input.isClosable() && !output.isClosable()) {
-                run(blocking);
-            } else if (refusal == null && !blocking.runKeepingOpen(input, output)) {
-                refusal = Reachability.closedArena("a span");
-            }
-        } catch (Throwable thrown) {
-            engine.abandon(thrown);
-            throw thrown;
-        }
-        if (refusal != null) {
-            spareCall.take();
-            engine.leaveUntouched();
-            throw refusal;
-        }
-        leave(blocking);
+        BlockingCall blocking = take(compiled);
+        Region source = Pin.reach(input);
+        Region target = Pin.reach(output);
+        bind(blocking.call, compiled, op, count, source, inputBlocks, target, outputBlocks);
+        run(blocking, source, target);
         return null;
     }
 
@@ -157,36 +128,27 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         return messages.recv(data, peer, tag, null);
     }
 
-    private void enter() {
-        Groups.checkMayWait();
-        engine.enter();
-    }
-
-    private BlockingCall spare(CompiledCall compiled) {
-        BlockingCall spare = spareCall.peek();
-        if (spare == null) {
-            spare = new BlockingCall(compiled);
-            spareCall.keep(spare);
+    private BlockingCall take(CompiledCall compiled) {
+        GroupBody.checkMayWait();
+        BlockingCall blocking = spare;
+        if (blocking == null || !blocking.tryTake()) {
+            blocking = new BlockingCall(compiled);
+            spare = blocking;
         }
-        return spare;
+        return blocking;
     }
 
-    private void run(BlockingCall blocking) {
+    private void run(BlockingCall blocking, Region source, Region target) {
         log(blocking.call);
-        blocking.locked = engine.runOrSubmit(blocking.call, blocking.completion.reuse());
-        if (!blocking.locked) {
-            // Other threads may call while this one waits.
-            spareCall.take();
-            engine.leaveAndAwait(blocking.completion);
-        }
-    }
-
-    private void leave(BlockingCall blocking) {
-        if (blocking.locked) {
-            engine.leaveAfterRun();
-        } else {
+        blocking.completion.reuse();
+        try {
+            blocking.runKeepingOpen(source, target);
             blocking.completion.throwIfFailed();
-            spareCall.keep(blocking);
+        } catch (Throwable thrown) {
+            // It still refers to the program's memory.
+            spare = null;
+            throw thrown;
         }
+        blocking.giveBack();
     }
 }

@@ -4,10 +4,8 @@ import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.api.Status;
 import io.jccl.internal.engine.Engine;
-import io.jccl.internal.engine.Groups;
-import io.jccl.internal.jit.OutOfLine;
+import io.jccl.internal.engine.GroupBody;
 import io.jccl.internal.memory.Pin;
-import io.jccl.internal.memory.Reachability;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.SpanAccess;
 import io.jccl.internal.operation.Awaited;
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends, receives and probes that wait, once their arguments have been checked. */
 final class BlockingMessages {
     /** A send and a receive that are awaited together. The half that a call does not start stays done. */
-    private final class Exchange extends Pin implements Awaited {
+    private final class Exchange extends Reusable implements Awaited {
         final Send send = new Send();
         final Receive receive = new Receive();
         final Completion sent = new Completion();
@@ -50,19 +48,12 @@ final class BlockingMessages {
 
         @Override
         protected void runPinned() {
-
-            if (sends) {
-                engine.submit(send, sent.reuse());
-            }
-            if (receives) {
-                engine.submit(receive, received.reuse());
-            }
-            engine.leaveAndAwait(this);
+            engine.run(sends ? send : null, receives ? receive : null, this);
         }
     }
 
     private final Engine engine;
-    private final Spare<Exchange> spare = new Spare<>();
+    private @Nullable Exchange spare;
 
     private final Label label;
 
@@ -85,21 +76,14 @@ final class BlockingMessages {
     }
 
     Receive probe(Receive probe) {
-        Groups.checkMayWait();
+        GroupBody.checkMayWait();
         Completion found = new Completion().reuse();
-        engine.enter();
-        try {
-            engine.submit(probe, found);
-            engine.leaveAndAwait(found);
-        } catch (Throwable thrown) {
-            engine.abandon(thrown);
-            throw thrown;
-        }
+        probe.start(found);
+        engine.run(null, probe, found);
         found.throwIfFailed();
         return probe;
     }
 
-    @OutOfLine
     private Status exchange(
             @Nullable Span sent,
             int to,
@@ -110,42 +94,32 @@ final class BlockingMessages {
             int recvTag,
             @Nullable Receive claim,
             boolean inPlace) {
-        Region source = sent == null ? Region.NONE : SpanAccess.regionOf(sent);
-        Region target = received == null ? Region.NONE : SpanAccess.regionOf(received);
+        Region source = sent == null ? Region.NONE : Pin.reach(SpanAccess.regionOf(sent));
+        Region target = received == null ? Region.NONE : Pin.reach(SpanAccess.regionOf(received));
         long startNanos = engine.trace() == null ? 0 : System.nanoTime();
-        Groups.checkMayWait();
-        engine.enter();
-        Exchange exchange;
-        IllegalArgumentException refusal = null;
+        GroupBody.checkMayWait();
+        Exchange exchange = spare;
+        if (exchange == null || !exchange.tryTake()) {
+            exchange = new Exchange();
+            spare = exchange;
+        }
+        exchange.sends = sent != null;
+        exchange.receives = received != null;
+        if (sent != null) {
+            exchange.send.bind(source, sent.type(), to, sendTag, mode).start(exchange.sent.reuse());
+            exchange.send.copiesFirst = inPlace;
+        }
+        if (received != null) {
+            exchange.receive.bind(target, received.type(), from, recvTag, claim).start(exchange.received.reuse());
+        }
         try {
-            exchange = spare.take();
-            exchange = exchange != null ? exchange : new Exchange();
-            exchange.sends = sent != null;
-            exchange.receives = received != null;
-
-            if (sent != null) {
-                exchange.send.bind(source, sent.type(), to, sendTag, mode);
-                exchange.send.copiesFirst = inPlace;
-                refusal = engine.admit(exchange.send);
-            }
-            if (received != null) {
-                exchange.receive.bind(target, received.type(), from, recvTag, claim);
-                refusal = refusal != null ? refusal : engine.admit(exchange.receive);
-            }
-            if (refusal == null && !source.isClosable() && !target.isClosable()) {
-                exchange.runPinned();
-            } else if (refusal == null && !exchange.runKeepingOpen(source, target)) {
-                refusal = Reachability.closedArena("data");
-            }
+            exchange.runKeepingOpen(source, target);
+            return conclude(exchange, startNanos);
         } catch (Throwable thrown) {
-            engine.abandon(thrown);
+            // It still refers to the program's memory.
+            spare = null;
             throw thrown;
         }
-        if (refusal != null) {
-            engine.leaveUntouched();
-            throw refusal;
-        }
-        return conclude(exchange, startNanos);
     }
 
     private Status conclude(Exchange exchange, long startNanos) {
@@ -157,7 +131,7 @@ final class BlockingMessages {
         }
         exchange.send.unbind();
         exchange.receive.unbind();
-        spare.keep(exchange);
+        exchange.giveBack();
         return status;
     }
 

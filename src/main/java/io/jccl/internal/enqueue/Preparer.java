@@ -54,88 +54,76 @@ public final class Preparer extends Deferred<Prepared> {
 
     /** It owns its operation. Each start has only a request of its own, which keeps that start's outcome. */
     private final class Repeatable implements Prepared, Startable {
-        private volatile @Nullable Operation<?> bound;
+        /** Null once it is closed. */
+        private @Nullable Operation<?> bound;
 
-        /** Changes under the engine's lock. */
-        private volatile @Nullable PendingRequest latest;
-
-        @Override
-        public void checkStartable() {
-            Operation<?> operation = operation();
-            engine.checkOpen();
-            if (isRunning()) {
-                throw unfinished();
-            }
-            engine.checkAdmissible(operation);
-        }
-
-        @Override
-        public List<PendingRequest> drafts() {
-            Operation<?> operation = bound;
-            return operation == null ? List.of() : List.of(new PendingRequest(engine, operation));
-        }
-
-        private boolean isRunning() {
-            PendingRequest request = latest;
-            return request != null && !request.isDone();
-        }
-
-        private static IllegalStateException unfinished() {
-            return new IllegalStateException(
-                    "the last start of this prepared operation has not finished; await its request first");
-        }
-
-        private static IllegalStateException closed() {
-            return new IllegalStateException("this prepared operation is closed; prepare it again");
-        }
+        private @Nullable PendingRequest latest;
 
         Repeatable(Operation<?> operation) {
             this.bound = operation;
         }
 
-        private Operation<?> operation() {
-            Operation<?> operation = bound;
-            if (operation == null) {
-                throw closed();
-            } else if (!operation.isMemoryAlive()) {
-                throw new IllegalStateException(
-                        "the arena of this prepared operation is closed; keep it open between starts");
-            }
-            return operation;
+        @Override
+        public void checkStartable() {
+            Operation<?> operation = idleOperation();
+            engine.checkOpen();
+            engine.checkAdmissible(operation);
+        }
+
+        @Override
+        public synchronized List<PendingRequest> drafts() {
+            return bound == null ? List.of() : List.of(new PendingRequest(engine, bound));
         }
 
         @Override
         public Request start() {
-            Operation<?> operation = operation();
-            if (isRunning()) {
-                throw unfinished();
+            PendingRequest request = nextRequest();
+            log(request.operation());
+            try {
+                engine.start(request);
+            } catch (RuntimeException refused) {
+                request.finish(null);
+                throw refused;
             }
-            log(operation);
-            PendingRequest request = new PendingRequest(engine, operation);
-            engine.enter();
-            // Another thread may have started or closed it meanwhile.
-            if (isRunning() || !operation.repeats) {
-                engine.leaveUntouched();
-                throw bound == null ? closed() : unfinished();
-            }
-            latest = request;
-            engine.submitAndLeave(request);
             return request;
         }
 
         @Override
         public void close() {
-            engine.locked(() -> {
-                Operation<?> operation = bound;
+            Operation<?> operation;
+            PendingRequest last;
+            synchronized (this) {
+                operation = bound;
+                last = latest;
                 bound = null;
-                if (operation != null) {
+            }
+            if (operation != null) {
+                engine.locked(() -> {
                     operation.repeats = false;
-                    if (!isRunning()) {
+                    if (last == null || last.isDone()) {
                         operation.unbind();
                     }
-                }
-                return true;
-            });
+                    return true;
+                });
+            }
+        }
+
+        private synchronized PendingRequest nextRequest() {
+            latest = new PendingRequest(engine, idleOperation());
+            return latest;
+        }
+
+        private synchronized Operation<?> idleOperation() {
+            if (bound == null) {
+                throw new IllegalStateException("this prepared operation is closed; prepare it again");
+            } else if (!bound.isMemoryAlive()) {
+                throw new IllegalStateException(
+                        "the arena of this prepared operation is closed; keep it open between starts");
+            } else if (latest != null && !latest.isDone()) {
+                throw new IllegalStateException(
+                        "the last start of this prepared operation has not finished; await its request first");
+            }
+            return bound;
         }
     }
 }

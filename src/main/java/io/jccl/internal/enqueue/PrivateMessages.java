@@ -6,7 +6,7 @@ import io.jccl.api.Request;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.internal.engine.Engine;
-import io.jccl.internal.engine.Groups;
+import io.jccl.internal.engine.GroupBody;
 import io.jccl.internal.engine.PendingRequest;
 import io.jccl.internal.memory.SpanAccess;
 import io.jccl.internal.p2p.Message;
@@ -68,10 +68,9 @@ public final class PrivateMessages {
     }
 
     private PendingRequest start(Message message) {
-        Groups.checkMayWait();
+        GroupBody.checkMayWait();
         PendingRequest request = new PendingRequest(engine, message);
-        engine.enter();
-        engine.submitAndLeave(request);
+        engine.start(request);
         return request;
     }
 }

@@ -26,6 +26,7 @@ public final class Region {
     private static final Class<?> AUTOMATIC_SCOPE = Arena.ofAuto().scope().getClass();
     private static final Class<?> GLOBAL_SCOPE = Arena.global().scope().getClass();
 
+    private static final boolean CLASSES_TELL_SCOPES_APART = classesTellScopesApart();
     private static final Thread ANOTHER_THREAD = new Thread(null, null, "jccl-never-started", 0, false);
 
     private final MemorySegment segment;
@@ -44,6 +45,9 @@ public final class Region {
     private final boolean addressable;
 
     private final @Nullable Pieces pieces;
+
+    /** What {@link #unattended} gave. A race merely makes it twice. */
+    private @Nullable Region checked;
 
     private Region(Pieces pieces) {
         this.pieces = pieces;
@@ -86,9 +90,17 @@ public final class Region {
         return new Region(segment, array, false, false);
     }
 
-    /** The same memory, for an owner who holds a request and may close its arena at any time. */
+    /** The same memory, reached by checked copies if its arena could be closed meanwhile. */
     public Region unattended() {
-        return closable && addressable ? new Region(segment, null, true, false) : this;
+        if (!closable || !addressable) {
+            return this;
+        }
+        Region made = checked;
+        if (made == null) {
+            made = new Region(segment, null, true, false);
+            checked = made;
+        }
+        return made;
     }
 
     public Region slice(long offsetBytes, long length) {
@@ -352,9 +364,20 @@ public final class Region {
         }
     }
 
-    // No public method tells these scopes apart, but their classes do. A direct buffer's is a kind of global scope.
+    // No public method says whether a scope can be closed, but its class does. A direct buffer's is a kind of global
+    // scope.
     private static boolean canBeClosed(MemorySegment memory) {
-        return !GLOBAL_SCOPE.isInstance(memory.scope()) && !isAutomatic(memory.scope());
+        return !CLASSES_TELL_SCOPES_APART || (!GLOBAL_SCOPE.isInstance(memory.scope()) && !isAutomatic(memory.scope()));
+    }
+
+    /** The JDK does not promise that they do. On one where they did not, all native memory would be treated as closable. */
+    private static boolean classesTellScopesApart() {
+        for (Arena closable : new Arena[] {Arena.ofConfined(), Arena.ofShared()}) {
+            if (GLOBAL_SCOPE.isInstance(closable.scope()) || isAutomatic(closable.scope())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether it is the garbage collector that ends the scope. */

@@ -114,7 +114,8 @@ final class Dispatcher {
         }
     }
 
-    private boolean take(RecvConnection source) {
+    /** Takes the envelope whose header has come. Returns false if its payload has not. */
+    boolean take(RecvConnection source) {
         source.readHeader(header);
         int bytes = Envelope.kind(header) == Envelope.EAGER ? (int) Envelope.bytes(header) : 0;
         boolean inline = bytes <= source.inlineBytes;
@@ -123,7 +124,7 @@ final class Dispatcher {
         if (!inline && !source.poll(bytes, RecvConnection.NOWHERE)) {
             return false;
         }
-        onEnvelope(inline ? source.inlineAddress() : source.pieceAddress());
+        onEnvelope(source, inline ? source.inlineAddress() : source.pieceAddress());
         if (inline) {
             source.releaseInline(bytes);
         } else {
@@ -132,12 +133,13 @@ final class Dispatcher {
         return true;
     }
 
-    private void onEnvelope(long payload) {
+    private void onEnvelope(RecvConnection connection, long payload) {
         Envelope kind = Envelope.kind(header);
         int source = Envelope.source(header);
         int tag = Envelope.tag(header);
         long bytes = Envelope.bytes(header);
         Endpoint endpoint = endpoints.of(source);
+        endpoint.source = connection;
         endpoint.envelopesReceived += kind == Envelope.SENT_AHEAD ? 0 : 1;
         if (kind == Envelope.CLEAR_TO_SEND) {
             endpoint.onClearToSend(Envelope.id(header), bytes);
@@ -225,6 +227,7 @@ final class Dispatcher {
 
     private void deliver(UnexpectedMessage message, Receive receive) {
         if (receive.overwrites && !(landing.waiting.isEmpty() && landing.mayLand(message))) {
+            receive.stage = Message.Stage.MATCHED;
             receive.claimed = message;
             landing.waiting.add(receive);
         } else {

@@ -4,6 +4,7 @@ import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.ProtocolThresholds;
+import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.jit.OutOfLine;
@@ -54,6 +55,10 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
     /** The peer expects a payload that closing has dropped. It would take any later one for that, so none may follow. */
     private boolean streamBroken;
 
+    /** The connection that the peer's last envelope came by. */
+    @Nullable
+    RecvConnection source;
+
     long envelopesQueued;
     long envelopesReceived;
     boolean active;
@@ -71,6 +76,7 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
 
     /** Queues a send's envelope, or a matched receive's go-ahead. */
     void post(Message message) {
+        message.stage = Message.Stage.QUEUED;
         envelopesQueued++;
         if (message instanceof Send) {
             message.id = envelopesQueued;
@@ -78,6 +84,26 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
             toPost.add(message);
         } else {
             toClear.add(message);
+        }
+    }
+
+    /** The same for a send, whose envelope goes out at once if it is eager, has credit, and nothing is queued ahead of it. */
+    void sendOrPost(Send send) {
+        if (envelopes == null
+                || !toPost.isEmpty()
+                || !toClear.isEmpty()
+                || !send.isEager()
+                || !credit.allows(send.bytes)) {
+            post(send);
+            return;
+        }
+        takeCredit(send);
+        if (sendEnvelope(envelopes, send) == Progress.DONE) {
+            envelopesQueued++;
+            afterEnvelope(send, envelopes.holdsMessages());
+        } else {
+            post(send);
+            posting = true;
         }
     }
 
@@ -104,7 +130,7 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
                     ? new RendezvousSender(
                             connections.connectTo(peer, Connections.PAYLOAD_LANE), connections.leftovers())
                     : outgoing;
-            ((Send) send).streaming = true;
+            send.stage = Message.Stage.STREAMING;
             outgoing.sends.add(send);
         }
     }
@@ -213,7 +239,6 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
                 break;
             }
             posting = false;
-            envelopesSent++;
             (message instanceof Send ? toPost : toClear).remove(message);
             afterEnvelope(message, envelopes.holdsMessages());
         }
@@ -237,10 +262,14 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
         starved = send != null && send.isEager() && !credit.allows(send.bytes);
         posting = send != null && !starved;
         if (send != null && posting && send.isEager()) {
-            credit.onSent(send.bytes);
-            reportInEnvelope = credit.reportInPassing();
+            takeCredit(send);
         }
         return posting ? send : null;
+    }
+
+    private void takeCredit(Send send) {
+        credit.onSent(send.bytes);
+        reportInEnvelope = credit.reportInPassing();
     }
 
     @OutOfLine
@@ -277,20 +306,24 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
     }
 
     private void afterEnvelope(Message message, boolean held) {
+        envelopesSent++;
         credit.onReported(reportInEnvelope);
         if (message.isDone()) {
             message.end(null);
         } else if (message instanceof Send send && send.ahead) {
             sentAhead.send(send);
         } else if (message instanceof Send send && !send.isEager()) {
+            send.stage = Message.Stage.ANNOUNCED;
             announced.add(send);
             if (announcedById != null) {
                 announcedById.put(send.id, send);
             }
         } else if (message instanceof Receive && message.bytes > 0) {
             incoming = incoming == null ? new RendezvousReceiver(connections, peer) : incoming;
+            message.stage = Message.Stage.STREAMING;
             incoming.receives.add(message);
         } else if (held) {
+            message.stage = Message.Stage.LEAVING;
             leaving.add(message);
         } else {
             message.end(message.outcome);

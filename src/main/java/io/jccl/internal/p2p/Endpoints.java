@@ -44,6 +44,19 @@ final class Endpoints {
     void post(Message message) {
         Endpoint endpoint = of(message.peer);
         endpoint.post(message);
+        activate(endpoint);
+    }
+
+    /** As {@link Endpoint#sendOrPost}. */
+    void sendOrPost(Send send) {
+        Endpoint endpoint = of(send.peer);
+        endpoint.sendOrPost(send);
+        if (endpoint.needsEnvelopes()) {
+            activate(endpoint);
+        }
+    }
+
+    private void activate(Endpoint endpoint) {
         if (!endpoint.active) {
             endpoint.active = true;
             active.add(endpoint);

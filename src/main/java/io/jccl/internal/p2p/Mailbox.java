@@ -37,7 +37,8 @@ public final class Mailbox {
         this.unattended = unattended;
     }
 
-    public void submit(Send send) {
+    /** If it {@code mayWait}, it is only queued, to go out together with those that follow. */
+    public void submit(Send send, boolean mayWait) {
         if (send.peer == Communicator.NO_RANK) {
             send.end(null);
             return;
@@ -46,8 +47,10 @@ public final class Mailbox {
             send.begin();
             if (send.isBuffered()) {
                 submitBuffered(send);
-            } else {
+            } else if (mayWait || send.peer == connections.rank()) {
                 post(send);
+            } else {
+                endpoints.sendOrPost(send);
             }
         } catch (MemoryGoneException gone) {
             send.noteMemoryGone(gone);
@@ -61,6 +64,14 @@ public final class Mailbox {
             receive.finish(null);
         } else {
             dispatcher.onReceive(receive);
+        }
+    }
+
+    /** Looks up to so many times for the message of a receive that names its peer, unless there is other work to do. */
+    public void lookFor(Receive receive, int looks) {
+        Endpoint from = receive.isUnmatched() && receive.peer >= 0 ? endpoints.find(receive.peer) : null;
+        if (from != null && from.source != null && endpoints.active.isEmpty() && from.source.awaitHeader(looks)) {
+            dispatcher.take(from.source);
         }
     }
 
@@ -183,11 +194,6 @@ public final class Mailbox {
                 message.finish(message.outcome);
             }
         });
-    }
-
-    /** Whether it waits for nothing but a match, which no peer has promised. */
-    public static boolean isUnmatched(Message message) {
-        return message instanceof Receive receive && receive.posted;
     }
 
     /** Names the messages from a peer, or from any, that no receive has matched; empty if there are none. */

@@ -15,6 +15,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A point-to-point operation: a {@link Send} or a {@link Receive}. */
 public abstract sealed class Message extends Operation<Message> permits Send, Receive {
+    /** Where it is on its way, and so in which list. The architecture page draws it. */
+    enum Stage {
+        /** It has not reached the mailbox. */
+        NEW,
+        /** A receive that waits for a message. */
+        POSTED,
+        /** A receive that has its message, and may be waiting for an earlier one to land in the same memory. */
+        MATCHED,
+        /** Its envelope waits for credit or for room: a send's own, or a receive's go-ahead. */
+        QUEUED,
+        /** Its envelope is in a packet that has not left. */
+        LEAVING,
+        /** A long send that waits for its receiver's go-ahead. */
+        ANNOUNCED,
+        /** Its payload is moving, and MPI may be using its memory. */
+        STREAMING
+    }
+
+    Stage stage = Stage.NEW;
     Region region = Region.NONE;
     DataType type = DataType.INT8;
 
@@ -61,6 +80,16 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
         return !isDone();
     }
 
+    /** Whether it has been given to the mailbox since it was started. */
+    public final boolean isSubmitted() {
+        return stage != Stage.NEW;
+    }
+
+    /** Whether it waits for nothing but a match, which no peer has promised. */
+    public final boolean isUnmatched() {
+        return stage == Stage.POSTED;
+    }
+
     /** Whom it waits for, or {@link Communicator#ANY_SOURCE}. */
     public final int peer() {
         return peer;
@@ -79,6 +108,7 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
     @Override
     public void start(Completion completion) {
         super.start(completion);
+        stage = Stage.NEW;
         streamedBytes = 0;
         outcome = null;
     }

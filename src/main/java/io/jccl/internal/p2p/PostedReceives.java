@@ -18,7 +18,7 @@ final class PostedReceives {
     }
 
     void add(Receive receive) {
-        receive.posted = true;
+        receive.stage = Message.Stage.POSTED;
         receive.sequence = ++posts;
         queue.add(receive);
         if (index != null) {
@@ -28,10 +28,10 @@ final class PostedReceives {
 
     /** Returns whether it was still waiting for a match. */
     boolean remove(Receive receive) {
-        if (!receive.posted) {
+        if (!receive.isUnmatched()) {
             return false;
         }
-        receive.posted = false;
+        receive.stage = Message.Stage.MATCHED;
         queue.remove(receive);
         if (index != null) {
             index.remove(receive.peer, receive.tag, receive);

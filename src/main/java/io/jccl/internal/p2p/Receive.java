@@ -23,7 +23,6 @@ public final class Receive extends Message {
     private static final Status NOTHING = new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0);
 
     Purpose purpose = Purpose.RECEIVE;
-    boolean posted;
 
     /** Whether earlier receives of the same peer and tag have its memory too, so that their messages must land first. */
     public boolean overwrites;

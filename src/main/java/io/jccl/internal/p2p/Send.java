@@ -23,14 +23,8 @@ public final class Send extends Message {
     /** Whether its payload goes as {@link SentAhead} has it. */
     boolean ahead;
 
-    /** Whether its receiver has cleared it, after which a transport may be reading its memory. */
-    boolean streaming;
-
     /** Whether it is to copy its payload as it starts, because what follows it overwrites that. */
     public boolean copiesFirst;
-
-    /** Whether it has been given to the mailbox since it was last admitted. */
-    public boolean submitted;
 
     /** The user's memory, while a copy stands in for it. */
     private Region original = Region.NONE;
@@ -76,7 +70,7 @@ public final class Send extends Message {
 
     /** The first thing that it does at each start. */
     void begin() {
-        streaming = false;
+        stage = Stage.QUEUED;
         changed = false;
         checksum = origin == null || isBuffered() ? null : new Checksum(region);
         if (copiesFirst) {
@@ -88,13 +82,13 @@ public final class Send extends Message {
     /** Goes on from a copy, so that the user's memory may change. Returns false if it is too late for that. */
     public boolean letGoOfMemory() {
         try {
-            if (!streaming) {
+            if (stage != Stage.STREAMING) {
                 copyPayload();
             }
         } catch (MemoryGoneException gone) {
             Log.debug(this + " cannot be copied, and fails when its turn comes: " + gone.getMessage());
         }
-        return !streaming;
+        return stage != Stage.STREAMING;
     }
 
     /** A send of a private copy of this one's payload, for which nobody waits. */

@@ -166,7 +166,7 @@ public final class Departures {
         }
         List<Failure> failures = new ArrayList<>();
         mailbox.forEachAwaited(message -> {
-            if (Mailbox.isUnmatched(message) && (!message.completion().isWanted() || message.listensForAnyPrivate())) {
+            if (message.isUnmatched() && (!message.completion().isWanted() || message.listensForAnyPrivate())) {
                 return;
             }
             ControlMessage goodbye = peers.goodbyes.get(message.peer());
@@ -181,7 +181,7 @@ public final class Departures {
     }
 
     private boolean isHopeless(Message message, ControlMessage goodbye, boolean graceOver) {
-        if (Mailbox.isUnmatched(message)) {
+        if (message.isUnmatched()) {
             return isDrained(goodbye);
         }
         // A matched receive's payload is still to come from a peer that is delivering, or is already on its way.

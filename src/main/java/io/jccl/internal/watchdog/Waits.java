@@ -93,7 +93,7 @@ final class Waits {
 
     /** The messages that have come from the peer of the foremost receive; empty if there are none. */
     String describeUnmatched() {
-        return foremost instanceof Message message && Mailbox.isUnmatched(message)
+        return foremost instanceof Message message && message.isUnmatched()
                 ? mailbox.describeUnexpected(message.peer())
                 : "";
     }

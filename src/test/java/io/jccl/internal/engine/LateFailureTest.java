@@ -31,7 +31,7 @@ class LateFailureTest {
     }
 
     @Test
-    void aCommunicatorLeftOpenAnswersForItsLooseEnds() {
+    void aCommunicatorLeftOpenAnswersForItsCloseCheck() {
         assertThatThrownBy(() -> Jccl.runInThreads(2, STRICT, LateFailureTest::leaveUnawaited))
                 .hasMessageContaining("allReduce(3 INT32, SUM)");
     }

@@ -132,6 +132,11 @@ public final class Connections {
                 && requireNonNull(host).near(address(peer).rank()) != null;
     }
 
+    /** The longest payload that fits behind a header on every connection of a channel. */
+    public int leastInlineBytes() {
+        return Math.min(Route.SAME_HOST_INLINE_BYTES, arena == null ? Integer.MAX_VALUE : arena.inlineBytes());
+    }
+
     @OutOfLine
     public SendConnection connectTo(int peer, int lane) {
         Route route = route(peer, peer, lane);

@@ -21,7 +21,7 @@ public final class ShmArena {
     }
 
     /** The longest payload that goes in a FIFO right behind its header. */
-    int inlineBytes() {
+    public int inlineBytes() {
         return host.inlineBytes();
     }
 

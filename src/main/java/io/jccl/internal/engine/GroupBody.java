@@ -6,13 +6,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** Knows whether the current thread is in a group's body, where nothing has started and so nothing may be awaited. */
-public final class Groups {
+public final class GroupBody {
     /** Spares every other call the thread-local look-up. */
     private static final AtomicInteger OPEN_BODIES = new AtomicInteger();
 
     private static final ThreadLocal<Boolean> INSIDE = new ThreadLocal<>();
 
-    private Groups() {}
+    private GroupBody() {}
 
     @OutOfLine
     public static <T> void runBody(Consumer<T> body, T operations) {

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a program has left undone when it closes a communicator. */
-final class LooseEnds {
+final class CloseCheck {
     private static final int MAX_NAMED = 4;
     private static final int MIN_SWEPT_REQUESTS = 64;
 
@@ -32,7 +32,7 @@ final class LooseEnds {
     private int nextSweepRequests = MIN_SWEPT_REQUESTS;
     private boolean checked;
 
-    LooseEnds(Mailbox mailbox, Departures departures, int rank, Mistakes mistakes) {
+    CloseCheck(Mailbox mailbox, Departures departures, int rank, Mistakes mistakes) {
         this.mailbox = mailbox;
         this.departures = departures;
         this.rank = rank;
@@ -96,7 +96,7 @@ final class LooseEnds {
             messages.remove();
         }
         if (messages.size() >= nextSweepRequests) {
-            messages.removeIf(LooseEnds::isSettled);
+            messages.removeIf(CloseCheck::isSettled);
             nextSweepRequests = Math.max(MIN_SWEPT_REQUESTS, 2 * messages.size());
         }
     }
