@@ -75,6 +75,26 @@ class LifetimeTest {
     }
 
     @Test
+    void virtualThreadsWaitOnSharedArenasWithoutHoldingTheirCarriers() {
+        int threads = 4 * Runtime.getRuntime().availableProcessors();
+        Jobs.run(1, world -> {
+            try (Arena arena = Arena.ofShared()) {
+                List<MemorySegment> received = Stream.generate(() -> arena.allocate(1 << 20)).limit(threads).toList();
+                Span sent = Span.of(arena.allocate(1 << 20).fill((byte) 7), DataType.INT8);
+                List<Thread> all = new ArrayList<>();
+                for (MemorySegment memory : received) {
+                    all.add(Thread.startVirtualThread(() -> world.recv(Span.of(memory, DataType.INT8), 0, 0)));
+                }
+                all.add(Thread.startVirtualThread(() -> received.forEach(_ -> world.send(sent, 0, 0))));
+                for (Thread thread : all) {
+                    thread.join();
+                }
+                assertThat(received).allMatch(memory -> memory.mismatch(sent.segment()) < 0);
+            }
+        });
+    }
+
+    @Test
     @SuppressWarnings("MustBeClosedChecker") // They are closed together.
     void aGroupTakesMoreArenasThanItCanPin() {
         Jobs.run(2, world -> {

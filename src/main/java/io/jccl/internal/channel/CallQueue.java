@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.api.JcclException;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.connection.net.Leftovers;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Checksum;
 import io.jccl.internal.memory.Hull;
 import io.jccl.internal.operation.Failure;
@@ -118,7 +117,6 @@ public final class CallQueue {
      *
      * @param spins how often a call that is alone may look for a message before giving up for now
      */
-    @OutOfLine
     public boolean progress(int spins) {
         if (halted) {
             return false;
@@ -194,7 +192,6 @@ public final class CallQueue {
     }
 
     /** Fails whatever is pending, and ends the channels for good. */
-    @OutOfLine
     public void close(Failure failure) {
         halted = true;
         // An error may cut this short, and it is then called again.
@@ -236,7 +233,6 @@ public final class CallQueue {
         return true;
     }
 
-    @OutOfLine
     private void begin(Call call) {
         boolean alone = finishedRuns == log.runs();
         if (trace != null && alone) {

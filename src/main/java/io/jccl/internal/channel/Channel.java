@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.connection.net.Leftovers;
-import io.jccl.internal.jit.OutOfLine;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -150,7 +149,6 @@ final class Channel {
         return inUse;
     }
 
-    @OutOfLine
     private boolean advanceAll(int spins) {
         boolean moved = false;
         executor.connectionsInUse = 0;

@@ -4,7 +4,6 @@ import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.SendConnection;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.schedule.Area;
 
@@ -241,7 +240,6 @@ final class Executor {
                         : handOver(work.window, call, instruction, bytes, writableBytes);
     }
 
-    @OutOfLine
     private Progress handOver(Window window, Call call, Instruction step, int bytes, int writableBytes) {
         if (bytes == 0 || writableBytes < bytes) {
             return bytes == 0 ? Progress.DONE : Progress.IDLE;
@@ -250,7 +248,6 @@ final class Executor {
         return peers.collNet().advance(address, bytes, call.compiled.workingType, call.operator);
     }
 
-    @OutOfLine
     private Progress send(Work work, Call call, Instruction send, int bytes) {
         PeerConnection peer = peers.get(send.peer);
         SendConnection connection = peer.send();
@@ -281,7 +278,6 @@ final class Executor {
         peers.noteHolding(peer);
     }
 
-    @OutOfLine
     private Progress receive(
             Work work, Call call, Instruction receive, int bytes, int writableBytes, boolean endsRound) {
         PeerConnection peer = peers.get(receive.peer);
@@ -345,7 +341,6 @@ final class Executor {
         }
     }
 
-    @OutOfLine
     private Progress takePieces(
             RecvConnection connection, Window window, Call call, Instruction receive, int bytes, int writableBytes) {
         Region target = Window.region(call, receive.targetArea);
@@ -375,7 +370,6 @@ final class Executor {
         return progress;
     }
 
-    @OutOfLine
     private Progress compute(Window window, Call call, Instruction step, int bytes) {
         if (step.reduces) {
             reducer.combine(window, call, step, 0, 0, bytes);

@@ -1,7 +1,6 @@
 package io.jccl.internal.engine;
 
 import io.jccl.internal.channel.Call;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Attention;
 import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Failure;
@@ -139,7 +138,6 @@ final class CallOrder {
         }
     }
 
-    @OutOfLine
     private @Nullable IllegalArgumentException order(Operation<?> later) {
         List<PendingRequest> conflicts = memory.conflictsWith(engine, later);
         IllegalArgumentException refusal = refusal(conflicts, engine, later);

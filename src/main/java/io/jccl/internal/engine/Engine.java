@@ -9,7 +9,6 @@ import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.Withdrawn;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.connection.net.Leftovers;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.memory.HeapReserve;
@@ -386,7 +385,6 @@ public final class Engine extends Agent {
     }
 
     /** Fails what is pending and says goodbye, without waiting. */
-    @OutOfLine
     private @Nullable Failure close(String reason, boolean byProgram, Failure ofPending) {
         proxy.checkCurrentThread();
         lock.lock();
@@ -478,7 +476,6 @@ public final class Engine extends Agent {
     }
 
     @Override
-    @OutOfLine
     public boolean tick(long nowNanos) {
         if (!lock.tryLock()) {
             return false;
@@ -507,7 +504,6 @@ public final class Engine extends Agent {
         }
     }
 
-    @OutOfLine
     private boolean collectMessages() {
         try {
             boolean moved = mailbox.collect();
@@ -681,7 +677,6 @@ public final class Engine extends Agent {
         return work(0);
     }
 
-    @OutOfLine
     private boolean work(int spins) {
         try {
             if (!lifeCycle.isRunning()) {
@@ -706,7 +701,6 @@ public final class Engine extends Agent {
         return true;
     }
 
-    @OutOfLine
     private boolean releaseHeld() {
         boolean any = false;
         for (Operation<?> next = callOrder.release(); next != null; next = callOrder.release()) {

@@ -1,6 +1,5 @@
 package io.jccl.internal.engine;
 
-import io.jccl.internal.jit.OutOfLine;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -14,7 +13,6 @@ public final class GroupBody {
 
     private GroupBody() {}
 
-    @OutOfLine
     public static <T> void runBody(Consumer<T> body, T operations) {
         OPEN_BODIES.incrementAndGet();
         INSIDE.set(true);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.concurrent.SpinLock;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Hull;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.RegionIndex;
@@ -157,7 +156,6 @@ final class PendingMemory {
         }
     }
 
-    @OutOfLine
     private List<PendingRequest> search(Engine engine, Operation<?> later, Region source, Region target) {
         List<PendingRequest> found = new ArrayList<>();
         Consumer<Iterable<PendingRequest>> visitor = family -> {

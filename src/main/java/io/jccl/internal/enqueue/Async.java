@@ -5,7 +5,6 @@ import io.jccl.api.Span;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.PendingRequest;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Label;
 import io.jccl.internal.operation.Operation;
 import io.jccl.internal.p2p.Receive;
@@ -23,7 +22,6 @@ public final class Async extends Deferred<Request> {
     }
 
     @Override
-    @OutOfLine
     Request accept(Operation<?> operation) {
         log(operation);
         PendingRequest request = new PendingRequest(engine, operation);

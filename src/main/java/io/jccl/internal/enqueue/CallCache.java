@@ -1,7 +1,6 @@
 package io.jccl.internal.enqueue;
 
 import io.jccl.internal.channel.CompiledCall;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.plan.ProvedPlan;
 import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.tuning.SizeClass;
@@ -50,7 +49,6 @@ public final class CallCache {
     }
 
     /** {@code executed} is the plan that the user named, if any; the count is then that of one of its chunks. */
-    @OutOfLine
     CompiledCall compiledForCount(
             long signature, long count, boolean inPlace, Operator op, @Nullable ProvedPlan executed) {
         CompiledCall compiled = find(signature, count, inPlace, executed == null ? 0 : executed.fingerprint());

@@ -12,7 +12,6 @@ import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.CompiledCall;
 import io.jccl.internal.channel.Signature;
 import io.jccl.internal.engine.Engine;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.SpanAccess;
@@ -300,7 +299,6 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
                 null);
     }
 
-    @OutOfLine
     private R reduceVector(Collective collective, Span send, @Nullable Span recv, ReduceOp reduceOp, int root) {
         Operator op = Operator.forType(reduceOp, send.type());
         Arguments.wholeRecords(send.count(), op);

@@ -1,6 +1,5 @@
 package io.jccl.internal.memory;
 
-import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -308,7 +307,6 @@ public final class Region {
     }
 
     /** Mostly the regions that they were cut from are apart already. */
-    @OutOfLine
     @SuppressWarnings("ReferenceEquality")
     private boolean overlapsInPieces(Region other) {
         Region whole = within();
@@ -322,7 +320,6 @@ public final class Region {
     }
 
     /** A word may lie across pieces. */
-    @OutOfLine
     private long exchangeWord(long offsetBytes, long word, boolean reads) {
         long[] words = {word};
         Pieces.copyBetween(this, offsetBytes, ofArray(words, MemorySegment.ofArray(words)), 0, Long.BYTES, reads);
@@ -352,7 +349,6 @@ public final class Region {
         }
     }
 
-    @OutOfLine
     private static void checkedCopy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
         try {
             // An empty block may lie anywhere, even past the end.

@@ -6,7 +6,6 @@ import io.jccl.api.DataType;
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.mesh.Connections;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Failure;
 import java.util.ArrayList;
@@ -81,7 +80,6 @@ final class Dispatcher {
     }
 
     /** Returns whether one had come. Sources take turns, so that a busy one cannot starve a wildcard receive of the others. */
-    @OutOfLine
     boolean takeEnvelope() {
         if (!closed && (!listening || connections.hasNewEnvelopeSources())) {
             connections.acceptEnvelopeSources(sources);

@@ -7,7 +7,6 @@ import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.mesh.Connections;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.operation.Failure;
 import java.util.HashMap;
@@ -225,7 +224,6 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
         Message.endAll(announced, failure);
     }
 
-    @OutOfLine
     private boolean postEnvelopes() {
         if (envelopes == null) {
             envelopes = connections.connectTo(
@@ -272,7 +270,6 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
         reportInEnvelope = credit.reportInPassing();
     }
 
-    @OutOfLine
     private @Nullable Message takeOutOfOrder(long id) {
         if (announcedById == null) {
             Map<Long, Message> byId = new HashMap<>();

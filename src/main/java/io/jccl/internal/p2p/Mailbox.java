@@ -2,7 +2,6 @@ package io.jccl.internal.p2p;
 
 import io.jccl.api.Communicator;
 import io.jccl.internal.connection.mesh.Connections;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.operation.Failure;
@@ -98,7 +97,6 @@ public final class Mailbox {
     }
 
     /** Advances what is pending, and returns whether anything moved. */
-    @OutOfLine
     public boolean progress() {
         boolean moved = sentAhead.isBusy() && sentAhead.progress();
         moved |= dispatcher.landNext();
@@ -251,7 +249,6 @@ public final class Mailbox {
     }
 
     /** Fails whatever is pending, and ends the lanes for good. */
-    @OutOfLine
     public void close(Failure failure) {
         dispatcher.stopAccepting(failure);
         loopback.close(failure);

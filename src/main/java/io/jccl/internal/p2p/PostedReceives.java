@@ -2,7 +2,6 @@ package io.jccl.internal.p2p;
 
 import io.jccl.api.Communicator;
 import io.jccl.internal.concurrent.IntrusiveList;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Failure;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +69,6 @@ final class PostedReceives {
         }
     }
 
-    @OutOfLine
     private @Nullable Receive lookUp(int source, int tag) {
         if (index == null) {
             MatchIndex<Receive> built = new MatchIndex<>();

@@ -3,7 +3,6 @@ package io.jccl.internal.p2p;
 import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
 import io.jccl.api.Status;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.operation.Completion;
@@ -110,7 +109,6 @@ public final class Receive extends Message {
     }
 
     /** For a matched message of another type than its own. Bytes stand for any type, and a sign is only a way to read them. */
-    @OutOfLine
     void checkType(DataType sent) {
         boolean signOnly = sent.byteSize() == type.byteSize() && !Types.isFloating(sent) && !Types.isFloating(type);
         if (!signOnly && sent.byteSize() > 1 && type.byteSize() > 1 && status.byteSize() > 0) {

@@ -2,7 +2,6 @@ package io.jccl.internal.p2p;
 
 import io.jccl.api.Communicator;
 import io.jccl.internal.concurrent.IntrusiveList;
-import io.jccl.internal.jit.OutOfLine;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -88,7 +87,6 @@ final class UnexpectedMessages {
         spare.clear();
     }
 
-    @OutOfLine
     private @Nullable UnexpectedMessage lookUp(Receive receive) {
         if (index == null) {
             index = new MatchIndex<>();
@@ -106,7 +104,6 @@ final class UnexpectedMessages {
         return index.oldest(receive.peer, receive.tag);
     }
 
-    @OutOfLine
     private static void update(
             MatchIndex<UnexpectedMessage> index, int choices, UnexpectedMessage message, boolean adds) {
         for (; choices != 0; choices &= choices - 1) {
