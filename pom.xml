@@ -230,23 +230,6 @@
               </arguments>
             </configuration>
           </execution>
-          <execution>
-            <id>finish-mpi-classes</id>
-            <phase>compile</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <arguments>
-                <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>-classpath</argument>
-                <argument>${mpi.classes}${path.separator}${project.build.outputDirectory}</argument>
-                <argument>${project.basedir}/src/build/FinishClasses.java</argument>
-                <argument>${mpi.classes}</argument>
-              </arguments>
-            </configuration>
-          </execution>
           <!-- Compiled on its own, since the tools and tests that share the library's classes run on the class path. -->
           <execution>
             <id>module-descriptor</id>
@@ -264,24 +247,6 @@
                 <argument>-d</argument>
                 <argument>${project.build.outputDirectory}</argument>
                 <argument>${project.basedir}/src/main/module/module-info.java</argument>
-              </arguments>
-            </configuration>
-          </execution>
-          <execution>
-            <id>finish-classes</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <classpathScope>compile</classpathScope>
-              <arguments>
-                <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>-classpath</argument>
-                <classpath />
-                <argument>${project.basedir}/src/build/FinishClasses.java</argument>
-                <argument>${project.build.outputDirectory}</argument>
               </arguments>
             </configuration>
           </execution>

@@ -9,7 +9,6 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -137,23 +136,5 @@ class ArchitectureTest {
                 .anyMatch(back -> back.getTargetClass().equals(type));
     }
 
-    /** The build's padding is all that keeps the JIT from inlining them. */
-    @Test
-    void methodsThatAreToStayOutOfLineArePadded() throws IOException {
-        java.lang.classfile.ClassModel executor = java.lang.classfile.ClassFile.of()
-                .parse(Path.of("target/classes/io/jccl/internal/channel/Executor.class"));
-        assertThat(executor.methods())
-                .filteredOn(method -> method.methodName().equalsString("compute"))
-                .singleElement()
-                .satisfies(method -> assertThat(method.findAttribute(java.lang.classfile.Attributes.code())
-                                .orElseThrow()
-                                .codeLength())
-                        .isGreaterThan(325));
-    }
 
-    @Test
-    void theLibrarysLambdasAreOrdinaryClasses() {
-        assertThat(Path.of("target/classes/io/jccl/internal/engine/Engine$Lambda0.class"))
-                .exists();
-    }
 }

@@ -56,7 +56,7 @@ class InstallTest {
 
         Path clone = Files.createDirectory(folder.resolve("clone"));
         String parts =
-                "pom.xml .mvn src/main src/mpi src/build src/assembly benchmarks/src/main docs mpirun-scripts native-config/lib";
+                "pom.xml .mvn src/main src/mpi src/assembly benchmarks/src/main docs mpirun-scripts native-config/lib";
         for (String part : parts.split(" ", -1)) {
             Path copy = clone.resolve(part);
             Files.createDirectories(copy.getParent());
