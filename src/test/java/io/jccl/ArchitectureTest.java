@@ -135,6 +135,4 @@ class ArchitectureTest {
                 .flatMap(used -> used.getTransitiveDependenciesFromSelf().stream())
                 .anyMatch(back -> back.getTargetClass().equals(type));
     }
-
-
 }

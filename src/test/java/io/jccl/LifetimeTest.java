@@ -10,7 +10,7 @@ import io.jccl.api.Prepared;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Request;
 import io.jccl.api.Span;
-import io.jccl.launched.Footprint;
+import io.jccl.support.Footprint;
 import io.jccl.support.Jobs;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

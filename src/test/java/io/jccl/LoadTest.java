@@ -9,7 +9,7 @@ import io.jccl.api.Span;
 import io.jccl.internal.bench.CountingTransport;
 import io.jccl.internal.bootstrap.ThreadJob;
 import io.jccl.internal.settings.Settings;
-import io.jccl.launched.Footprint;
+import io.jccl.support.Footprint;
 import io.jccl.support.Jobs;
 import io.jccl.support.Warnings;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.jccl.launched;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jccl.support.Footprint;
 import io.jccl.support.Mpirun;
 import java.io.File;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package io.jccl.launched;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jccl.support.CollNetCalls;
 import io.jccl.support.Installs;
 import io.jccl.support.Mpirun;
 import java.io.IOException;

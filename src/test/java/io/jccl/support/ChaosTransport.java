@@ -2,7 +2,6 @@ package io.jccl.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jccl.internal.bench.Op;
 import io.jccl.internal.transport.CollNet;
 import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;

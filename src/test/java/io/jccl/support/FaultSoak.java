@@ -10,7 +10,6 @@ import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.api.StallException;
 import io.jccl.internal.concurrent.Threads;
-import io.jccl.launched.Footprint;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

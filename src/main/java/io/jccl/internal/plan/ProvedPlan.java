@@ -20,6 +20,7 @@ import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.schedule.Order;
 import io.jccl.internal.schedule.Role;
+import io.jccl.internal.settings.Spelling;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -59,7 +60,9 @@ public final class ProvedPlan implements Plan {
         }
         try {
             return new ProvedPlan(
-                    MscclReader.takes(path) ? MscclReader.read(path) : List.of(PlanReader.read(Json.read(path))));
+                    MscclReader.takes(path)
+                            ? MscclReader.read(path, Spelling::nearest)
+                            : List.of(PlanReader.read(Json.read(path, Spelling::nearest))));
         } catch (Refusal refusal) {
             throw new PlanException(Refusal.printable(path.toString()) + ": " + refusal.getMessage());
         }
@@ -108,8 +111,15 @@ public final class ProvedPlan implements Plan {
         return takesEitherPlacement || inPlace == inPlace();
     }
 
+    /** A built-in collective whose buffers have the same shape. */
     public Collective pattern() {
-        return goal().pattern;
+        return switch (goal()) {
+            case ALL_REDUCE -> Collective.ALL_REDUCE;
+            case ALL_GATHER -> Collective.ALL_GATHER;
+            case REDUCE_SCATTER -> Collective.REDUCE_SCATTER;
+            case BROADCAST -> Collective.BROADCAST;
+            case ALL_TO_ALL, SEND_RECV, NONE -> Collective.ALL_TO_ALL;
+        };
     }
 
     public Goal goal() {
@@ -133,8 +143,15 @@ public final class ProvedPlan implements Plan {
         return lowering;
     }
 
+    /** The part that one rank plays. */
     public Role role(int rank, boolean sharingMemory) {
-        return file.role(rank, sharingMemory);
+        Collective pattern = pattern();
+        if (goal() == Goal.NONE && outputChunks() == ranks() * inputChunks()) {
+            pattern = Collective.ALL_GATHER;
+        } else if (goal() == Goal.NONE && inputChunks() == ranks() * outputChunks()) {
+            pattern = Collective.REDUCE_SCATTER;
+        }
+        return new Role(pattern, ranks(), rank, 0, largerChunks(), Order.ANY, sharingMemory);
     }
 
     /** The same for two files that say the same, however they are laid out. */
@@ -169,7 +186,7 @@ public final class ProvedPlan implements Plan {
 
     /** Whether it can stand in for a built-in collective, and keep what reductions promise. */
     public boolean standsInFor(Collective collective, int root, Operator op, DataType type, Order order) {
-        if (goal() == Goal.NONE || goal() == Goal.SEND_RECV || goal().pattern != collective) {
+        if (goal() == Goal.NONE || goal() == Goal.SEND_RECV || pattern() != collective) {
             return false;
         } else if (!collective.reduces()) {
             return goal() != Goal.BROADCAST || root == origin();

@@ -13,6 +13,7 @@ import io.jccl.internal.plan.parse.Node;
 import io.jccl.internal.plan.parse.Refusal;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Settings;
+import io.jccl.internal.settings.Spelling;
 import io.jccl.internal.settings.Values;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -41,7 +42,7 @@ public final class TuningFile {
 
     public static Tuning read(Path file) {
         try {
-            Node top = Json.read(file);
+            Node top = Json.read(file, Spelling::nearest);
             long version = top.get("format_version").wholeNumber();
             if (version < 1 || version > FORMAT_VERSION) {
                 throw top.get("format_version")

@@ -1,5 +1,6 @@
 package io.jccl.internal.schedule;
 
+import io.jccl.internal.plan.verify.Terms;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -218,13 +219,21 @@ public final class Checker {
             case SCATTER -> result == terms.input(role.root(), role.rank());
             case GATHER, ALL_GATHER -> result == terms.input(chunk, 0);
             case ALL_TO_ALL -> result == terms.input(chunk, role.rank());
-            case REDUCE_SCATTER -> terms.isReduction(result, role.rank(), contributors, role.order());
-            case REDUCE, SCAN, EXCLUSIVE_SCAN -> terms.isReduction(result, chunk, contributors, role.order());
+            case REDUCE_SCATTER -> isReduction(result, role.rank(), contributors, role.order());
+            case REDUCE, SCAN, EXCLUSIVE_SCAN -> isReduction(result, chunk, contributors, role.order());
             case ALL_REDUCE -> {
                 // Every rank must get the same bits, so the same expression as the first.
                 Integer first = reductionOfChunk.putIfAbsent(chunk, result);
-                yield first == null ? terms.isReduction(result, chunk, contributors, role.order()) : first == result;
+                yield first == null ? isReduction(result, chunk, contributors, role.order()) : first == result;
             }
+        };
+    }
+
+    private boolean isReduction(int term, int chunk, int ranks, Order order) {
+        return switch (order) {
+            case ANY -> terms.isReduction(term, chunk, ranks);
+            case RANKS -> terms.isReductionInRankOrder(term, chunk, ranks);
+            case SERIAL -> terms.isReductionInRankOrder(term, chunk, ranks) && terms.isSerial(term);
         };
     }
 }

@@ -1,25 +1,21 @@
 package io.jccl.internal.plan.parse;
 
-import io.jccl.internal.schedule.Collective;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The result that a plan's {@code collective} promises. */
 public enum Goal {
-    ALL_REDUCE(Collective.ALL_REDUCE),
-    ALL_GATHER(Collective.ALL_GATHER),
-    REDUCE_SCATTER(Collective.REDUCE_SCATTER),
-    ALL_TO_ALL(Collective.ALL_TO_ALL),
-    BROADCAST(Collective.BROADCAST),
-    SEND_RECV(Collective.ALL_TO_ALL),
+    ALL_REDUCE,
+    ALL_GATHER,
+    REDUCE_SCATTER,
+    ALL_TO_ALL,
+    BROADCAST,
+    SEND_RECV,
     /** A {@code test} fragment, or any other word: there is no result to check. */
-    NONE(Collective.ALL_TO_ALL);
+    NONE;
 
-    /** A built-in collective whose buffers have the same shape. */
-    public final Collective pattern;
-
-    Goal(Collective pattern) {
-        this.pattern = pattern;
+    public boolean reduces() {
+        return this == ALL_REDUCE || this == REDUCE_SCATTER;
     }
 
     static Goal named(String word) {

@@ -28,27 +28,29 @@ public final class Json {
             .build();
 
     private final JsonParser parser;
+    private final Speller speller;
     private final FileBudget budget = new FileBudget();
 
-    private Json(JsonParser parser) {
+    private Json(JsonParser parser, Speller speller) {
         this.parser = parser;
+        this.speller = speller;
     }
 
     /** Throws a {@link Refusal} that gives the cause and the line. */
-    public static synchronized Node read(Path file) {
+    public static synchronized Node read(Path file, Speller speller) {
         try {
-            return parse(FileBudget.read(file));
+            return parse(FileBudget.read(file), speller);
         } catch (IOException unreadable) {
             throw FileBudget.unreadable(unreadable);
         }
     }
 
-    private static Node parse(byte[] bytes) throws IOException {
+    private static Node parse(byte[] bytes, Speller speller) throws IOException {
         try (JsonParser parser = FACTORY.createParser(bytes)) {
             if (parser.nextToken() == null) {
                 throw Refusal.invalid("line 1: the file is empty");
             }
-            Node top = new Json(parser).value("the file", 0);
+            Node top = new Json(parser, speller).value("the file", 0);
             if (parser.nextToken() != null) {
                 throw Refusal.invalid("line " + parser.currentTokenLocation().getLineNr()
                         + ": more follows the closing brace; a file holds one object");
@@ -74,10 +76,10 @@ public final class Json {
             while (parser.nextToken() != JsonToken.END_ARRAY) {
                 items.add(value(name, depth + 1));
             }
-            return new Node(name, line, List.copyOf(items));
+            return new Node(name, line, List.copyOf(items), speller);
         } else if (parser.currentToken() != JsonToken.START_OBJECT) {
             budget.addText(parser.getTextLength(), line);
-            return new Node(name, line, parser.getText());
+            return new Node(name, line, parser.getText(), speller);
         }
         Map<String, Node> fields = new HashMap<>();
         while (parser.nextToken() != JsonToken.END_OBJECT) {
@@ -89,6 +91,6 @@ public final class Json {
                 fields.merge(key, field, (_, second) -> second.asRepeated());
             }
         }
-        return new Node(name, line, fields.isEmpty() ? Map.of() : fields);
+        return new Node(name, line, fields.isEmpty() ? Map.of() : fields, speller);
     }
 }

@@ -16,8 +16,8 @@ public final class MscclReader {
     }
 
     /** Returns the plan out of place, in place, or both ways in that order, as the file allows. */
-    public static List<PlanFile> read(Path file) {
-        Node top = Xml.read(file, "algo");
+    public static List<PlanFile> read(Path file, Speller speller) {
+        Node top = Xml.read(file, "algo", speller);
         int ranks = top.get("ngpus").integer(1, Limits.RANKS);
         Node coll = top.get("coll");
         Goal goal = Goal.named(coll.text());

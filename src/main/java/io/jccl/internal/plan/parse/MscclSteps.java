@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.internal.plan.parse.PlanOp.Counter;
 import io.jccl.internal.plan.parse.PlanOp.Operand;
 import io.jccl.internal.plan.parse.PlanOp.Site;
-import io.jccl.internal.schedule.Area;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -110,7 +109,7 @@ final class MscclSteps {
         streamStarts.putIfAbsent(connection, (streamStarts.size() + 1) * Limits.CHUNKS);
         return new Operand(
                 connection.to(),
-                Area.SCRATCH,
+                BufferType.SCRATCH,
                 requireNonNull(streamStarts.get(connection)) + end - count,
                 count,
                 false);
@@ -194,14 +193,14 @@ final class MscclSteps {
         }
 
         private Operand local(Node step, String side, int count) {
-            Area area = switch (step.get(side + "buf").oneOf(List.of("i", "o", "s"))) {
-                case "i" -> Area.INPUT;
-                case "o" -> Area.OUTPUT;
-                default -> Area.SCRATCH;
+            BufferType area = switch (step.get(side + "buf").oneOf(List.of("i", "o", "s"))) {
+                case "i" -> BufferType.INPUT;
+                case "o" -> BufferType.OUTPUT;
+                default -> BufferType.SCRATCH;
             };
-            int chunks = area == Area.SCRATCH
+            int chunks = area == BufferType.SCRATCH
                     ? gpus.get(rank).get("s_chunks").integer(0, Limits.CHUNKS)
-                    : area == Area.INPUT ? inputChunks : outputChunks;
+                    : area == BufferType.INPUT ? inputChunks : outputChunks;
             Node offset = step.get(side + "off");
             int index = offset.integer(0, Limits.CHUNKS);
             if (index + count > chunks) {

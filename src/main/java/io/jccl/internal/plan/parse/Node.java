@@ -1,6 +1,5 @@
 package io.jccl.internal.plan.parse;
 
-import io.jccl.internal.settings.Spelling;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -17,10 +16,13 @@ public final class Node {
     /** A map of nodes, a list of nodes, or the text of anything else. */
     private final Object content;
 
-    Node(String name, int line, Object content) {
+    private final Speller speller;
+
+    Node(String name, int line, Object content, Speller speller) {
         this.name = name;
         this.line = line;
         this.content = content;
+        this.speller = speller;
     }
 
     int line() {
@@ -54,7 +56,7 @@ public final class Node {
     public void refuseKeysOtherThan(List<String> keys) {
         for (Object field : content instanceof Map<?, ?> fields ? fields.values() : List.of()) {
             if (field instanceof Node node && !keys.contains(node.name)) {
-                throw node.fault("is not a known key; the nearest is \"" + Spelling.nearest(node.name, keys) + "\"");
+                throw node.fault("is not a known key; the nearest is \"" + speller.nearest(node.name, keys) + "\"");
             }
         }
     }
@@ -85,7 +87,7 @@ public final class Node {
         String word = text().strip().toLowerCase(Locale.ROOT);
         if (!words.contains(word)) {
             throw fault("cannot be " + Refusal.quoted(text()) + "; the nearest of " + String.join(", ", words)
-                    + " is \"" + Spelling.nearest(word, words) + "\"");
+                    + " is \"" + speller.nearest(word, words) + "\"");
         }
         return word;
     }
@@ -132,6 +134,6 @@ public final class Node {
     }
 
     Node asRepeated() {
-        return new Node(name, line, REPEATED);
+        return new Node(name, line, REPEATED, speller);
     }
 }

@@ -8,7 +8,6 @@ import io.jccl.internal.plan.parse.PlanOp.Operand;
 import io.jccl.internal.plan.parse.PlanOp.Share;
 import io.jccl.internal.plan.parse.PlanOp.Site;
 import io.jccl.internal.plan.parse.RankTables.Buffers;
-import io.jccl.internal.schedule.Area;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -219,7 +218,7 @@ record OpReader(PlanReader plan, RankTables.Block tables, int rank, int block) {
         int index = indexNode.integer(0, Limits.CHUNKS);
         int size = sizeNode.integer(1, Limits.CHUNKS);
         String buffer = buffers.area().name().toLowerCase(Locale.ROOT);
-        if (packets && buffers.area() != Area.SCRATCH) {
+        if (packets && buffers.area() != BufferType.SCRATCH) {
             throw indexNode.fault("is of packets in the " + buffer + " buffer, but packets lie only in scratch");
         }
         plan.count(indexNode, buffers.ranks().size());

@@ -1,8 +1,5 @@
 package io.jccl.internal.plan.parse;
 
-import io.jccl.internal.schedule.Collective;
-import io.jccl.internal.schedule.Order;
-import io.jccl.internal.schedule.Role;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -63,17 +60,5 @@ public record PlanFile(
                 .flatMap(each -> each instanceof PlanOp.Pipeline loop
                         ? Stream.concat(Stream.of(each), loop.body().stream())
                         : Stream.of(each));
-    }
-
-    /** The part that one rank plays. */
-    public Role role(int rank, boolean sharingMemory) {
-        Collective pattern = goal.pattern;
-        if (goal == Goal.NONE && outputChunks == ranks() * inputChunks) {
-            pattern = Collective.ALL_GATHER;
-        } else if (goal == Goal.NONE && inputChunks == ranks() * outputChunks) {
-            pattern = Collective.REDUCE_SCATTER;
-        }
-        return new Role(
-                pattern, ranks(), rank, 0, Math.max(1, Math.max(inputChunks, outputChunks)), Order.ANY, sharingMemory);
     }
 }

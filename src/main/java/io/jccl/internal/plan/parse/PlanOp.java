@@ -1,6 +1,5 @@
 package io.jccl.internal.plan.parse;
 
-import io.jccl.internal.schedule.Area;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,7 @@ public sealed interface PlanOp {
     }
 
     /** Chunks of one rank's buffer. Packets lie in scratch, at twice the offset and length. */
-    public record Operand(int rank, Area area, int index, int size, boolean packets) {}
+    public record Operand(int rank, BufferType area, int index, int size, boolean packets) {}
 
     /** One direction of a channel, or with {@code from} equal to {@code to}, a semaphore. */
     public record Counter(String type, int from, int to, int number, int initial) {

@@ -1,6 +1,5 @@
 package io.jccl.internal.plan.parse;
 
-import io.jccl.internal.schedule.Area;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a plan's top level and its ranks. */
 public final class PlanReader {
     private final List<Node> gpus;
-    private final List<Map<Area, Integer>> chunksByRank = new ArrayList<>();
+    private final List<Map<BufferType, Integer>> chunksByRank = new ArrayList<>();
     private int blocks;
     private int ops;
     private int operands;
@@ -39,7 +38,7 @@ public final class PlanReader {
         return gpus.size();
     }
 
-    int chunks(int rank, Area area) {
+    int chunks(int rank, BufferType area) {
         return chunksByRank.get(rank).getOrDefault(area, 0);
     }
 
@@ -70,8 +69,8 @@ public final class PlanReader {
             int rank = chunksByRank.size();
             chunksByRank.add(at("rank " + rank, () -> chunkCounts(gpu, rank)));
         }
-        int inputChunks = most(Area.INPUT, goal);
-        int declaredOutput = most(Area.OUTPUT, goal);
+        int inputChunks = most(BufferType.INPUT, goal);
+        int declaredOutput = most(BufferType.OUTPUT, goal);
         int outputChunks = goal == Goal.ALL_REDUCE && inPlace && declaredOutput == 0 ? inputChunks : declaredOutput;
         String objection = goal.objectionTo(inputChunks, outputChunks, ranks());
         if (objection != null) {
@@ -108,15 +107,15 @@ public final class PlanReader {
         return size == null ? fallback : size.wholeNumber();
     }
 
-    private static Map<Area, Integer> chunkCounts(Node gpu, int rank) {
+    private static Map<BufferType, Integer> chunkCounts(Node gpu, int rank) {
         checkId(gpu, rank);
         return Map.of(
-                Area.INPUT, gpu.get("input_chunks").integer(0, Limits.CHUNKS),
-                Area.OUTPUT, gpu.get("output_chunks").integer(0, Limits.CHUNKS),
-                Area.SCRATCH, gpu.get("scratch_chunks").integer(0, Limits.CHUNKS));
+                BufferType.INPUT, gpu.get("input_chunks").integer(0, Limits.CHUNKS),
+                BufferType.OUTPUT, gpu.get("output_chunks").integer(0, Limits.CHUNKS),
+                BufferType.SCRATCH, gpu.get("scratch_chunks").integer(0, Limits.CHUNKS));
     }
 
-    private int most(Area area, Goal goal) {
+    private int most(BufferType area, Goal goal) {
         int most = IntStream.range(0, ranks())
                 .map(rank -> chunks(rank, area))
                 .max()

@@ -1,7 +1,6 @@
 package io.jccl.internal.plan.parse;
 
 import io.jccl.internal.plan.parse.PlanOp.Counter;
-import io.jccl.internal.schedule.Area;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +12,7 @@ final class RankTables {
     static final List<String> CHANNEL_TYPES = List.of("memory", "port", "switch");
 
     /** The same buffer of one or more ranks. */
-    record Buffers(List<Integer> ranks, Area area) {}
+    record Buffers(List<Integer> ranks, BufferType area) {}
 
     /** One block's view. */
     record Block(
@@ -67,11 +66,11 @@ final class RankTables {
         }
     }
 
-    static Area area(Node type) {
+    static BufferType area(Node type) {
         return switch (type.oneOf(List.of("i", "o", "s"))) {
-            case "i" -> Area.INPUT;
-            case "o" -> Area.OUTPUT;
-            default -> Area.SCRATCH;
+            case "i" -> BufferType.INPUT;
+            case "o" -> BufferType.OUTPUT;
+            default -> BufferType.SCRATCH;
         };
     }
 
@@ -103,7 +102,7 @@ final class RankTables {
 
     private void addGroups(Node entry, int ranks) {
         Node olderKey = entry.optional("buff");
-        Area area =
+        BufferType area =
                 area(olderKey != null && entry.optional("buffer_type") == null ? olderKey : entry.get("buffer_type"));
         for (Node group : entry.get("rank_groups").items()) {
             List<Integer> members = group.get("ranks").items().stream()

@@ -16,19 +16,21 @@ import javax.xml.stream.XMLStreamReader;
 /** Reads XML into {@link Node}s. An element's keys, in lower case, are its attributes and the names of its children. */
 final class Xml {
     private final XMLStreamReader reader;
+    private final Speller speller;
     private final FileBudget budget = new FileBudget();
 
-    private Xml(XMLStreamReader reader) {
+    private Xml(XMLStreamReader reader, Speller speller) {
         this.reader = reader;
+        this.speller = speller;
     }
 
     /** Returns the top element, which must have this name. Throws a {@link Refusal} that gives the cause and the line. */
-    static synchronized Node read(Path file, String topName) {
+    static synchronized Node read(Path file, String topName, Speller speller) {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
         try {
-            return new Xml(factory.createXMLStreamReader(new ByteArrayInputStream(FileBudget.read(file))))
+            return new Xml(factory.createXMLStreamReader(new ByteArrayInputStream(FileBudget.read(file))), speller)
                     .document(topName);
         } catch (IOException unreadable) {
             throw FileBudget.unreadable(unreadable);
@@ -70,7 +72,7 @@ final class Xml {
             budget.addValue(depth, line);
             budget.addKey(key, i == 0, line);
             budget.addText(text.length(), line);
-            fields.merge(key, new Node(key, line, text), (_, second) -> second.asRepeated());
+            fields.merge(key, new Node(key, line, text, speller), (_, second) -> second.asRepeated());
         }
         Map<String, List<Node>> children = new HashMap<>();
         while (reader.next() != XMLStreamConstants.END_ELEMENT) {
@@ -78,8 +80,8 @@ final class Xml {
                 children.computeIfAbsent(name(), _ -> new ArrayList<>()).add(element(depth + 1));
             }
         }
-        children.forEach((key, items) -> fields.put(key, new Node(key, line, items)));
-        return new Node(name, line, fields);
+        children.forEach((key, items) -> fields.put(key, new Node(key, line, items, speller)));
+        return new Node(name, line, fields, speller);
     }
 
     private String name() {

@@ -2,13 +2,12 @@ package io.jccl.internal.plan.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jccl.internal.plan.parse.BufferType;
 import io.jccl.internal.plan.parse.Limits;
 import io.jccl.internal.plan.parse.PlanFile;
 import io.jccl.internal.plan.parse.PlanOp;
 import io.jccl.internal.plan.parse.PlanOp.Operand;
 import io.jccl.internal.plan.parse.Refusal;
-import io.jccl.internal.schedule.Area;
-import io.jccl.internal.schedule.Terms;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -33,7 +32,7 @@ final class Cells {
     record Access(Moment moment, Object who) {}
 
     /** One strip of one chunk. {@code half} tells the two scratch areas apart. */
-    record Place(int rank, Area area, boolean packets, int half, int chunk, int strip) {
+    record Place(int rank, BufferType area, boolean packets, int half, int chunk, int strip) {
         @Override
         public String toString() {
             return "rank " + rank + "'s " + area.name().toLowerCase(Locale.ROOT) + " chunk " + chunk;
@@ -77,7 +76,7 @@ final class Cells {
                         .flatMap(each -> each instanceof PlanOp.Move move
                                 ? Stream.concat(move.sources().stream(), move.targets().stream())
                                 : Stream.empty())
-                        .filter(operand -> operand.area() == Area.SCRATCH)
+                        .filter(operand -> operand.area() == BufferType.SCRATCH)
                         .map(Operand::packets)
                         .distinct()
                         .count()
@@ -105,12 +104,12 @@ final class Cells {
     }
 
     /** In place, the smaller of a rank's two buffers is part of the larger. */
-    Place place(int rank, Area area, boolean packets, int call, int chunk, int strip) {
-        if (area == Area.SCRATCH) {
+    Place place(int rank, BufferType area, boolean packets, int call, int chunk, int strip) {
+        if (area == BufferType.SCRATCH) {
             return new Place(
                     rank, area, packets, plan.scratch() == PlanFile.Scratch.DOUBLE ? call % 2 : 0, chunk, strip);
         }
-        Area larger = plan.outputChunks() > plan.inputChunks() ? Area.OUTPUT : Area.INPUT;
+        BufferType larger = plan.outputChunks() > plan.inputChunks() ? BufferType.OUTPUT : BufferType.INPUT;
         if (!plan.inPlace() || area == larger) {
             return new Place(rank, area, false, 0, chunk, strip);
         }
@@ -153,7 +152,7 @@ final class Cells {
         }
         change(place, cell, value, access, false);
         cell.packetCall = place.packets() ? call : -1;
-        if (mixesScratchForms && place.area() == Area.SCRATCH) {
+        if (mixesScratchForms && place.area() == BufferType.SCRATCH) {
             overlapping(place).forEach(other -> change(other, get(other), Value.UNDEFINED, access, true));
         }
     }
@@ -194,7 +193,7 @@ final class Cells {
         long last = cellAt(place.packets() ? 2 * end - 1 : (end - 1) / 2);
         return LongStream.rangeClosed(first, last)
                 .mapToObj(cell -> new Place(
-                        place.rank(), Area.SCRATCH, !place.packets(), place.half(), (int) (cell / strips()), (int)
+                        place.rank(), BufferType.SCRATCH, !place.packets(), place.half(), (int) (cell / strips()), (int)
                                 (cell % strips())))
                 .toList();
     }

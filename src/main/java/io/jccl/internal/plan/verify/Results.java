@@ -2,6 +2,7 @@ package io.jccl.internal.plan.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jccl.internal.plan.parse.BufferType;
 import io.jccl.internal.plan.parse.Goal;
 import io.jccl.internal.plan.parse.PlanFile;
 import io.jccl.internal.plan.parse.PlanOp;
@@ -9,9 +10,6 @@ import io.jccl.internal.plan.parse.Refusal;
 import io.jccl.internal.plan.verify.Cells.Access;
 import io.jccl.internal.plan.verify.Cells.Place;
 import io.jccl.internal.plan.verify.Cells.Value;
-import io.jccl.internal.schedule.Area;
-import io.jccl.internal.schedule.Order;
-import io.jccl.internal.schedule.Terms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,12 +53,13 @@ final class Results {
         Access caller = new Access(moment, "rank " + rank + "'s caller, before call " + (call + 1) + ",");
         for (int strip = 0; strip < cells.strips(); strip++) {
             for (int chunk = 0; chunk < plan.outputChunks(); chunk++) {
-                cells.write(cells.place(rank, Area.OUTPUT, false, call, chunk, strip), Value.UNDEFINED, caller, call);
+                cells.write(
+                        cells.place(rank, BufferType.OUTPUT, false, call, chunk, strip), Value.UNDEFINED, caller, call);
             }
             for (int chunk = 0; chunk < plan.inputChunks(); chunk++) {
                 Value input =
                         new Value(input(rank, chunk, call), call == 0 && strip == 0 ? flows.input(rank, chunk) : null);
-                cells.write(cells.place(rank, Area.INPUT, false, call, chunk, strip), input, caller, call);
+                cells.write(cells.place(rank, BufferType.INPUT, false, call, chunk, strip), input, caller, call);
             }
         }
     }
@@ -69,7 +68,7 @@ final class Results {
         Access caller = new Access(moment, "rank " + rank + "'s caller, after call " + (call + 1) + ",");
         for (int strip = 0; strip < cells.strips(); strip++) {
             for (int chunk = 0; chunk < plan.outputChunks(); chunk++) {
-                Place place = cells.place(rank, Area.OUTPUT, false, call, chunk, strip);
+                Place place = cells.place(rank, BufferType.OUTPUT, false, call, chunk, strip);
                 check(rank, chunk, call, cells.get(place));
                 int term = cells.get(place).value.term();
                 uniform &= termOfOutput.computeIfAbsent(List.of(rank, chunk, call), _ -> term) == term;
@@ -78,8 +77,8 @@ final class Results {
                 }
             }
             for (int chunk = 0; chunk < Math.max(plan.inputChunks(), plan.outputChunks()); chunk++) {
-                for (Area area : List.of(Area.INPUT, Area.OUTPUT)) {
-                    if (chunk < (area == Area.INPUT ? plan.inputChunks() : plan.outputChunks())) {
+                for (BufferType area : List.of(BufferType.INPUT, BufferType.OUTPUT)) {
+                    if (chunk < (area == BufferType.INPUT ? plan.inputChunks() : plan.outputChunks())) {
                         cells.write(cells.place(rank, area, false, call, chunk, strip), Value.UNDEFINED, caller, call);
                     }
                 }
@@ -107,9 +106,7 @@ final class Results {
 
     @Nullable
     Refusal wrong() {
-        if (firstWrong == null
-                && firstUseOfReduction.size() > 1
-                && plan.goal().pattern.reduces()) {
+        if (firstWrong == null && firstUseOfReduction.size() > 1 && plan.goal().reduces()) {
             return Refusal.wrong(firstUseOfReduction.entrySet().stream()
                     .map(use -> use.getValue() + " takes the " + use.getKey())
                     .collect(Collectors.joining(", but ")));
@@ -158,7 +155,7 @@ final class Results {
                             .map(rank -> input(rank, chunk, call))
                             .reduce(terms::combineInAnyOrder)
                             .orElseThrow();
-            return terms.isReduction(term, numbered, plan.ranks(), Order.ANY);
+            return terms.isReduction(term, numbered, plan.ranks());
         });
     }
 

@@ -1,4 +1,4 @@
-package io.jccl.launched;
+package io.jccl.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

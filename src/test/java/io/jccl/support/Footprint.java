@@ -1,4 +1,4 @@
-package io.jccl.launched;
+package io.jccl.support;
 
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;

@@ -1,4 +1,4 @@
-package io.jccl.internal.schedule;
+package io.jccl.internal.plan.verify;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ public final class Terms {
     }
 
     /** The chunk that a term's leftmost input is. */
-    int chunkOf(int term) {
+    public int chunkOf(int term) {
         Term leftmost = terms.get(term);
         while (leftmost.left() != UNDEFINED) {
             leftmost = terms.get(leftmost.left());
@@ -44,23 +44,39 @@ public final class Terms {
         return leftmost.chunk();
     }
 
-    /** Whether {@code term} combines chunk {@code chunk} of ranks 0 to {@code ranks} - 1, once each, in that order. */
-    public boolean isReduction(int term, int chunk, int ranks, Order order) {
+    /** Whether {@code term} combines chunk {@code chunk} of ranks 0 to {@code ranks} - 1, once each, in any order. */
+    public boolean isReduction(int term, int chunk, int ranks) {
+        return isReduction(term, chunk, ranks, false);
+    }
+
+    /** As {@link #isReduction}, with lower ranks on the left. */
+    public boolean isReductionInRankOrder(int term, int chunk, int ranks) {
+        return isReduction(term, chunk, ranks, true);
+    }
+
+    /** Whether {@code term} is grouped as a serial loop groups it: {@code ((a + b) + c) + …}. */
+    public boolean isSerial(int term) {
+        for (Term next = terms.get(term); next.left() != UNDEFINED; next = terms.get(next.left())) {
+            if (terms.get(next.right()).left() != UNDEFINED) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isReduction(int term, int chunk, int ranks, boolean inRankOrder) {
         BitSet seen = new BitSet();
         Deque<Integer> unvisited = new ArrayDeque<>(List.of(term));
         int leaves = 0;
         while (!unvisited.isEmpty()) {
             Term next = terms.get(unvisited.pop());
             if (next.left() != UNDEFINED) {
-                if (order == Order.SERIAL && terms.get(next.right()).left() != UNDEFINED) {
-                    return false;
-                }
                 unvisited.push(next.right());
                 unvisited.push(next.left());
                 continue;
             }
             boolean belongs = next.chunk() == chunk && next.rank() < ranks && !seen.get(next.rank());
-            if (!belongs || (order != Order.ANY && next.rank() != leaves)) {
+            if (!belongs || (inRankOrder && next.rank() != leaves)) {
                 return false;
             }
             seen.set(next.rank());
