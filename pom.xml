@@ -5,98 +5,212 @@
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>io.jccl</groupId>
-  <artifactId>jccl</artifactId>
+  <artifactId>jccl-parent</artifactId>
   <version>0.1.0</version>
+  <packaging>pom</packaging>
+  <description>What the modules of jccl share: versions, compiler flags and checks.</description>
 
-  <name>jccl</name>
-  <description>Collective communication for Java programs launched by mpirun.</description>
+  <modules>
+    <module>src/plans</module>
+    <module>src/mpi-signatures</module>
+    <module>src/library</module>
+    <module>src/mpi</module>
+    <module>benchmarks</module>
+    <module>src/assembly</module>
+    <module>src/test</module>
+  </modules>
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- A fixed date for the entries of archives, so that the same sources give the same bytes. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- The top of the checkout, as seen from a module under src. -->
+    <checkout>${project.basedir}/../..</checkout>
     <slf4j.version>2.0.20</slf4j.version>
+    <jackson.version>2.23.0</jackson.version>
     <dependency.plugin>3.11.0</dependency.plugin>
-    <mpi.classes>${project.build.directory}/mpi-classes</mpi.classes>
+    <!-- Flags that a module adds to Error Prone's. -->
+    <errorprone.module/>
+    <!-- -Dtest=NAME matches in one module only. -->
+    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 
   <dependencyManagement>
     <dependencies>
       <dependency>
-        <groupId>org.junit</groupId>
-        <artifactId>junit-bom</artifactId>
+        <groupId>io.jccl</groupId>
+        <artifactId>jccl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jccl</groupId>
+        <artifactId>jccl-plans</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jccl</groupId>
+        <artifactId>jccl-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jccl</groupId>
+        <artifactId>jccl-mpi-signatures</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jccl</groupId>
+        <artifactId>jccl-tools</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jccl</groupId>
+        <artifactId>jccl</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-simple</artifactId>
+        <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>${jackson.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>${jackson.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jspecify</groupId>
+        <artifactId>jspecify</artifactId>
+        <version>1.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>net.jqwik</groupId>
+        <artifactId>jqwik</artifactId>
+        <version>1.9.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.junit.jupiter</groupId>
+        <artifactId>junit-jupiter</artifactId>
         <version>5.14.5</version>
-        <type>pom</type>
-        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.junit.platform</groupId>
+        <artifactId>junit-platform-commons</artifactId>
+        <version>1.14.5</version>
+      </dependency>
+      <dependency>
+        <groupId>org.junit.platform</groupId>
+        <artifactId>junit-platform-engine</artifactId>
+        <version>1.14.5</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
 
-  <dependencies>
-    <!-- A program that depends on jccl inherits these two and nothing else. -->
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>${slf4j.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>2.23.0</version>
-    </dependency>
-
-    <!-- For the tools only. Each is also named in the tools-dependencies execution below. -->
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.jfree</groupId>
-      <artifactId>jfreechart</artifactId>
-      <version>1.5.6</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.jspecify</groupId>
-      <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
-      <scope>provided</scope>
-    </dependency>
-
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <version>${slf4j.version}</version>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
-
   <build>
-    <finalName>jccl</finalName>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>${dependency.plugin}</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-resources-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Linking each concatenation on first use would add a tenth of a second to Jccl.init. -->
+              <arg>-XDstringConcat=inline</arg>
+              <!-- The Vector API and native calls are the point of this library. -->
+              <arg>-Xlint:all,-incubating,-restricted,-processing,-serial,-try</arg>
+              <!-- The API names JSpecify and mpi.jar, which programs must not be made to require. -->
+              <arg>-Xlint:-exports,-missing-explicit-ctor</arg>
+            </compilerArgs>
+          </configuration>
+          <executions>
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.6.1</version>
+          <configuration>
+            <workingDirectory>${checkout}</workingDirectory>
+            <useModulePath>false</useModulePath>
+            <!-- Some tests use spans beyond 2 GiB; the heap limit also bounds direct buffers. -->
+            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx8g</argLine>
+            <systemPropertyVariables>
+              <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+            </systemPropertyVariables>
+            <includes>
+              <include>**/*Test.java</include>
+              <include>**/*Properties.java</include>
+            </includes>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+
     <plugins>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
@@ -119,383 +233,9 @@
         </executions>
       </plugin>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>build-helper-maven-plugin</artifactId>
-        <version>3.6.1</version>
-        <executions>
-          <execution>
-            <id>benchmark-sources</id>
-            <goals>
-              <goal>add-source</goal>
-            </goals>
-            <configuration>
-              <sources>
-                <source>benchmarks/src/main/java</source>
-              </sources>
-            </configuration>
-          </execution>
-          <execution>
-            <id>benchmark-tests</id>
-            <goals>
-              <goal>add-test-source</goal>
-            </goals>
-            <configuration>
-              <sources>
-                <source>benchmarks/src/test/java</source>
-              </sources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-clean-plugin</artifactId>
-        <version>3.5.0</version>
-      </plugin>
-      <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
-        <version>3.5.0</version>
-        <executions>
-          <execution>
-            <id>mpi-pom</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>copy-resources</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${project.build.directory}/mpi-pom</outputDirectory>
-              <resources>
-                <resource>
-                  <directory>src/mpi</directory>
-                  <includes>
-                    <include>pom.xml</include>
-                  </includes>
-                  <filtering>true</filtering>
-                </resource>
-              </resources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.16.0</version>
-        <executions>
-          <!-- Package mpi has the same classes as mpi.jar, so it is kept apart from the library and the tests. -->
-          <execution>
-            <id>mpi-package</id>
-            <phase>compile</phase>
-            <goals>
-              <!-- The other goal would take its output for the library's own classes. -->
-              <goal>testCompile</goal>
-            </goals>
-            <configuration>
-              <skip>false</skip>
-              <compileSourceRoots>
-                <compileSourceRoot>${project.basedir}/src/mpi/java</compileSourceRoot>
-              </compileSourceRoots>
-              <outputDirectory>${mpi.classes}</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
-        <configuration>
-          <useModulePath>false</useModulePath>
-          <compilerArgs>
-            <!-- Linking each concatenation on first use would add a tenth of a second to Jccl.init. -->
-            <arg>-XDstringConcat=inline</arg>
-            <arg>--add-modules=jdk.incubator.vector</arg>
-            <!-- The Vector API and native calls are the point of this library. -->
-            <arg>-Xlint:all,-incubating,-restricted,-processing,-serial,-try</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-
-      <!-- Prepares the classes for a cold JVM. It must stand before the jar plugin, which runs in the same phase. -->
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.0</version>
-        <executions>
-          <!-- javac would take the last build's descriptor as an order to compile a module. -->
-          <execution>
-            <id>remove-module-descriptor</id>
-            <phase>process-sources</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>rm</executable>
-              <arguments>
-                <argument>-f</argument>
-                <argument>${project.build.outputDirectory}/module-info.class</argument>
-              </arguments>
-            </configuration>
-          </execution>
-          <!-- Compiled on its own, since the tools and tests that share the library's classes run on the class path. -->
-          <execution>
-            <id>module-descriptor</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/javac</executable>
-              <arguments>
-                <argument>-J-XX:TieredStopAtLevel=1</argument>
-                <argument>--release=${maven.compiler.release}</argument>
-                <argument>--module-version=${project.version}</argument>
-                <argument>--module-path=${project.build.directory}/lib${path.separator}${project.build.directory}/jccl-mpi.jar</argument>
-                <argument>-d</argument>
-                <argument>${project.build.outputDirectory}</argument>
-                <argument>${project.basedir}/src/main/module/module-info.java</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
-      <!-- Tests launch mpirun-scripts/jccl, so the jars and their dependencies are laid out before the tests run. -->
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.1</version>
-        <executions>
-          <execution>
-            <!-- Maven would run it before the classes are finished. -->
-            <id>default-jar</id>
-            <phase>none</phase>
-          </execution>
-          <execution>
-            <id>library-jar</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-            <configuration>
-              <excludes>
-                <exclude>io/jccl/internal/cli/**</exclude>
-                <exclude>io/jccl/internal/bench/**</exclude>
-              </excludes>
-              <archive>
-                <!-- Inflating its classes is a part of every start. -->
-                <compress>false</compress>
-                <manifest>
-                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-                </manifest>
-              </archive>
-            </configuration>
-          </execution>
-          <execution>
-            <id>mpi-jar</id>
-            <phase>compile</phase>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-            <configuration>
-              <classifier>mpi</classifier>
-              <classesDirectory>${mpi.classes}</classesDirectory>
-              <!-- It is installed as an artifact of its own, which depends on the library. -->
-              <attach>false</attach>
-              <archive>
-                <addMavenDescriptor>false</addMavenDescriptor>
-                <manifest>
-                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-                </manifest>
-                <manifestEntries>
-                  <Automatic-Module-Name>mpi</Automatic-Module-Name>
-                </manifestEntries>
-              </archive>
-            </configuration>
-          </execution>
-          <execution>
-            <id>tools-jar</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-            <configuration>
-              <classifier>tools</classifier>
-              <includes>
-                <include>io/jccl/internal/cli/**</include>
-                <include>io/jccl/internal/bench/**</include>
-              </includes>
-              <archive>
-                <manifest>
-                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-                </manifest>
-              </archive>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>${dependency.plugin}</version>
-        <executions>
-          <execution>
-            <id>library-dependencies</id>
-            <phase>compile</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <!-- Or an upgrade would leave two versions on the class path. -->
-              <stripVersion>true</stripVersion>
-            </configuration>
-          </execution>
-          <execution>
-            <id>javadoc-class-path</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <includeScope>compile</includeScope>
-              <outputProperty>javadoc.classpath</outputProperty>
-            </configuration>
-          </execution>
-          <execution>
-            <id>tools-dependencies</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeArtifactIds>picocli,jfreechart</includeArtifactIds>
-              <outputDirectory>${project.build.directory}/tools-lib</outputDirectory>
-              <stripVersion>true</stripVersion>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
-        <configuration>
-          <!-- Some tests use spans beyond 2 GiB; the heap limit also bounds direct buffers. -->
-          <useModulePath>false</useModulePath>
-          <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx8g</argLine>
-          <systemPropertyVariables>
-            <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
-            <!-- For InstallTest, which runs Maven itself. -->
-            <maven.home>${maven.home}</maven.home>
-            <project.version>${project.version}</project.version>
-            <dependency.plugin>${dependency.plugin}</dependency.plugin>
-          </systemPropertyVariables>
-          <includes>
-            <include>**/*Test.java</include>
-            <include>**/*Properties.java</include>
-          </includes>
-        </configuration>
-      </plugin>
-
-      <!-- The installed pom has no profiles, so it cannot lead a consumer to this checkout's mpi.jar. -->
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>flatten-maven-plugin</artifactId>
-        <version>1.7.3</version>
-        <executions>
-          <execution>
-            <id>consumer-pom</id>
-            <phase>package</phase>
-            <goals>
-              <goal>flatten</goal>
-            </goals>
-            <configuration>
-              <flattenMode>ossrh</flattenMode>
-              <pomElements>
-                <profiles>remove</profiles>
-              </pomElements>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-source-plugin</artifactId>
-        <version>3.3.1</version>
-        <executions>
-          <execution>
-            <id>sources-jar</id>
-            <goals>
-              <goal>jar-no-fork</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.12.0</version>
-        <configuration>
-          <sourcepath>${project.build.sourceDirectory}</sourcepath>
-          <sourceFileIncludes>
-            <sourceFileInclude>io/jccl/*.java</sourceFileInclude>
-            <sourceFileInclude>io/jccl/api/*.java</sourceFileInclude>
-          </sourceFileIncludes>
-          <!-- Or the jar's descriptor would make the plugin treat it as a module. -->
-          <legacyMode>true</legacyMode>
-          <additionalOptions>
-            <additionalOption>--add-modules=jdk.incubator.vector</additionalOption>
-            <!-- The API imports internal classes, which the plugin does not put on the class path. -->
-            <additionalOption>-classpath "${project.build.outputDirectory}${path.separator}${javadoc.classpath}"</additionalOption>
-          </additionalOptions>
-          <!-- "missing" would demand a tag for every parameter that the sentence has already explained. -->
-          <doclint>all,-missing</doclint>
-          <detectJavaApiLink>false</detectJavaApiLink>
-          <quiet>true</quiet>
-        </configuration>
-        <executions>
-          <execution>
-            <id>javadoc-jar</id>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.7.1</version>
-        <executions>
-          <execution>
-            <id>tarball</id>
-            <phase>package</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <descriptors>
-                <descriptor>src/assembly/tarball.xml</descriptor>
-              </descriptors>
-              <finalName>jccl-${project.version}</finalName>
-              <tarLongFileMode>posix</tarLongFileMode>
-              <attach>false</attach>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-install-plugin</artifactId>
-        <version>3.1.4</version>
-        <executions>
-          <execution>
-            <id>install-mpi-package</id>
-            <phase>install</phase>
-            <goals>
-              <goal>install-file</goal>
-            </goals>
-            <configuration>
-              <file>${project.build.directory}/jccl-mpi.jar</file>
-              <pomFile>${project.build.directory}/mpi-pom/pom.xml</pomFile>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <inherited>false</inherited>
         <configuration>
           <java>
             <includes>
@@ -503,6 +243,9 @@
               <include>benchmarks/**/*.java</include>
               <include>docs/examples/*.java</include>
             </includes>
+            <excludes>
+              <exclude>**/target/**</exclude>
+            </excludes>
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>
@@ -513,83 +256,14 @@
   </build>
 
   <profiles>
-    <!-- mpi.jar is in no Maven repository and must match the installed Open MPI: native-config/setup supplies it. -->
+    <!-- With "package", makes only what mpirun-scripts/jccl runs. -->
     <profile>
-      <id>with-mpi-jar</id>
-      <activation>
-        <file>
-          <exists>${basedir}/native-config/local/mpi.jar</exists>
-        </file>
-      </activation>
+      <id>jars-only</id>
       <properties>
-        <mpi.jar>${project.basedir}/native-config/local/mpi.jar</mpi.jar>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <maven.source.skip>true</maven.source.skip>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.open-mpi</groupId>
-          <artifactId>mpi</artifactId>
-          <version>local</version>
-          <scope>system</scope>
-          <systemPath>${mpi.jar}</systemPath>
-          <optional>true</optional>
-        </dependency>
-      </dependencies>
-    </profile>
-    <profile>
-      <id>without-mpi-jar</id>
-      <activation>
-        <file>
-          <missing>${basedir}/native-config/local/mpi.jar</missing>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <excludes>
-                <exclude>io/jccl/MpiJar.java</exclude>
-                <exclude>**/mpijar/**</exclude>
-              </excludes>
-              <testExcludes>
-                <testExclude>**/mpijar/**</testExclude>
-              </testExcludes>
-            </configuration>
-          </plugin>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <configuration>
-              <sourceFileExcludes>
-                <sourceFileExclude>io/jccl/MpiJar.java</sourceFileExclude>
-              </sourceFileExcludes>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- A plain "mvn install" needs only a JDK, so it leaves out the tests that need more. -->
-    <profile>
-      <id>without-setup</id>
-      <activation>
-        <file>
-          <missing>${basedir}/native-config/local/found.sh</missing>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <excludes>
-                <exclude>io/jccl/launched/**</exclude>
-                <exclude>io/jccl/scripts/**</exclude>
-                <exclude>io/jccl/PlanCorpusTest.java</exclude>
-              </excludes>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
 
     <!-- Turned on by mpirun-scripts/run-tests, so that a plain build stays quick. -->
@@ -597,13 +271,13 @@
       <id>lint</id>
       <properties>
         <!-- Ordinals index tables and travel between ranks that run the same jar. They are never stored. -->
-        <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:EnumOrdinal:OFF</errorprone>
+        <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:EnumOrdinal:OFF ${errorprone.module}</errorprone>
       </properties>
       <build>
         <plugins>
           <plugin>
-            <!-- Error Prone sees only what is compiled, so classes left by a plain build must go. -->
             <artifactId>maven-clean-plugin</artifactId>
+            <!-- Error Prone sees only what is compiled, so classes left by a plain build must go. -->
             <executions>
               <execution>
                 <id>recompile</id>
@@ -620,9 +294,6 @@
                     <fileset>
                       <directory>${project.build.testOutputDirectory}</directory>
                     </fileset>
-                    <fileset>
-                      <directory>${mpi.classes}</directory>
-                    </fileset>
                   </filesets>
                 </configuration>
               </execution>
@@ -631,6 +302,7 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
+            <inherited>false</inherited>
             <executions>
               <execution>
                 <id>check-format</id>
@@ -668,15 +340,6 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.jccl -XepOpt:NullAway:JSpecifyMode=true</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>mpi-package</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <!-- Members have the access that they have in mpi.jar. -->
-                    <arg>${errorprone} -Xep:ProtectedMembersInFinalClass:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=mpi,io.jccl -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

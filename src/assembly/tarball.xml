@@ -9,32 +9,32 @@
 
   <files>
     <file>
-      <source>mpirun-scripts/jccl</source>
+      <source>${checkout}/mpirun-scripts/jccl</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>mpirun-scripts/on-hosts</source>
+      <source>${checkout}/mpirun-scripts/on-hosts</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>native-config/lib/common.sh</source>
+      <source>${checkout}/native-config/lib/common.sh</source>
       <outputDirectory>libexec</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
     <file>
-      <source>${project.build.directory}/jccl.jar</source>
+      <source>${checkout}/target/jccl.jar</source>
       <outputDirectory>jars</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
     <file>
-      <source>${project.build.directory}/jccl-mpi.jar</source>
+      <source>${checkout}/target/jccl-mpi.jar</source>
       <outputDirectory>jars</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
     <file>
-      <source>${project.build.directory}/jccl-tools.jar</source>
+      <source>${checkout}/target/jccl-tools.jar</source>
       <outputDirectory>jars</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
@@ -43,13 +43,13 @@
   <!-- Modes are given so that the builder's umask cannot lock other users out. -->
   <fileSets>
     <fileSet>
-      <directory>mpirun-scripts/lib</directory>
+      <directory>${checkout}/mpirun-scripts/lib</directory>
       <outputDirectory>libexec</outputDirectory>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
-      <directory>${project.build.directory}</directory>
+      <directory>${checkout}/target</directory>
       <outputDirectory>jars</outputDirectory>
       <includes>
         <include>lib/*.jar</include>
@@ -59,7 +59,7 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
-      <directory>${project.basedir}</directory>
+      <directory>${checkout}</directory>
       <outputDirectory/>
       <includes>
         <include>README.md</include>

@@ -44,6 +44,7 @@ class ArchitectureTest {
 
     private static final JavaClasses LIBRARY = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages("io.jccl");
 
     private static String[] internal(List<String> layers) {
@@ -120,12 +121,11 @@ class ArchitectureTest {
     @Test
     void everyPackageSaysWhatItIsFor() {
         assertThat(LIBRARY.stream().map(JavaClass::getPackageName).distinct())
-                .allSatisfy(name -> assertThat(Path.of(
-                                name.contains(".bench") ? "benchmarks" : "",
-                                "src/main/java",
-                                name.replace('.', '/'),
-                                "package-info.java"))
-                        .exists());
+                .allSatisfy(name -> assertThat(List.of("src/library", "src/plans", "benchmarks"))
+                        .as(name)
+                        .anySatisfy(module -> assertThat(
+                                        Path.of(module, "src/main/java", name.replace('.', '/'), "package-info.java"))
+                                .exists()));
     }
 
     private static boolean isUsedByWhatItUses(JavaClass type) {

@@ -22,7 +22,10 @@ class PublicApiTest {
     @Test
     void matchesItsListing() throws IOException {
         List<String> actual = new ClassFileImporter()
-                .withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.jccl").stream()
+                        .withImportOption(new ImportOption.DoNotIncludeTests())
+                        .withImportOption(location -> !location.contains("-tests.jar"))
+                        .importPackages("io.jccl")
+                        .stream()
                         .filter(type -> !type.getPackageName().startsWith("io.jccl.internal"))
                         .map(JavaClass::reflect)
                         .filter(type -> isVisible(type.getModifiers()))

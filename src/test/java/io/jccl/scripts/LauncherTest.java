@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.scripts.Script.Result;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +23,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code mpirun-scripts/jccl}, always called through a symlink in a folder with an awkward name. */
 class LauncherTest {
-    private static final Path TEST_CLASSES = Script.CHECKOUT.resolve("target/test-classes");
+    private static final Path TEST_CLASSES = Path.of(URI.create(
+            Probe.class.getProtectionDomain().getCodeSource().getLocation().toString()));
 
     private Path folder;
     private Script jccl;

@@ -168,10 +168,11 @@ public final class Mpirun {
 
     /** The tests' classes and AssertJ, but no SLF4J provider. */
     public static String testClassPath() {
-        return Stream.of(Mpirun.class, org.assertj.core.api.Assertions.class)
+        return Stream.of(Mpirun.class, Jobs.class, org.assertj.core.api.Assertions.class)
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                 .map(location ->
                         Path.of(java.net.URI.create(location.toString())).toString())
+                .distinct()
                 .collect(Collectors.joining(File.pathSeparator));
     }
 

@@ -1,8 +1,9 @@
 /** Collective communication for Java programs launched by {@code mpirun}. */
 module io.jccl {
     requires com.fasterxml.jackson.databind;
-    requires java.xml;
+    requires io.jccl.plans;
     requires org.slf4j;
+    requires static org.jspecify;
 
     // Only MpiJar needs it.
     requires static mpi;

@@ -1,0 +1,193 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.jccl</groupId>
+    <artifactId>jccl-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>jccl-launched-tests</artifactId>
+  <description>Tests of the whole product: jobs under mpirun, the scripts, the build and the manual.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.jccl</groupId>
+      <artifactId>jccl</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jccl</groupId>
+      <artifactId>jccl</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jccl</groupId>
+      <artifactId>jccl-tools</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- So that the jars are laid out before these tests launch them. -->
+    <dependency>
+      <groupId>io.jccl</groupId>
+      <artifactId>jccl-assembly</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <testSourceDirectory>java</testSourceDirectory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- For InstallTest, which runs Maven itself. -->
+            <maven.home>${maven.home}</maven.home>
+            <project.version>${project.version}</project.version>
+            <dependency.plugin>${dependency.plugin}</dependency.plugin>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <!-- "mvn test" makes no jars, so these tests wait for "mvn verify". -->
+          <execution>
+            <id>default-test</id>
+            <phase>integration-test</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- These programs are compiled against the real mpi.jar, as a user's would be, and then run on both packages mpi. -->
+    <profile>
+      <id>with-mpi-jar</id>
+      <activation>
+        <file>
+          <exists>${basedir}/../../native-config/local/mpi.jar</exists>
+        </file>
+      </activation>
+      <properties>
+        <mpi.jar>${checkout}/native-config/local/mpi.jar</mpi.jar>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.open-mpi</groupId>
+          <artifactId>mpi</artifactId>
+          <version>local</version>
+          <scope>system</scope>
+          <systemPath>${mpi.jar}</systemPath>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>without-mpi-jar</id>
+      <activation>
+        <file>
+          <missing>${basedir}/../../native-config/local/mpi.jar</missing>
+        </file>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.jccl</groupId>
+          <artifactId>jccl-mpi</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes combine.children="append">
+                <exclude>**/mpijar/**</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- A plain "mvn install" needs only a JDK, so it leaves out the tests that need more. -->
+    <profile>
+      <id>without-setup</id>
+      <activation>
+        <file>
+          <missing>${basedir}/../../native-config/local/found.sh</missing>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes combine.children="append">
+                <exclude>io/jccl/launched/**</exclude>
+                <exclude>io/jccl/scripts/**</exclude>
+                <exclude>io/jccl/PlanCorpusTest.java</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>
