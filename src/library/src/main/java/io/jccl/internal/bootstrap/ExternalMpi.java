@@ -2,7 +2,7 @@ package io.jccl.internal.bootstrap;
 
 import io.jccl.api.Communicator;
 import io.jccl.internal.comm.OpenCommunicators;
-import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.log.Log;
@@ -89,7 +89,7 @@ final class ExternalMpi implements OpenCommunicators {
             if (proxy.poll()) {
                 movedNanos = System.nanoTime();
             } else if (idleNanos < HAND_OVER_NANOS) {
-                interrupted |= Backoff.giveWay(idleNanos);
+                interrupted |= IdleStrategy.SHARED_CORE.idle(idleNanos);
             } else {
                 Log.warn(
                         "the last communicator is closed with buffered messages that nobody is receiving. MPI allows no "

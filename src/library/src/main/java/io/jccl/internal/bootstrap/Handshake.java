@@ -1,7 +1,7 @@
 package io.jccl.internal.bootstrap;
 
 import io.jccl.api.MismatchException;
-import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.connection.net.StagedTransfer;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.transport.Transport;
@@ -92,7 +92,7 @@ final class Handshake {
             long startNanos = System.nanoTime();
             boolean interrupted = false;
             while (!receive.isFinished() || !send.isFinished()) {
-                interrupted |= Backoff.giveWay(System.nanoTime() - startNanos);
+                interrupted |= IdleStrategy.SHARED_CORE.idle(System.nanoTime() - startNanos);
             }
             if (interrupted) {
                 Thread.currentThread().interrupt();

@@ -185,7 +185,7 @@ public final class CallQueue {
     }
 
     /** Visits the calls that have not finished, oldest first. */
-    public void forEachPending(Consumer<Call> visitor) {
+    public void forEachPending(Consumer<? super Call> visitor) {
         for (long run = finishedRuns + 1; run <= submittedRuns; run++) {
             visitor.accept(callAt(run));
         }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue whose items carry their own links, so that it never allocates. An item is in one list at a time. */
 public final class IntrusiveList<T extends IntrusiveList.Item<T>> {
-    /** What can be in a list. */
+    /** The base class of list items, which holds their links. */
     public abstract static class Item<T extends Item<T>> {
         @Nullable
         T previous;

@@ -1,6 +1,6 @@
 package io.jccl.internal.concurrent;
 
-/** What a non-blocking step achieved. */
+/** The result of a non-blocking step: nothing could be done, some work was done, or all of it is done. */
 public enum Progress {
     IDLE,
     MOVED,

@@ -10,7 +10,7 @@ public final class SpinLock {
     private final AtomicLong ownerId = new AtomicLong();
     private final AtomicInteger queued = new AtomicInteger();
 
-    /** For polling threads, which let a thread that must enter go first. */
+    /** Fails while a thread waits in {@link #lock}, so that threads that poll in a tight loop cannot starve it. */
     public boolean tryLock() {
         return queued.get() == 0 && acquire();
     }
@@ -41,11 +41,9 @@ public final class SpinLock {
         long start = System.nanoTime();
         boolean interrupted = false;
         while (!acquire()) {
-            interrupted |= Backoff.giveWay(System.nanoTime() - start);
+            interrupted |= IdleStrategy.SHARED_CORE.idle(System.nanoTime() - start);
         }
         queued.decrementAndGet();
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.restoreInterrupt(interrupted);
     }
 }

@@ -21,7 +21,7 @@ public final class Threads {
         return Arrays.asList(threads).subList(0, top.enumerate(threads));
     }
 
-    /** Waits through an interrupt, and keeps the flag. */
+    /** Waits for the thread to end even if the caller is interrupted, and leaves the interrupt flag set. */
     public static void join(Thread thread) {
         boolean interrupted = false;
         while (thread.isAlive()) {
@@ -31,6 +31,11 @@ public final class Threads {
                 interrupted = true;
             }
         }
+        restoreInterrupt(interrupted);
+    }
+
+    /** Sets the interrupt flag again if a wait had to clear it. */
+    public static void restoreInterrupt(boolean interrupted) {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -2,12 +2,17 @@ package io.jccl.internal.connection;
 
 import java.nio.LongBuffer;
 
-/** Four words that go ahead of a message. What they mean is between its sender and receiver. The second is never negative. */
+/**
+ * The four 64-bit words that precede a message. Collectives and point-to-point messages each give them their own
+ * meaning. {@code what} must not be negative, as its sign bit is a flag.
+ */
 public final class Header {
     public static final int WORDS = 4;
     public static final int BYTES = WORDS * Long.BYTES;
 
-    /** Set in the second word if the fourth is used. Mostly it is zero, and is then neither written nor read. */
+    /**
+     * Set in the second word if {@code detail} is not zero. It usually is zero, and is then neither written nor read.
+     */
     private static final long HAS_DETAIL = Long.MIN_VALUE;
 
     private long stamp;

@@ -1,43 +1,51 @@
 package io.jccl.internal.connection;
 
 /**
- * How shared memory should carry a message. Only the sender decides; each piece tells the receiver what it is.
+ * The rules by which a sender picks a shared-memory protocol. The receiver needs none, as each frame states its kind.
  *
- * @param unitBytes the receiver gets the message in pieces that are multiples of this
- * @param inFifo whether long messages too go by the {@code ll} protocol, rather than by {@code simple}
- * @param minByReference the shortest message that a peer reads where it lies, if that is in shared memory
+ * @param unitBytes the message is cut only at multiples of this, so that no element is split
+ * @param inFifo whether long messages also use the {@code ll} protocol instead of {@code simple}
+ * @param minByReference the shortest message that is sent zero-copy, if its source is in shared memory
  * @param minByTransport the shortest message to leave to MPI, which copies once where slots copy twice
- * @param source what becomes of the memory that is sent
+ * @param source what happens to the source memory after the send
  */
 public record ProtocolThresholds(int unitBytes, boolean inFifo, int minByReference, int minByTransport, Source source) {
     private static final int NEVER = Integer.MAX_VALUE;
     private static final int AUTO_MAX_IN_FIFO = 1024;
     private static final int MIN_BY_REFERENCE = 4 << 10;
 
-    /** One piece, which is copied out of its source. It waits for the receiver only if no slot can be had. */
+    /**
+     * For point-to-point envelopes, which are copied as one piece. The send waits for the receiver only if no slot is
+     * free.
+     */
     public static final ProtocolThresholds ENVELOPE =
             new ProtocolThresholds(1, false, NEVER, NEVER, Source.OVERWRITTEN);
 
     public static final ProtocolThresholds PAYLOAD = of("auto", 1, Traffic.ONE_WAY);
 
-    /** What becomes of a message's source, which decides how long a receiver may need it. */
+    /** What happens to a message's source after the send, which limits how long the receiver may read it. */
     public enum Source {
-        /** It stays as it is until its call ends, so a peer may read it at leisure. */
+        /** The source does not change until the call ends, so a zero-copy send need not wait for the receiver. */
         UNTOUCHED,
-        /** It may change once the send is done. */
+        /** The source may change as soon as the send is done. */
         REUSED,
-        /** The receiver's own message replaces it, piece by piece as it leaves. */
+        /** The peer's message overwrites the source, each piece as soon as that piece has been sent. */
         SWAPPED,
-        /** The receiver may be holding back for the same reason, so the send must end without any of it being taken. */
+        /**
+         * The source is overwritten by a receive that starts only after the send. In a ring of in-place swaps every
+         * rank sends first, so the send must be buffered or all would deadlock.
+         */
         OVERWRITTEN
     }
 
-    /** The pattern that a message is part of, which decides from what length MPI's single copy beats the slots' two. */
+    /**
+     * The traffic pattern, which decides the length from which MPI's single copy beats the two copies through slots.
+     */
     public enum Traffic {
-        /** Slots never come back warm. */
+        /** With no traffic in the other direction, the sender never gets a slot that is already in its cache. */
         ONE_WAY(32 << 10),
         EXCHANGE(192 << 10),
-        /** MPI would have to stage what is combined straight out of a slot. */
+        /** A reduction reads straight from the slot, whereas MPI would first have to copy into staging. */
         REDUCING(NEVER);
 
         private final int minByTransport;
@@ -47,7 +55,7 @@ public record ProtocolThresholds(int unitBytes, boolean inFifo, int minByReferen
         }
     }
 
-    /** {@code protocol} is the setting's value. */
+    /** The thresholds for a value of the {@code protocol} setting. */
     public static ProtocolThresholds of(String protocol, int unitBytes, Traffic traffic) {
         return switch (protocol) {
             case "ll" -> new ProtocolThresholds(unitBytes, true, NEVER, NEVER, Source.REUSED);
@@ -74,7 +82,7 @@ public record ProtocolThresholds(int unitBytes, boolean inFifo, int minByReferen
         };
     }
 
-    /** The length of the next piece, when so much is left and pieces hold so much. */
+    /** The length of the next piece: all that is left if that fits, and otherwise as many whole units as fit. */
     public int pieceBytes(int leftBytes, int maxBytes) {
         return leftBytes <= maxBytes ? leftBytes : maxBytes - maxBytes % unitBytes;
     }

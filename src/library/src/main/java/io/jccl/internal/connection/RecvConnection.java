@@ -3,11 +3,12 @@ package io.jccl.internal.connection;
 import io.jccl.internal.memory.Region;
 
 /**
- * The receiving end of an ordered stream of messages. It hands each over where it lies, and never blocks. A message
- * of up to {@link #inlineBytes} lies right behind its header. Any other comes in pieces.
+ * The receiving end of an ordered stream of messages. It never blocks, and gives the caller each payload's address
+ * instead of a copy. A payload of up to {@link #inlineBytes} is inline, right behind its header. A longer one comes in
+ * pieces.
  */
 public abstract class RecvConnection {
-    /** For {@link #poll}: there is no place where the message could go directly. */
+    /** The {@code directAddress} of a message whose target has no native address. */
     public static final long NOWHERE = 0;
 
     public final int inlineBytes;
@@ -19,7 +20,10 @@ public abstract class RecvConnection {
         this.inlineBytes = inlineBytes;
     }
 
-    /** Whether the next message's header has come. Only for a message that has one, and until it is dropped. */
+    /**
+     * Whether the next message's header has arrived. Ask only if that message has a header, and only until it is
+     * released.
+     */
     public abstract boolean hasHeader();
 
     /** Looks for the header up to so many times, and returns whether it has come. */
@@ -36,37 +40,38 @@ public abstract class RecvConnection {
 
     public abstract Header readHeader(Header into);
 
-    /** Where the payload is that lies behind the header. */
+    /** The address of the inline payload. */
     public abstract long inlineAddress();
 
-    /** Its first eight bytes. */
+    /** The first eight bytes of the inline payload. */
     public abstract long inlineWord();
 
-    /** Lets go of the header, and of a payload of this length behind it. */
+    /** Consumes the header and an inline payload of this length. */
     public abstract void releaseInline(int bytes);
 
-    /** Lets go of a header whose message comes in pieces. */
+    /** Consumes the header of a message that comes in pieces. */
     public abstract void dropHeader();
 
     /**
      * Returns whether the next piece of the current message is ready.
      *
      * @param bytes the message's exact length
-     * @param directAddress where the message may be put in one go, if it would otherwise have to be staged
+     * @param directAddress the message's target, which MPI may then write directly instead of staging; or {@link
+     *     #NOWHERE}
      */
     public abstract boolean poll(int bytes, long directAddress);
 
-    /** Lets go of the piece, and returns whether it was the message's last. */
+    /** Consumes the piece, and returns whether it was the message's last. */
     public abstract boolean release();
 
-    /** Gives up what is under way, and returns whether a direct address may still be written. */
+    /** Abandons any receive in progress, and returns whether MPI may still write to its direct address. */
     public abstract boolean close();
 
     public final long pieceAddress() {
         return pieceAddress;
     }
 
-    /** Where in the message the piece belongs. */
+    /** The piece's offset in its message, in bytes. */
     public final int pieceOffset() {
         return pieceOffset;
     }

@@ -5,11 +5,12 @@ import io.jccl.internal.memory.Region;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sending end of an ordered stream of messages to one peer. It takes one at a time, and never blocks.
+ * The sending end of an ordered stream of messages to one peer. It takes one message at a time, and never blocks.
  *
- * <p>It may gather headers and short messages in a packet, or lend a source that stays untouched. They have left, so that their receiver needs nothing more
- * from this rank, only when they have been flushed and {@link #oldestUnsent} has passed them. Each has a
- * {@code sequence}: the caller's number for it, never less than that of the one before.
+ * <p>A message that has been accepted may not have left yet: it may be batched in a packet, or the receiver may still
+ * have to read a zero-copy source. It has left, and needs nothing more from this rank, once it has been flushed and
+ * {@link #oldestUnsent} is past its {@code sequence}. The caller chooses those sequence numbers, which must never
+ * decrease.
  */
 public abstract class SendConnection {
     public static final long ALL_SENT = Long.MAX_VALUE;
@@ -27,8 +28,8 @@ public abstract class SendConnection {
     public abstract boolean sendInline(long sequence, Header header, Region source, long offsetBytes, int bytes);
 
     /**
-     * Moves on a message that its receiver takes in pieces. Call it with the same arguments until it is
-     * {@link Progress#DONE}, when the source may be reused.
+     * Sends more of a message that goes in pieces. Call it with the same arguments until it is {@link Progress#DONE},
+     * when the source may be reused.
      *
      * @param header null if the receiver expects none
      * @param bytes not zero
@@ -41,24 +42,26 @@ public abstract class SendConnection {
             int bytes,
             ProtocolThresholds thresholds);
 
-    /** How much of the message under way it no longer needs the source for. */
+    /** How many bytes of the current message's source are no longer needed. */
     public int bytesTaken() {
         return 0;
     }
 
-    /** Whether anything that it has taken may not have left. */
+    /** Whether a message that was accepted may not have left yet. */
     public final boolean holdsMessages() {
         return oldestHeld != ALL_SENT;
     }
 
-    /** Sends off what it has gathered. */
+    /** Sends the messages that have been batched. */
     public void flush() {}
 
-    /** Makes progress, and returns the sequence of the oldest message that has not left, or {@link #ALL_SENT}. */
+    /**
+     * Makes progress, and returns the sequence number of the oldest message that has not left, or {@link #ALL_SENT}.
+     */
     public long oldestUnsent() {
         return oldestHeld;
     }
 
-    /** Gives up what is under way, and returns whether a source's own memory may still be read. */
+    /** Abandons any send in progress, and returns whether MPI may still read its source. */
     public abstract boolean close();
 }

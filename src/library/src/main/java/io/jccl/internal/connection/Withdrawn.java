@@ -1,8 +1,8 @@
 package io.jccl.internal.connection;
 
 /**
- * What was just read cannot be trusted, because its sender has failed or closed and its caller has that memory back.
- * The sender's control message says why, and fails the operation.
+ * Thrown when a zero-copy payload cannot be trusted, because its sender failed or closed and the sender's program may
+ * have changed the memory. The sender's control message gives the reason, and fails the operation.
  */
 public final class Withdrawn extends RuntimeException {
     private static final long serialVersionUID = 1;

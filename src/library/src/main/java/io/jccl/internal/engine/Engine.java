@@ -446,7 +446,7 @@ public final class Engine extends Agent {
     void giveWay(long serial, BitSet stuckRanks) {
         if (serial == serial() && lock.tryLock()) {
             try {
-                watchdog.standstill().giveWay(stuckRanks);
+                watchdog.raiseBudget(stuckRanks);
             } finally {
                 lock.unlock();
             }
@@ -483,7 +483,7 @@ public final class Engine extends Agent {
         try {
             watchdog.listen();
             if (isClosed()) {
-                watchdog.standstill().checkCredit(nowNanos);
+                watchdog.checkCredit(nowNanos);
                 return tickClosed();
             }
             boolean moved = lifeCycle.failure() == null && collectMessages();

@@ -1,7 +1,7 @@
 package io.jccl.internal.engine;
 
 import io.jccl.api.JcclException;
-import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.operation.Failure;
@@ -9,8 +9,8 @@ import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.transport.Transport;
 import io.jccl.internal.watchdog.ControlPlane;
+import io.jccl.internal.watchdog.DeadlockDetector;
 import io.jccl.internal.watchdog.RankWaits;
-import io.jccl.internal.watchdog.WaitCircles;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -21,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the communicators over one transport share: the control plane, and the transport's tags. */
-public final class Network extends Agent implements WaitCircles.Communicators {
+public final class Network extends Agent implements DeadlockDetector.Communicators, ControlPlane.Owner {
     private static final long LOCK_PATIENCE_NANOS = 200_000_000;
     private final Transport transport;
     private final Proxy proxy;
@@ -35,7 +35,7 @@ public final class Network extends Agent implements WaitCircles.Communicators {
     private final Set<Engine> stirredEngines = ConcurrentHashMap.newKeySet();
 
     private final Drains drains;
-    private final WaitCircles circles;
+    private final DeadlockDetector circles;
     private long serials;
     private volatile @Nullable Failure lateFailure;
     private boolean closed;
@@ -44,9 +44,9 @@ public final class Network extends Agent implements WaitCircles.Communicators {
     public Network(Transport transport, Proxy proxy, boolean staysInTouch) {
         this.transport = transport;
         this.proxy = proxy;
-        this.controlPlane = new ControlPlane(transport, staysInTouch, () -> proxy.activate(this), this::stir);
+        this.controlPlane = new ControlPlane(transport, staysInTouch, this);
         this.drains = new Drains(transport, controlPlane);
-        this.circles = new WaitCircles(controlPlane, this, transport.rank(), transport.size());
+        this.circles = new DeadlockDetector(controlPlane, this, transport.rank(), transport.size());
         proxy.add(this);
     }
 
@@ -62,7 +62,7 @@ public final class Network extends Agent implements WaitCircles.Communicators {
         return controlPlane;
     }
 
-    WaitCircles circles() {
+    DeadlockDetector circles() {
         return circles;
     }
 
@@ -84,14 +84,14 @@ public final class Network extends Agent implements WaitCircles.Communicators {
             // A poller's hold on the lock must not pass for work, but a user's op may hold it for good.
             long startNanos = System.nanoTime();
             while (!engine.addWaits(waits) && System.nanoTime() - startNanos < LOCK_PATIENCE_NANOS) {
-                Backoff.giveWay(0);
+                IdleStrategy.SHARED_CORE.idle(0);
             }
         }
         return waits.describe();
     }
 
     @Override
-    public void giveWay(long serial, BitSet ranks) {
+    public void raiseBudget(long serial, BitSet ranks) {
         engines().forEach(engine -> engine.giveWay(serial, ranks));
     }
 
@@ -111,7 +111,13 @@ public final class Network extends Agent implements WaitCircles.Communicators {
         return drains;
     }
 
-    private void stir(long serial) {
+    @Override
+    public void onSending() {
+        proxy.activate(this);
+    }
+
+    @Override
+    public void onMail(long serial) {
         Engine closedEngine = closedEnginesBySerial.get(serial);
         if (closedEngine != null) {
             stirredEngines.add(closedEngine);

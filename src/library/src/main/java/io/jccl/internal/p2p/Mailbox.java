@@ -170,7 +170,7 @@ public final class Mailbox {
     }
 
     /** Visits what a caller may be waiting for. */
-    public void forEachAwaited(Consumer<Message> visitor) {
+    public void forEachAwaited(Consumer<? super Message> visitor) {
         Consumer<Message> ifAwaited = message -> {
             if (message.isAwaited()) {
                 visitor.accept(message);

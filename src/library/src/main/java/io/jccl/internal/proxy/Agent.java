@@ -1,16 +1,21 @@
 package io.jccl.internal.proxy;
 
-/** Something that a {@link Proxy} drives. Any thread may call it; if another is inside, it does nothing. */
+/**
+ * A source of work for a {@link Proxy}, such as a communicator. Any thread may call it. A call that finds another
+ * thread inside returns at once.
+ */
 public abstract class Agent {
-    /** Whether it is among the {@link Agents} that are polled. */
+    /** Whether {@link Agents} has this agent in its polling list. */
     volatile boolean listed;
 
-    /** Whether it has work that needs progress. Once it has, it must tell {@link Proxy#activate}. */
+    /**
+     * Whether the agent has unfinished work. An agent that becomes busy must call {@link Proxy#activate} to be polled.
+     */
     public abstract boolean isBusy();
 
     /** Does a little of that work without blocking, and returns whether anything moved. */
     public abstract boolean progress();
 
-    /** The slow duties, busy or not: news from peers, and clocks. Returns whether anything moved. */
+    /** Periodic work, whether busy or not: reads control messages and checks timers. Returns whether anything moved. */
     public abstract boolean tick(long nowNanos);
 }

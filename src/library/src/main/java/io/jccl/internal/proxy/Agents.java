@@ -9,13 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A proxy's agents. Only those that have lately been busy are polled, so idle communicators cost a waiter nothing. */
 final class Agents {
-    /** Fewer idle ones than this stay listed, so that a program's few communicators never come and go. */
+    /**
+     * Idle agents are removed only when there are this many, so that a program with few communicators never pays to
+     * relist one.
+     */
     private static final int MIN_PRUNED = 8;
 
     private final Set<Agent> members = new LinkedHashSet<>();
     private Agent @Nullable [] all;
 
-    /** Filled from the front, and read without the lock. */
+    /** The polling list, which ends at the first null. Pollers read it without the lock. */
     private volatile @Nullable Agent[] listed = new Agent[MIN_PRUNED];
 
     private int listedCount;
@@ -49,6 +52,7 @@ final class Agents {
         }
     }
 
+    /** Drops the idle agents from the polling list, if there are enough of them to slow a poll. */
     synchronized void prune() {
         int idle = 0;
         for (int i = 0; i < listedCount; i++) {
@@ -81,7 +85,8 @@ final class Agents {
         return moved;
     }
 
-    // An agent becomes busy and then reads its flag; this clears the flag and then looks. One must see the other.
+    // An agent sets itself busy and then reads `listed`; this clears `listed` and then reads busy. So at least one side
+    // sees the other's write, and no busy agent drops out of the list.
     private void relist() {
         @Nullable Agent[] kept = new Agent[listedCount];
         int count = 0;
@@ -94,7 +99,8 @@ final class Agents {
             }
         }
         listedCount = count;
-        // Room follows those that are busy. Idle ones may be closed communicators, which it would keep in the heap.
+        // The array shrinks to fit the busy agents. A stale entry could keep a closed communicator from being
+        // collected.
         listed = Arrays.copyOf(kept, Math.max(MIN_PRUNED, 2 * count));
     }
 }

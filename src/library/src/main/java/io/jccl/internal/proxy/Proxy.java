@@ -1,6 +1,8 @@
 package io.jccl.internal.proxy;
 
-import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.concurrent.IdleStrategy;
+import io.jccl.internal.concurrent.Threads;
+import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Listener;
@@ -16,12 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class Proxy {
     public static final long FOREVER = Long.MAX_VALUE;
 
-    private static final long TICK_NANOS = 1_000_000;
-    private static final long MAX_TICK_DELAY_NANOS = 200_000_000;
     private static final int POLLS_BETWEEN_CLOCKS = 64;
 
-    /** Several times what waking up and looking round costs, so that idle ranks leave a core they share mostly free. */
-    private static final long PARK_NANOS_FOR_EACH_RANK = 200_000;
+    /** These polls take a few microseconds, which is longer than a message takes between two running ranks. */
+    private static final int SPINS = 200;
 
     private final Waiters waiters = new Waiters();
     private final Agents agents = new Agents();
@@ -29,11 +29,12 @@ public final class Proxy {
     private final @Nullable ProxyThread background;
     private final @Nullable Workers workers;
     private volatile long nextTickNanos = System.nanoTime();
-    private volatile long tickPeriodNanos = TICK_NANOS;
+    private volatile long tickPeriodNanos = Timing.TICK_NANOS;
     private volatile boolean crowded = true;
-    private volatile long longestParkNanos = Backoff.LONGEST_PARK_NANOS;
+    private volatile IdleStrategy sharedCoreIdle = IdleStrategy.SHARED_CORE;
+    volatile IdleStrategy backgroundIdle = IdleStrategy.SHARED_CORE.inBackground();
 
-    /** For {@link ThreadLevel#ONE_THREAD}, the current thread is the one. */
+    /** Under {@link ThreadLevel#ONE_THREAD}, only the thread that makes the proxy may use it. */
     public Proxy(ThreadLevel level) {
         onlyCaller = level == ThreadLevel.ONE_THREAD ? Thread.currentThread() : null;
         background = level == ThreadLevel.MULTIPLE ? new ProxyThread(this) : null;
@@ -48,27 +49,29 @@ public final class Proxy {
         agents.remove(agent);
     }
 
-    /** For an agent that has become busy. */
+    /** Has an agent polled from now on. Call it after the agent has become busy. */
     public void activate(Agent agent) {
         if (!agent.listed) {
             agents.list(agent);
         }
     }
 
-    /** Where ranks outnumber cores, spinning only keeps a peer from running. */
+    /** Adapts waiting to the host's load. Where ranks outnumber cores, spinning only keeps a peer from running. */
     public void setRanksPerCore(double ranksPerCore) {
         crowded = ranksPerCore > 1;
-        tickPeriodNanos = Math.clamp((long) (ranksPerCore * TICK_NANOS), TICK_NANOS, 20 * TICK_NANOS);
-        longestParkNanos = Math.max(Backoff.LONGEST_PARK_NANOS, (long) (ranksPerCore * PARK_NANOS_FOR_EACH_RANK));
+        tickPeriodNanos =
+                Math.clamp((long) (ranksPerCore * Timing.TICK_NANOS), Timing.TICK_NANOS, Timing.MAX_CROWDED_TICK_NANOS);
+        sharedCoreIdle = IdleStrategy.forRanksPerCore(ranksPerCore);
+        backgroundIdle = sharedCoreIdle.inBackground();
         waiters.setCores(Math.max(1, (int) (1 / ranksPerCore)));
     }
 
-    /** How many idle rounds a waiter should spin. */
+    /** How many empty polls a waiter should make before it reads the clock and idles. */
     public int spins() {
-        return sharesCore() ? 0 : Backoff.SPINS;
+        return sharesCore() ? 0 : SPINS;
     }
 
-    /** Null where MPI allows no threads of ours. */
+    /** The worker pool, or null if MPI's thread level forbids the library threads of its own. */
     public @Nullable Workers workers() {
         return workers;
     }
@@ -115,14 +118,17 @@ public final class Proxy {
         return tickIfDue(System.nanoTime()) || moved;
     }
 
-    /** For a caller whose poll found nothing, and who will likely poll again at once. */
+    /**
+     * Lets a peer on this core run. It is for a caller whose poll found nothing, and who will likely poll again at
+     * once.
+     */
     public void yieldIfCrowded() {
         if (sharesCore()) {
-            Backoff.giveWay(0);
+            IdleStrategy.SHARED_CORE.idle(0);
         }
     }
 
-    /** Runs every agent's slow duties now. */
+    /** Calls {@link Agent#tick} on every agent now, and schedules the next tick. Returns whether anything moved. */
     @OutOfLine
     public boolean tick() {
         long start = System.nanoTime();
@@ -133,15 +139,19 @@ public final class Proxy {
         agents.prune();
         Listener.retry();
         long end = System.nanoTime();
-        // With many communicators a tick is long, and must still leave a waiting rank's core nearly idle.
+        // With many communicators a tick takes long, so ticks are spaced out to leave a waiting rank's core nearly
+        // idle.
         nextTickNanos = end
                 + (moved
-                        ? Math.min(end - start, TICK_NANOS)
-                        : Math.clamp(32 * (end - start), tickPeriodNanos, 100 * TICK_NANOS));
+                        ? Math.min(end - start, Timing.TICK_NANOS)
+                        : Math.clamp(32 * (end - start), tickPeriodNanos, Timing.MAX_TICK_PAUSE_NANOS));
         return moved;
     }
 
-    /** Works, for {@code first} before others, until {@code awaited} is done or the time is up. Returns whether it is done. */
+    /**
+     * Drives the agents, {@code first} before the others, until {@code awaited} is done or the time is up. Returns
+     * whether it is done.
+     */
     @OutOfLine
     public boolean await(@Nullable Agent first, Awaited awaited, long limitNanos) {
         long startNanos = limitNanos == FOREVER ? 0 : System.nanoTime();
@@ -172,10 +182,6 @@ public final class Proxy {
         return waiters.isAnyPolling();
     }
 
-    long longestParkNanos() {
-        return longestParkNanos;
-    }
-
     private void pollUntil(@Nullable Agent first, Awaited awaited, long startNanos, long limitNanos) {
         boolean interrupted = false;
         try {
@@ -193,10 +199,11 @@ public final class Proxy {
                 }
                 long now = System.nanoTime();
                 firstLookNanos = firstLookNanos == 0 ? now : firstLookNanos;
-                // Ranks that share a core begin their waits together, and a tick just then would hold up those still at
-                // work.
-                boolean putOff =
-                        crowded && now - firstLookNanos < tickPeriodNanos && now - nextTickNanos < MAX_TICK_DELAY_NANOS;
+                // Ranks that share a core begin to wait at about the same time. A tick right then would take the core
+                // from those still working, so it is postponed.
+                boolean putOff = crowded
+                        && now - firstLookNanos < tickPeriodNanos
+                        && now - nextTickNanos < Timing.MAX_TICK_DELAY_NANOS;
                 if (!putOff && tickIfDue(now)) {
                     idlePolls = 0;
                 }
@@ -205,19 +212,15 @@ public final class Proxy {
                 }
                 if (idlePolls > spins && !awaited.isDone()) {
                     idleSinceNanos = idlePolls == spins + 1 ? now : idleSinceNanos;
-                    interrupted |= sharesCore()
-                            ? Backoff.giveWay(now - idleSinceNanos, longestParkNanos)
-                            : Backoff.giveWayOnOwnCore(now - idleSinceNanos);
+                    interrupted |= (sharesCore() ? sharedCoreIdle : IdleStrategy.OWN_CORE).idle(now - idleSinceNanos);
                 }
             }
         } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            Threads.restoreInterrupt(interrupted);
         }
     }
 
-    /** With other ranks, or with threads of its own that it wakes. */
+    /** Whether a waiter competes for its core, with other ranks or with sleeping waiters that it has to wake. */
     private boolean sharesCore() {
         return crowded || waiters.isAnyAsleep();
     }

@@ -1,18 +1,14 @@
 package io.jccl.internal.proxy;
 
-import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.concurrent.Threads;
+import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.log.Log;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Finishes requests while their owners compute or sleep. It starts on demand, and sleeps when nothing is pending. */
-final class ProxyThread {
-    /** Waking a thread costs its waker microseconds, so this one dozes a while in case another request follows. */
-    private static final long DOZE_NANOS = 10_000_000;
-
-    /** How long it stays awake for a peer's reply. Its core may be the program's, so that is brief. */
-    private static final long ALERT_NANOS = 20_000;
+final class ProxyThread implements Runnable {
 
     private final Proxy proxy;
     private volatile @Nullable Thread thread;
@@ -49,21 +45,23 @@ final class ProxyThread {
         }
         synchronized (this) {
             if (thread == null) {
-                thread = Threads.startDaemon("jccl-proxy", this::run);
+                thread = Threads.startDaemon("jccl-proxy", this);
             }
         }
     }
 
-    // Work that meets an error fails itself. What is left is this thread's own lack of memory, which may pass.
-    private void run() {
+    // An operation that meets an error records it as its own failure. So what reaches this loop is mostly a full heap,
+    // which may pass, and the thread must survive it.
+    @Override
+    public void run() {
         while (!stopping) {
             try {
                 serve();
             } catch (OutOfMemoryError noMemory) {
-                LockSupport.parkNanos(DOZE_NANOS);
+                IdleStrategy.park(Timing.OUT_OF_MEMORY_RETRY_NANOS);
             } catch (RuntimeException | Error thrown) {
                 Log.warnOnce("proxy", "the background thread met " + thrown + ", and goes on");
-                LockSupport.parkNanos(DOZE_NANOS);
+                IdleStrategy.park(Timing.OUT_OF_MEMORY_RETRY_NANOS);
             }
         }
     }
@@ -79,13 +77,13 @@ final class ProxyThread {
             if (busy && !proxy.hasWaiter()) {
                 if (proxy.poll()) {
                     lastMovedNanos = System.nanoTime();
-                } else if (now - lastMovedNanos > ALERT_NANOS) {
-                    Backoff.park(now - lastMovedNanos, proxy.longestParkNanos());
+                } else {
+                    proxy.backgroundIdle.idle(now - lastMovedNanos);
                 }
                 continue;
             }
-            if (now - lastBusyNanos < DOZE_NANOS) {
-                LockSupport.parkNanos(proxy.longestParkNanos());
+            if (now - lastBusyNanos < Timing.BACKGROUND_LINGER_NANOS) {
+                IdleStrategy.park(proxy.backgroundIdle.maxParkNanos());
             } else {
                 sleep();
             }
@@ -93,7 +91,8 @@ final class ProxyThread {
         }
     }
 
-    // Wakers set an agent busy and then read the flag; this sets the flag and then looks. One must see the other.
+    // A caller sets an agent busy and then reads `asleep`; this sets `asleep` and then reads busy. So at least one side
+    // sees the other's write, and no wake-up is lost.
     private void sleep() {
         asleep = true;
         if (!proxy.isBusy() && !stopping) {

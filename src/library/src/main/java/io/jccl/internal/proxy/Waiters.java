@@ -1,17 +1,19 @@
 package io.jccl.internal.proxy;
 
+import io.jccl.internal.concurrent.IdleStrategy;
+import io.jccl.internal.concurrent.Threads;
+import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.operation.Awaited;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
-/** The threads that wait on one rank. As many poll as it has cores, for them all, and the rest sleep until their work is done. */
+/**
+ * The threads of one rank that are waiting. One for each of the rank's cores polls on behalf of all, and the rest sleep
+ * until their operation is done.
+ */
 final class Waiters {
-    private static final long FIRST_SLEEP_NANOS = 4_000_000;
-
-    /** A sleeper then drives its own work once, in case the poller is held up in a user's op. */
-    private static final long LONGEST_SLEEP_NANOS = 500_000_000;
 
     private final AtomicInteger pollers = new AtomicInteger();
     private final SequencedSet<Thread> sleepers = new LinkedHashSet<>();
@@ -30,6 +32,7 @@ final class Waiters {
         return anyAsleep;
     }
 
+    /** Takes a poller's place if one is free. The caller must then call {@link #stopPolling}. */
     boolean tryPoll() {
         for (int now = pollers.get(); now < maxPollers; now = pollers.get()) {
             if (pollers.compareAndSet(now, now + 1)) {
@@ -46,22 +49,24 @@ final class Waiters {
         }
     }
 
-    /** Sleeps until it is done, the time is up, or this thread has become a poller. Returns true for the last. */
+    /**
+     * Sleeps until {@code awaited} is done, the time is up, or a poller's place is free. Returns true if this thread
+     * took that place.
+     */
     boolean sleep(Agent own, Awaited awaited, long limitNanos) {
         long startNanos = System.nanoTime();
         boolean interrupted = false;
         add(Thread.currentThread());
         try {
-            for (long sleepNanos = FIRST_SLEEP_NANOS; !awaited.isDone(); ) {
+            for (long sleepNanos = Timing.FIRST_SLEEP_NANOS; !awaited.isDone(); ) {
                 long leftNanos = limitNanos - (System.nanoTime() - startNanos);
                 if (tryPoll()) {
                     return true;
                 } else if (own.progress()) {
-                    sleepNanos = FIRST_SLEEP_NANOS;
+                    sleepNanos = Timing.FIRST_SLEEP_NANOS;
                 } else if (leftNanos > 0) {
-                    interrupted |= Thread.interrupted();
-                    LockSupport.parkNanos(Math.min(sleepNanos, leftNanos));
-                    sleepNanos = Math.min(8 * sleepNanos, LONGEST_SLEEP_NANOS);
+                    interrupted |= IdleStrategy.park(Math.min(sleepNanos, leftNanos));
+                    sleepNanos = Math.min(8 * sleepNanos, Timing.MAX_SLEEP_NANOS);
                 }
                 if (leftNanos <= 0) {
                     break;
@@ -70,9 +75,7 @@ final class Waiters {
             return false;
         } finally {
             remove(Thread.currentThread());
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            Threads.restoreInterrupt(interrupted);
         }
     }
 
@@ -81,14 +84,14 @@ final class Waiters {
         anyAsleep = true;
     }
 
-    /** One that was woken to poll, but is done, passes the turn on. */
+    /** A sleeper may have been woken to poll just as its own wait ended, so it wakes another in its place. */
     private synchronized void remove(Thread sleeper) {
         sleepers.remove(sleeper);
         anyAsleep = !sleepers.isEmpty();
         wakeSuccessor();
     }
 
-    // The latest to come is likely to wait longest, which saves passing the turn on again.
+    // The newest sleeper is likely to wait longest, so choosing it saves further hand-overs.
     private synchronized void wakeSuccessor() {
         if (!sleepers.isEmpty() && pollers.get() < maxPollers) {
             LockSupport.unpark(sleepers.getLast());

@@ -1,6 +1,6 @@
 package io.jccl.internal.proxy;
 
-import io.jccl.internal.concurrent.Backoff;
+import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.concurrent.Threads;
 import java.util.ArrayDeque;
@@ -11,8 +11,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's pool for channels that run side by side. Jobs wait for peers, so a worker that is idle on one turns to
- * another: a job can never be kept out of the pool by those that need it to finish.
+ * A rank's threads for channels that run in parallel. A worker whose job is waiting for a peer switches to the next
+ * job. Otherwise running jobs could fill the pool while they wait for a queued one, which would deadlock.
  */
 public final class Workers {
     /** A channel, as a worker sees it. */
@@ -20,7 +20,7 @@ public final class Workers {
         Progress runSome();
     }
 
-    /** It has room for a channel of each of many communicators, so that a worker need allocate nothing. */
+    /** Sized for many communicators, so that a worker need not allocate when it puts a job back. */
     private final Deque<Job> waiting = new ArrayDeque<>(256);
 
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
@@ -54,7 +54,7 @@ public final class Workers {
             Progress progress = job == null ? Progress.DONE : job.runSome();
             long now = System.nanoTime();
             if (progress == Progress.IDLE) {
-                Backoff.giveWay(now - lastMovedNanos);
+                IdleStrategy.SHARED_CORE.idle(now - lastMovedNanos);
                 job = swap(job);
                 continue;
             }

@@ -14,7 +14,7 @@ public interface Binding {
 
     boolean isMainThread();
 
-    /** {@code MPI_APPNUM}, or no more than 0 if it is not set. */
+    /** {@code MPI_APPNUM}, or a number that is not positive if it is not set. */
     int appNumber();
 
     /** A transport over a new duplicate of {@code MPI_COMM_WORLD}. Collective. */

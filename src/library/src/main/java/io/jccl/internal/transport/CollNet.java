@@ -5,7 +5,7 @@ package io.jccl.internal.transport;
  * SHARP, HCOLL or UCC. All of the group start the same reductions in the same order, one at a time.
  */
 public interface CollNet {
-    /** What it reduces. Integers are signed. */
+    /** The element types that can be reduced. Integers are signed. */
     enum Element {
         INT32(4),
         INT64(8),
@@ -19,7 +19,7 @@ public interface CollNet {
         }
     }
 
-    /** How it reduces. */
+    /** The reduction operators. */
     enum Op {
         SUM,
         PROD,
@@ -33,7 +33,9 @@ public interface CollNet {
     /** Reduces in place. The memory must stay valid until {@link #test} has returned true. */
     void start(long address, int count, Element element, Op op);
 
-    /** Makes progress, and returns whether the reduction has finished. It is not asked again once it has. */
+    /**
+     * Makes progress, and returns whether the reduction has finished. Do not call it again after it has returned true.
+     */
     boolean test();
 
     /** An unfinished reduction cannot be cancelled. It is abandoned, and may touch its memory at any later time. */

@@ -43,14 +43,14 @@ public record SerializedTransport(Transport inner) implements Transport {
         exclusively(inner::close);
     }
 
-    /** Makes a transport while no other thread of ours is in MPI. */
+    /** Makes a transport while no other jccl thread is inside MPI. */
     public static Transport alone(Supplier<Transport> maker) {
         synchronized (MPI) {
             return maker.get();
         }
     }
 
-    /** Runs a call of MPI's while no other thread of ours is in it. */
+    /** Runs an MPI call while no other jccl thread is inside MPI. */
     public static void exclusively(Runnable call) {
         synchronized (MPI) {
             call.run();

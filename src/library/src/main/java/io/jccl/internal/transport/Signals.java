@@ -10,7 +10,7 @@ import java.lang.foreign.Arena;
 public final class Signals {
     private Signals() {}
 
-    /** Must run before MPI loads. What the user has set stays. */
+    /** Must run before MPI loads. Variables that the user has set are left alone. */
     public static void protect() {
         setIfUnset("UCX_ERROR_SIGNALS", "");
         setIfUnset("IPATH_NO_BACKTRACE", "1");

@@ -15,7 +15,7 @@ public interface Transport {
 
     Transfer sender(int peer, int tag);
 
-    /** Whether {@link Transfer#cancel} ends a send too. No MPI can be counted on for that. */
+    /** Whether {@link Transfer#cancel} ends a send too. No MPI library reliably cancels sends. */
     default boolean takesBackSends() {
         return false;
     }
@@ -26,6 +26,6 @@ public interface Transport {
     /** Blocks until all of these ranks have called it. Groups that are made at the same time need different tags. */
     CollNet collNet(int[] ranks, int tag);
 
-    /** Frees the transport. Only when no message is on its way, as MPI would hand it to another communicator. */
+    /** Frees the transport. No message may be in flight, as MPI could deliver it to a later communicator. */
     void close();
 }

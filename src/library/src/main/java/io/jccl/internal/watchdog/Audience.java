@@ -8,22 +8,26 @@ import java.util.Map;
 import java.util.function.IntFunction;
 
 /**
- * Whom a rank tells of trouble, and of its leaving. In a small communicator that is everyone. In a large one it is
- * O(log ranks) neighbours, who pass failures on, and whoever has asked because it waits for this rank.
+ * The peers to which a rank reports trouble and its own closing. In a small communicator that is every peer. In a large
+ * one it is O(log ranks) neighbours, which forward failures, and any peer that has asked because it waits for this
+ * rank.
  */
 final class Audience {
     private static final int MAX_RANKS_TOLD_DIRECTLY = 16;
 
-    /** Whether some ranks are not neighbours. */
+    /** Whether the communicator is so large that only some ranks are neighbours. */
     final boolean sparse;
 
-    /** The ranks at a distance that is a power of two, either way round. Each of them has this rank as a neighbour too. */
+    /**
+     * Every peer, or if {@link #sparse} those whose distance in either direction is a power of two. The relation is
+     * mutual.
+     */
     final BitSet neighbours = new BitSet();
 
     private final BitSet members = new BitSet();
 
-    /** The last that it had to say of each kind, for those who ask later. */
-    private final Map<ControlMessage.Kind, IntFunction<ControlMessage>> lastWords = new LinkedHashMap<>();
+    /** The latest report of each kind, which is replayed to peers that join later. */
+    private final Map<ControlMessage.Kind, IntFunction<ControlMessage>> latestByKind = new LinkedHashMap<>();
 
     private final Connections connections;
     private final ControlPlane controlPlane;
@@ -32,7 +36,7 @@ final class Audience {
         this.connections = connections;
         this.controlPlane = controlPlane;
         int ranks = connections.ranks();
-        sparse = controlPlane.staysInTouch && ranks > MAX_RANKS_TOLD_DIRECTLY;
+        sparse = controlPlane.listensAfterClose && ranks > MAX_RANKS_TOLD_DIRECTLY;
         for (int distance = 1; distance < ranks; distance += sparse ? distance : 1) {
             neighbours.set((connections.rank() + distance) % ranks);
             neighbours.set((connections.rank() + ranks - distance) % ranks);
@@ -40,11 +44,11 @@ final class Audience {
         members.or(neighbours);
     }
 
-    /** Takes in a peer, and tells it what it has missed. */
+    /** Adds a peer, and sends it the reports that it has missed. */
     void add(int peer) {
         if (peer != connections.rank() && !members.get(peer)) {
             members.set(peer);
-            lastWords.values().forEach(word -> tell(peer, word.apply(peer)));
+            latestByKind.values().forEach(messageFor -> tell(peer, messageFor.apply(peer)));
         }
     }
 
@@ -52,11 +56,14 @@ final class Audience {
         controlPlane.send(connections.address(peer), message);
     }
 
-    /** A peer that is {@code gone} needs only the goodbye, by which it frees what it holds and finds what it has missed. */
+    /**
+     * Sends to every member. Peers that are {@code gone} get only the final goodbye, which they need to free their
+     * resources and to find messages that they never received.
+     */
     @OutOfLine
     void tellAll(ControlMessage.Kind kind, IntFunction<ControlMessage> messageFor, BitSet gone) {
         if (sparse && kind != ControlMessage.Kind.WAITING) {
-            lastWords.put(kind, messageFor);
+            latestByKind.put(kind, messageFor);
         }
         boolean needed = kind == ControlMessage.Kind.DISCARDED || kind == ControlMessage.Kind.GONE;
         for (int peer = members.nextSetBit(0); peer >= 0; peer = members.nextSetBit(peer + 1)) {

@@ -1,19 +1,19 @@
 package io.jccl.internal.watchdog;
 
 /**
- * Finds when every rank of a large communicator is gone, and whether all that was sent has been taken. Sums go up a binary
- * tree, and the verdict comes down.
+ * Finds out when every rank of a large communicator has closed, and whether every message was received. Counts are
+ * summed up a binary tree, and the root sends the result back down.
  */
 final class CloseTally {
-    private static final long NO_RUNS_YET = -1;
+    private static final long NO_COUNT_YET = -1;
 
     private final Audience audience;
     private final int rank;
     private final int ranks;
     private int missingParts;
-    private long finishedRuns = NO_RUNS_YET;
+    private long finishedCalls = NO_COUNT_YET;
     private long envelopesNotTaken;
-    private boolean spoilt;
+    private boolean anyUnclean;
     private boolean over;
 
     CloseTally(Audience audience, int rank, int ranks) {
@@ -23,22 +23,25 @@ final class CloseTally {
         this.missingParts = 1 + Math.clamp(ranks - (2L * rank + 1), 0, 2);
     }
 
-    /** Counts this rank, or a child's subtree. */
-    void add(long runs, long envelopeBalance, boolean unclean) {
-        spoilt |= unclean || (finishedRuns != NO_RUNS_YET && runs != finishedRuns);
-        finishedRuns = runs;
+    /**
+     * Adds this rank's counts, or those of a child's subtree. {@code envelopeBalance} is envelopes sent minus received.
+     */
+    void add(long callCount, long envelopeBalance, boolean unclean) {
+        anyUnclean |= unclean || (finishedCalls != NO_COUNT_YET && callCount != finishedCalls);
+        finishedCalls = callCount;
         envelopesNotTaken += envelopeBalance;
         if (--missingParts == 0 && rank == 0) {
-            conclude(spoilt || envelopesNotTaken != 0);
+            conclude(anyUnclean || envelopesNotTaken != 0);
         } else if (missingParts == 0) {
             audience.tell(
                     (rank - 1) / 2,
-                    ControlMessage.of(ControlMessage.Kind.SUBTREE_GONE, rank, runs, envelopesNotTaken, spoilt));
+                    ControlMessage.of(
+                            ControlMessage.Kind.SUBTREE_GONE, rank, callCount, envelopesNotTaken, anyUnclean));
         }
     }
 
     void conclude(boolean unclean) {
-        spoilt = unclean;
+        anyUnclean = unclean;
         over = true;
         for (int child = 2 * rank + 1; child <= 2 * rank + 2 && child < ranks; child++) {
             audience.tell(child, ControlMessage.of(ControlMessage.Kind.ALL_GONE, rank, 0, 0, unclean));
@@ -50,6 +53,6 @@ final class CloseTally {
     }
 
     boolean isClean() {
-        return over && !spoilt;
+        return over && !anyUnclean;
     }
 }

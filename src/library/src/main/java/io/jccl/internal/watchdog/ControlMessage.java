@@ -9,21 +9,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rank tells its peers when something is wrong, slow or over. Control messages travel apart from the data.
+ * A report of a failure, a long wait, credit or closing. Control messages have their own tag, so they never queue
+ * behind data. A goodbye is one of kind {@code CLOSING}, {@code GONE} or {@code DISCARDED}.
  *
  * @param from the sender's rank in the communicator
- * @param finishedRuns how many collectives it has completed
- * @param disputedRun for a mismatch, the latest collective that the disagreement can be in
- * @param envelopes for a goodbye, how many point-to-point envelopes it has sent the recipient in all
- * @param abandoned for a goodbye, whether it walked out of a transfer with the recipient
- * @param troubled for a goodbye, whether it had failed or left work undone, and so has told its own program
- * @param calls its latest collectives, oldest first
+ * @param finishedCalls how many collectives the sender has completed
+ * @param disputedSequence for a mismatch, the sequence number of the last collective in which the disagreement can lie
+ * @param envelopes for a goodbye, how many point-to-point envelopes the sender has sent the recipient in all
+ * @param abandoned for a goodbye, whether the sender left a transfer with the recipient unfinished
+ * @param troubled for a goodbye, whether the sender had failed or left work undone, which its own program has been told
+ * @param calls the sender's latest collectives, oldest first
  */
 public record ControlMessage(
         Kind kind,
         int from,
-        long finishedRuns,
-        long disputedRun,
+        long finishedCalls,
+        long disputedSequence,
         long envelopes,
         boolean abandoned,
         boolean troubled,
@@ -35,49 +36,51 @@ public record ControlMessage(
     static final int MAX_CALLS = 32;
     private static final int MAX_TEXT_BYTES = 1800;
 
-    /** The latest calls have room for their labels, and the others for a few letters. */
+    /** To fit the message, only this many of the latest calls keep their full labels. Older labels are cut short. */
     private static final int FULLY_LABELLED_CALLS = 3;
 
     private static final int MAX_LABEL_BYTES = 100;
     private static final int MAX_OLD_LABEL_BYTES = 8;
 
-    /** Why it was sent. */
+    /** Why the message was sent. */
     public enum Kind {
-        /** It has waited a while in its last call. The text, if any, names ranks that are known to be missing. */
+        /**
+         * The sender has waited a while in its last call. The text, if any, names ranks that are known to be missing.
+         */
         WAITING,
 
-        /** It waits for the recipient, and wants to hear if that fails or closes. */
+        /** The sender waits for the recipient, and asks to be told if the recipient fails or closes. */
         WATCHING,
 
-        /** It has received {@code envelopes} bytes' worth of the recipient's eager messages. */
+        /** The sender has received a total of {@code envelopes} bytes of the recipient's eager messages. */
         CREDIT,
         MISMATCH,
         STALLED,
         FAILED,
-        /** It has closed, but is still delivering buffered messages. */
+        /** The sender has closed, but is still delivering buffered messages. */
         CLOSING,
-        /** It has closed, and will touch nothing of the communicator again. */
+        /** The sender has closed, and will not touch the communicator's tags or memory again. */
         GONE,
 
-        /** It has given up a communicator while that was being made, and takes no part in the {@link CloseTally}. */
+        /** The sender gave up while the communicator was being made, and takes no part in the {@link CloseTally}. */
         DISCARDED,
 
-        /** The {@link CloseTally}, on its way up and down. */
+        /** The {@link CloseTally}'s counts on their way up the tree, and its result on the way down. */
         SUBTREE_GONE,
         ALL_GONE
     }
 
-    /** One that carries only numbers. */
-    static ControlMessage of(Kind kind, int from, long finishedRuns, long envelopes, boolean abandoned) {
-        return new ControlMessage(kind, from, finishedRuns, 0, envelopes, abandoned, false, List.of(), "");
+    /** A message with no calls and no text. */
+    static ControlMessage of(Kind kind, int from, long finishedCalls, long envelopes, boolean abandoned) {
+        return new ControlMessage(kind, from, finishedCalls, 0, envelopes, abandoned, false, List.of(), "");
     }
 
     ControlMessage asTroubled() {
-        return new ControlMessage(kind, from, finishedRuns, disputedRun, envelopes, abandoned, true, calls, text);
+        return new ControlMessage(kind, from, finishedCalls, disputedSequence, envelopes, abandoned, true, calls, text);
     }
 
-    /** Whether its sender will make no more calls. */
-    boolean isLastWord() {
+    /** Whether the sender will make no more calls. */
+    boolean isFinal() {
         return kind != Kind.WAITING && kind != Kind.WATCHING;
     }
 
@@ -88,8 +91,8 @@ public record ControlMessage(
     void writeTo(ByteBuffer bytes) {
         bytes.putInt(kind.ordinal())
                 .putInt(from)
-                .putLong(finishedRuns)
-                .putLong(disputedRun)
+                .putLong(finishedCalls)
+                .putLong(disputedSequence)
                 .putLong(envelopes);
         bytes.putShort((short) (abandoned ? 1 : 0))
                 .putShort((short) (troubled ? 1 : 0))
@@ -122,8 +125,8 @@ public record ControlMessage(
     static ControlMessage readFrom(ByteBuffer bytes) {
         Kind kind = Kind.values()[bytes.getInt()];
         int from = bytes.getInt();
-        long finishedRuns = bytes.getLong();
-        long disputedRun = bytes.getLong();
+        long finishedCalls = bytes.getLong();
+        long disputedSequence = bytes.getLong();
         long envelopes = bytes.getLong();
         boolean abandoned = bytes.getShort() != 0;
         boolean troubled = bytes.getShort() != 0;
@@ -139,6 +142,6 @@ public record ControlMessage(
                     getText(bytes)));
         }
         return new ControlMessage(
-                kind, from, finishedRuns, disputedRun, envelopes, abandoned, troubled, calls, getText(bytes));
+                kind, from, finishedCalls, disputedSequence, envelopes, abandoned, troubled, calls, getText(bytes));
     }
 }

@@ -1,5 +1,7 @@
 package io.jccl.internal.watchdog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jccl.api.JcclException;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.mesh.Address;
@@ -18,7 +20,6 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 
 /** Carries the control messages of all communicators on one transport, on a tag of their own. Any thread may use it. */
 public final class ControlPlane {
@@ -26,12 +27,12 @@ public final class ControlPlane {
 
     private static final int MAX_FAILURES_IN_A_ROW = 3;
 
-    /** No communicator has these serials. */
+    /** Serials that no communicator has. They mark messages that are addressed to the rank as a whole. */
     private static final long PROBES = 0;
 
     private static final long DRAINS = -2;
 
-    /** Those that have come for this rank as a whole. */
+    /** The deadlock probes that have arrived. */
     final Queue<WaitProbe> probes = new ConcurrentLinkedQueue<>();
 
     public final Queue<DrainRequest> drainRequests = new ConcurrentLinkedQueue<>();
@@ -42,37 +43,52 @@ public final class ControlPlane {
     private final long slot;
     private final ByteBuffer outgoing = ByteBuffer.allocate(ControlMessage.MAX_BYTES);
 
-    /** The JDK's copy from an array sets up classes on first use. If the heap is full then, they stay broken for good. */
+    /**
+     * Made early, because the JDK initialises classes for array segments on first use, and they stay broken if the heap
+     * is full then.
+     */
     private final Region outgoingMemory = Region.of(MemorySegment.ofArray(outgoing.array()));
 
     private final Deque<StagedTransfer> inFlight = new ArrayDeque<>();
     private final Map<Long, Queue<ControlMessage>> inboxes = new ConcurrentHashMap<>();
-    /** A tick that began before the last communicator was freed may still come by. */
+    /**
+     * Makes {@link #poll} do nothing, since a tick that began before the last communicator was freed may still call it.
+     */
     private volatile boolean closed;
 
     private boolean listening;
     private volatile boolean sending;
     private int failuresInARow;
 
-    /** Whether this rank goes on listening after it has closed its communicators, and so can pass news on. */
-    final boolean staysInTouch;
+    /** Whether this rank keeps listening after it has closed its communicators, and so can forward reports. */
+    final boolean listensAfterClose;
 
-    private final Runnable onSending;
-    private final LongConsumer onMail;
+    private final Owner owner;
 
-    /** {@code onSending} is told when a message cannot leave at once, and {@code onMail} the serial of an inbox that gets one. */
-    public ControlPlane(Transport transport, boolean staysInTouch, Runnable onSending, LongConsumer onMail) {
-        this.onMail = onMail;
-        this.staysInTouch = staysInTouch;
-        this.onSending = onSending;
+    /** What drives the control plane. It is called under the control plane's lock. */
+    public interface Owner {
+        /** A message could not leave at once, so {@link #poll} must be called until it has. */
+        void onSending();
+
+        /** A message has come for the communicator with this serial. */
+        void onMail(long serial);
+    }
+
+    public ControlPlane(Transport transport, boolean listensAfterClose, Owner owner) {
         this.transport = transport;
+        this.listensAfterClose = listensAfterClose;
+        this.owner = owner;
         this.listener = StagedTransfer.receiver(transport, Transport.ANY_PEER, TAG);
         this.slot = listener.stage(ControlMessage.MAX_BYTES);
     }
 
-    /** Opens the inbox of a communicator that may not exist yet: a faster peer can have closed it already. */
+    /**
+     * Returns a communicator's inbox. It is opened before the communicator exists, as a faster peer may already be
+     * sending its goodbye.
+     */
     public Queue<ControlMessage> openInbox(long serial) {
-        return inboxes.computeIfAbsent(serial, _ -> new ConcurrentLinkedQueue<>());
+        inboxes.putIfAbsent(serial, new ConcurrentLinkedQueue<>());
+        return requireNonNull(inboxes.get(serial));
     }
 
     public void closeInbox(long serial) {
@@ -100,7 +116,8 @@ public final class ControlPlane {
     private void send(int rank, long serial, Consumer<ByteBuffer> writer) {
         lock.lock();
         try {
-            // Zero marks an empty slot, so the serial goes as its complement.
+            // A zero first word means that the receive buffer is empty, and a serial may be zero, so its complement is
+            // sent.
             writer.accept(outgoing.clear().putLong(~serial));
             StagedTransfer sender = StagedTransfer.sender(transport, rank, TAG);
             long address = sender.stage(outgoing.position());
@@ -115,7 +132,7 @@ public final class ControlPlane {
         }
     }
 
-    /** Moves the control messages that have come to their inboxes, and pushes on those that are leaving. */
+    /** Moves the control messages that have arrived to their inboxes, and makes progress on those being sent. */
     @OutOfLine
     public void poll() {
         lock.lock();
@@ -136,7 +153,9 @@ public final class ControlPlane {
         }
     }
 
-    /** Leaves MPI with no request of ours, so that it may be ended. A later {@link #poll} listens again. */
+    /**
+     * Ends all of the control plane's MPI requests, so that MPI can be finalized. A later {@link #poll} listens again.
+     */
     public void pause() {
         lock.lock();
         try {
@@ -159,7 +178,7 @@ public final class ControlPlane {
         listener.close();
     }
 
-    /** If the heap is full, the message stays in the slot for the next try. */
+    /** Decodes the received message. If the heap is full, the message stays in the receive buffer for the next try. */
     @OutOfLine
     private void deliver() {
         if (RawMemory.getLong(slot) != 0) {
@@ -173,7 +192,7 @@ public final class ControlPlane {
                 drainRequests.add(DrainRequest.readFrom(bytes));
             } else if (inbox != null) {
                 inbox.add(ControlMessage.readFrom(bytes));
-                onMail.accept(serial);
+                owner.onMail(serial);
             }
         }
         listening = false;
@@ -199,7 +218,10 @@ public final class ControlPlane {
         }
     }
 
-    /** Control messages are how ranks learn of failures and get to exit, so a call of MPI's that fails is tried again. */
+    /**
+     * Allows an MPI call that failed a few retries, since without control messages ranks could not learn of failures or
+     * exit.
+     */
     private boolean tolerate(JcclException failure) {
         if (++failuresInARow > MAX_FAILURES_IN_A_ROW) {
             throw failure;
@@ -209,8 +231,8 @@ public final class ControlPlane {
     }
 
     private void reapSent() {
-        // A late peer may leave thousands in flight, so a look stops at the first that has not left, which goes to the
-        // back.
+        // A slow peer can leave thousands of sends in flight. So the scan stops at the first unfinished one, and moves
+        // it to the back to give the others a turn.
         while (!inFlight.isEmpty() && isFinished(inFlight.getFirst())) {
             inFlight.remove().close();
         }
@@ -220,7 +242,7 @@ public final class ControlPlane {
         if (sending == inFlight.isEmpty()) {
             sending = !inFlight.isEmpty();
             if (sending) {
-                onSending.run();
+                owner.onSending();
             }
         }
     }

@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Goodbyes, sent and received, and the work that a peer's leaving makes hopeless. */
+/**
+ * Sends and interprets goodbyes, the control messages of ranks that close, and finds the work that can never finish
+ * because a peer has closed.
+ */
 public final class Departures {
     private final PeerReports peers;
     private final CallQueue calls;
@@ -27,12 +30,15 @@ public final class Departures {
         this.mailbox = mailbox;
     }
 
-    /** {@code reason} completes "rank 3 …". */
+    /** Tells the peers that this rank has closed. {@code reason} continues a sentence that begins "rank 3". */
     public void sayClosing(boolean orderly, String reason, BitSet abandonedPeers) {
         tell(ControlMessage.Kind.CLOSING, orderly, reason, abandonedPeers);
     }
 
-    /** Once nothing is left to deliver. */
+    /**
+     * Tells the peers that this rank is finished with the communicator. Call it once no buffered message is left to
+     * deliver.
+     */
     public void sayGone(boolean orderly, String reason, BitSet abandonedPeers) {
         tell(ControlMessage.Kind.GONE, orderly, reason, abandonedPeers);
         if (peers.tally != null) {
@@ -40,11 +46,15 @@ public final class Departures {
             for (int peer = 0; peer < peers.ranks(); peer++) {
                 balance += mailbox.envelopesQueuedFor(peer) - mailbox.envelopesReceivedFrom(peer);
             }
-            peers.tally.add(calls.finishedRuns(), balance, !orderly || hasPeerFailed() || peers.disputedRun() != 0);
+            peers.tally.add(
+                    calls.finishedRuns(), balance, !orderly || hasPeerFailed() || peers.disputedSequence() != 0);
         }
     }
 
-    /** Tells every rank, as nobody can be counted on to pass it along. */
+    /**
+     * Tells every rank directly that this one gave up, since its neighbours may not have a communicator to forward that
+     * on.
+     */
     public void sayDiscarded(String reason) {
         if (peers.tally != null) {
             for (int peer = 0; peer < peers.ranks(); peer++) {
@@ -54,7 +64,7 @@ public final class Departures {
         }
     }
 
-    /** Whether it will never be known when all peers are gone. */
+    /** Whether a peer gave the communicator up, in which case the {@link CloseTally} will never end. */
     public boolean isDiscarded() {
         return peers.discarded;
     }
@@ -64,7 +74,10 @@ public final class Departures {
         return peers.audience.sparse;
     }
 
-    /** Names the peers whose messages came too late to be taken; empty if there are none. Once all are gone. */
+    /**
+     * Names the peers whose messages arrived after this rank had closed; empty if there are none. Valid once all peers
+     * are gone.
+     */
     public String describeLatecomers() {
         BitSet late = new BitSet();
         for (ControlMessage goodbye : peers.goodbyes.values()) {
@@ -76,20 +89,21 @@ public final class Departures {
     }
 
     /**
-     * A collective on which the goodbyes that have come disagree with this rank, or that a peer never made. A rank that only
-     * sent in it has had no other way to tell. Null also if a peer has reported a failure, which then comes first.
+     * Finds a collective on which a peer's goodbye disagrees with this rank, or that the peer never made. A rank that
+     * only sent in that collective has no other way to notice. Returns null if there is none, or if a peer has reported
+     * a failure, which takes precedence.
      */
     public @Nullable Failure findDisagreement() {
         if (hasPeerFailed() || peers.troubled || peers.goodbyes.isEmpty()) {
             return null;
-        } else if (peers.disputedRun() != 0) {
-            return new MismatchInquiry(peers, peers.disputedRun(), "", Map.of()).verdict();
+        } else if (peers.disputedSequence() != 0) {
+            return new MismatchInquiry(peers, peers.disputedSequence(), "", Map.of()).verdict();
         }
         for (ControlMessage goodbye : peers.goodbyes.values()) {
             CallLog.Entry last = goodbye.lastCall();
-            long theirRuns = last == null ? 0 : last.run();
-            if (theirRuns < calls.finishedRuns()) {
-                CallLog.Entry extra = calls.log().entry(theirRuns + 1);
+            long theirSequence = last == null ? 0 : last.run();
+            if (theirSequence < calls.finishedRuns()) {
+                CallLog.Entry extra = calls.log().entry(theirSequence + 1);
                 extra = extra != null ? extra : requireNonNull(calls.log().entry(calls.finishedRuns()));
                 return new Failure(
                         Failure.Kind.MISMATCH,
@@ -112,7 +126,10 @@ public final class Departures {
         });
     }
 
-    /** Whether no rank will use the communicator's tags again, as all know that it ended in trouble. Once all are gone. */
+    /**
+     * Whether every rank knows that the communicator ended in trouble, so that none will reuse its tags. Valid once all
+     * peers are gone.
+     */
     public boolean isSpoiltForAll() {
         return peers.tally == null ? peers.troubled : peers.tally.isOver() && !peers.tally.isClean();
     }
@@ -137,29 +154,35 @@ public final class Departures {
         return peers.allGone();
     }
 
-    /** Whether every message to this rank has been taken, so that its tags can serve again. Once all are gone. */
+    /**
+     * Whether every message to this rank has been received, so that its tags can be reused. Valid once all peers are
+     * gone.
+     */
     public boolean isClean() {
         if (peers.tally != null) {
             return peers.tally.isClean();
         }
         for (ControlMessage goodbye : peers.goodbyes.values()) {
             if (goodbye.abandoned()
-                    || goodbye.finishedRuns() != calls.finishedRuns()
+                    || goodbye.finishedCalls() != calls.finishedRuns()
                     || goodbye.envelopes() != mailbox.envelopesReceivedFrom(goodbye.from())) {
                 return false;
             }
         }
-        return !hasPeerFailed() && !peers.troubled && peers.disputedRun() == 0;
+        return !hasPeerFailed() && !peers.troubled && peers.disputedSequence() == 0;
     }
 
-    /** The failure of pending work that needs a peer that has left, if there is any. */
+    /**
+     * Returns a failure if pending work needs a peer that has closed. {@code graceOver} says that no more data is
+     * expected to arrive.
+     */
     @Nullable
     Failure findAbandonedWork(boolean graceOver) {
         if (!peers.mismatches.isEmpty()) {
             return null;
         }
         for (ControlMessage goodbye : peers.goodbyes.values()) {
-            if (calls.isBusy() && goodbye.finishedRuns() < calls.currentRun()) {
+            if (calls.isBusy() && goodbye.finishedCalls() < calls.currentRun()) {
                 return abandoned("rank " + goodbye.from() + " " + goodbye.text() + " without finishing "
                         + calls.describeCurrent());
             }
@@ -184,7 +207,8 @@ public final class Departures {
         if (message.isUnmatched()) {
             return isDrained(goodbye);
         }
-        // A matched receive's payload is still to come from a peer that is delivering, or is already on its way.
+        // A matched message normally still completes, as a closed peer delivers what it has begun. It fails only after
+        // the grace period, and only if the peer has dropped its side.
         return graceOver && (message instanceof Send ? isDrained(goodbye) : goodbye.abandoned());
     }
 
@@ -193,7 +217,7 @@ public final class Departures {
                 && peers.goodbyes.values().stream().allMatch(this::isDrained);
     }
 
-    /** Whether every envelope from a peer that has closed has come. */
+    /** Whether every envelope that the closed peer sent to this rank has arrived. */
     private boolean isDrained(ControlMessage goodbye) {
         return mailbox.envelopesReceivedFrom(goodbye.from()) >= goodbye.envelopes();
     }

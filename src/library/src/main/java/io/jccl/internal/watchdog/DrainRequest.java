@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /**
  * Asks a rank to receive and drop what is left on a tag of a communicator that all have closed.
  *
- * @param sender a rank of the transport
+ * @param sender the requester's rank on the transport
  * @param endMark the eight bytes of the last message on that tag, which are sent along with this request
  */
 public record DrainRequest(int sender, int tag, int longestBytes, long endMark) {

@@ -27,14 +27,8 @@ final class MismatchDetector {
         this.calls = calls;
     }
 
-    /** Null while ranks are not known to disagree. */
-    @Nullable
-    MismatchInquiry inquiry() {
-        return inquiry;
-    }
-
     void onHeader(HeaderMismatch found) {
-        long theirRun = calls.log().runOf(found.theirs.stamp());
+        long theirSequence = calls.log().runOf(found.theirs.stamp());
         String note = ownNote();
         Map<Integer, CallLog.Entry> readInHeaders = new HashMap<>();
         Call running = calls.current();
@@ -50,28 +44,32 @@ final class MismatchDetector {
             long count = Signature.isPaired(found.theirs.what()) ? 0 : found.theirs.count();
             readInHeaders.put(
                     found.peer,
-                    new CallLog.Entry(theirRun, 0, found.theirs.what(), count, found.theirs.detail(), 0, ""));
+                    new CallLog.Entry(theirSequence, 0, found.theirs.what(), count, found.theirs.detail(), 0, ""));
         }
-        inquire(Math.min(theirRun, calls.currentRun()), note, readInHeaders);
+        inquire(Math.min(theirSequence, calls.currentRun()), note, readInHeaders);
     }
 
     /**
-     * Looks at what peers have reported. A rank that has not yet reached the disputed call goes on towards it, and so
-     * can say what it calls there, unless it {@code cannotGoOn}.
+     * Compares the peers' reports with this rank's calls, and returns the inquiry if one is open. A rank that has not
+     * reached the disputed call carries on until it has, so that it can report what it calls there, unless it {@code
+     * cannotGoOn}.
      */
-    void checkReports(boolean cannotGoOn) {
-        long disputed = inquiry == null && !peers.latest.isEmpty() ? peers.disputedRun() : 0;
+    @Nullable
+    MismatchInquiry checkReports(boolean cannotGoOn) {
+        long disputed = inquiry == null && !peers.latest.isEmpty() ? peers.disputedSequence() : 0;
         if (disputed != 0 && (calls.currentRun() >= disputed || cannotGoOn)) {
             inquire(disputed, calls.currentRun() == disputed ? ownNote() : "", Map.of());
         }
+        return inquiry;
     }
 
-    private void inquire(long disputedRun, String note, Map<Integer, CallLog.Entry> readInHeaders) {
+    private void inquire(long disputedSequence, String note, Map<Integer, CallLog.Entry> readInHeaders) {
         calls.halt();
-        inquiry = new MismatchInquiry(peers, disputedRun, note, readInHeaders);
+        inquiry = new MismatchInquiry(peers, disputedSequence, note, readInHeaders);
         inquiry.announce();
     }
 
+    /** What only this rank knows of its current call: its plan's digest, or the counts of a {@code V} form. */
     private String ownNote() {
         Call running = calls.current();
         if (running != null && Signature.origin(running.compiled().signature) == CallOrigin.EXECUTE) {

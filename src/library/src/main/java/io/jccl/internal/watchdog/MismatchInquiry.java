@@ -1,6 +1,7 @@
 package io.jccl.internal.watchdog;
 
 import io.jccl.internal.channel.CallLog;
+import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.operation.Failure;
 import java.util.BitSet;
 import java.util.Collection;
@@ -15,31 +16,29 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Once ranks are known to disagree, gathers what each of them called, so that all can give the whole picture. */
+/** Once ranks are known to disagree, gathers what each of them called, so that every rank's error can list them all. */
 final class MismatchInquiry {
-    /** Ranks that are inside the library answer within milliseconds. The others are named as not heard from. */
-    private static final long PATIENCE_NANOS = 700_000_000;
 
     private static final int MAX_NOTES = 4;
 
     private final PeerReports peers;
-    private final long disputedRun;
+    private final long disputedSequence;
     private final long startNanos = System.nanoTime();
     private final ControlMessage ownReport;
     private final Map<Integer, CallLog.Entry> readInHeaders;
 
     /** {@code note} is what only this rank knows, such as the counts of a {@code V} form. */
-    MismatchInquiry(PeerReports peers, long disputedRun, String note, Map<Integer, CallLog.Entry> readInHeaders) {
+    MismatchInquiry(PeerReports peers, long disputedSequence, String note, Map<Integer, CallLog.Entry> readInHeaders) {
         this.peers = peers;
-        this.disputedRun = disputedRun;
+        this.disputedSequence = disputedSequence;
         this.readInHeaders = readInHeaders;
-        ControlMessage plain = peers.compose(ControlMessage.Kind.MISMATCH, disputedRun, 0, false, note);
+        ControlMessage plain = peers.compose(ControlMessage.Kind.MISMATCH, disputedSequence, 0, false, note);
         this.ownReport = peers.audience.sparse
-                ? peers.compose(ControlMessage.Kind.MISMATCH, disputedRun, 0, false, evidence(plain))
+                ? peers.compose(ControlMessage.Kind.MISMATCH, disputedSequence, 0, false, evidence(plain))
                 : plain;
     }
 
-    /** Tells the peers what this rank called, which makes them say the same. */
+    /** Tells the peers what this rank called. Each replies with its own call. */
     void announce() {
         peers.tellAll(ControlMessage.Kind.MISMATCH, _ -> ownReport);
     }
@@ -48,7 +47,7 @@ final class MismatchInquiry {
         BitSet silent = (BitSet) peers.audience.neighbours.clone();
         peers.mismatches.keySet().forEach(silent::clear);
         peers.goodbyes.keySet().forEach(silent::clear);
-        return silent.isEmpty() || nowNanos - startNanos > PATIENCE_NANOS;
+        return silent.isEmpty() || nowNanos - startNanos > Timing.MISMATCH_REPLY_NANOS;
     }
 
     Failure verdict() {
@@ -63,7 +62,10 @@ final class MismatchInquiry {
         return new Failure(Failure.Kind.MISMATCH, describe(disputedCalls(ownReport), notes), null);
     }
 
-    /** Ranks far from the fault hear only from others that agree with them, so what shows it is passed along. */
+    /**
+     * The text that shows the mismatch. It is forwarded, because a rank far from the fault hears only from ranks that
+     * agree with it.
+     */
     private String evidence(ControlMessage own) {
         for (ControlMessage heard : peers.mismatches.values()) {
             if (!heard.text().isEmpty()) {
@@ -81,17 +83,18 @@ final class MismatchInquiry {
                 .flatMap(Collection::stream);
     }
 
-    /** By rank, for the first collective in which they are seen to differ. */
+    /** Each rank's call, in the first collective in which the calls are known to differ. */
     private SortedMap<Integer, CallLog.Entry> disputedCalls(ControlMessage own) {
-        NavigableMap<Long, SortedMap<Integer, CallLog.Entry>> callsByRun = new TreeMap<>();
-        BiConsumer<Integer, CallLog.Entry> add = (rank, call) ->
-                callsByRun.computeIfAbsent(call.run(), run -> new TreeMap<>()).put(rank, call);
+        NavigableMap<Long, SortedMap<Integer, CallLog.Entry>> callsBySequence = new TreeMap<>();
+        BiConsumer<Integer, CallLog.Entry> add = (rank, call) -> callsBySequence
+                .computeIfAbsent(call.run(), _ -> new TreeMap<>())
+                .put(rank, call);
         readInHeaders.forEach(add);
         reports(own).forEach(message -> message.calls().forEach(call -> add.accept(message.from(), call)));
-        return callsByRun.headMap(disputedRun, true).values().stream()
+        return callsBySequence.headMap(disputedSequence, true).values().stream()
                 .filter(MismatchInquiry::differ)
                 .findFirst()
-                .orElse(callsByRun.getOrDefault(disputedRun, new TreeMap<>()));
+                .orElse(callsBySequence.getOrDefault(disputedSequence, new TreeMap<>()));
     }
 
     private String called(CallLog.Entry call) {
@@ -107,7 +110,7 @@ final class MismatchInquiry {
             }
         }
         long number =
-                calls.values().stream().mapToLong(CallLog.Entry::number).max().orElse(disputedRun);
+                calls.values().stream().mapToLong(CallLog.Entry::number).max().orElse(disputedSequence);
         boolean located = differ(calls) || !notes.isEmpty();
         return "ranks disagree on collective " + number + (located ? "" : " or an earlier one") + ": "
                 + Ranks.group(said)

@@ -15,9 +15,9 @@ import java.util.TreeMap;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What one communicator's ranks have told each other by control message. */
+/** Files the control messages that a communicator's peers have sent, and composes this rank's own. */
 final class PeerReports {
-    private final Connections connections;
+    final Connections connections;
     private final ControlPlane controlPlane;
     private final Queue<ControlMessage> inbox;
     private final CallQueue calls;
@@ -27,10 +27,10 @@ final class PeerReports {
 
     final Audience audience;
 
-    /** Null where every rank says goodbye to every other. */
+    /** Null in a small communicator, where every rank sends its goodbye to every other. */
     final @Nullable CloseTally tally;
 
-    /** Each peer's latest word on its collectives, of any kind. */
+    /** Each peer's latest message that lists its collectives, whatever the message's kind. */
     final SortedMap<Integer, ControlMessage> latest = new TreeMap<>();
 
     final SortedMap<Integer, ControlMessage> mismatches = new TreeMap<>();
@@ -40,7 +40,7 @@ final class PeerReports {
     @Nullable
     ControlMessage failure;
 
-    /** The latest word that names ranks as missing from a collective. */
+    /** The latest message that names ranks as missing from a collective. */
     @Nullable
     ControlMessage missing;
 
@@ -50,10 +50,12 @@ final class PeerReports {
     /** Whether a goodbye has said that its sender had trouble. */
     boolean troubled;
 
-    /** How many runs had begun when the reports were last compared with them; -1 if there has been news since. */
-    private long comparedRuns = -1;
+    /**
+     * How many collectives had begun when {@link #disputedSequence} was last computed; -1 if a report has come since.
+     */
+    private long comparedCalls = -1;
 
-    private long disputedRun;
+    private long disputedSequence;
 
     PeerReports(Connections connections, ControlPlane controlPlane, CallQueue calls, Mailbox mailbox) {
         this.connections = connections;
@@ -74,13 +76,16 @@ final class PeerReports {
         return connections.ranks();
     }
 
-    /** Takes in the control messages that have come, and returns whether any was a peer's last word. */
+    /**
+     * Reads the control messages that have arrived, and returns whether any says that its sender has failed or closed.
+     */
     @OutOfLine
     boolean listen() {
         try {
             controlPlane.poll();
         } catch (OutOfMemoryError noRoom) {
-            // Nothing is lost, and the message may be another communicator's. One with no work can wait for room.
+            // The message stays in the control plane, and may be for another communicator. So only a communicator with
+            // pending work fails; an idle one tries again later.
             if (calls.isBusy() || mailbox.isBusy()) {
                 throw noRoom;
             }
@@ -90,9 +95,9 @@ final class PeerReports {
             switch (message.kind()) {
                 case CREDIT -> mailbox.onCredit(message.from(), message.envelopes());
                 case SUBTREE_GONE ->
-                    requireNonNull(tally).add(message.finishedRuns(), message.envelopes(), message.abandoned());
+                    requireNonNull(tally).add(message.finishedCalls(), message.envelopes(), message.abandoned());
                 case ALL_GONE -> requireNonNull(tally).conclude(message.abandoned());
-                default -> received |= file(message);
+                default -> received |= store(message);
             }
         }
         return received;
@@ -106,7 +111,10 @@ final class PeerReports {
         }
     }
 
-    /** For a wait that any peer could end. One that is still there is enough, and the more have left the more are asked. */
+    /**
+     * Watches peers for a receive from any source. One open peer keeps that receive alive, so only a few are watched:
+     * more, the more have closed.
+     */
     void watchAny() {
         int wanted = audience.sparse ? goodbyes.size() : 0;
         for (int step = 1; step < ranks() && wanted > 0; step++) {
@@ -143,7 +151,9 @@ final class PeerReports {
         audience.tellAll(kind, messageFor, gone);
     }
 
-    /** Those that this rank is in the middle of something with must hear of its end at first hand. */
+    /**
+     * Adds the peers of unfinished operations to the audience, as they must hear directly if this rank fails or closes.
+     */
     void addPartners() {
         if (audience.sparse) {
             BitSet partners = calls.peersOfCallsInFlight();
@@ -155,30 +165,33 @@ final class PeerReports {
         }
     }
 
-    /** The earliest collective in or before which a peer is known to disagree with this rank; 0 if there is none. */
-    long disputedRun() {
-        if (comparedRuns != calls.log().runs()) {
-            comparedRuns = calls.log().runs();
-            disputedRun = findDisputedRun();
+    /**
+     * The sequence number of the first collective by which a peer is known to disagree with this rank; 0 if there is
+     * none.
+     */
+    long disputedSequence() {
+        if (comparedCalls != calls.log().runs()) {
+            comparedCalls = calls.log().runs();
+            disputedSequence = findDisputedSequence();
         }
-        return disputedRun;
+        return disputedSequence;
     }
 
     /** The neighbours that have not said that they have reached this collective. */
-    BitSet notHeardFrom(long run) {
+    BitSet notHeardFrom(long sequence) {
         BitSet silent = (BitSet) audience.neighbours.clone();
         for (ControlMessage message : latest.values()) {
             CallLog.Entry last = message.lastCall();
-            if (last != null && last.run() >= run) {
+            if (last != null && last.run() >= sequence) {
                 silent.clear(message.from());
             }
         }
         return silent;
     }
 
-    private boolean file(ControlMessage message) {
+    private boolean store(ControlMessage message) {
         latest.put(message.from(), message);
-        comparedRuns = -1;
+        comparedCalls = -1;
         switch (message.kind()) {
             case MISMATCH -> mismatches.put(message.from(), message);
             case STALLED, FAILED -> failure = failure == null ? message : failure;
@@ -191,10 +204,10 @@ final class PeerReports {
             case WATCHING -> audience.add(message.from());
             default -> missing = message.text().isEmpty() ? missing : message;
         }
-        return message.isLastWord();
+        return message.isFinal();
     }
 
-    private long findDisputedRun() {
+    private long findDisputedSequence() {
         long earliest = Long.MAX_VALUE;
         for (ControlMessage message : latest.values()) {
             for (CallLog.Entry theirs : message.calls()) {
@@ -205,7 +218,7 @@ final class PeerReports {
             }
         }
         for (ControlMessage message : mismatches.values()) {
-            earliest = Math.min(earliest, message.disputedRun());
+            earliest = Math.min(earliest, message.disputedSequence());
         }
         return earliest == Long.MAX_VALUE ? 0 : earliest;
     }

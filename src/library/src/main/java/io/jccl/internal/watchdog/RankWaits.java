@@ -12,18 +12,18 @@ public final class RankWaits {
     final List<String> descriptions = new ArrayList<>();
     long stillNanos = Long.MAX_VALUE;
 
-    /** Whether a thread is blocked, and is likely all that the program does. */
+    /** Whether a thread is blocked in jccl, and no other thread of the program seems likely to end its wait. */
     boolean blocked;
 
     @Nullable
     Mistakes mistakes;
 
-    /** Says that something is under way. */
+    /** Records that the rank is making progress, and so is not deadlocked. */
     public void noteMoving() {
         stillNanos = 0;
     }
 
-    /** Completes "rank 3 waits in …"; empty if it does not. */
+    /** The text that follows "rank 3 waits in"; empty if the rank is not waiting. */
     public String describe() {
         return String.join(" and ", descriptions);
     }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 
-/** Sets of ranks, in words. */
+/** Formats sets of ranks for messages. */
 public final class Ranks {
     private static final int MAX_RANGES = 16;
 
@@ -30,10 +30,10 @@ public final class Ranks {
         return (ranks.cardinality() == 1 ? "rank " : "ranks ") + String.join(", ", ranges);
     }
 
-    /** Groups ranks by what is said of them, such as {@code ranks 0, 2 called x; rank 1 called y}. */
-    public static String group(SortedMap<Integer, String> saidOfRank) {
+    /** Groups the ranks that have the same text, as in {@code ranks 0, 2 called x; rank 1 called y}. */
+    public static String group(SortedMap<Integer, String> textByRank) {
         Map<String, BitSet> groups = new LinkedHashMap<>();
-        saidOfRank.forEach(
+        textByRank.forEach(
                 (rank, said) -> groups.computeIfAbsent(said, _ -> new BitSet()).set(rank));
         return groups.entrySet().stream()
                 .map(group -> describe(group.getValue()) + " " + group.getKey())

@@ -1,6 +1,7 @@
 package io.jccl.internal.watchdog;
 
 import io.jccl.internal.channel.CallQueue;
+import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.operation.Attention;
@@ -12,35 +13,37 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the clock on what a rank waits for. It runs only while the program waits and nothing moves. Slow is not broken: only
- * a timeout turns waiting into failure.
+ * Times a communicator's waits. The clock runs only while the program waits and nothing moves. A long wait is announced
+ * to peers, probed for deadlock and warned of, but it fails only if the user has set a timeout.
  */
 final class StallDetector {
-    private static final long WATCH_NANOS = 250_000_000;
-    private static final long ANNOUNCE_NANOS = 1_000_000_000;
-    private static final long WARN_OF_UNMATCHED_NANOS = 6_000_000_000L;
-    private static final long WARN_NANOS = 60_000_000_000L;
-
-    /** A longer gap between two looks was not spent waiting: the program was elsewhere, or the process was stopped. */
-    private static final long LONGEST_GAP_NANOS = 500_000_000;
 
     final Waits waits;
 
     private final PeerReports peers;
+    private final DeadlockDetector deadlocks;
     private final CallQueue calls;
     private final Mailbox mailbox;
     private final long timeoutNanos;
     private final Mistakes mistakes;
-    private long lastLookNanos;
+    private long lastCheckNanos;
     private long waitedNanos;
+    private long nextProbeNanos = Timing.FIRST_DEADLOCK_PROBE_NANOS;
     private boolean waiting;
-    private long announcedRun;
-    private long runWithMissing;
+    private long announcedSequence;
+    private long sequenceWithMissing;
     private String missing = "";
     private boolean warned;
 
-    StallDetector(PeerReports peers, CallQueue calls, Mailbox mailbox, long timeoutNanos, Mistakes mistakes) {
+    StallDetector(
+            PeerReports peers,
+            DeadlockDetector deadlocks,
+            CallQueue calls,
+            Mailbox mailbox,
+            long timeoutNanos,
+            Mistakes mistakes) {
         this.peers = peers;
+        this.deadlocks = deadlocks;
         this.calls = calls;
         this.mailbox = mailbox;
         this.timeoutNanos = timeoutNanos;
@@ -55,20 +58,29 @@ final class StallDetector {
      */
     @Nullable
     Failure check(long nowNanos, long stillNanos) {
-        waits.look(nowNanos);
+        waits.scan(nowNanos);
         boolean waitsNow = waits.attention != Attention.NONE && !waits.onlyProbes;
         waitedNanos = waiting && waitsNow
-                ? Math.min(stillNanos, waitedNanos + Math.min(nowNanos - lastLookNanos, LONGEST_GAP_NANOS))
+                ? Math.min(stillNanos, waitedNanos + Math.min(nowNanos - lastCheckNanos, Timing.MAX_CHECK_GAP_NANOS))
                 : 0;
         waiting = waitsNow;
-        lastLookNanos = nowNanos;
-        // A slow message announces the last collective too: a mismatch in one that only sent may be why it is slow.
-        if ((calls.isBusy() || mailbox.isBusy()) && announcedRun != calls.currentRun() && shouldAnnounce(stillNanos)) {
-            announcedRun = calls.currentRun();
+        lastCheckNanos = nowNanos;
+        // A slow point-to-point message also announces the last collective. If this rank only sent in that collective,
+        // an unnoticed mismatch there may be the cause.
+        if ((calls.isBusy() || mailbox.isBusy())
+                && announcedSequence != calls.currentRun()
+                && shouldAnnounce(stillNanos)) {
+            announcedSequence = calls.currentRun();
             peers.tellAll(ControlMessage.Kind.WAITING, "");
         }
-        if (peers.audience.sparse && stillNanos > WATCH_NANOS) {
-            keepInTouch();
+        if (peers.audience.sparse && stillNanos > Timing.WATCH_PEER_NANOS) {
+            watchDistantPeers();
+        }
+        if (waitedNanos < Timing.FIRST_DEADLOCK_PROBE_NANOS) {
+            nextProbeNanos = Timing.FIRST_DEADLOCK_PROBE_NANOS;
+        } else if (waitedNanos >= nextProbeNanos) {
+            nextProbeNanos += nextProbeNanos / 2;
+            deadlocks.suspect();
         }
         if (waitedNanos > timeoutNanos) {
             return new Failure(
@@ -80,34 +92,50 @@ final class StallDetector {
         return null;
     }
 
-    /** As of the last check. */
+    /** How long the program had waited at the last check. */
     long waitedNanos() {
         return waitedNanos;
     }
 
-    /** Whether this rank's own timeout is near. */
-    boolean isNearlyOverdue() {
-        return waitedNanos > timeoutNanos / 2;
+    /** Adds this communicator's waits to those of its rank. {@code creator} is the thread that made the communicator. */
+    void addWaits(RankWaits rank, Thread creator) {
+        waits.scan(System.nanoTime());
+        if (waits.mostAwaited == null) {
+            return;
+        }
+        waits.findPeers();
+        for (int peer = 0; peer < peers.ranks(); peer++) {
+            if (waits.peers.get(peer) || (waits.anyPeer && peer != peers.rank() && !peers.goodbyes.containsKey(peer))) {
+                rank.peers.set(peers.connections.address(peer).rank());
+            }
+        }
+        rank.descriptions.add(waits.describe());
+        rank.mistakes = mistakes;
+        // A helper thread that waits for messages is no sign of deadlock while the creator computes or sleeps.
+        rank.blocked |= waits.attention == Attention.WAITING
+                && (waits.mostAwaited.completion().isAwaitedBy(creator)
+                        || !creator.isAlive()
+                        || creator.getState() == Thread.State.WAITING);
     }
 
     private void warn() {
-        if (waitedNanos > WARN_NANOS && !warned) {
+        if (waitedNanos > Timing.WARN_OF_STALL_NANOS && !warned) {
             Log.warn(describe() + ". It goes on waiting; the timeout setting would make this an error");
-        } else if (waitedNanos > WARN_OF_UNMATCHED_NANOS
+        } else if (waitedNanos > Timing.WARN_OF_UNMATCHED_NANOS
                 && waits.attention == Attention.WAITING
-                && !mistakes.hasWarned(WaitCircles.WARNING)
+                && !mistakes.hasWarned(DeadlockDetector.WARNING)
                 && !waits.describeUnmatched().isEmpty()) {
-            mistakes.warnOnce(WaitCircles.WARNING, describe() + ". It goes on waiting; check the tags");
+            mistakes.warnOnce(DeadlockDetector.WARNING, describe() + ". It goes on waiting; check the tags");
         }
-        warned = waitedNanos > WARN_NANOS;
+        warned = waitedNanos > Timing.WARN_OF_STALL_NANOS;
     }
 
     private long announceNanos() {
-        return Math.min(ANNOUNCE_NANOS, timeoutNanos / 3);
+        return Math.min(Timing.ANNOUNCE_WAIT_NANOS, timeoutNanos / 3);
     }
 
-    // A peer that has announced this call has a shorter timeout, or came sooner. Either way it needs to know who is
-    // here.
+    // A peer that has already announced this call came sooner or has a shorter timeout. It gets a reply at once, so
+    // that its error does not list this rank as missing.
     private boolean shouldAnnounce(long stillNanos) {
         return stillNanos > announceNanos()
                 || (!peers.latest.isEmpty()
@@ -115,21 +143,26 @@ final class StallDetector {
                         && !peers.notHeardFrom(calls.currentRun()).equals(peers.audience.neighbours));
     }
 
-    /** Only a missing rank's neighbours can tell that it is, so the first word of one is passed on. */
-    private void keepInTouch() {
+    /**
+     * For large communicators: watches the awaited peers, and forwards the first report of a missing rank, since only
+     * that rank's neighbours can tell that it is missing.
+     */
+    private void watchDistantPeers() {
         waits.findPeers();
-        waits.peers.stream().forEach(peers::watch);
+        for (int peer = waits.peers.nextSetBit(0); peer >= 0; peer = waits.peers.nextSetBit(peer + 1)) {
+            peers.watch(peer);
+        }
         if (waits.anyPeer) {
             peers.watchAny();
         }
-        if (calls.isBusy() && runWithMissing != calls.currentRun() && waitedNanos > 2 * announceNanos()) {
+        if (calls.isBusy() && sequenceWithMissing != calls.currentRun() && waitedNanos > 2 * announceNanos()) {
             BitSet silent = peers.notHeardFrom(calls.currentRun());
             ControlMessage heard = peers.missing;
             missing = !silent.isEmpty()
                     ? Ranks.describe(silent)
-                    : heard != null && heard.finishedRuns() >= calls.finishedRuns() ? heard.text() : "";
+                    : heard != null && heard.finishedCalls() >= calls.finishedRuns() ? heard.text() : "";
             if (!missing.isEmpty()) {
-                runWithMissing = calls.currentRun();
+                sequenceWithMissing = calls.currentRun();
                 peers.tellAll(ControlMessage.Kind.WAITING, missing);
             }
         }
@@ -138,11 +171,11 @@ final class StallDetector {
     private String describe() {
         String waited = String.format(Locale.ROOT, "rank %d has waited %.1f s in ", peers.rank(), waitedNanos / 1e9)
                 + waits.describe();
-        if (waits.foremost instanceof Message) {
+        if (waits.mostAwaited instanceof Message) {
             return waited;
         }
         BitSet silent = peers.notHeardFrom(calls.currentRun());
-        if (!silent.isEmpty() || runWithMissing == calls.currentRun()) {
+        if (!silent.isEmpty() || sequenceWithMissing == calls.currentRun()) {
             return waited + "; not heard from: " + (silent.isEmpty() ? missing : Ranks.describe(silent));
         }
         return waited + "; " + (peers.audience.sparse ? "" : "all ranks have entered it, but ") + "nothing comes from "

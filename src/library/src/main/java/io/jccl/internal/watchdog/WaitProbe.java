@@ -5,14 +5,14 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Goes from a waiting rank to those that it waits for, and on from them. A rank that can go on drops it, so if it gets to
- * them all they are stuck. Ranks are those of the transport.
+ * A message that visits a waiting rank, the ranks that it waits for, and so on. A rank that can make progress drops it,
+ * so if it returns to its origin, all that it visited are deadlocked. Ranks are those of the transport.
  *
- * @param serial the origin's name for the communicator whose sends lack credit; 0 if it is the origin that waits
- * @param startNanos on the origin's clock
- * @param stillNanos the least time for which any of the visited had stood still
- * @param needed the ranks that any of the visited waits for
- * @param text what the first few wait in
+ * @param serial the origin's serial for the communicator whose sends lack credit; 0 if the probe is for a long wait
+ * @param startNanos when the probe set out, on the origin's clock
+ * @param stillNanos the shortest time for which a visited rank had been idle
+ * @param needed the ranks that any visited rank waits for
+ * @param text the waits of the first few ranks, for the warning
  */
 record WaitProbe(
         int origin,
@@ -23,7 +23,7 @@ record WaitProbe(
         BitSet visited,
         BitSet needed,
         String text) {
-    /** So that both sets and the text fit in a control message. */
+    /** The most ranks for which both sets and the text fit in a control message. */
     static final int MAX_RANKS = 5000;
 
     void writeTo(ByteBuffer bytes) {

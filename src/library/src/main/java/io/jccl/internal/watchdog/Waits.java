@@ -1,7 +1,6 @@
 package io.jccl.internal.watchdog;
 
 import io.jccl.api.Communicator;
-import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.operation.Attention;
 import io.jccl.internal.operation.Operation;
@@ -12,15 +11,15 @@ import java.util.BitSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What the program waits for on one communicator, as of the last look. */
-final class Waits {
-    /** The operation that it depends on most, and how much. */
+/** What the program waits for on one communicator, as of the last {@link #scan}. */
+final class Waits implements Consumer<Operation<?>> {
+    /** The operation that the program most evidently waits for. {@link #attention} says how evidently. */
     @Nullable
-    Operation<?> foremost;
+    Operation<?> mostAwaited;
 
     Attention attention = Attention.NONE;
 
-    /** The peers that those waits depend on. Of those that a collective waits for, it has the first. */
+    /** The peers that the waits depend on. For a collective, only the first peer that it waits for is included. */
     final BitSet peers = new BitSet();
 
     /** Whether a message from any peer would do. */
@@ -28,15 +27,14 @@ final class Waits {
 
     private final CallQueue calls;
     private final Mailbox mailbox;
-    private final Consumer<Call> lookAtCall = this::lookAt;
-    private final Consumer<Message> lookAtMessage = this::lookAt;
+
     private long nowNanos;
     private boolean needsCollective;
 
     /** The last probe that found nothing. A program that keeps repeating it is waiting too. */
     private @Nullable Receive lastProbe;
 
-    /** Whether that is all that it does. */
+    /** Whether repeating that probe is the program's only wait. */
     boolean onlyProbes;
 
     Waits(CallQueue calls, Mailbox mailbox) {
@@ -48,29 +46,35 @@ final class Waits {
         lastProbe = probe;
     }
 
-    void look(long now) {
+    void scan(long now) {
         nowNanos = now;
-        foremost = null;
+        mostAwaited = null;
         attention = Attention.NONE;
         peers.clear();
         anyPeer = false;
         needsCollective = false;
-        calls.forEachPending(lookAtCall);
+        calls.forEachPending(this);
         if (mailbox.isBusy()) {
-            mailbox.forEachAwaited(lookAtMessage);
+            mailbox.forEachAwaited(this);
         }
-        onlyProbes = foremost == null && lastProbe != null;
-        if (lastProbe != null && !lookAt(lastProbe)) {
+        onlyProbes = mostAwaited == null && lastProbe != null;
+        if (lastProbe != null && !visit(lastProbe)) {
             lastProbe = null;
         }
     }
 
-    /** Ends a look. The operation holds the program's memory, and an idle communicator is never looked at again. */
+    /**
+     * Drops the scan's operation, which holds the program's memory. An idle communicator is not scanned again, and
+     * would leak it.
+     */
     void forget() {
-        foremost = null;
+        mostAwaited = null;
     }
 
-    /** Completes {@link #peers}. That allocates, so it is left until a wait has lasted. */
+    /**
+     * Adds a collective's peer to {@link #peers}. Finding it allocates, so {@link #scan} leaves that until a wait has
+     * lasted.
+     */
     void findPeers() {
         int first = needsCollective ? calls.awaitedPeers().nextSetBit(0) : -1;
         if (first >= 0) {
@@ -78,9 +82,9 @@ final class Waits {
         }
     }
 
-    /** Completes "waits in …". */
+    /** The text that follows "waits in". */
     String describe() {
-        if (!(foremost instanceof Message message)) {
+        if (!(mostAwaited instanceof Message message)) {
             return calls.describeCurrent();
         }
         String unmatched = describeUnmatched();
@@ -91,32 +95,37 @@ final class Waits {
                         : "");
     }
 
-    /** The messages that have come from the peer of the foremost receive; empty if there are none. */
+    /** Describes the unmatched messages from the peer of the {@link #mostAwaited} receive; empty if there are none. */
     String describeUnmatched() {
-        return foremost instanceof Message message && message.isUnmatched()
+        return mostAwaited instanceof Message message && message.isUnmatched()
                 ? mailbox.describeUnexpected(message.peer())
                 : "";
     }
 
-    // Calls finish in order, so whoever waits for one waits for the oldest.
-    private void lookAt(Call call) {
-        needsCollective |= counts(call);
+    /** Visits a pending operation. Collectives finish in order, so a wait for any of them is a wait for the oldest. */
+    @Override
+    public void accept(Operation<?> operation) {
+        if (operation instanceof Message message) {
+            visit(message);
+        } else {
+            needsCollective |= isAwaited(operation);
+        }
     }
 
-    private boolean lookAt(Message message) {
-        boolean counts = counts(message);
-        if (counts && message.peer() >= 0) {
+    private boolean visit(Message message) {
+        boolean awaited = isAwaited(message);
+        if (awaited && message.peer() >= 0) {
             peers.set(message.peer());
         }
-        anyPeer |= counts && message.peer() == Communicator.ANY_SOURCE;
-        return counts;
+        anyPeer |= awaited && message.peer() == Communicator.ANY_SOURCE;
+        return awaited;
     }
 
-    private boolean counts(Operation<?> operation) {
+    private boolean isAwaited(Operation<?> operation) {
         Attention given = operation.attention(nowNanos);
         if (given.compareTo(attention) > 0) {
             attention = given;
-            foremost = operation;
+            mostAwaited = operation;
         }
         return given != Attention.NONE;
     }

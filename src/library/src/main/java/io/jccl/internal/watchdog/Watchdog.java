@@ -2,29 +2,36 @@ package io.jccl.internal.watchdog;
 
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.channel.HeaderMismatch;
+import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
 import io.jccl.internal.p2p.Receive;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when a communicator has failed: by a mismatch, a stall, or a peer that failed or left. Trouble is pushed, in
- * control messages, so nothing here runs while calls go well.
+ * Decides when a communicator has failed: by a mismatch, a timeout, or a peer that failed or closed. Peers report
+ * trouble in control messages, so a healthy call sends nothing for the watchdog.
  */
 public final class Watchdog {
-    /** How long data that a peer sent before its last control message is given to arrive. */
-    private static final long GRACE_NANOS = 500_000_000;
 
     private final PeerReports peers;
-    private final MismatchDetector mismatches;
-    private final StallDetector stalls;
-    private final Standstill standstill;
-    private final Departures departures;
+    private final DeadlockDetector deadlocks;
     private final CallQueue calls;
     private final Mailbox mailbox;
+    private final long timeoutNanos;
+    private final Mistakes mistakes;
+    private final Thread creator = Thread.currentThread();
+
+    // Each is made on first use, so that a healthy job's start does not load its classes.
+    private @Nullable MismatchDetector mismatches;
+    private @Nullable StallDetector stalls;
+    private @Nullable StarvationDetector starvation;
+    private @Nullable Departures departures;
+
     private long movedNanos;
     private long heardNanos;
     private boolean progressed = true;
@@ -39,40 +46,53 @@ public final class Watchdog {
     public Watchdog(
             Connections connections,
             ControlPlane controlPlane,
-            WaitCircles circles,
+            DeadlockDetector deadlocks,
             CallQueue calls,
             Mailbox mailbox,
             long timeoutNanos,
             Mistakes mistakes) {
         this.peers = new PeerReports(connections, controlPlane, calls, mailbox);
-        this.mismatches = new MismatchDetector(peers, calls);
-        this.stalls = new StallDetector(peers, calls, mailbox, timeoutNanos, mistakes);
-        this.standstill = new Standstill(connections, circles, peers, mailbox, stalls.waits, mistakes);
-        this.departures = new Departures(peers, calls, mailbox);
+        this.deadlocks = deadlocks;
+        this.timeoutNanos = timeoutNanos;
+        this.mistakes = mistakes;
         this.calls = calls;
         this.mailbox = mailbox;
     }
 
     public Departures departures() {
+        departures = departures == null ? new Departures(peers, calls, mailbox) : departures;
         return departures;
     }
 
-    public Standstill standstill() {
-        return standstill;
+    /** Part of {@link #check}. A closed communicator calls it alone, since its buffered messages still need credit. */
+    public void checkCredit(long nowNanos) {
+        if (starvation == null && mailbox.isStarved()) {
+            starvation = new StarvationDetector(peers.connections, deadlocks, mailbox);
+        }
+        if (starvation != null) {
+            starvation.check(nowNanos);
+        }
     }
 
-    /** Takes in the control messages that have come. */
+    /** Lets the sends go on that lack credit from these ranks of the transport. */
+    public void raiseBudget(BitSet deadlockedRanks) {
+        if (starvation != null) {
+            starvation.raiseBudget(deadlockedRanks);
+        }
+    }
+
+    /** Reads the control messages that have arrived. */
     public void listen() {
         heard |= peers.listen();
     }
 
-    /** Says that work has moved or begun. */
+    /** Records that work has moved or begun, which restarts the stall clock. */
     public void noteProgress() {
         progressed = true;
     }
 
     public void noteFruitless(Receive probe) {
-        stalls.waits.noteFruitless(probe);
+        stalls().waits.noteFruitless(probe);
     }
 
     public void reportCredit(int peer, long receivedBytes) {
@@ -80,26 +100,29 @@ public final class Watchdog {
     }
 
     public void onMismatch(HeaderMismatch found) {
-        mismatches.onHeader(found);
+        mismatches().onHeader(found);
     }
 
     /** How long the program has waited with nothing moving, as of the last check. */
     public long waitedNanos() {
-        return stalls.waitedNanos();
+        return stalls == null ? 0 : stalls.waitedNanos();
     }
 
-    /** Only if {@link #waitedNanos} is not 0. */
+    /** Describes the wait that the last check found. Call it only if {@link #waitedNanos} is not 0. */
     public String describeWait() {
-        return stalls.waits.describe();
+        return stalls().waits.describe();
     }
 
-    /** Call it when a check is over and its wait has been described. */
+    /** Drops the last check's reference to the awaited operation, so that its memory can be collected. */
     public void forgetWait() {
-        stalls.waits.forget();
+        if (stalls != null) {
+            stalls.waits.forget();
+        }
     }
 
     public void addWaits(RankWaits rank) {
-        standstill.addWaits(rank, progressed ? 0 : System.nanoTime() - movedNanos);
+        rank.stillNanos = Math.min(rank.stillNanos, progressed ? 0 : System.nanoTime() - movedNanos);
+        stalls().addWaits(rank, creator);
         forgetWait();
     }
 
@@ -110,39 +133,40 @@ public final class Watchdog {
         heardNanos = progressed || heard ? nowNanos : heardNanos;
         progressed = false;
         heard = false;
-        boolean graceOver = nowNanos - heardNanos > GRACE_NANOS;
-        mismatches.checkReports(graceOver && (calls.isBusy() || mailbox.isBusy()));
-        MismatchInquiry inquiry = mismatches.inquiry();
+        boolean graceOver = nowNanos - heardNanos > Timing.LATE_DATA_NANOS;
+        boolean busy = calls.isBusy() || mailbox.isBusy();
+        MismatchInquiry inquiry = findInquiry(graceOver && busy);
         if (inquiry != null) {
             return inquiry.isOver(nowNanos) ? verdict(inquiry) : null;
         }
-        Failure overdue = stalls.check(nowNanos, nowNanos - movedNanos);
-        standstill.checkWaits(stalls.waitedNanos());
-        standstill.checkCredit(nowNanos);
+        Failure overdue = checkStall(nowNanos, busy);
+        checkCredit(nowNanos);
         ControlMessage failed = peers.failure;
         if (overdue != null || (failed == null && peers.goodbyes.isEmpty())) {
             return overdue;
         } else if (failed == null) {
-            return departures.findAbandonedWork(graceOver);
+            return departures().findAbandonedWork(graceOver);
         }
-        // A rank stalled by the same cause should say so itself. One that only lags should finish what the other did.
-        boolean stalledToo = failed.kind() == ControlMessage.Kind.STALLED && stalls.isNearlyOverdue();
-        boolean catchingUp = calls.isBusy() && failed.finishedRuns() >= calls.currentRun() && !graceOver;
+        // A peer has failed. This rank holds off in two cases: its own timeout is near, and will give a better message;
+        // or it is only behind, and can still finish a call that the peer finished.
+        boolean stalledToo = failed.kind() == ControlMessage.Kind.STALLED && waitedNanos() > timeoutNanos / 2;
+        boolean catchingUp = calls.isBusy() && failed.finishedCalls() >= calls.currentRun() && !graceOver;
         return stalledToo || catchingUp ? null : failureOf(failed);
     }
 
     /** A failure that peers have reported and that no call of this rank has met, for {@code close} to throw. */
     public @Nullable Failure unseenFailure() {
         listen();
-        mismatches.checkReports(true);
-        MismatchInquiry inquiry = mismatches.inquiry();
+        MismatchInquiry inquiry = findInquiry(true);
         if (inquiry != null) {
             return verdict(inquiry);
         }
         return peers.failure == null ? null : failureOf(peers.failure);
     }
 
-    /** For a rank that is about to drop its calls without failing. */
+    /**
+     * Notes the peers of unfinished calls before closing drops those calls, so that the peers get this rank's goodbye.
+     */
     public void beforeClosing() {
         peers.addPartners();
     }
@@ -159,6 +183,37 @@ public final class Watchdog {
                     failure.kind() == Failure.Kind.STALL ? ControlMessage.Kind.STALLED : ControlMessage.Kind.FAILED,
                     text);
         }
+    }
+
+    private @Nullable MismatchInquiry findInquiry(boolean cannotGoOn) {
+        return mismatches == null && peers.latest.isEmpty()
+                ? null
+                : mismatches().checkReports(cannotGoOn);
+    }
+
+    private @Nullable Failure checkStall(long nowNanos, boolean busy) {
+        long stillNanos = nowNanos - movedNanos;
+        try {
+            boolean needed = stalls != null
+                    || (busy && (stillNanos > Timing.FIRST_STALL_CHECK_NANOS || !peers.latest.isEmpty()));
+            return needed ? stalls().check(nowNanos, stillNanos) : null;
+        } catch (OutOfMemoryError heapIsFull) {
+            // A short wait must survive a full heap, so the detector is made at a later check.
+            if (stalls != null || stillNanos > Timing.ANNOUNCE_WAIT_NANOS) {
+                throw heapIsFull;
+            }
+            return null;
+        }
+    }
+
+    private MismatchDetector mismatches() {
+        mismatches = mismatches == null ? new MismatchDetector(peers, calls) : mismatches;
+        return mismatches;
+    }
+
+    private StallDetector stalls() {
+        stalls = stalls == null ? new StallDetector(peers, deadlocks, calls, mailbox, timeoutNanos, mistakes) : stalls;
+        return stalls;
     }
 
     private Failure verdict(MismatchInquiry finished) {

@@ -1,2 +1,2 @@
-/** Finds mismatches, stalls and peers that have left, by control messages between ranks. */
+/** Finds mismatches, stalls, deadlocks and peers that have closed, by control messages between ranks. */
 package io.jccl.internal.watchdog;

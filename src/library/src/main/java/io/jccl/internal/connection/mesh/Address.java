@@ -4,12 +4,14 @@ import io.jccl.internal.connection.shm.SharedHeap;
 import java.nio.ByteBuffer;
 
 /**
- * How to reach one rank of one communicator. Each rank picks its own, so making a communicator needs no agreement.
+ * How to reach one rank of one communicator. Each rank picks its own address, so making a communicator needs no
+ * agreement.
  *
- * @param rank its rank on the transport
- * @param serial its name for the communicator in control messages, never used twice
- * @param firstTag the first of the tags that it listens on: one for each lane, and two for payloads that come apart
- * @param directory where in its shared heap it lists its FIFOs; {@link SharedHeap#NO_ROOM} if it has none
+ * @param rank the rank on the transport
+ * @param serial the number by which that rank knows the communicator in control messages; never reused
+ * @param firstTag the first of the tags that it receives on: one for each lane, and two for payloads sent without a
+ *     header
+ * @param directory the offset in its shared heap of the table of its FIFOs; {@link SharedHeap#NO_ROOM} if it has none
  */
 public record Address(int rank, long serial, int firstTag, long directory) {
     public static final int BYTES = 2 * Integer.BYTES + 2 * Long.BYTES;

@@ -38,20 +38,25 @@ public final class Connections {
     public static final int FAR_ENVELOPE_LANE = PAYLOAD_LANE + 2;
     private static final int LANES = PAYLOAD_LANE + 3;
 
-    /** After the lanes' tags come one for the first channel's bare payloads, and one for payloads that are sent ahead. */
+    /**
+     * Two tags follow those of the lanes: one for the first channel's bare payloads, and this one for {@link #aheadTo}.
+     */
     private static final int AHEAD_TAG = LANES + 1;
 
     public static final int TAGS = LANES + 2;
 
     private static final int COLLNET_TAGS = 1024;
 
-    /** A directory's first word. A peer sets it on connecting for envelopes, so that nobody need poll every peer for that. */
+    /**
+     * The index of the doorbell in a directory. A peer sets it after making its envelope FIFO, so that the receiver
+     * polls one word instead of every peer's directory.
+     */
     private static final int DOORBELL = 0;
 
     /** The most that a point-to-point envelope carries. */
     public static final int EAGER_BYTES = (32 << 10) - Header.BYTES;
 
-    /** In a directory: the sender has not used the connection yet. */
+    /** The directory entry of a connection that its sender has not made yet. */
     private static final long UNMADE = 0;
 
     private final Transport transport;
@@ -64,7 +69,7 @@ public final class Connections {
 
     private final LongBuffer directory;
 
-    /** The near peers whose envelopes have no connection yet; null before any has been looked for. */
+    /** The near peers whose envelope FIFOs have not been found yet; null until the first search. */
     private @Nullable BitSet unconnected;
 
     private final BitSet collNetPeers = new BitSet(0);
@@ -111,17 +116,20 @@ public final class Connections {
         return leftovers;
     }
 
-    /** Names what to run when this communicator should give up its slots if it is idle. That then calls {@link #restSlots}. */
-    public void whenSlotsAreWanted(Runnable tryToRest) {
+    /**
+     * Registers a callback for when the process has too many slots. It should call {@link #restSlots} if the
+     * communicator is idle.
+     */
+    public void whenSlotsAreWanted(Runnable releaseIfIdle) {
         if (arena != null) {
-            arena.tryToRest = tryToRest;
+            arena.releaseIfIdle = releaseIfIdle;
         }
     }
 
-    /** Gives the pages of its idle slots back to the system. No connection may be in use meanwhile. */
+    /** Returns the pages of this communicator's idle slots to the system. No connection may be in use meanwhile. */
     public void restSlots() {
         if (arena != null) {
-            arena.rest();
+            arena.releasePages();
         }
     }
 
@@ -145,6 +153,8 @@ public final class Connections {
             VarHandle.releaseFence();
             directory.put(entryFor(peer, lane), fifo);
             if (lane == NEAR_ENVELOPE_LANE) {
+                // The entry must be visible before the doorbell is. The receiver clears the doorbell and then reads the
+                // entries, so it either finds this entry or sees the doorbell set again.
                 VarHandle.fullFence();
                 RawMemory.putLong(wordAddress(peer, DOORBELL), 1);
             }
@@ -155,7 +165,9 @@ public final class Connections {
         return new NetSendConnection(route, lane < PAYLOAD_LANE);
     }
 
-    /** Null until a near peer has connected, and so has said whether it found room for a FIFO. */
+    /**
+     * Returns null until a near peer has connected, since only then is it known whether the peer found room for a FIFO.
+     */
     @OutOfLine
     public @Nullable RecvConnection acceptFrom(int peer, int lane) {
         if (arena != null && isNear(peer)) {
@@ -171,13 +183,17 @@ public final class Connections {
         return new NetRecvConnection(route(peer, rank, lane));
     }
 
+    /** Whether the doorbell is set, so that {@link #acceptEnvelopeSources} may find a new connection. */
     public boolean hasNewEnvelopeSources() {
         boolean rung = directory.get(DOORBELL) != 0;
         VarHandle.acquireFence();
         return rung;
     }
 
-    /** Adds those that are new: one for each near peer that has connected, and at first one for all other peers together. */
+    /**
+     * Adds the envelope connections that are new: one for each near peer that has connected, and on the first call one
+     * that serves all other peers.
+     */
     @OutOfLine
     public void acceptEnvelopeSources(List<RecvConnection> sources) {
         if (unconnected == null) {
@@ -204,7 +220,7 @@ public final class Connections {
         }
     }
 
-    /** For one payload that goes by the transport, outside every lane. */
+    /** A transfer for a payload that is sent ahead of its receive, by the transport and outside every lane. */
     public StagedTransfer aheadTo(int peer) {
         return leftovers.sender(address(peer).rank(), address(peer).firstTag() + AHEAD_TAG);
     }
@@ -223,7 +239,7 @@ public final class Connections {
         if (collNetPeers.get(rank) && hosts.cardinality() > 1) {
             int[] leaders =
                     collNetPeers.stream().map(peer -> address(peer).rank()).toArray();
-            // Open MPI makes the group by messages with this tag, so it is far above those that lanes have.
+            // Open MPI makes the group by sending messages with this tag, so it must be far above the lanes' tags.
             int tag = transport.maxTag()
                     - Math.floorMod(31 * address(0).serial() + address(0).rank(), COLLNET_TAGS);
             collNet = transport.collNet(leaders, tag);

@@ -12,8 +12,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a communicator's transfers leave with MPI when it ends in trouble: sends that nobody will receive, receives that were
- * matched already, and the memory of both. That memory is held until MPI has finished with it. Any thread may use it.
+ * The transfers that MPI still has when a communicator ends in trouble: sends that nobody will receive, and receives
+ * that were matched before they could be cancelled. Their memory is held here until MPI has finished with it. Any
+ * thread may use this class.
  */
 public final class Leftovers {
     /** The messages that this rank has sent to one peer with one tag. */
@@ -26,7 +27,7 @@ public final class Leftovers {
     private final List<Transfer> unfinished = new ArrayList<>();
     private final List<Object> memory = new ArrayList<>();
     private boolean endangersUserMemory;
-    private boolean keptForGood;
+    private boolean keptForever;
 
     public Leftovers(Transport transport) {
         this.transport = transport;
@@ -40,16 +41,16 @@ public final class Leftovers {
         return new StagedTransfer(transport, this, peerOrAny, tag, true);
     }
 
-    /** Holds staging, or keeps the user's memory from being collected. */
+    /** Keeps staging from being reused, or the user's memory from being collected, until the transfers have ended. */
     public synchronized void keep(@Nullable Object stagingOrRegion) {
         if (stagingOrRegion != null) {
             memory.add(stagingOrRegion);
         }
     }
 
-    /** For memory that MPI has in a way whose end cannot be seen. */
+    /** Never frees the memory that is kept, because there is no way to tell when MPI has finished with it. */
     public synchronized void keepAllForGood() {
-        keptForGood = true;
+        keptForever = true;
     }
 
     /** Whether MPI may yet write to the user's memory, or read what the user could free. */
@@ -57,7 +58,7 @@ public final class Leftovers {
         return endangersUserMemory;
     }
 
-    /** The streams that their receivers may empty. */
+    /** The streams whose receivers may safely receive and drop what is left in them. */
     public synchronized List<Stream> drainableStreams() {
         List<Stream> streams = new ArrayList<>();
         longestBytesByStream.forEach((key, bytes) -> {
@@ -77,7 +78,7 @@ public final class Leftovers {
             return false;
         }
         for (Object held : memory) {
-            if (keptForGood) {
+            if (keptForever) {
                 Staging.keepForever(held);
             } else if (held instanceof Staging block) {
                 Staging.giveBack(block);
@@ -87,12 +88,12 @@ public final class Leftovers {
         return true;
     }
 
-    /** Leaves MPI with no request of ours. What has not finished keeps its memory for good. */
+    /** Frees every request, so that MPI can be finalized. The memory of unfinished transfers is never freed. */
     public synchronized void giveUp() {
         if (!poll()) {
             unfinished.forEach(Leftovers::free);
             unfinished.clear();
-            keptForGood = true;
+            keptForever = true;
             poll();
         }
     }
@@ -104,7 +105,9 @@ public final class Leftovers {
         }
     }
 
-    /** For a send whose source may be freed: receiving it would make MPI read that. */
+    /**
+     * Marks a stream with a send whose source may have been freed. Draining it would make MPI read the freed memory.
+     */
     synchronized void neverDrain(int peer, int tag) {
         longestBytesByStream.put(keyOf(peer, tag), NEVER_DRAINED);
         endangersUserMemory = true;
@@ -127,7 +130,7 @@ public final class Leftovers {
         try {
             return transfer.test();
         } catch (JcclException failure) {
-            keptForGood = true;
+            keptForever = true;
             return true;
         }
     }

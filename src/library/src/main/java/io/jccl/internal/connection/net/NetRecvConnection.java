@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Receives what a {@link NetSendConnection} sends. */
 public final class NetRecvConnection extends RecvConnection {
-    /** A connection that is hardly used is not worth a second buffer, nor a receive that must be cancelled. */
+    /**
+     * A second receive is posted only after this many packets. A little-used connection is not worth its buffer, or
+     * cancelling it.
+     */
     private static final int PACKETS_BEFORE_POSTING_AHEAD = 8;
 
     private static final int MAX_POSTED = 4;
@@ -21,7 +24,10 @@ public final class NetRecvConnection extends RecvConnection {
     private final boolean mayPostAhead;
     private final PayloadReceiver payload;
 
-    /** The posted receives come first, in order. The packet that is being read counts as the first of them. */
+    /**
+     * The posted receives in order, and then the spare ones. Index 0 is the packet that is being read, or the next to
+     * arrive.
+     */
     private final @Nullable StagedTransfer[] packets = new StagedTransfer[MAX_POSTED];
 
     private int posted;
@@ -31,7 +37,10 @@ public final class NetRecvConnection extends RecvConnection {
     private int nextWord;
     private int endWord;
 
-    /** Of the long message under way: its length, whether it is a bare payload, and whether that has yet to be confirmed. */
+    /**
+     * The state of the current long message: its length, whether it is a bare payload, and whether it awaits {@link
+     * Piece#CONFIRMED}.
+     */
     private int messageBytes;
 
     private boolean bare;
@@ -122,7 +131,8 @@ public final class NetRecvConnection extends RecvConnection {
 
     @Override
     public boolean close() {
-        // The last to be posted goes first, so that no packet is matched out of turn.
+        // Receives are cancelled newest first, so that a packet cannot match a later receive after an earlier one is
+        // gone.
         for (int i = MAX_POSTED - 1; i >= 0; i--) {
             StagedTransfer packet = packets[i];
             if (packet != null) {
@@ -132,7 +142,7 @@ public final class NetRecvConnection extends RecvConnection {
         return payload.close();
     }
 
-    // Receives are posted while the first is on its way, when there is time to spare.
+    // Further receives are posted here, before the first is tested, because the rank would otherwise just be waiting.
     @OutOfLine
     private boolean takePacket() {
         if (endWord != 0) {
@@ -159,7 +169,10 @@ public final class NetRecvConnection extends RecvConnection {
         return true;
     }
 
-    /** Where bare payloads share the tag, a receive is posted only for a packet that is sure to come before the next of them. */
+    /**
+     * How many receives to keep posted. If bare payloads use the packets' tag, a receive is posted only for a packet
+     * that is certain to come first, or it could match a payload.
+     */
     private int packetsToPost() {
         int usual = mayPostAhead && packetsReceived >= PACKETS_BEFORE_POSTING_AHEAD ? 2 : 1;
         return pieceOffset == 0
@@ -167,7 +180,10 @@ public final class NetRecvConnection extends RecvConnection {
                 : Math.clamp(Math.ceilDiv(messageBytes - pieceOffset, inlineBytes), usual, MAX_POSTED);
     }
 
-    /** Puts the packet that has been read behind those that are posted. Only two keep their staging. */
+    /**
+     * Moves the packet that has been read behind the posted ones. Only two keep their staging, so an idle connection
+     * holds little.
+     */
     private void recycleFirst() {
         StagedTransfer read = requireNonNull(packets[0]);
         posted--;

@@ -10,10 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends over a transport. Headers and short payloads share packets, and a long message goes in {@link Piece}s. */
 public final class NetSendConnection extends SendConnection {
-    /** After so much, a packet waits for its receive. A sender that never waited would fill a slower receiver's memory. */
+    /**
+     * After this many bytes a packet is sent synchronously. A sender that never waited would fill a slower receiver's
+     * memory.
+     */
     private static final int BYTES_BETWEEN_WAITS = 2 << 20;
 
-    /** About what MPI takes to keep a message that has no receive yet, however short. */
+    /** About the memory that MPI uses for an unexpected message, however short. */
     private static final int MIN_PACKET_COST_BYTES = 8 << 10;
 
     /** Longer packets give their staging back once they have left, so that an idle connection holds little. */
@@ -24,19 +27,23 @@ public final class NetSendConnection extends SendConnection {
     private final boolean paced;
     private final PayloadSender payload;
 
-    /** A ring, with the sequence of each packet's first message. It starts again whenever it is empty. */
+    /** A ring of packets. It restarts at index 0 whenever it is empty, so light traffic reuses one packet. */
     private final @Nullable StagedTransfer[] packets;
 
+    /** The sequence number of each packet's first message. */
     private final long[] firstSequences;
 
-    /** Those from the oldest up to the one that is being filled are in flight. */
+    /** The packets from {@code oldest} up to, but not including, {@code filling} are in flight. */
     private int oldest;
 
     private int filling;
     private int filledWords = Route.FIRST_MESSAGE_WORD;
     private int bytesSinceWait;
 
-    /** Of the long message under way: how much of it is in packets, or whether it has been started bare. */
+    /**
+     * The state of the current long message: how much has been copied into packets, or whether its bare payload has
+     * been started.
+     */
     private int copiedBytes;
 
     private boolean bareStarted;
@@ -59,7 +66,8 @@ public final class NetSendConnection extends SendConnection {
         int payloadWord = filledWords + Header.WORDS;
         Staging block = stage(payloadWord + Route.wordsFor(bytes));
         header.writeTo(block.words(), filledWords);
-        // A copy that finds the arena closed leaves the packet as it was.
+        // The copy throws if the source's arena is closed. The packet's length grows only afterwards, so it stays
+        // valid.
         if (bytes == Long.BYTES) {
             block.words().put(payloadWord, source.getWord(offsetBytes));
         } else if (bytes > 0) {
@@ -156,7 +164,7 @@ public final class NetSendConnection extends SendConnection {
                 payload.prepare(source, offsetBytes, bytes);
             }
             put(sequence, header, Piece.word(zeroCopy ? Piece.ZERO_COPY : Piece.BARE, 0), source, 0, 0);
-            // The packet goes first: the two may have one tag.
+            // The packet must be sent before the payload, since the two may share a tag.
             flush();
             payload.start(bytes);
             bareStarted = true;
@@ -167,13 +175,19 @@ public final class NetSendConnection extends SendConnection {
         return bareStarted ? progress : Progress.DONE;
     }
 
-    /** Whether MPI could read it, and the program get it back meanwhile. The library's own staging is kept while MPI has it. */
+    /**
+     * Whether the source is native memory that a failed call gives back to the program while MPI may be reading it. The
+     * library's own staging is safe, as it is kept until MPI has finished.
+     */
     @SuppressWarnings("ReferenceEquality")
     private static boolean isUserMemory(Region source) {
         return source.isAddressable() && source != Region.ADDRESSES;
     }
 
-    /** Adds a piece's word to the packet, with the header before it and so many bytes behind. Returns false if there is no room. */
+    /**
+     * Appends the header if there is one, a {@link Piece} word and {@code bytes} of payload. Returns false if there is
+     * no room.
+     */
     private boolean put(
             long sequence, @Nullable Header header, long piece, Region source, long offsetBytes, int bytes) {
         int headerWords = header == null ? 0 : Header.WORDS;

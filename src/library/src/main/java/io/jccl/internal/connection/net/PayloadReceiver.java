@@ -2,7 +2,10 @@ package io.jccl.internal.connection.net;
 
 import io.jccl.internal.connection.RecvConnection;
 
-/** Receives what a {@link PayloadSender} sends. It asks only once the length is known, so no receive is too short. */
+/**
+ * Receives what a {@link PayloadSender} sends. It posts a receive only once the length is known, so no receive is too
+ * short.
+ */
 public final class PayloadReceiver {
     private final Route route;
     private final StagedTransfer transfer;

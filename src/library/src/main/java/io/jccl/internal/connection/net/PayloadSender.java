@@ -2,7 +2,10 @@ package io.jccl.internal.connection.net;
 
 import io.jccl.internal.memory.Region;
 
-/** Sends one long payload at a time, bare, and straight from the user's memory where that has an address. */
+/**
+ * Sends one long payload at a time as a bare MPI message, with no header. It is zero-copy if the source has a native
+ * address.
+ */
 public final class PayloadSender {
     private final Route route;
     private final StagedTransfer transfer;
@@ -13,7 +16,10 @@ public final class PayloadSender {
         this.transfer = route.sender(route.payloadTag());
     }
 
-    /** Copies what has no address. That may find its arena closed, so it comes before the receiver is told anything. */
+    /**
+     * Chooses the address to send from, and stages a source that has none. That throws if the source's arena is closed,
+     * so call it before the receiver is told of the payload.
+     */
     public void prepare(Region source, long offsetBytes, int bytes) {
         if (source.isAddressable()) {
             address = source.address(offsetBytes);
@@ -23,7 +29,7 @@ public final class PayloadSender {
         }
     }
 
-    /** The same, but MPI never reads the source itself. */
+    /** Like {@link #prepare}, but always stages, so that MPI never reads the source itself. */
     public void prepareCopy(Region source, long offsetBytes, int bytes) {
         address = transfer.stage(bytes);
         transfer.sourceMayVanish = false;
@@ -34,7 +40,7 @@ public final class PayloadSender {
         transfer.startFragments(address, bytes, route.fragmentBytes(bytes));
     }
 
-    /** The same for a receiver that asks for one piece at a time. */
+    /** Like {@link #start}, for a receiver that posts a receive for one piece at a time. */
     public void startPieces(int bytes, int pieceBytes) {
         transfer.startFragments(address, bytes, Math.min(pieceBytes, route.fragmentBytes(bytes)));
     }

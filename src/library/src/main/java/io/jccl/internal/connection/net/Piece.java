@@ -6,19 +6,22 @@ package io.jccl.internal.connection.net;
  * <p>A message is either pieces that are {@link #COPIED} into packets, which need no handshake, or one bare payload.
  */
 final class Piece {
-    /** Its bytes follow in the packet. */
+    /** The piece's bytes follow in the packet. */
     static final int COPIED = 0;
 
-    /** Its bytes are an MPI message of their own, from the sender's staging. */
+    /** The bytes are an MPI message of their own, sent from the sender's staging. */
     static final int BARE = 1;
 
     /**
-     * The same, but MPI reads the user's memory. A call that fails gives that memory back while MPI may still be reading it, so the
-     * payload counts only once it is {@link #CONFIRMED}.
+     * Like {@link #BARE}, but MPI reads the user's memory. A call that fails gives that memory back while MPI may still
+     * be reading it, so the payload counts only once it is {@link #CONFIRMED}.
      */
     static final int ZERO_COPY = 2;
 
-    /** MPI had finished reading while the sender's call still had the memory. */
+    /**
+     * Follows a {@link #ZERO_COPY} payload that MPI finished reading before the sender's call ended, and which is
+     * therefore intact.
+     */
     static final int CONFIRMED = 3;
 
     private Piece() {}

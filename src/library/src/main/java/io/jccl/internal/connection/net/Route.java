@@ -5,7 +5,7 @@ import io.jccl.internal.connection.Header;
 /**
  * Where a connection's messages go on the transport, or come from.
  *
- * @param packetTag for packets; if bare payloads have another, a receive for a packet can always be posted
+ * @param packetTag the tag of packets. If it differs from {@code payloadTag}, receives for packets can be posted ahead
  * @param inlineBytes the longest payload that goes in one packet
  * @param sameHost whether MPI carries it within a host
  */
@@ -17,7 +17,7 @@ public record Route(
     /** With the rest of its packet this stays under the 4 KiB that Open MPI sends within a host without a handshake. */
     public static final int SAME_HOST_INLINE_BYTES = 3968;
 
-    /** The same for the 64 KiB of TCP. */
+    /** With the rest of its packet this stays under the 64 KiB that Open MPI sends over TCP without a handshake. */
     public static final int REMOTE_INLINE_BYTES = 65_280;
 
     /** A packet is a word that counts its words, and then messages: each a header and its payload or a {@link Piece}. */
@@ -28,7 +28,7 @@ public record Route(
 
     private static final int MAX_REMOTE_COPIED_BYTES = 3 * REMOTE_INLINE_BYTES;
 
-    /** Between hosts, a shorter payload is copied sooner than it could be confirmed. */
+    /** Between hosts, staging a payload of up to this length is quicker than confirming a zero-copy one. */
     private static final int MAX_REMOTE_STAGED_BYTES = 256 << 10;
 
     static int wordsFor(int bytes) {
@@ -47,7 +47,7 @@ public record Route(
         return packetWords(inlineBytes) * Long.BYTES;
     }
 
-    /** How far a packet is filled with further messages. */
+    /** The size in words up to which further messages are batched into a packet. */
     int batchWords() {
         return packetWords(sameHost ? SAME_HOST_INLINE_BYTES : inlineBytes);
     }
@@ -65,7 +65,7 @@ public record Route(
                 && Math.ceilDiv(bytes, pieceBytes) < packetsInFlight();
     }
 
-    /** Whether MPI is to read a bare payload where it lies, if that has an address. */
+    /** Whether a bare payload of this length is sent zero-copy, given a source with a native address. */
     boolean sendsInPlace(int bytes) {
         return sameHost || bytes > MAX_REMOTE_STAGED_BYTES;
     }

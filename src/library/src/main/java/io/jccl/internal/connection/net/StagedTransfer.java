@@ -3,6 +3,9 @@ package io.jccl.internal.connection.net;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
+import io.jccl.internal.concurrent.IdleStrategy;
+import io.jccl.internal.concurrent.Threads;
+import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.RawMemory;
@@ -11,9 +14,8 @@ import io.jccl.internal.transport.Transfer;
 import io.jccl.internal.transport.Transport;
 import org.jspecify.annotations.Nullable;
 
-/** A transfer together with the staging that it may be using, so that neither is let go of too early. */
+/** A transfer together with the staging that it may be using, so that the staging is never freed while MPI has it. */
 public final class StagedTransfer {
-    private static final long DRAIN_NANOS = 100_000_000;
 
     private final Transport transport;
     private final @Nullable Leftovers leftovers;
@@ -26,7 +28,7 @@ public final class StagedTransfer {
     private boolean direct;
     private int longestBytes;
 
-    /** Whether what it is sending lies in an arena that its owner may close as soon as the call has failed. */
+    /** Whether the source is in an arena that the program may close as soon as the call has failed. */
     boolean sourceMayVanish;
 
     private @Nullable StagedTransfer nextFragment;
@@ -39,7 +41,7 @@ public final class StagedTransfer {
         this.receives = receives;
     }
 
-    /** For one that belongs to no communicator. If it is closed unfinished, its staging is lost. */
+    /** A sender that belongs to no communicator. If it is closed unfinished, its staging is never freed. */
     public static StagedTransfer sender(Transport transport, int peer, int tag) {
         return new StagedTransfer(transport, null, peer, tag, false);
     }
@@ -48,7 +50,10 @@ public final class StagedTransfer {
         return new StagedTransfer(transport, null, peerOrAny, tag, true);
     }
 
-    /** Staging of at least this size: the same as last time if that fits, and otherwise a longer copy of its start. */
+    /**
+     * Returns staging of at least this size. If the current block is too small, its first {@code keptBytes} are copied
+     * to a new one.
+     */
     public Staging stage(int bytes, int keptBytes) {
         Staging block = staging;
         if (block == null || block.bytes() < bytes) {
@@ -105,7 +110,7 @@ public final class StagedTransfer {
         }
     }
 
-    /** Whether it has been started, and not yet been found finished. */
+    /** Whether the transfer has been started, and not yet been found finished. */
     public boolean isActive() {
         return active;
     }
@@ -117,7 +122,9 @@ public final class StagedTransfer {
         return !active && (nextFragment == null || nextFragment.isFinished());
     }
 
-    /** Cancels a receive, and waits a moment in case it was matched. Returns whether it has ended, either way. */
+    /**
+     * Cancels a receive, and waits briefly in case MPI had already matched it. Returns whether the transfer has ended.
+     */
     public boolean withdraw() {
         if (receives || transport.takesBackSends()) {
             for (StagedTransfer fragment = this; fragment != null; fragment = fragment.nextFragment) {
@@ -126,14 +133,19 @@ public final class StagedTransfer {
                 }
             }
             long start = System.nanoTime();
-            while (!isFinished() && System.nanoTime() - start < DRAIN_NANOS) {
-                Thread.onSpinWait();
+            boolean interrupted = false;
+            while (!isFinished() && System.nanoTime() - start < Timing.CANCEL_NANOS) {
+                interrupted |= IdleStrategy.OWN_CORE.idle(System.nanoTime() - start);
             }
+            Threads.restoreInterrupt(interrupted);
         }
         return isFinished();
     }
 
-    /** Returns whether memory that is not ours may still be touched. Open MPI cannot take back a send. */
+    /**
+     * Ends the transfer if it can, and returns whether MPI may still touch the user's memory. Open MPI cannot cancel a
+     * send.
+     */
     @OutOfLine
     public boolean close() {
         boolean ended = false;

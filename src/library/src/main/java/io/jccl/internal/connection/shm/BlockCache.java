@@ -19,7 +19,7 @@ final class BlockCache {
         this.heap = heap;
     }
 
-    /** The offset of a block with whatever it last held, or {@link SharedHeap#NO_ROOM}. */
+    /** Returns the offset of a cached block, which is not zeroed, or {@link SharedHeap#NO_ROOM}. */
     synchronized long take(long bytes) {
         Deque<Long> offsets = offsetsByBytes.get(bytes);
         if (offsets == null || offsets.isEmpty()) {

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The shared memory that only the garbage collector frees. It feels no pressure from that, so it is called when the amount
- * has doubled, as the JDK calls it for direct buffers.
+ * Tracks the shared memory of automatic arenas, which only the garbage collector frees. That memory puts no pressure on
+ * the Java heap, so a collection is forced whenever the amount has doubled, much as the JDK does for direct buffers.
  */
 final class CollectableBlocks {
     private static final long FIRST_LIMIT_BYTES = 64 << 20;
@@ -17,7 +17,7 @@ final class CollectableBlocks {
     private static long heldBytes;
     private static long limitBytes = FIRST_LIMIT_BYTES;
 
-    /** Running it frees the block, once. */
+    /** A block and its scope. {@link #run} frees the block, unless that has been done. */
     private static final class Block extends PhantomReference<Object> implements Runnable {
         private final long bytes;
         private final Runnable free;
@@ -49,7 +49,7 @@ final class CollectableBlocks {
         }
     }
 
-    /** Returns what the scope's own clean-up is to run. */
+    /** Tracks a block, and returns the action that its scope's clean-up must run. */
     static synchronized Runnable add(MemorySegment.Scope scope, long bytes, Runnable free) {
         Block block = new Block(scope, bytes, free);
         BLOCKS.add(block);

@@ -28,18 +28,22 @@ final class FifoReader extends ShmFifo {
                 (kind() < BY_REFERENCE ? words.get(frame) & ((1 << KIND_SHIFT) - 1) : words.get(frame + LENGTH_WORD));
     }
 
-    /** What {@link FifoWriter#putWord} put. */
+    /** The current frame's first payload word, as {@link FifoWriter#putWord} wrote it. */
     long word() {
         return words.get(frame + PAYLOAD_WORD);
     }
 
+    /** Gives the sender a slot in exchange for the one that the current frame named. */
     void returnSlot(long name) {
         words.put(returnWord(slotsReturned), name);
         VarHandle.releaseFence();
         words.put(SLOTS_RETURNED, ++slotsReturned);
     }
 
-    /** {@code payloadBytes} is what the frame itself holds. A sender that is not waiting for it is told only now and then. */
+    /**
+     * Moves past the current frame, which itself holds {@code payloadBytes}. Unless the sender has {@code awaited} this
+     * frame, the new position is published only every quarter lap, to save cache misses.
+     */
     void consume(int payloadBytes, boolean awaited) {
         advance(linesFor(payloadBytes));
         if (awaited || position - published > lapLines >> 2) {
@@ -49,7 +53,10 @@ final class FifoReader extends ShmFifo {
         }
     }
 
-    /** Asked after a piece was read: if the sender still stood by it then, what was read is what was sent. */
+    /**
+     * Whether the sender has given up a zero-copy source. Ask after reading it: if not, the bytes that were read are
+     * intact.
+     */
     boolean isWithdrawn() {
         VarHandle.acquireFence();
         return words.get(WITHDRAWN) != 0;

@@ -9,16 +9,22 @@ final class FifoWriter extends ShmFifo {
 
     private long consumed;
 
-    /** Below this position, a line may still hold payload from the lap before, which could pass for a flag. */
+    /**
+     * Below this position a line may still hold payload from the previous lap. The reader could mistake that for a
+     * flag, so {@link #publish} clears the next frame's flag first.
+     */
     private long stalePayloadEnd;
 
     FifoWriter(HeapMapping heap, long offset, int bytes) {
         super(heap, offset, bytes);
     }
 
-    /** The receiver's count is read only when it must be, so its cache line stays with the receiver. */
+    /**
+     * Whether a frame with this payload fits. The receiver's position is reread only if the cached one says no, to save
+     * a cache miss.
+     */
     boolean hasRoom(int payloadBytes) {
-        // One line more, for clearing the next flag.
+        // One extra line must be free, because publishing may clear the next frame's flag.
         long end = position + linesFor(payloadBytes) + 1;
         return end - consumed <= lapLines || end - readConsumed() <= lapLines;
     }
@@ -28,11 +34,12 @@ final class FifoWriter extends ShmFifo {
         return readConsumed() >= end;
     }
 
-    /** The current frame's payload of eight bytes, or where its payload is. */
+    /** Writes the current frame's first payload word: eight bytes of data, a slot's name or a heap offset. */
     void putWord(long word) {
         words.put(frame + PAYLOAD_WORD, word);
     }
 
+    /** Completes the current frame, whose payload has been written, and makes it visible by writing its flag last. */
     void publish(@Nullable Header header, int kind, int bytes) {
         int flagWord = frame;
         long flag = (long) flagPosition() << Integer.SIZE | (long) kind << KIND_SHIFT;
@@ -66,6 +73,7 @@ final class FifoWriter extends ShmFifo {
         return words.get(returnWord(slotNumber));
     }
 
+    /** Tells the receiver that zero-copy sources may change from now on. */
     void withdraw() {
         words.put(WITHDRAWN, 1);
         VarHandle.fullFence();

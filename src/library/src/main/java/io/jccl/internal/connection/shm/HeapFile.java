@@ -9,8 +9,9 @@ import java.nio.file.attribute.PosixFilePermissions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The open file of a shared heap. It is private to the user and loses its name at once, so a killed job leaves nothing; it is
- * reached through {@code /proc}. Nothing here calls C, since linking the first such call takes longer than starting MPI.
+ * The open file of a shared heap. Only its owner may read it, and it is unlinked at once so that a killed job leaves
+ * nothing behind. Peers open it through {@code /proc}. Nothing here calls C, since linking the first native call takes
+ * longer than starting MPI.
  */
 final class HeapFile {
     static final File FOLDER = new File("/dev/shm");
@@ -18,10 +19,10 @@ final class HeapFile {
     private static final File DESCRIPTORS = new File("/proc/self/fd");
     private static final byte[] ZEROS = new byte[64 << 10];
 
-    /** Where this process has it. */
+    /** This process's descriptor for the file, by which peers can open it. */
     final SharedHeap.Handle handle;
 
-    /** Unlike a channel, this is not closed by an interrupt. */
+    /** Not a {@code FileChannel}, because an interrupt would close that. */
     private final RandomAccessFile file;
 
     private HeapFile(Path path, String name) throws IOException {
@@ -47,23 +48,26 @@ final class HeapFile {
         }
     }
 
-    /** A peer's; null if it cannot be reached. */
+    /** Opens a peer's heap file, or returns null if it cannot be reached. */
     static @Nullable HeapFile open(SharedHeap.Handle peer) {
         Path link = Path.of("/proc/" + peer.pid() + "/fd/" + peer.descriptor());
         try {
-            // In another container that number is some other process's.
+            // In another container the same pid may be an unrelated process, so the file's name is checked.
             return leadsTo(link, peer.name()) ? new HeapFile(link, peer.name()) : null;
         } catch (IOException unreachable) {
             return null;
         }
     }
 
-    /** A path that opens it again. */
+    /** A path by which this process can open the file again. */
     Path path() {
         return DESCRIPTORS.toPath().resolve(Integer.toString(handle.descriptor()));
     }
 
-    /** Has the system set pages aside, by writing them. Returns false if there is no room, and may then have taken some. */
+    /**
+     * Makes the system allocate pages by writing zeros to them. Returns false if there is no room; some may then have
+     * been allocated.
+     */
     synchronized boolean reserve(long offset, long bytes) {
         try {
             file.seek(offset);
@@ -86,7 +90,7 @@ final class HeapFile {
 
     private static int descriptorOf(String name) throws IOException {
         String[] descriptors = DESCRIPTORS.list();
-        // The newest is the likeliest.
+        // The file was just opened, so it is most likely the last descriptor.
         for (int i = descriptors == null ? -1 : descriptors.length - 1; descriptors != null && i >= 0; i--) {
             if (leadsTo(DESCRIPTORS.toPath().resolve(descriptors[i]), name)) {
                 return Integer.parseInt(descriptors[i]);

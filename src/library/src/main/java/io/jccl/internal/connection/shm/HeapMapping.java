@@ -1,6 +1,7 @@
 package io.jccl.internal.connection.shm;
 
 import io.jccl.api.JcclException;
+import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Downcalls;
 import io.jccl.internal.memory.RawMemory;
@@ -26,7 +27,7 @@ public final class HeapMapping {
     private static final int MADV_REMOVE = 9;
     private static final int MADV_DONTDUMP = 16;
 
-    /** A core dump fills in the holes of a sparse file, which matters from this size. */
+    /** Extents from this size are left out of core dumps, which would fill in the sparse file's holes. */
     private static final long MIN_UNDUMPED_BYTES = 16 << 20;
 
     final HeapFile file;
@@ -49,14 +50,14 @@ public final class HeapMapping {
         return startOf(extent + 1) - startOf(extent);
     }
 
-    /** Throws if the offset's extent cannot be mapped. */
+    /** The address of a heap offset. It maps the offset's extent if need be, and throws if that fails. */
     public long address(long offset) {
         int extent = extentOf(offset);
         long base = addresses[extent];
         return (base != 0 ? base : map(extent)) + offset - startOf(extent);
     }
 
-    /** {@link #NOT_IN_HEAP} unless the address is in an extent that is mapped. */
+    /** The heap offset of an address, or {@link #NOT_IN_HEAP} if it is in no mapped extent. */
     long offsetOf(long address) {
         for (int extent = 0; extent < EXTENTS; extent++) {
             long into = address - addresses[extent];
@@ -67,12 +68,18 @@ public final class HeapMapping {
         return NOT_IN_HEAP;
     }
 
-    /** Gives them back to the system, by the one call that RDMA's registration caches notice. If it fails they merely stay. */
+    /**
+     * Returns pages to the system with {@code madvise}, the one way that RDMA registration caches notice. A failure
+     * only wastes the pages.
+     */
     void removePages(long offset, long bytes) {
         Downcalls.call(Downcalls.function("madvise"), address(offset), bytes, MADV_REMOVE);
     }
 
-    /** A view of a block, as {@link Staging#words} is and for the same reason. */
+    /**
+     * A block as a direct buffer. As with {@link Staging#words}, a buffer is fast long before the JIT has compiled
+     * segment access.
+     */
     @OutOfLine
     public synchronized LongBuffer words(long offset, int bytes) {
         long address = address(offset);
@@ -84,7 +91,8 @@ public final class HeapMapping {
     }
 
     private synchronized long map(int extent) {
-        // An interrupt closes a channel, so it is put off, and one that comes meanwhile means another try.
+        // An interrupt would close the channel, so the flag is cleared here and restored at the end. An interrupt
+        // during the mapping causes a retry.
         boolean interrupted = false;
         try {
             while (addresses[extent] == 0) {
@@ -107,9 +115,7 @@ public final class HeapMapping {
             }
             return addresses[extent];
         } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            Threads.restoreInterrupt(interrupted);
         }
     }
 

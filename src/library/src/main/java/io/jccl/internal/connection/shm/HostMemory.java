@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The shared memory of one rank's host: its own heap, and where the heaps of the ranks near it are mapped. */
 public final class HostMemory {
-    /** Open MPI's own segments are sparse, and it would die of SIGBUS if we took the space that they count on. */
+    /**
+     * The space left free in {@code /dev/shm}. Open MPI's own segments are sparse, and it would die of SIGBUS if they
+     * could not grow.
+     */
     private static final long SPARE_BYTES_FOR_EACH_RANK = 4 << 20;
 
     private static final int SLOTS_FOR_ALL_PEERS = 128;
@@ -27,7 +30,7 @@ public final class HostMemory {
     private final int ownIndex;
     private final int inlineBytes;
 
-    /** A rank of this host: its place among them, and its heap. */
+    /** A rank on this host: its index among the host's ranks, and its heap. */
     public record Near(int index, HeapMapping heap) {}
 
     /** {@code nearByRank} is by rank on the transport, and includes this rank. {@code protocol} is the setting's value. */
@@ -74,7 +77,7 @@ public final class HostMemory {
         heap.cache.giveBack(offset, bytes);
     }
 
-    /** Warns once if there is no room. */
+    /** Returns a block's offset, or warns once and returns {@link SharedHeap#NO_ROOM}. */
     private long allocate(long bytes) {
         try {
             long offset = heap.allocate(bytes, ranks() * SPARE_BYTES_FOR_EACH_RANK);
@@ -89,7 +92,7 @@ public final class HostMemory {
         }
     }
 
-    /** Memory for a user, which lives as long as the arena; null if there is no room. */
+    /** Allocates shared memory for the program, which lives as long as the arena. Returns null if there is no room. */
     @SuppressWarnings("restricted")
     public @Nullable MemorySegment allocate(Arena arena, long bytes) {
         boolean collectable = Region.isAutomatic(arena.scope());
@@ -125,7 +128,7 @@ public final class HostMemory {
         return heap.slotBudget;
     }
 
-    /** Whether so many more pages would leave MPI the room that it counts on. */
+    /** Whether this many more bytes can be reserved and still leave MPI its spare room. */
     boolean hasRoomToReserve(long bytes) {
         return bytes <= SharedHeap.freeBytes() - ranks() * SPARE_BYTES_FOR_EACH_RANK;
     }
@@ -143,12 +146,12 @@ public final class HostMemory {
         return heaps[index];
     }
 
-    /** Fewer where there are many peers. */
+    /** The most slots that a connection has in flight. It falls as the host's ranks grow, to bound the total. */
     int slotsForEachConnection() {
         return Math.clamp(SLOTS_FOR_ALL_PEERS / ranks(), 4, SlotPool.MAX_IN_FLIGHT);
     }
 
-    /** Smaller where there are many peers. */
+    /** The size of a FIFO. It falls as the host's ranks grow, to bound the total. */
     int fifoBytes() {
         return Math.clamp(Integer.highestOneBit(FIFO_BYTES_FOR_ALL_PEERS / ranks()), 4 << 10, 32 << 10);
     }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * This process's shared memory: one sparse file in {@code /dev/shm} that the other ranks of the host map too.
  *
- * <p>Pages are reserved before they are handed out, so a full {@code /dev/shm} is an answer here and never a SIGBUS later.
+ * <p>Pages are reserved before they are handed out, so a full {@code /dev/shm} makes the allocation fail instead of
+ * causing a SIGBUS later.
  */
 public final class SharedHeap {
     /** Where a heap can be found from another process. */
@@ -28,7 +29,7 @@ public final class SharedHeap {
 
     public static final long NO_ROOM = -1;
 
-    /** Other processors have pages of 4, 16 or 64 KiB, and any multiple will do. */
+    /** x86 has pages of 4 KiB. Other processors have 4, 16 or 64 KiB, and 64 KiB is a multiple of them all. */
     static final long PAGE_BYTES = System.getProperty("os.arch").equals("amd64") ? 4 << 10 : 64 << 10;
 
     private static final Map<String, HeapMapping> MAPPED = new HashMap<>();
@@ -39,7 +40,7 @@ public final class SharedHeap {
     final SlotBudget slotBudget = new SlotBudget();
     private final HeapMapping mapping;
 
-    /** No free stretch reaches from one extent into the next. */
+    /** The free ranges. None spans two extents, since extents are mapped at unrelated addresses. */
     private final NavigableMap<Long, Long> freeBytesByOffset = new TreeMap<>();
 
     private SharedHeap(HeapMapping mapping) {
@@ -51,7 +52,7 @@ public final class SharedHeap {
         }
     }
 
-    /** Null if {@code /dev/shm} is missing or cannot be used. */
+    /** This process's heap, made on first use; null if {@code /dev/shm} is missing or cannot be used. */
     public static synchronized @Nullable SharedHeap ofThisProcess() {
         if (own == null) {
             HeapFile file = HeapFile.create();
@@ -61,7 +62,7 @@ public final class SharedHeap {
         return own;
     }
 
-    /** A peer's heap; null if it cannot be reached. */
+    /** Maps a peer's heap, or returns null if it cannot be reached. */
     public static synchronized @Nullable HeapMapping map(Handle peer) {
         HeapMapping known = MAPPED.get(peer.key());
         if (known != null) {
@@ -104,7 +105,7 @@ public final class SharedHeap {
         if (free == null) {
             return NO_ROOM;
         }
-        // Mapping can throw, so it comes before anything is taken.
+        // Mapping can throw, so it comes before the free list changes.
         var _ = mapping.address(free.getKey());
         if (!mapping.file.reserve(free.getKey(), wanted)) {
             mapping.removePages(free.getKey(), wanted);

@@ -2,11 +2,15 @@ package io.jccl.internal.connection.shm;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What one communicator takes from its rank's shared heap. It is freed together, once no peer can be reading it. */
+/**
+ * The blocks that one communicator has taken from its rank's shared heap. They are freed together, once no peer can be
+ * reading them.
+ */
 public final class ShmArena {
-    /** Any thread may run it. It has the communicator {@link #rest} if that is idle. */
-    public Runnable tryToRest = () -> {};
+    /** Calls {@link #releasePages} if the communicator is idle, and never blocks. Any thread may run it. */
+    public @Nullable Runnable releaseIfIdle;
 
     private final HostMemory host;
     private final Map<Integer, SlotPool> slotsByLane = new HashMap<>();
@@ -52,10 +56,10 @@ public final class ShmArena {
         bytesByOffset.put(offset, bytes);
     }
 
-    /** Gives back the pages of the lanes that have no slot in flight. */
-    public synchronized void rest() {
+    /** Returns to the system the slot pages of every lane that has no slot in flight. */
+    public synchronized void releasePages() {
         for (SlotPool slots : slotsByLane.values()) {
-            host.slotBudget().giveBack(this, slots.rest());
+            host.slotBudget().giveBack(this, slots.releasePages());
         }
     }
 

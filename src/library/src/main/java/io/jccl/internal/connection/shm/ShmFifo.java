@@ -5,11 +5,36 @@ import io.jccl.internal.memory.RawMemory;
 import java.nio.LongBuffer;
 
 /**
- * The layout of a FIFO from one rank to another, which lies in its sender's heap, and a place in it.
+ * The layout of a single-producer, single-consumer FIFO from one rank to another, and one end's position in it. The FIFO
+ * lies in its sender's heap. Each row below is a cache line of eight 64-bit words.
  *
- * <p>It holds frames of whole cache lines. A frame's first line has a flag, a header and three words of payload, and
- * the rest of the payload follows. The flag is written last and holds the frame's position, so a short message and the news
- * of it arrive together. A frame is never cut: the last of a lap runs over into spare lines.
+ * <pre>
+ * line                                                          written by
+ *    0  | CONSUMED | SLOTS_RETURNED |                       |   the receiver
+ *    2  | WITHDRAWN |                                       |   the sender
+ *  4-5  | RETURNS: a ring of 16 slot names                  |   the receiver
+ *   8-  | frame | frame | frame ...     one lap of the ring |   the sender
+ *       | spare lines, the last eighth of the FIFO          |   the sender
+ * </pre>
+ *
+ * <p>A frame is a whole number of lines. It never wraps around: the last frame of a lap runs on into the spare lines.
+ *
+ * <pre>
+ * word     0       1      2       3       4        5        6       7      8 ...
+ *       | flag | stamp | what | count | detail | payload ...            | further lines
+ *              |&lt;----------- Header ---------&gt;|
+ *
+ * kind           word 5                        word 6
+ * IN_FIFO        the payload, from here on
+ * IN_SLOT        the slot's name
+ * BY_REFERENCE   the source's heap offset      length
+ * BY_TRANSPORT                                 length
+ *
+ * flag   bits 63-32: 2 * position + 1    31-30: kind    29-0: length, for IN_FIFO and IN_SLOT
+ * </pre>
+ *
+ * <p>The sender writes the flag last, and the receiver polls it for the position that it expects. So there is no shared tail
+ * index, and a message of up to 24 bytes arrives in the same cache line as its flag.
  */
 abstract class ShmFifo {
     /** The {@code ll} protocol: the payload is in the frame. */
@@ -18,7 +43,7 @@ abstract class ShmFifo {
     /** The {@code simple} protocol: the payload is in a slot, which the frame names. */
     static final int IN_SLOT = 1;
 
-    /** The payload is in the sender's own span, which is in shared memory. */
+    /** Zero-copy: the payload is in the sender's own span, in shared memory, at the offset that the frame gives. */
     static final int BY_REFERENCE = 2;
 
     /** The payload comes by the transport. */
@@ -29,39 +54,45 @@ abstract class ShmFifo {
     static final int PAYLOAD_WORD = HEADER_WORD + Header.WORDS;
     static final int KIND_SHIFT = 30;
 
-    /** Where a frame has the length of a payload that is neither in it nor in a slot. That may not fit in the flag. */
+    /**
+     * The word for the length of a {@link #BY_REFERENCE} or {@link #BY_TRANSPORT} payload, which may not fit in the
+     * flag.
+     */
     static final int LENGTH_WORD = PAYLOAD_WORD + 1;
 
-    // The words ahead of the frames. Those of different writers are two lines apart, as processors fetch pairs.
+    // The control words. Those of different writers are two cache lines apart, as processors prefetch lines in pairs.
 
-    /** The position up to which the receiver is done, and how many slots it has given back. */
+    /**
+     * The position up to which the receiver has consumed frames. The next word counts the slots that it has returned.
+     */
     static final int CONSUMED = 0;
 
     static final int SLOTS_RETURNED = 1;
 
-    /** Set by a sender that has given its caller back memory that the receiver has yet to read. */
+    /** Set by a sender whose call has failed or closed while the receiver had yet to read a zero-copy source. */
     static final int WITHDRAWN = 2 * LINE_WORDS;
 
-    /** Where the receiver names the slot that it gives back for each that it gets. */
+    /** A ring of the slots that the receiver has returned, one for each slot that it was sent. */
     private static final int RETURNS = 4 * LINE_WORDS;
 
     private static final int FIRST_FRAME = 8 * LINE_WORDS;
 
     final LongBuffer words;
 
-    /** The most that one frame carries, so that several are in flight. */
+    /** The longest payload in one frame: an eighth of the FIFO, so that several frames can be in flight. */
     final int maxPayloadBytes;
 
     final int lapLines;
     private final long address;
     private final int lapEnd;
 
-    /** The lines that have been passed in the FIFO's life, and the index of the word at which the next frame starts. */
+    /** The number of lines that this end has passed since the FIFO was made. */
     long position;
 
+    /** The index of the current frame's first word. */
     int frame = FIRST_FRAME;
 
-    /** The memory is all zero. */
+    /** The FIFO's memory must be zeroed before either end is made. */
     ShmFifo(HeapMapping heap, long offset, int bytes) {
         this.words = heap.words(offset, bytes);
         this.address = heap.address(offset);
@@ -99,7 +130,7 @@ abstract class ShmFifo {
         }
     }
 
-    /** The index of the word for the slot given back in return for the n-th. */
+    /** The index of the word that names the slot returned in exchange for the sender's n-th. */
     static int returnWord(long slotNumber) {
         return RETURNS + (int) (slotNumber & (SlotPool.MAX_IN_FLIGHT - 1));
     }

@@ -6,7 +6,10 @@ import io.jccl.internal.connection.Withdrawn;
 import io.jccl.internal.connection.net.PayloadReceiver;
 import io.jccl.internal.connection.net.Route;
 
-/** Receives from the {@link ShmFifo} of a rank of the same host. Pieces are handed over where they lie, to be combined there. */
+/**
+ * Receives from the {@link ShmFifo} of a rank of the same host. The caller reads each piece in place, so a reduction
+ * needs no copy.
+ */
 public final class ShmRecvConnection extends RecvConnection {
     private final FifoReader fifo;
     private final HeapMapping senderHeap;
@@ -56,7 +59,7 @@ public final class ShmRecvConnection extends RecvConnection {
 
     @Override
     public void dropHeader() {
-        // It shares its frame with the first piece.
+        // The header shares its frame with the first piece, and is consumed with that.
     }
 
     @Override

@@ -12,10 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends through a {@link ShmFifo} to a rank of the same host. */
 public final class ShmSendConnection extends SendConnection implements SlotPool.Holder {
-    /** Stopping after a few lets the caller receive, which yields warm slots for the next. */
+    /**
+     * A send returns after this many pieces so that its caller can receive, which puts slots in this core's cache for
+     * the next pieces.
+     */
     private static final int PIECES_AT_ONCE = 2;
 
-    /** A receiver may have to stage what MPI carries, so that too goes in pieces. */
+    /** A payload that MPI carries is cut into pieces of this size, as the receiver may have to stage each. */
     private static final int TRANSPORT_PIECE_BYTES = 2 << 20;
 
     private static final int UNCHOSEN = -1;
@@ -29,19 +32,22 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
     private long slotsSent;
     private long slotsReturned;
 
-    /** The kind of frame that carries the message that is under way, and how much of it has gone. */
+    /** The kind of frame that carries the current message. {@link #sentBytes} of that message have been sent. */
     private int kind = UNCHOSEN;
 
     private int sentBytes;
 
-    /** What MPI is carrying, or what the receiver must read before the send is done. */
+    /** The bytes that MPI is still sending, or that the receiver must read zero-copy before the send is done. */
     private int pendingBytes;
 
-    /** Of what MPI is carrying, the part that has no frames yet. */
+    /** The part of {@link #pendingBytes} that MPI is sending but no frame has announced yet. */
     private int unannouncedBytes;
 
-    /** The FIFO's position after the last frame that lends its source. All such frames are of one sequence. */
-    private long lentEnd;
+    /**
+     * The FIFO's position after the last zero-copy frame that was not waited for. All such frames have one sequence
+     * number.
+     */
+    private long zeroCopyEnd;
 
     /** {@code route} is for the payloads that are left to MPI. */
     public ShmSendConnection(ShmArena memory, long fifoOffset, SlotPool slots, Route route) {
@@ -85,7 +91,7 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
 
     @Override
     public long oldestUnsent() {
-        if (holdsMessages() && fifo.isConsumedTo(lentEnd)) {
+        if (holdsMessages() && fifo.isConsumedTo(zeroCopyEnd)) {
             oldestHeld = ALL_SENT;
         }
         return oldestHeld;
@@ -118,7 +124,7 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
     }
 
     @Override
-    public boolean yieldShare() {
+    public boolean releaseShare() {
         takeBackSlots();
         hasShare = kind == ShmFifo.IN_SLOT || slotsSent != slotsReturned;
         return !hasShare;
@@ -170,7 +176,7 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
         if (thresholds.source() == ProtocolThresholds.Source.UNTOUCHED
                 && (oldestHeld == sequence || oldestUnsent() == ALL_SENT)) {
             oldestHeld = sequence;
-            lentEnd = fifo.position;
+            zeroCopyEnd = fifo.position;
             return Progress.DONE;
         }
         pendingBytes = bytes;
@@ -185,11 +191,13 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
             if (!fifo.hasRoom(0)) {
                 return progress;
             }
-            // Waiting after each piece costs a fifth, so it is only for what is staged or replaced piece by piece.
+            // Waiting for each piece costs a fifth of the bandwidth, so all pieces start at once unless the source is
+            // staged, or is overwritten piece by piece.
             boolean atOnce = source.isAddressable() && thresholds.source() != ProtocolThresholds.Source.SWAPPED;
             int startedBytes = atOnce ? bytes : Math.min(pieceBytes, bytes - sentBytes);
             if (bytes < SlotPool.SLOT_BYTES) {
-                // It found no slot. Its owner counts on a copy all the same, and may take the source back at any time.
+                // A message this short comes here only if no slot was free. Its caller still expects it to be buffered,
+                // and may reuse the source at any time.
                 payload.prepareCopy(source, offsetBytes + sentBytes, startedBytes);
             } else {
                 payload.prepare(source, offsetBytes + sentBytes, startedBytes);
@@ -211,7 +219,10 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
         return sentBytes == bytes ? Progress.DONE : Progress.MOVED;
     }
 
-    /** Pieces are of nearly one length, so that the last is not so short as to be sent in fragments. */
+    /**
+     * Pieces are of nearly equal length, so that the last is not so short that {@link Route} would cut it into
+     * fragments.
+     */
     private static int transportPieceBytes(int bytes, ProtocolThresholds thresholds) {
         if (thresholds.source() == ProtocolThresholds.Source.OVERWRITTEN) {
             return bytes;
@@ -233,7 +244,8 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
     }
 
     private boolean putInSlot(@Nullable Header header, Region source, long offsetBytes, int bytes) {
-        // Catching up early keeps a slot idle here, to be traded for the next warm one.
+        // Returned slots are collected before they run out, so that the pool has an idle slot to trade for the next one
+        // received.
         if (slotsSent - slotsReturned >= maxSlotsInFlight - PIECES_AT_ONCE) {
             takeBackSlots();
         }

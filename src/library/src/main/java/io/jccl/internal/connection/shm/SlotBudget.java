@@ -6,27 +6,31 @@ import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the slots that a process's communicators keep between calls. Past the bound, those that have had theirs longest give the
- * pages back if they are idle. The bound grows if the same ones keep coming back for them.
+ * Bounds the slot memory that a process's communicators keep between calls. Over the budget, the communicators that
+ * have held slots longest release their pages if they are idle. The budget grows whenever released pages are needed
+ * again.
  */
 final class SlotBudget {
     private static final long FIRST_BYTES = 8 << 20;
     private static final long MAX_BYTES = 64 << 20;
 
-    /** Others may be busy, and stay so. */
+    /** Bounds the search for an idle communicator, since all of them may be busy. */
     private static final int MAX_ASKED_AT_ONCE = 4;
 
     private final SequencedMap<ShmArena, Long> bytesByArena = new LinkedHashMap<>();
     private long heldBytes;
     private long budgetBytes = FIRST_BYTES;
 
-    /** Counts slots that are about to get pages. The caller may hold its own communicator's lock, so no other is waited for. */
+    /**
+     * Counts slots that are about to get pages, and asks other communicators to release theirs if need be. The caller
+     * may hold its own communicator's lock, so their locks are only tried: waiting could deadlock.
+     */
     void take(ShmArena taker, long bytes, boolean hadThemBefore) {
         count(taker, bytes, hadThemBefore);
         for (int asked = 0; asked < MAX_ASKED_AT_ONCE; asked++) {
             ShmArena oldest = nextToAsk();
-            if (oldest != null && !oldest.equals(taker)) {
-                oldest.tryToRest.run();
+            if (oldest != null && oldest.releaseIfIdle != null && !oldest.equals(taker)) {
+                oldest.releaseIfIdle.run();
             }
         }
     }

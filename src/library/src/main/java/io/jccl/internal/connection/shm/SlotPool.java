@@ -10,8 +10,9 @@ import java.util.List;
  * longest-idle one in return. A core that has just read a slot owns its cache lines, so writing there is local, where
  * writing a slot that another core last read must first take every line back. Exchanges run 2 to 4 times faster so.
  *
- * <p>A connection that sends in slots holds a share: as many as it may have in flight, so none can starve another. There
- * are only so many shares, however many peers there are, and one that is idle goes to whoever needs it.
+ * <p>A connection that sends in slots holds a share of the pool: as many slots as it may have in flight, so that no
+ * connection can starve another. The number of shares is bounded however many peers there are, and an idle share passes
+ * to a connection that needs one.
  */
 final class SlotPool {
     static final int SLOT_BYTES = 32 << 10;
@@ -20,25 +21,25 @@ final class SlotPool {
     private static final int MAX_SHARES = 8;
     private static final int OWNER_SHIFT = 40;
 
-    /** What holds a share. */
+    /** A connection that holds a share. */
     interface Holder {
-        /** Gives it up if it has no slot in flight, and returns whether it did. */
-        boolean yieldShare();
+        /** Gives up the share if no slot is in flight, and returns whether it did. */
+        boolean releaseShare();
     }
 
-    /** The one that has had its share longest comes first. */
+    /** The holders, oldest first. */
     private final List<Holder> holders = new ArrayList<>();
 
     private boolean heapIsFull;
 
-    /** How many shares its slots make, and whether their pages have been given back. */
+    /** How many shares the pool's slots amount to. */
     private int shares;
 
-    private boolean resting;
+    private boolean pagesReleased;
 
     private final HostMemory host;
 
-    /** A ring of slots, from the longest idle to the one read last. */
+    /** A ring of the idle slots, from the coldest, which has been idle longest, to the warmest, which was read last. */
     private long[] idle = new long[MAX_IN_FLIGHT];
 
     private int coldest;
@@ -49,7 +50,7 @@ final class SlotPool {
         this.host = host;
     }
 
-    /** A name for a place in this rank's heap, which every rank of the host understands. */
+    /** A slot's name: its owner's index and its offset in that owner's heap. Every rank of the host can resolve it. */
     long nameOf(long offset) {
         return (long) host.ownIndex() << OWNER_SHIFT | offset;
     }
@@ -58,15 +59,15 @@ final class SlotPool {
         return heapOf(name).address(offsetOf(name));
     }
 
-    /** Returns whether it got a share. */
+    /** Finds the claimant a share: a free one, a new one or an idle holder's. Returns false if there is none. */
     boolean claimShare(Holder claimant, ShmArena memory) {
-        if (resting && !wake(memory)) {
+        if (pagesReleased && !reservePages(memory)) {
             return false;
         } else if (holders.size() < shares || (shares < MAX_SHARES && !heapIsFull && addShare(memory))) {
             return holders.add(claimant);
         }
         for (int i = 0; i < holders.size(); i++) {
-            if (holders.get(i).yieldShare()) {
+            if (holders.get(i).releaseShare()) {
                 holders.remove(i);
                 return holders.add(claimant);
             }
@@ -74,13 +75,16 @@ final class SlotPool {
         return false;
     }
 
-    /** Gives back the pages of its slots, whoever's heap they lie in, unless one is in flight. Returns how many bytes. */
-    long rest() {
-        holders.removeIf(Holder::yieldShare);
-        if (resting || !holders.isEmpty() || SharedHeap.PAGE_BYTES > SLOT_BYTES) {
+    /**
+     * Returns the slots' pages to the system, whichever rank's heap they are in, unless a slot is in flight. Returns
+     * the bytes released.
+     */
+    long releasePages() {
+        holders.removeIf(Holder::releaseShare);
+        if (pagesReleased || !holders.isEmpty() || SharedHeap.PAGE_BYTES > SLOT_BYTES) {
             return 0;
         }
-        resting = true;
+        pagesReleased = true;
         for (int i = 0; i < count; i++) {
             long name = idle[wrap(coldest + i)];
             heapOf(name).removePages(offsetOf(name), SLOT_BYTES);
@@ -88,7 +92,7 @@ final class SlotPool {
         return (long) count * SLOT_BYTES;
     }
 
-    private boolean wake(ShmArena memory) {
+    private boolean reservePages(ShmArena memory) {
         long bytes = (long) count * SLOT_BYTES;
         boolean reserved = host.hasRoomToReserve(bytes);
         for (int i = 0; reserved && i < count; i++) {
@@ -96,7 +100,7 @@ final class SlotPool {
             reserved = heapOf(name).file.reserve(offsetOf(name), SLOT_BYTES);
         }
         if (reserved) {
-            resting = false;
+            pagesReleased = false;
             host.slotBudget().take(memory, bytes, true);
         }
         return reserved;
@@ -106,7 +110,7 @@ final class SlotPool {
         int slots = memory.slotsForEachConnection();
         long bytes = (long) slots * SLOT_BYTES;
         long offset = memory.allocate(bytes, false);
-        // A block that was used before may have lost pages to a pool that rested.
+        // A reused block may lack pages that an earlier pool released, so they are reserved again.
         heapIsFull = offset == SharedHeap.NO_ROOM || !host.ownHeap().file.reserve(offset, bytes);
         if (!heapIsFull) {
             shares++;
@@ -143,9 +147,11 @@ final class SlotPool {
         count++;
     }
 
-    /** Keeps a slot that has just been read, and returns the one to give back. */
+    /**
+     * Keeps a slot that has just been read, as it is in this core's cache, and returns the coldest one for the sender.
+     */
     long trade(long justRead) {
-        if (resting) {
+        if (pagesReleased) {
             return justRead;
         }
         idle[wrap(coldest + count)] = justRead;

@@ -1,18 +1,21 @@
 package io.jccl.internal.transport.ffm;
 
-/** How an MPI library spells its constants. A handle fits in a register in all, so one set of calls serves. */
+/**
+ * The values that a family of MPI libraries gives its constants. In every family a handle fits in a register, so the
+ * same downcalls serve them all.
+ */
 public enum Abi {
     /** Open MPI 3 to 5, where a handle is the address of an exported symbol. */
     OPEN_MPI("Open MPI", 0, 4, 2, 3, -1, 0, 1),
 
-    /** MPICH's own, which Intel MPI, MVAPICH and Cray's share. A handle is an {@code int}. */
+    /** MPICH's ABI, which Intel MPI, MVAPICH and Cray's share. A handle is an {@code int}. */
     MPICH("MPICH", 0x64400001, 0x6440000d, 2, 3, -2, 1, -1),
     /** The ABI of the MPI 5 standard, where a handle is a small number. */
     STANDARD("MPI 5 standard", 501, 505, 2048, 4096, -1, 0, 1);
 
     static final int THREAD_SINGLE = 0;
 
-    /** A predefined handle, in each spelling. */
+    /** A predefined MPI handle, with its symbol or value in each ABI. */
     public record Handle(String openMpiSymbol, long standardValue, long mpichValue) {
         public static final Handle COMM_WORLD = new Handle("ompi_mpi_comm_world", 0x101, 0x44000000);
         static final Handle COMM_SELF = new Handle("ompi_mpi_comm_self", 0x102, 0x44000001);

@@ -10,7 +10,10 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 
-/** Runs an action inside {@code MPI_Finalize}, which the standard has begin by deleting the attributes of {@code MPI_COMM_SELF}. */
+/**
+ * Runs an action at the start of {@code MPI_Finalize}. The standard has that call first delete the attributes of {@code
+ * MPI_COMM_SELF}, so the action is such an attribute's delete callback.
+ */
 final class FinalizeCallback {
     private static final int MPI_SUCCESS = 0;
 
@@ -48,7 +51,10 @@ final class FinalizeCallback {
                 : 0;
     }
 
-    /** The C function declares none of MPI's arguments, which is sound for the reason that {@link Downcalls} gives. */
+    /**
+     * The address of a C function that calls {@link #onDelete}. It ignores MPI's arguments, which is safe for the
+     * reason that {@link Downcalls} gives.
+     */
     @SuppressWarnings("restricted")
     private long address() {
         FunctionDescriptor returnsInt = FunctionDescriptor.of(ValueLayout.JAVA_INT);

@@ -9,17 +9,17 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What can be told of the launcher that started this process, from the environment and from its ancestors. */
+/** The kind of launcher that started this process, as far as the environment and the parent processes show. */
 public enum Launcher {
     OPEN_MPI,
-    /** That of MPICH and its kin. */
+    /** The launcher of MPICH and its derivatives. */
     HYDRA,
 
-    /** A resource manager's, such as {@code srun}, which any MPI may be built for. */
+    /** A resource manager's launcher, such as {@code srun}, which any MPI may be built for. */
     OTHER,
     NONE;
 
-    /** Those that give a process's rank. */
+    /** The environment variables in which launchers give a process its rank. */
     private static final List<String> RANK_VARIABLES =
             List.of("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PMI_ID");
 
@@ -35,7 +35,10 @@ public enum Launcher {
                 : NONE;
     }
 
-    /** How many ranks the launcher has started at least, by what it says. One inside a Slurm step is the one that counts. */
+    /**
+     * A lower bound on the job's ranks, from the environment. If mpirun runs inside a Slurm step, mpirun's number
+     * counts.
+     */
     public static int announcedRanks() {
         Launcher launcher = ofThisProcess();
         if (launcher == OPEN_MPI) {
@@ -49,12 +52,18 @@ public enum Launcher {
         return ranks;
     }
 
-    /** Whether it was told to let the job go on after one of its ranks has died, as far as the environment shows. */
+    /**
+     * Whether the launcher was told to let the job go on after one of its ranks has died, as far as the environment
+     * shows.
+     */
     public static boolean survivesDeadRanks() {
         return List.of("1", "true").contains(String.valueOf(System.getenv("OMPI_MCA_orte_enable_recovery")));
     }
 
-    /** Whether the rank that the environment speaks of is a process that started this one. MPI would abort a second claimant. */
+    /**
+     * Whether this process inherited its rank from an ancestor that has started MPI. MPI would abort a second process
+     * with that rank.
+     */
     public static boolean isHelperOfARank() {
         String variable = Objects.requireNonNullElse(rankVariable(), "SLURM_PROCID");
         String entry = "\0" + variable + "=" + System.getenv(variable) + "\0";
@@ -67,13 +76,13 @@ public enum Launcher {
     }
 
     /**
-     * A wrapper may have the library without ever starting it, as through {@code LD_PRELOAD}. Only a started MPI maps Open
-     * MPI's components, or shared memory.
+     * Judges by a process's memory map. A wrapper may load libmpi without starting it, as with {@code LD_PRELOAD}, but
+     * only a started MPI maps Open MPI's components or shared memory.
      */
     private static boolean hasStartedMpi(String maps) {
         if (maps.contains("/libmpi.so") || maps.contains("/libmpich.so") || maps.contains("/libmpi_abi.so")) {
             for (String line : maps.split("\n", -1)) {
-                // A JVM shares its performance counters, MPI or not.
+                // Every JVM maps its performance counters as shared memory, so they are no sign of MPI.
                 if (line.contains("/mca_pml_") || (line.contains(" rw-s ") && !line.contains("/hsperfdata_"))) {
                     return true;
                 }
@@ -82,7 +91,10 @@ public enum Launcher {
         return false;
     }
 
-    /** "0" if it has none. {@code ProcessHandle} would start a thread pool, which takes a cold JVM 40 ms. */
+    /**
+     * The parent's pid, or "0" if there is none. It is read from {@code /proc}, as {@code ProcessHandle} would start a
+     * thread pool, which takes a cold JVM 40 ms.
+     */
     static String parentOf(String pid) {
         String status = procFile(pid, "status");
         int start = status.indexOf("PPid:");
@@ -92,7 +104,7 @@ public enum Launcher {
                         .strip();
     }
 
-    /** Empty for a process that is gone, or another user's. */
+    /** Reads a file in {@code /proc}. The result is empty if the process has ended or is another user's. */
     private static String procFile(String pid, String name) {
         try (InputStream file = new FileInputStream("/proc/" + pid + "/" + name)) {
             return new String(file.readAllBytes(), UTF_8);
@@ -110,7 +122,7 @@ public enum Launcher {
         return null;
     }
 
-    /** 0 if the variable is not set to one. */
+    /** The variable's value, or 0 if it is not set to a number. */
     private static int number(String variable) {
         String value = System.getenv(variable);
         return value != null && value.matches("\\d{1,9}") ? Integer.parseInt(value) : 0;

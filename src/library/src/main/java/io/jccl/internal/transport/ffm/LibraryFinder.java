@@ -10,9 +10,12 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the MPI library that belongs to the launcher. With any other, each process would believe itself alone. */
+/**
+ * Finds the MPI library that belongs to the launcher. With any other library, each process would start as a job of one
+ * rank.
+ */
 public final class LibraryFinder {
-    /** Debian calls MPICH's libmpich, and MVAPICH 4 has started its numbers again. */
+    /** Debian names MPICH's library libmpich, and MVAPICH 4 restarted its version numbers at 0. */
     private static final List<String> MPICH_LIBRARIES =
             List.of("libmpi.so.12", "libmpich.so.12", "libmpi.so.0", "libmpi_abi.so.1");
 
@@ -82,7 +85,8 @@ public final class LibraryFinder {
 
     /** The folders of the launcher's own installation that may hold its library. */
     private static List<Path> libraryFolders() {
-        // Open MPI 5 says where it is, which matters when its PRRTE is installed elsewhere.
+        // Open MPI 5 announces its library folder. That matters when its launcher, PRRTE, is installed under another
+        // prefix.
         String announced = System.getenv("OMPI_LIBDIR_LOC");
         if (announced != null && Launcher.ofThisProcess() != Launcher.HYDRA && Files.isDirectory(Path.of(announced))) {
             return List.of(Path.of(announced));

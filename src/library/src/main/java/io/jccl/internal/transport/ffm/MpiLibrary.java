@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 public final class MpiLibrary {
     private static final int MAX_TEXT_BYTES = 8192;
 
-    /** Intel MPI's libmpi_abi has two handlers the other way round, so that the standard's number would abort. */
+    /**
+     * Intel MPI's libmpi_abi swaps two error handlers, so the standard's value for {@code MPI_ERRORS_RETURN} would
+     * abort.
+     */
     private static final long INTEL_ERRORS_RETURN = 0x142;
 
     private static final Map<String, MpiLibrary> LOADED = new HashMap<>();
@@ -138,7 +141,8 @@ public final class MpiLibrary {
         }
     }
 
-    // MPICH's draft of the standard ABI, from before MPI 5, has other constants. Its name tells it from MPICH's own.
+    // MPICH's draft of the standard ABI, from before MPI 5, has other constants and must be refused. Only its file name
+    // tells it from MPICH's usual library.
     private Abi identify() {
         if (version.matches("Open MPI v[345]\\..*")
                 && symbols.find(Abi.Handle.COMM_WORLD.openMpiSymbol()).isPresent()) {
@@ -156,9 +160,9 @@ public final class MpiLibrary {
     private int majorVersion(String name) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment numbers = arena.allocate(ValueLayout.JAVA_INT, 2);
-            symbols.find(name)
-                    .ifPresent(
-                            function -> Downcalls.call(function, numbers.address(), numbers.address() + Integer.BYTES));
+            if (symbols.find(name).isPresent()) {
+                Downcalls.call(function(name), numbers.address(), numbers.address() + Integer.BYTES);
+            }
             return numbers.get(ValueLayout.JAVA_INT, 0);
         }
     }

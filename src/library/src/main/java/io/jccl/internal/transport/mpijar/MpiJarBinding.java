@@ -1,5 +1,6 @@
 package io.jccl.internal.transport.mpijar;
 
+import static io.jccl.internal.transport.mpijar.MpiJarTransport.failed;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.transport.Binding;
@@ -19,12 +20,20 @@ public final class MpiJarBinding implements Binding {
 
     @Override
     public boolean isStarted() {
-        return MpiCall.get(MPI::isInitialized);
+        try {
+            return MPI.isInitialized();
+        } catch (MPIException failure) {
+            throw failed(failure);
+        }
     }
 
     @Override
     public boolean isFinished() {
-        return MpiCall.get(MPI::isFinalized);
+        try {
+            return MPI.isFinalized();
+        } catch (MPIException failure) {
+            throw failed(failure);
+        }
     }
 
     @Override
@@ -34,26 +43,42 @@ public final class MpiJarBinding implements Binding {
             case SERIALIZED -> MPI.THREAD_SERIALIZED;
             case MULTIPLE -> MPI.THREAD_MULTIPLE;
         };
-        MpiCall.get(() -> MPI.InitThread(new String[0], level));
+        try {
+            MPI.InitThread(new String[0], level);
+        } catch (MPIException failure) {
+            throw failed(failure);
+        }
     }
 
     @Override
     public ThreadLevel threadLevel() {
-        int level = MpiCall.get(MPI::queryThread);
-        if (level == MPI.THREAD_MULTIPLE) {
-            return ThreadLevel.MULTIPLE;
+        try {
+            int level = MPI.queryThread();
+            if (level == MPI.THREAD_MULTIPLE) {
+                return ThreadLevel.MULTIPLE;
+            }
+            return level == MPI.THREAD_SERIALIZED ? ThreadLevel.SERIALIZED : ThreadLevel.ONE_THREAD;
+        } catch (MPIException failure) {
+            throw failed(failure);
         }
-        return level == MPI.THREAD_SERIALIZED ? ThreadLevel.SERIALIZED : ThreadLevel.ONE_THREAD;
     }
 
     @Override
     public boolean isMainThread() {
-        return MpiCall.get(MPI::isThreadMain);
+        try {
+            return MPI.isThreadMain();
+        } catch (MPIException failure) {
+            throw failed(failure);
+        }
     }
 
     @Override
     public int appNumber() {
-        return MpiCall.get(() -> MPI.COMM_WORLD.getAttr(MPI.APPNUM) instanceof Integer number ? number : 0);
+        try {
+            return MPI.COMM_WORLD.getAttr(MPI.APPNUM) instanceof Integer number ? number : 0;
+        } catch (MPIException failure) {
+            throw failed(failure);
+        }
     }
 
     @Override
@@ -66,11 +91,12 @@ public final class MpiJarBinding implements Binding {
         try {
             MPI.Finalize();
         } catch (MPIException failure) {
-            throw MpiCall.failed(failure);
+            throw failed(failure);
         }
     }
 
-    // mpi.jar has no callbacks. Its library is loaded already, so the loader finds it by name.
+    // mpi.jar has no attribute callbacks, so this goes through the foreign function API. mpi.jar has loaded libmpi
+    // already, so the loader finds the same library by name.
     @Override
     public boolean beforeFinish(Runnable action) {
         MpiLibrary library = MpiLibrary.load("libmpi.so.40");
@@ -83,7 +109,7 @@ public final class MpiJarBinding implements Binding {
         try {
             MPI.COMM_WORLD.abort(exitStatus);
         } catch (MPIException failure) {
-            throw MpiCall.failed(failure);
+            throw failed(failure);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.jccl.internal.transport.mpijar;
 
+import static io.jccl.internal.transport.mpijar.MpiJarTransport.failed;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.memory.RawMemory;
@@ -31,15 +32,21 @@ final class MpiJarCollNet implements CollNet {
     public void start(long address, int count, Element element, Op op) {
         ByteBuffer view =
                 RawMemory.ALL.asSlice(address, (long) count * element.bytes).asByteBuffer();
-        active = MpiCall.get(() -> comm.iAllReduce(view, count, datatypeOf(element), opOf(op)));
+        try {
+            active = comm.iAllReduce(view, count, datatypeOf(element), opOf(op));
+        } catch (MPIException failure) {
+            throw failed(failure);
+        }
     }
 
     @Override
     public boolean test() {
-        if (MpiCall.get(requireNonNull(active)::test)) {
-            active = null;
+        try {
+            active = requireNonNull(active).test() ? null : active;
+            return active == null;
+        } catch (MPIException failure) {
+            throw failed(failure);
         }
-        return active == null;
     }
 
     @Override
@@ -49,7 +56,7 @@ final class MpiJarCollNet implements CollNet {
                 comm.free();
             }
         } catch (MPIException failure) {
-            throw MpiCall.failed(failure);
+            throw failed(failure);
         }
     }
 

@@ -1,5 +1,7 @@
 package io.jccl.internal.transport.mpijar;
 
+import static io.jccl.internal.transport.mpijar.MpiJarTransport.failed;
+
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.transport.Transfer;
 import java.nio.ByteBuffer;
@@ -15,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * the same memory becomes a persistent request.
  */
 final class MpiJarTransfer implements Transfer {
-    /** Open MPI sends a short message inside {@code Isend}, but never inside {@code Start}. */
+    /**
+     * Shorter sends are never persistent: Open MPI completes a short message inside {@code Isend}, but not inside
+     * {@code Start}.
+     */
     private static final int MIN_PERSISTENT_SEND_BYTES = 512;
 
     private final Intracomm comm;
@@ -53,7 +58,7 @@ final class MpiJarTransfer implements Transfer {
             persistent.start();
             active = persistent;
         } catch (MPIException failure) {
-            throw MpiCall.failed(failure);
+            throw failed(failure);
         }
     }
 
@@ -63,7 +68,7 @@ final class MpiJarTransfer implements Transfer {
             pointAt(address, bytes);
             active = comm.isSend(view, bytes, MPI.BYTE, peer, tag);
         } catch (MPIException failure) {
-            throw MpiCall.failed(failure);
+            throw failed(failure);
         }
     }
 
@@ -78,7 +83,7 @@ final class MpiJarTransfer implements Transfer {
             // MPI may have freed the request, and mpi.jar keeps the stale handle.
             active = null;
             persistent = null;
-            throw MpiCall.failed(failure);
+            throw failed(failure);
         }
     }
 
@@ -89,7 +94,7 @@ final class MpiJarTransfer implements Transfer {
                 active.cancel();
             }
         } catch (MPIException failure) {
-            throw MpiCall.failed(failure);
+            throw failed(failure);
         }
     }
 
@@ -102,11 +107,14 @@ final class MpiJarTransfer implements Transfer {
             active = null;
             dropPersistent();
         } catch (MPIException failure) {
-            throw MpiCall.failed(failure);
+            throw failed(failure);
         }
     }
 
-    /** Returns whether the last transfer was of these same bytes. mpi.jar ignores a buffer's position. */
+    /**
+     * Points {@link #view} at the bytes, and returns whether the last transfer used the same ones. Each address needs
+     * its own view, as mpi.jar ignores a buffer's position.
+     */
     private boolean pointAt(long address, int bytes) throws MPIException {
         if (address == viewAddress && bytes == lastBytes && view != null) {
             return true;

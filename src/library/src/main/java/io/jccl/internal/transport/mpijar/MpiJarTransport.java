@@ -10,17 +10,19 @@ import mpi.MPIException;
 
 /** A transport over a private duplicate of an mpi.jar communicator. */
 public record MpiJarTransport(Intracomm comm, int rank, int size, int maxTag) implements MpiTransport {
-    /** Collective over {@code original}. */
+    /** Duplicates {@code original}. Every rank of it must call this. */
     public static MpiTransport duplicate(Intracomm original) {
-        return MpiCall.get(() -> {
+        try {
             Intracomm comm = original.dup();
             comm.setErrhandler(MPI.ERRORS_RETURN);
             return new MpiJarTransport(
                     comm, comm.getRank(), comm.getSize(), (Integer) MPI.COMM_WORLD.getAttr(MPI.TAG_UB));
-        });
+        } catch (MPIException failure) {
+            throw failed(failure);
+        }
     }
 
-    // mpi.jar has no accessor for it.
+    // mpi.jar has no accessor for the handle, so it is read by reflection.
     @Override
     public long communicatorHandle() {
         try {
@@ -45,7 +47,11 @@ public record MpiJarTransport(Intracomm comm, int rank, int size, int maxTag) im
 
     @Override
     public CollNet collNet(int[] ranks, int tag) {
-        return MpiCall.get(() -> new MpiJarCollNet(comm, ranks, tag));
+        try {
+            return new MpiJarCollNet(comm, ranks, tag);
+        } catch (MPIException failure) {
+            throw failed(failure);
+        }
     }
 
     @Override
@@ -53,7 +59,11 @@ public record MpiJarTransport(Intracomm comm, int rank, int size, int maxTag) im
         try {
             comm.free();
         } catch (MPIException failure) {
-            throw MpiCall.failed(failure);
+            throw failed(failure);
         }
+    }
+
+    static JcclException failed(MPIException failure) {
+        return new JcclException("MPI reported an error: " + failure.getMessage(), failure);
     }
 }

@@ -9,7 +9,7 @@ import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.transport.CollNet;
 import java.lang.foreign.MemorySegment;
 
-/** A network's allreduce among threads: the last to come does the arithmetic for all. */
+/** A {@link CollNet} for ranks that are threads. The last rank to arrive reduces for all. */
 final class ThreadCollNet implements CollNet {
     /** What the members of one group share. */
     static final class Meeting {
@@ -22,7 +22,7 @@ final class ThreadCollNet implements CollNet {
             addresses = new long[members];
         }
 
-        /** Returns whether that was the last member. */
+        /** Counts a member in, and returns whether it was the last. */
         synchronized boolean join() {
             return ++joined == addresses.length;
         }

@@ -18,21 +18,21 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadTransport implements Transport {
     private static final int MAX_BUFFERED_BYTES = 64 << 10;
 
-    private final List<Desk> desks;
+    private final List<Matcher> matchers;
     private final int rank;
 
-    private ThreadTransport(List<Desk> desks, int rank) {
-        this.desks = desks;
+    private ThreadTransport(List<Matcher> matchers, int rank) {
+        this.matchers = matchers;
         this.rank = rank;
     }
 
     /** One transport for each rank. */
     public static List<Transport> connect(int ranks) {
-        List<Desk> desks = new ArrayList<>();
+        List<Matcher> matchers = new ArrayList<>();
         List<Transport> transports = new ArrayList<>();
         for (int rank = 0; rank < ranks; rank++) {
-            desks.add(new Desk());
-            transports.add(new ThreadTransport(desks, rank));
+            matchers.add(new Matcher());
+            transports.add(new ThreadTransport(matchers, rank));
         }
         return transports;
     }
@@ -44,7 +44,7 @@ public final class ThreadTransport implements Transport {
 
     @Override
     public int size() {
-        return desks.size();
+        return matchers.size();
     }
 
     @Override
@@ -59,17 +59,17 @@ public final class ThreadTransport implements Transport {
 
     @Override
     public Transfer sender(int peer, int tag) {
-        return new End(desks.get(peer), true, rank, tag);
+        return new ThreadTransfer(matchers.get(peer), true, rank, tag);
     }
 
     @Override
     public Transfer receiver(int peerOrAny, int tag) {
-        return new End(desks.get(rank), false, peerOrAny, tag);
+        return new ThreadTransfer(matchers.get(rank), false, peerOrAny, tag);
     }
 
     @Override
     public CollNet collNet(int[] ranks, int tag) {
-        Desk first = desks.get(ranks[0]);
+        Matcher first = matchers.get(ranks[0]);
         String group = tag + Arrays.toString(ranks);
         ThreadCollNet.Meeting meeting =
                 first.formingGroups.computeIfAbsent(group, _ -> new ThreadCollNet.Meeting(ranks.length));
@@ -82,61 +82,63 @@ public final class ThreadTransport implements Transport {
     @Override
     public void close() {}
 
-    /** A send or a receive that has not met its other half. */
-    private static final class Half {
+    /** A send or a receive that has been posted. */
+    private static final class Posted {
         final boolean sends;
         final int source;
         MemorySegment memory;
         volatile boolean finished;
 
-        Half(boolean sends, int source, MemorySegment memory) {
+        Posted(boolean sends, int source, MemorySegment memory) {
             this.sends = sends;
             this.source = source;
             this.memory = memory;
         }
     }
 
-    /** Where the messages to one rank meet its receives. */
-    private static final class Desk {
+    /** Matches the messages to one rank with that rank's receives. */
+    private static final class Matcher {
         final Map<String, ThreadCollNet.Meeting> formingGroups = new ConcurrentHashMap<>();
-        private final Map<Integer, List<Half>> waitingByTag = new HashMap<>();
+        private final Map<Integer, List<Posted>> waitingByTag = new HashMap<>();
 
-        synchronized void post(int tag, Half half, boolean mayBuffer) {
-            for (Half other : waitingByTag.getOrDefault(tag, List.of())) {
-                Half send = half.sends ? half : other;
-                Half receive = half.sends ? other : half;
-                if (other.sends != half.sends && (receive.source == ANY_PEER || receive.source == send.source)) {
+        synchronized void post(int tag, Posted added, boolean mayBuffer) {
+            List<Posted> waiting = waitingByTag.getOrDefault(tag, new ArrayList<>());
+            for (Posted other : waiting) {
+                Posted send = added.sends ? added : other;
+                Posted receive = added.sends ? other : added;
+                if (other.sends != added.sends && (receive.source == ANY_PEER || receive.source == send.source)) {
                     receive.memory.copyFrom(send.memory);
                     withdraw(tag, other);
-                    half.finished = true;
+                    added.finished = true;
                     return;
                 }
             }
-            waitingByTag.computeIfAbsent(tag, _ -> new ArrayList<>()).add(half);
+            waiting.add(added);
+            waitingByTag.put(tag, waiting);
             if (mayBuffer) {
-                half.memory = MemorySegment.ofArray(half.memory.toArray(ValueLayout.JAVA_BYTE));
-                half.finished = true;
+                added.memory = MemorySegment.ofArray(added.memory.toArray(ValueLayout.JAVA_BYTE));
+                added.finished = true;
             }
         }
 
-        synchronized void withdraw(int tag, Half half) {
-            List<Half> waiting = waitingByTag.get(tag);
-            if (waiting != null && waiting.remove(half) && waiting.isEmpty()) {
+        synchronized void withdraw(int tag, Posted added) {
+            List<Posted> waiting = waitingByTag.get(tag);
+            if (waiting != null && waiting.remove(added) && waiting.isEmpty()) {
                 waitingByTag.remove(tag);
             }
-            half.finished = true;
+            added.finished = true;
         }
     }
 
-    private static final class End implements Transfer {
-        private final Desk desk;
+    private static final class ThreadTransfer implements Transfer {
+        private final Matcher matcher;
         private final boolean sends;
         private final int source;
         private final int tag;
-        private @Nullable Half posted;
+        private @Nullable Posted posted;
 
-        End(Desk desk, boolean sends, int source, int tag) {
-            this.desk = desk;
+        ThreadTransfer(Matcher matcher, boolean sends, int source, int tag) {
+            this.matcher = matcher;
             this.sends = sends;
             this.source = source;
             this.tag = tag;
@@ -160,19 +162,19 @@ public final class ThreadTransport implements Transport {
         @Override
         public void cancel() {
             if (posted != null && !posted.finished) {
-                desk.withdraw(tag, posted);
+                matcher.withdraw(tag, posted);
             }
         }
 
-        // Unlike MPI, this can take back a send, so a peer never reads memory that its owner has freed.
+        // Unlike MPI, this transport can cancel a send, so a peer never reads memory that its owner has freed.
         @Override
         public void close() {
             cancel();
         }
 
         private void post(long address, int bytes, boolean mayBuffer) {
-            posted = new Half(sends, source, RawMemory.ALL.asSlice(address, bytes));
-            desk.post(tag, posted, mayBuffer);
+            posted = new Posted(sends, source, RawMemory.ALL.asSlice(address, bytes));
+            matcher.post(tag, posted, mayBuffer);
         }
     }
 }

@@ -1,26 +1,22 @@
 package io.jccl.internal.watchdog;
 
+import io.jccl.internal.concurrent.Timing;
 import java.util.BitSet;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds ranks that wait for each other, on any of their communicators, by sending a {@link WaitProbe} along their waits. */
-public final class WaitCircles {
-    /** The one kind of warning that a hopeless wait gets. */
+public final class DeadlockDetector {
+    /** The key that all warnings of hopeless waits share, so that a rank prints only one of them. */
     static final String WARNING = "wait";
 
-    /** Long enough for whatever was sent before to have arrived. */
-    private static final long MIN_STILL_NANOS = 100_000_000;
-
-    private static final long MIN_STILL_FOR_WARNING_NANOS = 2_000_000_000;
-    private static final long PRIORITY_NANOS = 1_000_000_000;
     private static final int MAX_DESCRIBED = 6;
 
     /** The communicators of this rank. */
     public interface Communicators {
         RankWaits waits();
 
-        /** Lifts the budget of one whose sends to these ranks will never get credit. */
-        void giveWay(long serial, BitSet ranks);
+        /** Raises the send budget of the communicator with this serial, since these ranks will never give it credit. */
+        void raiseBudget(long serial, BitSet ranks);
     }
 
     private final ControlPlane controlPlane;
@@ -29,24 +25,30 @@ public final class WaitCircles {
     private final int ranks;
     private volatile boolean probeWanted;
 
-    /** Ranks tend to probe together. Passing on only what outranks the latest leaves each with a logarithmic share. */
+    /**
+     * The highest priority among recent probes. Deadlocked ranks all probe at about the same time, so each drops the
+     * probes below this, and forwards only O(log ranks) of them.
+     */
     private int topPriority;
 
     private long topPriorityNanos = System.nanoTime();
 
-    public WaitCircles(ControlPlane controlPlane, Communicators communicators, int rank, int ranks) {
+    public DeadlockDetector(ControlPlane controlPlane, Communicators communicators, int rank, int ranks) {
         this.controlPlane = controlPlane;
         this.communicators = communicators;
         this.rank = rank;
         this.ranks = ranks;
     }
 
-    /** For a communicator on which this rank has waited a while. */
+    /** Asks for a probe at the next tick, because a communicator has waited for long. */
     void suspect() {
         probeWanted = true;
     }
 
-    /** For one whose sends lack credit. Whatever else this rank does, its peer may be waiting for what is behind them. */
+    /**
+     * Probes from a peer that gives a communicator no credit. This rank need not be waiting itself: the peer may need a
+     * message that is queued behind the stalled sends.
+     */
     void suspectStarved(long serial, int peer) {
         BitSet needed = new BitSet();
         needed.set(peer);
@@ -55,7 +57,9 @@ public final class WaitCircles {
         pass(new WaitProbe(rank, serial, 0, System.nanoTime(), Long.MAX_VALUE, visited, needed, ""));
     }
 
-    /** Not under any communicator's lock. */
+    /**
+     * Starts, forwards and concludes probes. It tries every communicator's lock, so the caller must hold none of them.
+     */
     public void tick(long nowNanos) {
         if (probeWanted) {
             probeWanted = false;
@@ -84,7 +88,7 @@ public final class WaitCircles {
         boolean warns = probe.serial() == 0;
         RankWaits own = communicators.waits();
         if (own.descriptions.isEmpty()
-                || own.stillNanos < (warns ? MIN_STILL_FOR_WARNING_NANOS : MIN_STILL_NANOS)
+                || own.stillNanos < (warns ? Timing.DEADLOCK_WARNING_STILL_NANOS : Timing.DEADLOCK_STILL_NANOS)
                 || (warns && !(own.blocked && outranks(probe, nowNanos)))) {
             return;
         }
@@ -106,7 +110,7 @@ public final class WaitCircles {
     }
 
     private synchronized boolean outranks(WaitProbe probe, long nowNanos) {
-        if (probe.priority() < topPriority && nowNanos - topPriorityNanos < PRIORITY_NANOS) {
+        if (probe.priority() < topPriority && nowNanos - topPriorityNanos < Timing.PROBE_PRIORITY_NANOS) {
             return false;
         }
         topPriority = probe.priority();
@@ -122,17 +126,18 @@ public final class WaitCircles {
         }
     }
 
-    // Only if each had stood still for longer than the round took were they all stuck at one time.
+    // A probe that returns proves a deadlock only if every rank had been idle for longer than the probe's trip took.
+    // Otherwise they may never have been stuck at the same time.
     private void conclude(WaitProbe probe) {
-        if (probe.stillNanos() - (System.nanoTime() - probe.startNanos()) < MIN_STILL_NANOS
+        if (probe.stillNanos() - (System.nanoTime() - probe.startNanos()) < Timing.DEADLOCK_STILL_NANOS
                 || !probe.needed().get(rank)) {
             return;
         } else if (probe.serial() != 0) {
-            communicators.giveWay(probe.serial(), probe.visited());
+            communicators.raiseBudget(probe.serial(), probe.visited());
             return;
         }
         RankWaits own = communicators.waits();
-        if (own.mistakes != null && own.stillNanos >= MIN_STILL_FOR_WARNING_NANOS) {
+        if (own.mistakes != null && own.stillNanos >= Timing.DEADLOCK_WARNING_STILL_NANOS) {
             own.mistakes.warnOnce(
                     WARNING,
                     Ranks.describe(probe.visited())

@@ -1,0 +1,112 @@
+package io.jccl.internal.concurrent;
+
+/** The library's time constants, each with its reason. The compiler inlines them, so this class is never loaded. */
+public final class Timing {
+    private static final long MICROS = 1000;
+    private static final long MILLIS = 1000 * MICROS;
+    private static final long SECONDS = 1000 * MILLIS;
+
+    // Waiting
+
+    /** A yield may hand the core to a JIT thread for milliseconds, so a rank with its own core spins first. */
+    public static final long OWN_CORE_SPIN_NANOS = 100 * MICROS;
+
+    /** Ranks commonly drift this far apart. After that, waking late from a park costs a fiftieth of the wait. */
+    public static final long OWN_CORE_YIELD_NANOS = 50 * MILLIS;
+
+    /** Ranks that share a core keep polling for as long as a few hops on a slow network take. */
+    public static final long SHARED_CORE_YIELD_NANOS = 25 * MILLIS;
+
+    /** A shorter park would cost as much as the system call that makes it. */
+    public static final long MIN_PARK_NANOS = 10 * MICROS;
+
+    /** Peers cannot unpark a rank, so this is how late it may notice a message. */
+    public static final long MAX_PARK_NANOS = MILLIS;
+
+    /** Several times the cost of waking and polling, so that idle ranks leave a shared core mostly free. */
+    public static final long PARK_PER_RANK_NANOS = 200 * MICROS;
+
+    /** Ranks that may park this long are so many that their yields would starve the ranks with work, and the JIT. */
+    public static final long NO_YIELD_PARK_NANOS = 8 * MILLIS;
+
+    /** A waiter that leaves polling to another thread is unparked by it, so its own timer is only a fallback. */
+    public static final long FIRST_SLEEP_NANOS = 4 * MILLIS;
+
+    /** That waiter then polls once itself, in case the polling thread is held up in a user's op. */
+    public static final long MAX_SLEEP_NANOS = 500 * MILLIS;
+
+    /** The background thread spins for a peer's reply, but briefly, as its core may be the program's. */
+    public static final long BACKGROUND_SPIN_NANOS = 20 * MICROS;
+
+    /** Unparking the background thread costs a caller microseconds, so it keeps checking for requests this long. */
+    public static final long BACKGROUND_LINGER_NANOS = 10 * MILLIS;
+
+    /** A library thread that finds the heap full gives the program this long to free some. */
+    public static final long OUT_OF_MEMORY_RETRY_NANOS = 10 * MILLIS;
+
+    /** A cancelled receive that MPI has already matched gets this long to finish, so that its memory can be freed. */
+    public static final long CANCEL_NANOS = 100 * MILLIS;
+
+    // Ticks, in which the watchdog runs
+
+    /** Often enough to report a failure promptly, and too seldom to slow a wait. */
+    public static final long TICK_NANOS = MILLIS;
+
+    /** Ranks that share a core tick less often in proportion, up to this period. */
+    public static final long MAX_CROWDED_TICK_NANOS = 20 * MILLIS;
+
+    /** Ticks that have much to check are spaced out to a 32nd of the time, but no further apart than this. */
+    public static final long MAX_TICK_PAUSE_NANOS = 100 * MILLIS;
+
+    /** Short waits on a shared core skip their ticks, but not once a tick is this late. */
+    public static final long MAX_TICK_DELAY_NANOS = 200 * MILLIS;
+
+    // The watchdog
+
+    /** Shorter waits are ordinary, and a communicator that has only those needs no stall detector. */
+    public static final long FIRST_STALL_CHECK_NANOS = 10 * MILLIS;
+
+    /** A longer gap between checks was not spent waiting: the program was elsewhere, or the process was stopped. */
+    public static final long MAX_CHECK_GAP_NANOS = 500 * MILLIS;
+
+    /** After this a waiter asks its peer to report failing or closing. Asking sooner would add traffic to healthy jobs. */
+    public static final long WATCH_PEER_NANOS = 250 * MILLIS;
+
+    /** After this a rank tells its peers which collective it waits in, so that they can find a mismatch. */
+    public static final long ANNOUNCE_WAIT_NANOS = SECONDS;
+
+    /** A receive that waits while other tags have come is likely a mistake. A deadlock's warning comes first. */
+    public static final long WARN_OF_UNMATCHED_NANOS = 6 * SECONDS;
+
+    /** A peer may just be computing, so any other wait gets its warning late. */
+    public static final long WARN_OF_STALL_NANOS = 60 * SECONDS;
+
+    /** Data can arrive after the control message that its sender sent later, so it gets this long. */
+    public static final long LATE_DATA_NANOS = 500 * MILLIS;
+
+    /** Ranks that are inside the library reply in milliseconds. The rest are reported as not heard from. */
+    public static final long MISMATCH_REPLY_NANOS = 700 * MILLIS;
+
+    /** Late enough to spare most healthy waits, and early enough for a warning within 10 s. */
+    public static final long FIRST_DEADLOCK_PROBE_NANOS = 3 * SECONDS;
+
+    /** A rank counts as stuck once it has been idle long enough for earlier messages to have arrived. */
+    public static final long DEADLOCK_STILL_NANOS = 100 * MILLIS;
+
+    /** A warning needs more certainty than raising a budget does, as a false one misleads the user. */
+    public static final long DEADLOCK_WARNING_STILL_NANOS = 2 * SECONDS;
+
+    /** A deadlock probe suppresses those of lower priority only this long, as it may have been dropped. */
+    public static final long PROBE_PRIORITY_NANOS = SECONDS;
+
+    /** A sender without credit probes early, as the job stands still until its budget is raised. */
+    public static final long FIRST_STARVATION_PROBE_NANOS = 250 * MILLIS;
+
+    /** The gap between those probes doubles up to this, so that a later deadlock is still found soon. */
+    public static final long MAX_STARVATION_PROBE_GAP_NANOS = 2 * SECONDS;
+
+    /** The budget is then raised without proof: the receiver may wait for this rank where jccl cannot see, as in MPI. */
+    public static final long UNPROVED_STARVATION_NANOS = 10 * SECONDS;
+
+    private Timing() {}
+}
