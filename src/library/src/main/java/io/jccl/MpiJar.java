@@ -10,7 +10,18 @@ import io.jccl.internal.transport.mpijar.MpiJarBinding;
 import io.jccl.internal.transport.mpijar.MpiJarTransport;
 import mpi.Intracomm;
 
-/** For programs that already use Open MPI's mpi.jar. {@code MPI.Finalize} closes what they have left open. */
+/**
+ * Makes communicators from those of Open MPI's mpi.jar, for programs that already use it. {@code MPI.Finalize} closes
+ * any that are left open.
+ *
+ * {@snippet :
+ * mpi.MPI.Init(new String[0]);
+ * try (Communicator wrapped = MpiJar.wrap(mpi.MPI.COMM_WORLD)) {
+ *     wrapped.allReduce(Span.of(new double[100]), ReduceOp.SUM);
+ * }
+ * mpi.MPI.Finalize();
+ * }
+ */
 public final class MpiJar {
     static {
         Bindings.readMpiJar();
@@ -18,14 +29,19 @@ public final class MpiJar {
 
     private MpiJar() {}
 
-    /** {@return a communicator of the same ranks, with the default configuration} */
+    /**
+     * {@return a communicator of the same ranks} It is {@link #wrap(Intracomm, Config)} with the default configuration.
+     */
     public static Communicator wrap(Intracomm comm) {
         return wrap(comm, Config.defaults());
     }
 
     /**
-     * {@return a communicator of the same ranks} Every rank of {@code comm} must call it. It works on a duplicate, so
-     * the program's messages never meet the library's.
+     * {@return a communicator of the same ranks} Collective: it blocks until every rank of {@code comm} has called it.
+     * It works on a duplicate of {@code comm}, so the program's MPI messages never mix with the library's.
+     *
+     * @throws IllegalArgumentException if {@code comm} is null or freed, or a setting has a bad value
+     * @throws io.jccl.api.MismatchException if ranks disagree on a setting that they must share
      */
     public static Communicator wrap(Intracomm comm, Config config) {
         Settings settings = Settings.resolve(config);

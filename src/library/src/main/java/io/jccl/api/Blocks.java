@@ -3,7 +3,20 @@ package io.jccl.api;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Where each rank's part lies in a span, in elements. Immutable: the factories copy their arrays. */
+/**
+ * Where each rank's block lies in a span: the counts and offsets, in elements, of the collectives that end in
+ * {@code V}. Immutable: the factories copy their arrays.
+ *
+ * {@snippet :
+ * long[] mine = new long[world.rank() + 1];
+ * Blocks blocks = Blocks.packed(world.allGather(mine.length));
+ * long[] all = new long[(int) blocks.total()];
+ * world.allGatherV(Span.of(mine), Span.of(all), blocks);
+ * }
+ *
+ * <p>Its methods throw {@link IllegalArgumentException} for a negative count or offset, for null arrays or ones of
+ * different lengths, and for a rank that has no block.
+ */
 public final class Blocks {
     private final long[] counts;
     private final long[] offsets;

@@ -4,10 +4,19 @@ import io.jccl.internal.memory.RunList;
 import io.jccl.internal.memory.RunTree;
 
 /**
- * Which bytes of some memory are meant, and in what order, as an MPI datatype says it. {@link Span#select} applies it.
+ * A pattern of bytes in memory, and their order, like an MPI derived datatype. {@link Span#select} applies it.
  *
- * <p>It is immutable and names no memory, so one layout serves any number of spans. Its size does not depend on how often a
- * part is repeated. Offsets count from an origin, and may be negative. Layouts with gaps can be nested at least 256 deep.
+ * {@snippet :
+ * // The first 8 bytes of each of 100 structs of 24 bytes.
+ * ByteLayout firstFields = ByteLayout.run(8).repeated(100, 24);
+ * Span structs = Span.of(new double[300]);
+ * world.allReduce(structs.select(0, firstFields), ReduceOp.SUM);
+ * }
+ *
+ * <p>It is immutable and names no memory, so one layout serves any number of spans. Its size does not depend on how
+ * often a part is repeated. Offsets count from an origin, and may be negative. Layouts with gaps can be nested at least
+ * 256 deep. Its methods throw {@link IllegalArgumentException} for deeper nesting, null, a negative count, or over
+ * 2<sup>63</sup> bytes.
  */
 public final class ByteLayout {
     /** The offset of its lowest byte. */
@@ -21,7 +30,7 @@ public final class ByteLayout {
         this.tree = tree;
     }
 
-    /** {@return so many bytes from the origin on} */
+    /** {@return a layout of {@code bytes} consecutive bytes, starting at the origin} */
     public static ByteLayout run(long bytes) {
         if (bytes < 0) {
             throw new IllegalArgumentException("bytes is " + bytes + "; give 0 or more");
@@ -50,7 +59,10 @@ public final class ByteLayout {
         }
     }
 
-    /** {@return this layout so many times, each with its origin {@code strideBytes} after that of the last} */
+    /**
+     * {@return {@code count} repeats of this layout, whose origins are {@code strideBytes} apart} The stride may be
+     * negative.
+     */
     public ByteLayout repeated(long count, long strideBytes) {
         if (count < 0) {
             throw new IllegalArgumentException("count is " + count + "; give 0 or more");

@@ -1,8 +1,24 @@
 package io.jccl.api;
 
 /**
- * Turns values into bytes and back, for {@link Values}. The ready ones throw {@link IllegalArgumentException} for what they
- * cannot take, and put numbers in the machine's native byte order. Ranks must agree on the codec.
+ * Turns values into bytes and back, for {@link Values}. Ranks must use the same codec. Take a constant or
+ * {@link #json}, or write your own:
+ *
+ * {@snippet :
+ * Codec<BitSet> bits = new Codec<>() {
+ *     public byte[] encode(BitSet value) {
+ *         return value.toByteArray();
+ *     }
+ *
+ *     public BitSet decode(byte[] bytes) {
+ *         return BitSet.valueOf(bytes);
+ *     }
+ * };
+ * List<BitSet> byRank = world.values(bits).allGather(new BitSet());
+ * }
+ *
+ * <p>The built-in codecs throw {@link IllegalArgumentException} for what they cannot encode or decode. Those for arrays
+ * use the machine's native byte order.
  *
  * @param <T> the values
  */

@@ -2,7 +2,11 @@ package io.jccl.api;
 
 import java.lang.foreign.MemorySegment;
 
-/** The body of a user's own {@link ReduceOp}. It must be associative and safe to call from several threads. */
+/**
+ * The body of a user's own {@link ReduceOp}. It must be associative and safe to call from several threads. It may run
+ * on a thread of the library's. If it throws, the call fails and the communicator is <a
+ * href="Communicator.html#failures">broken</a>. {@link ReduceOp#of} has an example.
+ */
 @FunctionalInterface
 public interface Combiner {
     /**

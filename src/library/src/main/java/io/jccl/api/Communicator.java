@@ -6,22 +6,66 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set of ranks that call collectives together and send each other messages.
+ * A set of ranks that call collectives together and send each other messages. {@link io.jccl.Jccl#init()} gives the
+ * first.
  *
- * <p>Collectives give the results of running in call order, and every rank must make the same ones. Ranks need not
- * agree on blocking, async, prepared or grouped, on in place or not, or on the kind of memory. Any thread may call;
- * threads that run collectives at the same time use a communicator each.
+ * {@snippet :
+ * double[] sums = {world.rank(), 1};
+ * world.allReduce(Span.of(sums), ReduceOp.SUM);
+ *
+ * int next = (world.rank() + 1) % world.size();
+ * int previous = (world.rank() + world.size() - 1) % world.size();
+ * int[] received = new int[1];
+ * world.sendRecv(Span.of(new int[] {world.rank()}), next, Span.of(received), previous, 0);
+ * }
+ *
+ * <h2 id="collectives">Collectives</h2>
+ *
+ * <p>Every rank must make the same collective calls in the same order, with matching counts, type, op and root. Ranks
+ * need not agree on the kind of memory, on working in place, or on whether a call is blocking, async, prepared or
+ * grouped. Results are those of running the calls one after another. Counts are in elements.
  *
  * <p><b>In place</b> means that {@code send} and {@code recv} are the same memory, or that the smaller is exactly this
  * rank's block of the larger. Any other overlap is refused. Arguments that only the root uses may be null elsewhere.
  * Nothing outside {@code recv} changes, except that an in-place reduce-scatter may overwrite the rest of {@code send}.
  *
- * <p>An operation on memory that a pending collective or send of this communicator has gets the results of call order. One
- * that meets a pending receive, or a request of another communicator, is a bad argument if either writes there.
+ * <h2 id="blocking">Blocking</h2>
  *
- * <p>A bad argument throws {@link IllegalArgumentException} before anything is sent, and use after {@link #close()}
- * throws {@link IllegalStateException}. After a {@link MismatchException}, {@link StallException} or
- * {@link AbortedException} this communicator is broken: later calls throw a {@link JcclException} at once.
+ * <p>Unless its description says otherwise, a call that communicates blocks until this rank has its result and may
+ * reuse its memory. Other ranks may not have finished, or even started: use {@link #barrier()} to wait for them.
+ * {@link #async()} has the forms that do not block. A wait has no limit unless the {@code timeout} setting gives one.
+ * An interrupt does not end it, and the thread's flag stays set; {@link #abort} does end it.
+ *
+ * <p>Any thread may call, virtual threads too. Threads that run collectives at the same time need a communicator each,
+ * from {@link #duplicate()}.
+ *
+ * <h2 id="memory">Memory</h2>
+ *
+ * <p>Keep a span's arena open until the operation has finished. On a platform thread, a blocking call or group holds
+ * its shared arenas open while it waits, so closing one from another thread throws. On a virtual thread, or in the
+ * instant in which a short call copies, the close succeeds and the call fails instead. Closing the arena of a pending
+ * {@link Request} fails the request. A confined arena works only in its own thread's blocking calls and groups.
+ *
+ * <p>An operation may use the memory of a pending collective or send of this communicator, and gets the results of call
+ * order. If it shares memory with a pending receive, or with a request of another communicator, and either of them
+ * writes there, it is a bad argument. Only receives with the same peer and tag may share memory.
+ *
+ * <h2 id="failures">Failures</h2>
+ *
+ * <p>No call throws a checked exception. Any call that communicates may throw:
+ *
+ * <ul>
+ * <li>{@link IllegalArgumentException} for a bad argument, before anything is sent. The communicator stays usable.
+ * <li>{@link IllegalStateException} after {@link #close()}, or if it would block in the body of a {@link #group}.
+ * <li>{@link MismatchException} if ranks disagree on a collective. A rank that only sends may return first, and then
+ *     gets it from a later call or from {@code close()}.
+ * <li>{@link StallException} if nothing has moved for as long as the {@code timeout} setting allows.
+ * <li>{@link AbortedException} if a rank has failed or aborted, or has left without making the call.
+ * <li>{@link JcclException} for any other failure, such as a {@link Combiner} that throws.
+ * </ul>
+ *
+ * <p>A failed collective, a stall or an abort leaves the communicator <b>broken</b>: later calls throw a
+ * {@code JcclException} at once, and it can only be closed. Other communicators stay usable.
  */
 public interface Communicator extends AutoCloseable {
     /** As the peer of a receive or probe: any rank. */
@@ -42,7 +86,7 @@ public interface Communicator extends AutoCloseable {
     /** {@return the greatest tag that a message may carry, at least 32767} */
     int maxTag();
 
-    /** {@return a new communicator of the same ranks} Collective. */
+    /** {@return a new communicator of the same ranks} Collective. Its calls and messages never mix with this one's. */
     Communicator duplicate();
 
     /**
@@ -55,168 +99,259 @@ public interface Communicator extends AutoCloseable {
     /** {@return a new communicator of the ranks on this rank's host} Collective. */
     Communicator splitByHost();
 
-    /** Fails this communicator on every rank. Callable from any thread; never waits. */
+    /**
+     * Breaks this communicator on every rank, whose pending and later calls throw {@link AbortedException} with this
+     * reason. One rank calls it, from any thread. It never blocks.
+     */
     void abort(String reason);
 
     /**
-     * Fails pending requests and delivers what was already sent, without waiting for peers to close. Idempotent.
-     * Communicators made from this one stay open.
+     * Closes this rank's end of the communicator, without waiting for peers to close theirs. Pending requests fail, and
+     * messages that were already sent are still delivered. Communicators made from this one stay open. Closing again
+     * does nothing.
      *
-     * @throws JcclException for a failure that this rank has not yet seen; or, if there has been none, for a collective,
-     *     receive or long send that was never awaited, and for a message that was never received
+     * @throws JcclException if the communicator broke and no call has reported that yet. If it did not break: for a
+     *     message that was never received, or for a collective, a receive or a send that waits for its receiver, if
+     *     that was never awaited
      */
     @Override
     void close();
 
-    /** Returns once every rank has called it. */
+    /** Blocks until every rank has called it. Collective. */
     void barrier();
 
-    /** Copies the root's {@code data} to every other rank's. */
+    /** Copies the root's {@code data} to every other rank's. Collective. */
     void broadcast(Span data, int root);
 
-    /** Gives every rank the element-wise reduction of all ranks' {@code send}. The counts are equal. */
+    /**
+     * Gives every rank the element-wise reduction of all ranks' {@code send}. Collective. The two spans have the same
+     * count.
+     */
     void allReduce(Span send, Span recv, ReduceOp op);
 
-    /** Replaces {@code data} with the element-wise reduction of all ranks'. */
+    /** Replaces {@code data} with the element-wise reduction of all ranks'. Collective. */
     void allReduce(Span data, ReduceOp op);
 
-    /** Gives the root the element-wise reduction of all ranks' {@code send}. The counts are equal. */
+    /**
+     * Gives the root the element-wise reduction of all ranks' {@code send}. Collective. The two spans have the same
+     * count.
+     */
     void reduce(Span send, @Nullable Span recv, ReduceOp op, int root);
 
-    /** Gives each rank the reduction over the ranks up to and including itself. */
+    /**
+     * Gives each rank the reduction over the ranks up to and including itself. Collective. The two spans have the same
+     * count.
+     */
     void scan(Span send, Span recv, ReduceOp op);
 
-    /** Gives each rank the reduction over the ranks below it. Rank 0's {@code recv} is untouched. */
+    /**
+     * Gives each rank the reduction over the ranks below it. Collective. The two spans have the same count. Rank 0's
+     * {@code recv} is untouched.
+     */
     void exclusiveScan(Span send, Span recv, ReduceOp op);
 
-    /** Gives rank k the reduction of all ranks' k-th block. {@code send} is size times {@code recv}. */
+    /**
+     * Gives rank k the reduction of all ranks' k-th block. Collective. {@code send} is {@link #size()} times as long as
+     * {@code recv}.
+     */
     void reduceScatter(Span send, Span recv, ReduceOp op);
 
-    /** Gives rank k the k-th block of the root's {@code send}, which is size times {@code recv}. */
+    /**
+     * Gives rank k the k-th block of the root's {@code send}. Collective. {@code send} is {@link #size()} times as long
+     * as {@code recv}.
+     */
     void scatter(@Nullable Span send, Span recv, int root);
 
-    /** Gives every rank all ranks' {@code send}, in rank order. {@code recv} is size times {@code send}. */
+    /**
+     * Gives every rank all ranks' {@code send}, in rank order. Collective. {@code recv} is {@link #size()} times as
+     * long as {@code send}.
+     */
     void allGather(Span send, Span recv);
 
-    /** Gives the root all ranks' {@code send}, in rank order. {@code recv} is size times {@code send}. */
+    /**
+     * Gives the root all ranks' {@code send}, in rank order. Collective. {@code recv} is {@link #size()} times as long
+     * as {@code send}.
+     */
     void gather(Span send, @Nullable Span recv, int root);
 
-    /** Sends block k to rank k and receives block k from it. The counts are equal, a multiple of size. */
+    /**
+     * Sends block k to rank k and receives block k from it. Collective. The two spans have the same count, a multiple
+     * of {@link #size()}.
+     */
     void allToAll(Span send, Span recv);
 
-    /** An allgather in which each rank's block has its own count and offset. */
+    /**
+     * An allgather in which each rank's block has its own count and offset. Collective. The blocks may not overlap, and
+     * {@code send} has the count of this rank's.
+     */
     void allGatherV(Span send, Span recv, Blocks recvBlocks);
 
-    /** A gather in which each rank's block has its own count and offset. */
+    /**
+     * A gather in which each rank's block has its own count and offset. Collective. The blocks may not overlap, and
+     * each rank's {@code send} has the count of its block.
+     */
     void gatherV(Span send, @Nullable Span recv, @Nullable Blocks recvBlocks, int root);
 
-    /** A scatter in which each rank's block has its own count and offset. */
+    /**
+     * A scatter in which each rank's block has its own count and offset. Collective. Each rank's {@code recv} has the
+     * count of its block.
+     */
     void scatterV(@Nullable Span send, @Nullable Blocks sendBlocks, Span recv, int root);
 
-    /** A reduce-scatter in which each rank's block has its own count and offset. */
+    /**
+     * A reduce-scatter in which each rank's block has its own count and offset. Collective. {@code recv} has the count
+     * of this rank's block.
+     */
     void reduceScatterV(Span send, Blocks sendBlocks, Span recv, ReduceOp op);
 
-    /** An alltoall with a count for each pair of ranks. In place, the two {@code Blocks} are equal. */
+    /**
+     * An alltoall with a count for each pair of ranks. Collective. A block's count must be the same on its sender and
+     * its receiver, and {@code recvBlocks} may not overlap. In place, the two {@code Blocks} are equal.
+     */
     void allToAllV(Span send, Blocks sendBlocks, Span recv, Blocks recvBlocks);
 
     /**
-     * Runs a plan, with its order of summation and its rounding. The rank count, the sizes and whether the call is in place
-     * must be as the plan says; a refusal names the nearest sizes that fit.
+     * Runs a plan, with its order of summation and its rounding. Collective.
+     *
+     * @throws IllegalArgumentException unless the rank count, the sizes and whether the call is in place are as the
+     *     plan says. The message names the nearest sizes that fit
      */
     void execute(Plan plan, Span send, Span recv);
 
-    /** {@return the reduction of every rank's value} {@link ReduceOp#AVG} is refused: pass a {@code double}. */
+    /**
+     * {@return the reduction of every rank's value} Collective. {@link ReduceOp#AVG} is refused: pass a {@code double}.
+     */
     long allReduce(long value, ReduceOp op);
 
-    /** {@return the reduction of every rank's value} */
+    /** {@return the reduction of every rank's value} Collective. */
     double allReduce(double value, ReduceOp op);
 
-    /** {@return the {@link ReduceOp#AND}, {@link ReduceOp#OR} or {@link ReduceOp#XOR} of every rank's value} */
+    /**
+     * {@return the {@link ReduceOp#AND}, {@link ReduceOp#OR} or {@link ReduceOp#XOR} of every rank's value} Collective.
+     */
     boolean allReduce(boolean value, ReduceOp op);
 
-    /** {@return every rank's value, by rank} */
+    /** {@return every rank's value, by rank} Collective. */
     long[] allGather(long value);
 
-    /** Sends {@code values[k]} to rank k, and returns what each rank sent to this one. */
+    /** Sends {@code values[k]} to rank k, and returns what each rank sent to this one. Collective. */
     long[] allToAll(long[] values);
 
-    /** {@return the root's bytes, of any length} {@code data} may be null off the root. */
+    /** {@return the root's bytes, of any length} Collective. {@code data} may be null on the other ranks. */
     byte[] broadcastBytes(byte @Nullable [] data, int root);
 
-    /** {@return every rank's bytes, of any lengths, by rank} */
+    /** {@return every rank's bytes, of any lengths, by rank} Collective. */
     byte[][] allGatherBytes(byte[] data);
 
-    /** {@return every rank's bytes, of any lengths, by rank; null off the root} */
+    /** {@return on the root, every rank's bytes, of any lengths, by rank; null on the other ranks} Collective. */
     byte @Nullable [][] gatherBytes(byte[] data, int root);
 
-    /** Sends {@code data[k]}, of any length, to rank k, and returns what each rank sent to this one. */
+    /** Sends {@code data[k]}, of any length, to rank k, and returns what each rank sent to this one. Collective. */
     byte[][] allToAllBytes(byte[][] data);
 
     /**
      * {@return zeroed memory that the ranks of this host can read directly} It is the fastest thing to pass to a
      * collective, and is usable anywhere while the arena lives. Collective; counts may differ.
+     *
+     * @throws IllegalArgumentException if the arena is closed, or confined to another thread
      */
     Span allocate(Arena arena, DataType type, long count);
 
-    /** Sends a message in {@link SendMode#STANDARD} mode. */
+    /**
+     * Sends a message in {@link SendMode#STANDARD} mode, and blocks until {@code data} may be reused. That can mean
+     * waiting for the receive, so ranks that all send before they receive can deadlock: use {@code sendRecv} or a
+     * {@link #group}.
+     */
     void send(Span data, int peer, int tag);
 
-    /** Sends a message. One sender's messages that match the same receive arrive in order. */
+    /**
+     * Sends a message, and blocks for as long as {@code mode} says. One sender's messages that match the same receive
+     * arrive in order. The tag is from 0 to {@link #maxTag()}, and the peer may be this rank or {@link #NO_RANK}.
+     */
     void send(Span data, int peer, int tag, SendMode mode);
 
     /**
-     * Receives a message, which may be shorter than {@code data}, and returns its status.
+     * Blocks until a matching message is in {@code data}, and returns its status. The message may be shorter than
+     * {@code data}. The peer may be {@link #ANY_SOURCE}, and the tag {@link #ANY_TAG}.
      *
-     * @throws JcclException if it is longer, or of another type; it is consumed, and the communicator stays usable
+     * @throws JcclException if the message is longer than {@code data}, or of another type. It is consumed, and the
+     *     communicator stays usable. Types may differ in sign, and bytes match any type
      */
     Status recv(Span data, int peer, int tag);
 
-    /** Sends and receives together, possibly in place, and returns the status of the receive. */
+    /**
+     * Sends and receives at the same time, so that an exchange cannot deadlock. It blocks until both are done, and
+     * returns the status of the receive. The two spans may be the same memory. It throws as {@link #recv} does.
+     */
     Status sendRecv(Span send, int to, Span recv, int from, int tag);
 
-    /** Waits for a matching message, and returns its status without receiving it. */
+    /**
+     * Blocks until a matching message has arrived, and returns its status without receiving it. Another thread may then
+     * receive it first; {@link #matchProbe} prevents that.
+     */
     Status probe(int peer, int tag);
 
-    /** {@return the status of a matching message, if one has arrived} */
+    /**
+     * {@return the status of a matching message, if one has arrived} It never blocks, and does not receive the message.
+     */
     Optional<Status> tryProbe(int peer, int tag);
 
-    /** Waits for a matching message, claims it and returns it. */
+    /** Blocks until a matching message has arrived, and claims it, so that no other receive can take it. */
     MatchedMessage matchProbe(int peer, int tag);
 
-    /** {@return a matching message, claimed, if one has arrived} */
+    /** {@return a matching message, claimed, if one has arrived} It never blocks. */
     Optional<MatchedMessage> tryMatchProbe(int peer, int tag);
 
-    /** {@return the operations, each of which starts at once and never blocks} Confined memory is refused. */
+    /**
+     * {@return the non-blocking forms of the operations} Each starts at once, and returns a {@link Request}. Memory of
+     * a confined arena is refused.
+     */
     Operations<Request> async();
 
-    /** {@return the operations, each checked and compiled locally, to start later} Confined memory is refused. */
+    /**
+     * {@return the forms of the operations that return a {@link Prepared}, to be started later} Preparing is local: it
+     * neither blocks nor communicates. Memory of a confined arena is refused.
+     */
     Operations<Prepared> prepare();
 
     /**
-     * Runs {@code body}, then starts all that it asked for and waits for it, so sends and receives may come in any
-     * order. A body that throws starts nothing, and waiting inside it throws {@link IllegalStateException}. Failures
-     * are reported in submission order.
+     * Runs {@code body}, then starts all the operations that it asked for and blocks until they have finished. So its
+     * sends and receives cannot deadlock on their order.
+     *
+     * {@snippet :
+     * int next = (world.rank() + 1) % world.size();
+     * int previous = (world.rank() + world.size() - 1) % world.size();
+     * float[] incoming = new float[1000];
+     * world.group(together -> {
+     *     together.send(Span.of(new float[1000]), next, 0);
+     *     together.recv(Span.of(incoming), previous, 0);
+     * });
+     * }
+     *
+     * <p>If the body throws, nothing starts. If operations fail, the first failure in the body's order is thrown.
+     *
+     * @throws IllegalStateException if the body makes a blocking call or awaits a request
      */
     void group(Consumer<Operations<Request>> body);
 
-    /** Sends and receives together with a tag for each, possibly in place, and returns the status of the receive. */
+    /** As {@link #sendRecv(Span, int, Span, int, int)}, with a tag for each direction. */
     Status sendRecv(Span send, int to, int sendTag, Span recv, int from, int recvTag);
 
-    /** {@return the root's value} */
+    /** {@return the root's value} Collective. */
     default long broadcast(long value, int root) {
         long[] word = {value};
         broadcast(Span.of(word), root);
         return word[0];
     }
 
-    /** {@return the root's value} */
+    /** {@return the root's value} Collective. */
     default double broadcast(double value, int root) {
         double[] word = {value};
         broadcast(Span.of(word), root);
         return word[0];
     }
 
-    /** {@return the sum of the values of the ranks below this one, which is 0 on rank 0} */
+    /** {@return the sum of the values of the ranks below this one, which is 0 on rank 0} Collective. */
     default long exclusiveSum(long value) {
         long[] sum = {0};
         exclusiveScan(Span.of(new long[] {value}), Span.of(sum), ReduceOp.SUM);
@@ -224,29 +359,41 @@ public interface Communicator extends AutoCloseable {
     }
 
     /**
-     * {@return this same communicator, whose calls carry a label} Errors and traces show it, and ranks that disagree on a
-     * collective's label get a {@link MismatchException}. A view that is kept costs nothing for each call.
+     * {@return a view of this communicator whose calls carry a label} Errors and traces show the label, and ranks that
+     * disagree on a collective's label get a {@link MismatchException}. Making a view is local, and one that is kept
+     * adds no cost to a call. Closing the view closes the communicator.
      */
     Communicator named(String label);
 
-    /** {@return a new communicator of these ranks, in this order} Only they call it, with equal arguments. */
+    /**
+     * {@return a new communicator of these ranks, in this order} Only those ranks call it, and it blocks until they all
+     * have.
+     *
+     * @throws IllegalArgumentException unless the ranks are distinct ranks of this communicator, and include the caller
+     * @throws MismatchException if the callers give different ranks, or another order
+     */
     Communicator subset(int... ranks);
 
     /**
-     * {@return a new communicator of these ranks, in this order} Only they call it, with equal arguments. Calls with different
-     * tags, or with none, never meet, so threads may make them at the same time and ranks may start them in any order.
+     * As {@link #subset(int...)}, with a tag of 0 or more. Calls with different tags, or with none, never match each
+     * other, so threads may make them at the same time and ranks may start them in any order.
      */
     Communicator subset(int[] ranks, int tag);
 
-    /** {@return the calls on values that this codec turns into bytes} */
+    /** {@return the calls that move whole objects, which this codec turns into bytes} Getting them is local. */
     <T> Values<T> values(Codec<T> codec);
 
     /**
      * {@return a collective that fills the ghost cells of {@code field} from this rank's neighbours in the grid}
+     * Preparing it is local, and each start is collective. {@link Grid} has an example.
      *
-     * <p>{@code field} is row-major, and {@code shape} includes {@code width} ghost cells at both ends of every axis. Ghosts
-     * that lie past a closed edge stay untouched. If neighbours' faces differ in shape, its requests throw
-     * {@link MismatchException}. Confined memory is refused.
+     * <p>{@code field} is row-major, and {@code shape} includes {@code width} ghost cells at both ends of every axis.
+     * Ghost cells past the edge of an axis that is not periodic stay untouched. If neighbours' faces differ in shape,
+     * the requests throw {@link MismatchException}.
+     *
+     * @throws IllegalArgumentException if the grid does not fit this communicator, {@code shape} does not fit the grid
+     *     or the field, an axis is shorter than 3 × {@code width}, {@link Stencil#BOX} has over 8 axes, or the field's
+     *     arena is confined
      */
     Prepared prepareHalo(Grid grid, Span field, int[] shape, int width, Stencil stencil);
 }

@@ -6,7 +6,20 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Ranks laid out along axes, in row-major order. An immutable value, which needs no communicator. */
+/**
+ * Ranks laid out along axes, in row-major order, like MPI's Cartesian topology. It is an immutable value: it needs no
+ * communicator, and never communicates. Its methods throw {@link IllegalArgumentException} for a rank or an axis that
+ * it does not have.
+ *
+ * {@snippet :
+ * Grid grid = Grid.of(world.size(), new int[] {0, 0}, new boolean[] {true, false});
+ * int[] shape = {2 + 30, 2 + 40}; // with a ghost cell at both ends of each axis
+ * double[] field = new double[shape[0] * shape[1]];
+ * try (Prepared halo = world.prepareHalo(grid, Span.of(field), shape, 1, Stencil.STAR)) {
+ *     halo.start().await();
+ * }
+ * }
+ */
 public final class Grid {
     private final int ranks;
     private final int[] dims;
@@ -19,8 +32,11 @@ public final class Grid {
     }
 
     /**
-     * {@return a grid of so many ranks} Each 0 in {@code dims} is chosen, as evenly as possible and larger first. An axis
-     * that is {@code periodic} wraps round.
+     * {@return a grid with {@code dims[i]} ranks along axis i} Lengths that are given as 0 are chosen, as evenly as
+     * possible and larger first. An axis that is {@code periodic} wraps round.
+     *
+     * @throws IllegalArgumentException if the product of the lengths cannot be {@code ranks}, or the arrays differ in
+     *     length
      */
     public static Grid of(int ranks, int[] dims, boolean[] periodic) {
         if (ranks < 1) {
@@ -88,7 +104,10 @@ public final class Grid {
         return rank;
     }
 
-    /** {@return the rank that lies {@code by} places on along an axis, as {@link #rank} finds it} */
+    /**
+     * {@return the rank that lies {@code by} places further along an axis} Past the edge of an axis that is not
+     * periodic, that is {@link Communicator#NO_RANK}.
+     */
     public int neighbour(int rank, int axis, int by) {
         if (axis < 0 || axis >= dims.length) {
             throw new IllegalArgumentException("the axis is " + axis + "; give one from 0 to " + (dims.length - 1));

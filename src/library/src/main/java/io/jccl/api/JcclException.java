@@ -2,7 +2,10 @@ package io.jccl.api;
 
 import org.jspecify.annotations.Nullable;
 
-/** A failure of communication. A bad argument is an {@link IllegalArgumentException} instead. */
+/**
+ * A failure of communication. A bad argument is an {@link IllegalArgumentException} instead. {@link Communicator} lists
+ * the <a href="Communicator.html#failures">failures</a>, and says which leave it broken.
+ */
 public class JcclException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -3,8 +3,19 @@ package io.jccl.api;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The operations of a {@link Communicator}, to start now, to prepare or to group. Arguments and results are those of
- * the blocking call of the same name, and are checked at once.
+ * The non-blocking forms of a {@link Communicator}'s calls: to start now ({@link Communicator#async()}), later
+ * ({@link Communicator#prepare()}) or together ({@link Communicator#group}). Each has the arguments and results of the
+ * blocking call of the same name, and is collective if that is.
+ *
+ * {@snippet :
+ * Span gradients = Span.of(new float[1000]);
+ * Span step = Span.of(new long[1]);
+ * Operations<Request> async = world.async();
+ * Request.awaitAll(async.allReduce(gradients, ReduceOp.SUM), async.broadcast(step, 0));
+ * }
+ *
+ * <p>No method here blocks. Each throws at once for a bad argument or a closed communicator. A <a
+ * href="Communicator.html#failures">failure</a> of the operation itself is thrown by its {@link Request}.
  *
  * @param <R> what stands for an operation: a {@link Request} or a {@link Prepared}
  */

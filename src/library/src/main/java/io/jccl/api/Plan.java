@@ -3,10 +3,20 @@ package io.jccl.api;
 import io.jccl.internal.plan.ProvedPlan;
 import java.nio.file.Path;
 
-/** A collective written as an MSCCL++ execution plan or an MSCCL algorithm, and proved free of deadlock and races, and right. Immutable. */
+/**
+ * A collective written as an MSCCL++ execution plan or an MSCCL algorithm. Loading proves that it gives the right
+ * result, with no deadlock or race. Immutable.
+ *
+ * {@snippet :
+ * Plan plan = Plan.load(Path.of("allreduce.json"));
+ * Span data = Span.of(new float[1024]);
+ * world.execute(plan, data, data); // for a plan that works in place
+ * }
+ */
 public interface Plan {
     /**
-     * {@return the plan in this file, which is MSCCL's XML if its name ends in {@code .xml} and otherwise JSON}
+     * {@return the plan in this file, which is MSCCL's XML if its name ends in {@code .xml} and otherwise JSON} Loading
+     * is local: each rank loads the plan for itself.
      *
      * @throws PlanException if the file is missing or malformed, or the plan cannot be proved
      */

@@ -5,8 +5,16 @@ import io.jccl.internal.reduce.Operator;
 /**
  * How a reduction combines the ranks' elements. Use a constant or {@link #of}; calls refuse other implementations.
  *
- * <p>Every rank gets the same bits. Sums and products of integers wrap as Java's do, and unsigned types compare as unsigned. The 16-bit
- * float types accumulate in 32 bits and round once, to nearest even.
+ * <p>Every rank gets the same bits. Sums and products of integers wrap as Java's do, and unsigned types compare as
+ * unsigned. The 16-bit float types accumulate in 32 bits and round once, to nearest even.
+ *
+ * {@snippet :
+ * double[] residuals = {0.5, 0.25};
+ * world.allReduce(Span.of(residuals), ReduceOp.MAX);
+ * }
+ *
+ * <p>A call throws {@link IllegalArgumentException} if its op does not apply to its type, such as {@link #XOR} on
+ * floats.
  */
 @SuppressWarnings("ClassInitializationDeadlock") // A Reduction is first made here, so this is always initialised first.
 public interface ReduceOp {
@@ -39,13 +47,30 @@ public interface ReduceOp {
 
     /**
      * {@return an op that applies {@code combiner}, in rank order, to records of {@code recordLength} elements} A
-     * record is never cut, and may take up to 16 MiB.
+     * record is never cut, and may take up to 16 MiB. This one finds the least value, and the lowest rank that has it:
+     *
+     * {@snippet :
+     * ReduceOp argMin = ReduceOp.of(DataType.INT64, 2, (left, right) -> {
+     *     for (long at = 0; at < left.byteSize(); at += 16) {
+     *         if (right.get(ValueLayout.JAVA_LONG, at) < left.get(ValueLayout.JAVA_LONG, at)) {
+     *             MemorySegment.copy(right, at, left, at, 16);
+     *         }
+     *     }
+     * });
+     * long[] valueAndRank = {100 - world.rank(), world.rank()};
+     * world.allReduce(Span.of(valueAndRank), argMin);
+     * }
+     *
+     * @throws IllegalArgumentException if an argument is null, or a record would be empty or over 16 MiB
      */
     static ReduceOp of(DataType type, int recordLength, Combiner combiner) {
         return new Reduction(Operator.custom(type, recordLength, combiner));
     }
 
-    /** {@return this op, free to combine the ranks in any order} That admits more algorithms. */
+    /**
+     * {@return this op, free to combine the ranks in any order} More algorithms can then run it. A built-in op returns
+     * itself.
+     */
     ReduceOp asCommutative();
 
     /**

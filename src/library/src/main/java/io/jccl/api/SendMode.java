@@ -1,8 +1,11 @@
 package io.jccl.api;
 
-/** When a send counts as finished. */
+/** When a send finishes: when a blocking send returns, or its {@link Request} is done. */
 public enum SendMode {
-    /** Once the span may be reused, which may mean waiting for the receiver, even if that is this rank. */
+    /**
+     * Once the span may be reused. A send of over 32,736 bytes waits for its receive, and a shorter one may, even if
+     * the receiver is this rank.
+     */
     STANDARD,
     /** At once: the message is copied, and delivered later. There is no buffer to attach. */
     BUFFERED,

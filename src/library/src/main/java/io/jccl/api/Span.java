@@ -29,10 +29,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * An immutable typed view of memory, at any alignment. It carries its count, so no call can run past a buffer.
  *
- * <p>A span never copies: what a call receives into it shows in the array, buffer or segment that it views. It need not be
- * one piece, and ranks need not agree on how theirs are laid out. One that names an element twice may be sent, but never
- * received into. A span is in place with itself, or with one built the same way. Spans with gaps can be cut from
- * each other at least 256 deep, where a box counts once for each axis.
+ * {@snippet :
+ * double[] field = new double[10 * 10];
+ * Span firstRow = Span.of(field).slice(0, 10);
+ * Span lastColumn = Span.of(field).strided(9, 10, 1, 10);
+ * world.allReduce(firstRow, ReduceOp.SUM);
+ * world.broadcast(lastColumn, 0);
+ *
+ * try (Arena arena = Arena.ofShared()) {
+ *     world.allReduce(Span.of(arena.allocate(800), DataType.INT64), ReduceOp.MAX);
+ * }
+ * }
+ *
+ * <p>Making a span copies nothing: what a call receives into it shows in the array, buffer or segment that it views. It
+ * need not be contiguous, and ranks need not agree on how theirs are laid out. A span that names an element twice may
+ * be sent, but never received into. Two spans are in place if they are the same, or were built the same way on the same
+ * memory. Spans with gaps can be cut from each other at least 256 deep, where a box counts once for each axis.
+ *
+ * <p>No method here communicates or blocks. Offsets and counts are in elements, unless their names say bytes. A method
+ * throws {@link IllegalArgumentException} for null, for a range outside the span, or for bytes that are not a whole
+ * number of elements. {@link Communicator} says <a href="Communicator.html#memory">how long an arena must stay
+ * open</a>.
  */
 public final class Span {
     static {
@@ -96,7 +113,10 @@ public final class Span {
         return ofArray(array, MemorySegment.ofArray(present(array)), array.length, DataType.FLOAT64);
     }
 
-    /** {@return the whole array, as {@link DataType#UINT8}} True is sent as 1, and all but 0 is received as true. It has no segment. */
+    /**
+     * {@return the whole array, as {@link DataType#UINT8}} True is sent as 1, and any byte but 0 is received as true.
+     * It has no segment.
+     */
     public static Span of(boolean[] array) {
         return typed(Booleans.of(present(array)), DataType.UINT8, true);
     }
@@ -189,17 +209,27 @@ public final class Span {
         }
     }
 
-    /** {@return {@code runs} runs of {@code runLength} elements, whose starts are {@code stride} apart from {@code offset} on} */
+    /**
+     * {@return {@code runs} runs of {@code runLength} consecutive elements, like an MPI vector type} The first starts
+     * at {@code offset}, and each starts {@code stride} elements after the one before. The stride may be 0, but not
+     * negative.
+     */
     public Span strided(long offset, long runs, long runLength, long stride) {
         return typed(Shapes.strided(this, region, offset, runs, runLength, stride), type, nativeOrder);
     }
 
-    /** {@return the box with this first corner and these extents} This span is the whole of a row-major array of that shape. */
+    /**
+     * {@return a rectangular part of this span, like an MPI subarray} This span is the whole of a row-major array of
+     * {@code shape}. The part starts at the corner {@code from}, and has the lengths {@code extent}.
+     */
     public Span box(int[] shape, int[] from, int[] extent) {
         return typed(Shapes.box(this, region, shape, from, extent), type, nativeOrder);
     }
 
-    /** {@return the bytes that a layout names, if its origin is so many bytes into this span} Every run must hold whole elements. */
+    /**
+     * {@return the bytes that a layout names, with its origin {@code originBytes} into this span} Every run must hold
+     * whole elements.
+     */
     public Span select(long originBytes, ByteLayout layout) {
         return typed(Shapes.select(this, region, originBytes, layout), type, nativeOrder);
     }
@@ -217,8 +247,12 @@ public final class Span {
     }
 
     /**
-     * Copies the elements to a span of the same count, which may not overlap this one. It converts between the four floating
-     * types, rounding to nearest even; other types must be equal.
+     * Copies the elements to a span of the same count, which may not overlap this one. It converts between the four
+     * floating types, rounding to nearest even; other types must be equal.
+     *
+     * @throws IllegalArgumentException if the counts or types do not fit, the spans overlap, an arena is closed or
+     *     confined to another thread, or {@code target} is read-only or names an element twice
+     * @throws IllegalStateException if another thread closes an arena during the copy
      */
     public void copyTo(Span target) {
         if (target == null || target.count != count) {

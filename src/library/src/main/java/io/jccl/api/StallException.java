@@ -1,6 +1,9 @@
 package io.jccl.api;
 
-/** An operation outlasted the {@code timeout} setting. The communicator is broken. */
+/**
+ * The program waited for as long as the {@code timeout} setting allows, with nothing moving on the communicator. The
+ * communicator is broken.
+ */
 public final class StallException extends JcclException {
     private static final long serialVersionUID = 1;
 

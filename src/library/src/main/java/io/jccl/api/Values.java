@@ -6,28 +6,41 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A communicator's calls on whole values, of any sizes. They block, and all but {@link #send} and {@link #recv} are collective.
+ * A communicator's calls on whole objects, whose sizes the receivers need not know. {@link Communicator#values} gives
+ * them. They all block, and all but {@link #send} and {@link #recv} are <a
+ * href="Communicator.html#collectives">collective</a>.
  *
- * <p>Every value that a collective returns has been through the codec, a rank's own too. A codec that throws while encoding
- * for a collective breaks the communicator, as a {@link Combiner} does. Bytes that cannot be decoded give a
- * {@link JcclException} that names their sender.
+ * {@snippet : record Offer(int rank, double price) {} Values<Offer> offers = world.values(Codec.json(Offer.class));
+ * Offer best = offers.allReduce(new Offer(world.rank(), 9.5), (a, b) -> b.price() < a.price() ? b : a); }
  *
- * <p>Ranks that use different ready codecs, or {@link Codec#json} of different classes, get a {@link MismatchException} that
- * names both. In a collective, so does a ready codec that meets one of the program's own.
+ * <p>Every value that a collective returns has been through the codec, a rank's own too. Besides the usual <a
+ * href="Communicator.html#failures">failures</a>:
+ *
+ * <ul>
+ * <li>A codec that throws while encoding for a collective, or an op that throws, breaks the communicator, so that no
+ *     peer is left waiting.
+ * <li>Bytes that cannot be decoded give a {@link JcclException} that names their sender, and break nothing.
+ * <li>Ranks that use different built-in codecs, or {@link Codec#json} of different classes, get a
+ *     {@link MismatchException} that names both. In a collective, so do ranks that mix a built-in codec with one of the
+ *     program's own.
+ * </ul>
  *
  * @param <T> the values, which are never null
  */
 public interface Values<T> {
-    /** {@return the root's value} {@code value} may be null off the root. */
+    /** {@return the root's value} {@code value} may be null on the other ranks. */
     T broadcast(@Nullable T value, int root);
 
-    /** {@return the value that the root has for this rank} {@code values} is by rank, and may be null off the root. */
+    /**
+     * {@return the value that the root has for this rank} {@code values} is by rank, and may be null on the other
+     * ranks.
+     */
     T scatter(@Nullable List<T> values, int root);
 
     /** {@return every rank's value, by rank} */
     List<T> allGather(T value);
 
-    /** {@return every rank's value, by rank; null off the root} */
+    /** {@return on the root, every rank's value, by rank; null on the other ranks} */
     @Nullable
     List<T> gather(T value, int root);
 
@@ -38,8 +51,9 @@ public interface Values<T> {
     T allReduce(T value, BinaryOperator<T> op);
 
     /**
-     * Sends each value to its rank, and returns those that came, by source in rank order. Its time and memory grow with the
-     * number of messages and the logarithm of the ranks.
+     * Sends each value to the rank that is its key, and returns the values sent to this rank, by source in rank order.
+     * A rank that has nothing to send passes an empty map. Its time and memory grow with the number of messages and the
+     * logarithm of the ranks.
      */
     Map<Integer, T> exchange(Map<Integer, T> byDestination);
 
