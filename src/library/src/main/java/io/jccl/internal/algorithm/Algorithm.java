@@ -16,7 +16,7 @@ public interface Algorithm {
         return List.of(this);
     }
 
-    /** What tells it from its other variants; empty if it has none. */
+    /** Describes this variant, such as "radix 4"; empty if the algorithm has only one. */
     default String variant() {
         return "";
     }
@@ -24,10 +24,16 @@ public interface Algorithm {
     /** Writes this rank's steps for one window. */
     void write(Steps steps, Role role, Topology topology);
 
-    /** The cost for a vector of {@code bytes}, or where there are blocks, for blocks of that size. */
+    /**
+     * The cost for a vector of {@code bytes}, or in a collective that has a block for each rank, for blocks of that
+     * size.
+     */
     Cost cost(Topology topology, long bytes, Order order);
 
-    /** The same where blocks differ. Unless it pads them, the busiest host has the longest block and others of the mean size. */
+    /**
+     * The cost when blocks differ in length. An algorithm that {@link #packs} pads them all to the longest. For any
+     * other, the busiest host is assumed to have the longest block, and its other blocks the mean length.
+     */
     default Cost skewedCost(Topology topology, long longestBytes, long meanBytes, Order order) {
         int members = topology.maxPerHost();
         return cost(topology, packs() ? longestBytes : (longestBytes + (members - 1) * meanBytes) / members, order);
@@ -42,17 +48,25 @@ public interface Algorithm {
         return false;
     }
 
-    /** Whether a reduction can keep this order. Algorithms that only move data keep any. */
+    /**
+     * Whether this algorithm combines operands in an order that satisfies {@code order}. True if it only moves data.
+     */
     default boolean keeps(Order order) {
         return true;
     }
 
-    /** How many chunks a window of a vector has, given how many {@code pieces} of the ideal size the call has. */
+    /**
+     * How many chunks to cut a window of a vector into. {@code pieces} is how many chunks of the ideal size the whole
+     * call would fill.
+     */
     default int chunks(Topology topology, long pieces) {
         return 1;
     }
 
-    /** About the most chunks that a rank stages at once, which bounds their size. */
+    /**
+     * An estimate of the most chunks that a rank holds in staging at once. Staging is bounded, so this limits the chunk
+     * size.
+     */
     default int footprint(Topology topology) {
         return 4;
     }
@@ -63,8 +77,8 @@ public interface Algorithm {
     }
 
     /**
-     * Whether no partial sum travels: a rank that needs a result gets it finished, or makes it from inputs alone. Halves
-     * can then stay 16 bits wide on their way, and still be rounded once.
+     * Whether partial sums are never sent: a rank either receives a finished result, or computes it from raw inputs.
+     * 16-bit floats can then be sent as 16 bits, and still be rounded only once.
      */
     default boolean sumsAtOwner(Topology topology) {
         return topology.ranks() == 2;
@@ -75,7 +89,7 @@ public interface Algorithm {
         return false;
     }
 
-    /** Whether ranks work one after another at this size, and so lose nothing by sharing cores. */
+    /** Whether only one rank works at a time at this size, so that ranks that share a core do not slow each other. */
     default boolean takesTurns(long bytes) {
         return false;
     }

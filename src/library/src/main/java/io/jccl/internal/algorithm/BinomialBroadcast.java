@@ -7,7 +7,7 @@ import io.jccl.internal.schedule.Steps;
 import java.util.List;
 
 /**
- * The ranks that have the data multiply by k at each step.
+ * A broadcast down a k-nomial tree: after each step, k times as many ranks have the data.
  *
  * <p>⌈log<sub>k</sub> p⌉ steps; the root sends (k − 1) n bytes in each.
  */

@@ -48,7 +48,9 @@ final class BinomialGather implements Algorithm {
         return new KnomialTree(team, radix);
     }
 
-    /** {@code line} has room for this rank's subtree, and its own blocks are in it. */
+    /**
+     * Gathers blocks up the tree. {@code line} has room for this rank's subtree, and already holds this rank's blocks.
+     */
     static void up(Steps steps, KnomialTree tree, Line line) {
         for (int distance : tree.childDistances()) {
             steps.recv(tree.team().ahead(distance), line.part(distance, tree.width(distance)));

@@ -7,8 +7,8 @@ import io.jccl.internal.schedule.Steps;
 import java.util.List;
 
 /**
- * One in k of the ranks that hold partial results is left after each step. To keep rank order the tree is rooted at rank 0,
- * which then hands the result to the root.
+ * A reduction up a k-nomial tree: each step divides the number of partial results by k. To keep rank order the tree is
+ * rooted at rank 0, which then hands the result to the root.
  *
  * <p>⌈log<sub>k</sub> p⌉ steps; the root receives and combines (k − 1) n bytes in each.
  */

@@ -48,7 +48,10 @@ final class BinomialScatter implements Algorithm {
         return new KnomialTree(team, radix);
     }
 
-    /** {@code line} has room for this rank's subtree. The root's is full. */
+    /**
+     * Scatters blocks down the tree. {@code line} has room for this rank's subtree, and on the root already holds every
+     * block.
+     */
     static void down(Steps steps, KnomialTree tree, Line line) {
         if (!tree.team().isFirst()) {
             steps.recv(tree.parent(), line.part(0, tree.width(0)));

@@ -7,8 +7,8 @@ import io.jccl.internal.schedule.Steps;
 import java.util.List;
 
 /**
- * Bruck's algorithm: each rank lines the blocks up from its own, and at each step makes the line k times as long with those of
- * the ranks that its parts start at.
+ * Bruck's algorithm: each rank keeps a {@link Line} of blocks that starts with its own. At each step it appends the
+ * lines of k − 1 ranks further ahead, so its line grows k times as long.
  *
  * <p>⌈log<sub>k</sub> p⌉ steps of k − 1 messages; each rank sends p − 1 blocks, and unpacks p.
  */
@@ -43,7 +43,7 @@ final class BruckAllGather implements Algorithm {
         line.unpack(steps, team::ahead);
     }
 
-    /** Fills a line that has this rank's own blocks. */
+    /** Runs the allgather in a team. {@code line} starts with this rank's blocks, and ends up with everyone's. */
     void among(Steps steps, Team team, Line line) {
         for (int held : Radix.strides(team.size(), radix)) {
             steps.nextRound();

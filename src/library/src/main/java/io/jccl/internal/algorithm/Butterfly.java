@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A reduce-scatter and an allgather of a vector, in levels, for any number of ranks.
  *
- * <p>At each level the team falls into groups of neighbours, of {@code radix} ranks or a few more. The data is cut into as many
- * parts as the smallest group has ranks, and the owners of one part, one from each group, are the next level's team. A rank that
- * a larger group has to spare owns nothing, and sends and receives in the same steps as the others, so it costs no hop.
+ * <p>At each level the team falls into groups of neighbours, of {@code radix} ranks or a few more. The data is cut into
+ * as many parts as the smallest group has ranks, and the owners of one part, one from each group, are the next level's
+ * team. The extra ranks of a larger group own no part. They send and receive in the same steps as the others, so they
+ * add no hop.
  */
 record Butterfly(Team team, int radix) {
     /** How many chunks the data must have. */
@@ -27,7 +28,7 @@ record Butterfly(Team team, int radix) {
         return Team.startOfGroup(ownerOf(chunk % chunksInPart, groups, radix), groups, size) + chunk / chunksInPart;
     }
 
-    /** The cost of either half. */
+    /** The cost of the reduce-scatter, which is also that of the allgather. */
     static Cost cost(Topology topology, int radix, long bytes) {
         Cost cost = Cost.NONE;
         double partBytes = (double) bytes;
@@ -57,7 +58,7 @@ record Butterfly(Team team, int radix) {
         return next == null ? null : next.reduceScatter(steps, sum, sum);
     }
 
-    /** Gives every rank all of {@code data}, whose chunks lie with their owners. */
+    /** Gives every rank all of {@code data}. Beforehand, each chunk is valid only on the rank that owns it. */
     void allGather(Steps steps, Slice data) {
         if (team.size() > 1) {
             Butterfly next = next();

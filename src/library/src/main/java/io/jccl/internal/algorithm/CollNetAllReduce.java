@@ -34,7 +34,8 @@ final class CollNetAllReduce implements Algorithm {
         int upRounds = 1 + depthOf(topology.maxPerHost() - 1);
         int networkRound = upRounds + Cost.log2Ceiling(topology.hosts());
         if (levels.isLeader()) {
-            // MPI hangs or corrupts if ranks disagree, so the leaders first compare headers, as each has with its host.
+            // MPI's allreduce hangs or corrupts data if ranks disagree on the call. So the leaders first run a barrier,
+            // which compares their headers. Each leader has already compared headers with the ranks of its host.
             steps.inRound(upRounds);
             new DisseminationBarrier(2).among(steps, levels.leaders());
         }
@@ -70,7 +71,7 @@ final class CollNetAllReduce implements Algorithm {
 
     @Override
     public Cost cost(Topology topology, long bytes, Order order) {
-        // What the network does is not known. This is what recursive doubling would take, after the headers.
+        // The network's algorithm is unknown, so assume the barrier and then recursive doubling.
         return Cost.step(0, (double) bytes)
                 .times(2.0 * Cost.log2Ceiling(topology.maxPerHost()))
                 .plus(Cost.step(1, 0).plus(Cost.step(1, (double) bytes)).times(Cost.log2Ceiling(topology.hosts())))

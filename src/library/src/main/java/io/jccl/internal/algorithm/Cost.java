@@ -27,17 +27,17 @@ public record Cost(
         double packedBytes,
         Pace pace) {
     /**
-     * What a window asks of any one rank and any one link. Where the critical path passes through several, that is less than
-     * their sum, and it is what each further window adds to a pipeline.
+     * The load that one window puts on the busiest rank and the busiest link. Each further window adds this much to a
+     * pipeline. It is less than the whole cost when the critical path passes through several ranks or links.
      */
     public record Pace(double localBytes, double linkMessages, double linkBytes) {}
 
     static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0);
 
-    /** Within one host, what a pipeline stage is taken to hold when the time to fill the pipeline is estimated. */
+    /** The assumed size of one pipeline stage within a host, for estimating the time to fill the pipeline. */
     static final double STAGE_BYTES = 64 << 10;
 
-    /** For traffic that one rank and one link carry all of. */
+    /** A cost whose traffic all passes through one rank and one link, so that its pace is the whole of it. */
     public Cost(
             double localSteps,
             double remoteSteps,
@@ -57,7 +57,9 @@ public record Cost(
                 new Pace(localBytes, remoteMessages, remoteBytes));
     }
 
-    /** One message from each rank, of which {@code crossings} on each host leave it. */
+    /**
+     * One step in which each rank sends one message, and {@code crossings} of each host's messages go to another host.
+     */
     static Cost step(int crossings, double bytes) {
         return exchange(1, crossings, bytes);
     }
@@ -69,7 +71,10 @@ public record Cost(
                 : new Cost(0, 1, 0, crossings, 0, crossings * bytes);
     }
 
-    /** A step for each stride of a radix, in which each rank sends ahead by its multiples the bytes that go with that stride. */
+    /**
+     * One step for each of {@link Radix#strides}, in which each rank sends {@code bytesAtStride} to the ranks that are
+     * a multiple of the stride ahead.
+     */
     static Cost shifts(Topology topology, int radix, IntToDoubleFunction bytesAtStride) {
         Cost cost = NONE;
         for (int stride : Radix.strides(topology.ranks(), radix)) {
@@ -96,7 +101,7 @@ public record Cost(
                 remote * bytes);
     }
 
-    /** One lap of a ring, {@code bytes} at each step. Only one rank of a host sends to another. */
+    /** One lap of a ring, {@code bytes} at each step. Only one rank of each host sends to another host. */
     static Cost lap(Topology topology, double bytes) {
         int steps = topology.ranks() - 1;
         int remote = topology.hosts() == 1 ? 0 : steps;
@@ -105,7 +110,10 @@ public record Cost(
         return new Cost(steps - boundaries, boundaries, local, remote, local * bytes, remote * bytes);
     }
 
-    /** The same for blocks that differ: the longest goes all the way round, and each link carries them all once. */
+    /**
+     * A lap when blocks differ in length. It is bound by the longest block going all the way round, or by each link
+     * carrying every block once.
+     */
     static Cost skewedLap(Topology topology, double longestBytes, double meanBytes) {
         Cost all = lap(topology, meanBytes);
         Cost longest = chain(topology, longestBytes);
@@ -140,7 +148,7 @@ public record Cost(
                 localSteps == 0 ? 0 : steps - localSteps, remoteSteps == 0 ? 0 : steps - remoteSteps, 0, 0, 0, 0));
     }
 
-    /** So many ranks of each host do this side by side, over the host's one link. */
+    /** The cost when {@code ranks} ranks of each host do this at the same time, sharing the host's one link. */
     Cost sharingLinks(int ranks) {
         return plus(new Cost(0, 0, 0, remoteMessages, 0, remoteBytes)
                 .atPace(new Pace(0, pace.linkMessages, pace.linkBytes))

@@ -21,7 +21,10 @@ final class DirectAllGather implements Algorithm {
         DirectAllToAll.exchange(steps, topology, role.rank(), peer -> Slice.input(0), Slice::output);
     }
 
-    /** The same for a vector in so many parts, in one round. Part k lies with the k-th rank, counting round. */
+    /**
+     * An allgather of a vector's {@code parts}, in one round. Part k starts on the team's rank k, modulo the team's
+     * size.
+     */
     static void fromOwners(Steps steps, Team team, int parts, Slice data) {
         for (int part = 0; part < parts; part++) {
             if (team.rankAt(part) != team.self()) {

@@ -26,17 +26,18 @@ final class DirectAllToAll implements Algorithm {
     }
 
     /**
-     * In turn k, the ranks whose positions add up to k swap blocks. As a block leaves in the round in which its
-     * replacement comes, working in place needs no copy of the input.
+     * In turn k, the ranks whose positions add up to k swap blocks. A block is sent in the same round as its
+     * replacement is received, so working in place needs no copy of the input.
      */
     static void exchange(
             Steps steps, Topology topology, int rank, IntFunction<Slice> sentTo, IntFunction<Slice> receivedFrom) {
         Team team = topology.everyone(rank);
-        // Between hosts later rounds run ahead, so each receive can be posted as its send leaves.
+        // Between hosts the executor starts later rounds early, so one peer in a round is enough, and each receive is
+        // posted along with its send.
         int peersInARound = topology.hosts() == 1 ? PEERS_IN_A_ROUND : 1;
         steps.copy(sentTo.apply(team.self()), receivedFrom.apply(team.self()));
-        // With an even count, the last rank takes the one that a turn would leave idle. No link then waits for its
-        // turn.
+        // As in a round-robin tournament: with an even number of ranks, the last stays out of the circle, and pairs
+        // with the rank that would be idle in each turn. So no link is ever idle.
         int circle = topology.hosts() > 1 && team.size() % 2 == 0 ? team.size() - 1 : team.size();
         for (int turn = 0; turn < circle; turn++) {
             if (turn > 0 && turn % peersInARound == 0) {

@@ -29,7 +29,7 @@ final class DirectReduceScatter implements Algorithm {
         combineInOrder(steps, team, blockOfRank.apply(team.self()), result);
     }
 
-    /** The same for a vector in so many parts. Part k belongs to the k-th rank, counting round. */
+    /** A reduce-scatter of a vector's {@code parts}. Part k ends on the team's rank k, modulo the team's size. */
     static void toOwners(Steps steps, Team team, int parts, Slice data, IntFunction<Slice> resultOfPart) {
         for (int distance = 1; distance < team.size(); distance++) {
             for (int part = (team.position() + distance) % team.size(); part < parts; part += team.size()) {
@@ -47,7 +47,8 @@ final class DirectReduceScatter implements Algorithm {
         if (team.position() == 1) {
             steps.recvPrepend(team.rankAt(0), own, result);
         } else if (team.position() > 1) {
-            // Lower ranks' blocks gather in scratch, as the result may share its memory with this rank's own.
+            // Sum the lower ranks' blocks in scratch, because in place, writing to the result would overwrite this
+            // rank's own block.
             Slice lower = steps.scratchLike(own);
             steps.recv(team.rankAt(0), lower);
             for (int position = 1; position < team.position(); position++) {

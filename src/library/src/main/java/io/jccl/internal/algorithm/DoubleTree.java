@@ -37,7 +37,7 @@ record DoubleTree(int parent, List<Integer> children, int depth) {
 
     /** The cost of streaming {@code bytes} between the root and every rank. */
     static Cost cost(Topology topology, long bytes) {
-        // A node serves two children at each level, and there is a second tree to tend.
+        // The factor is the overhead of serving two children at each level, in two trees.
         Cost path = Cost.pipeline(localHops(topology), Cost.log2Ceiling(topology.hosts()), (double) bytes);
         return path.plus(new Cost(0, 0, 0, path.remoteMessages(), 0, 0)
                         .atPace(new Cost.Pace(0, path.pace().linkMessages(), 0)))
@@ -50,7 +50,7 @@ record DoubleTree(int parent, List<Integer> children, int depth) {
 
     /**
      * Combines the children's partial results with {@code input} in {@code sum} and passes it up. All ranks of one
-     * depth send in the same round, counted from {@code firstRound}, so the trees cannot wait for each other.
+     * depth send in the same round, counted from {@code firstRound}, so the two trees cannot deadlock.
      */
     void reduceUp(Steps steps, int firstRound, int height, Slice input, Slice sum) {
         Slice partial = input;
@@ -79,7 +79,10 @@ record DoubleTree(int parent, List<Integer> children, int depth) {
         }
     }
 
-    /** Chunks for both trees: enough to keep every level busy, if the call has that many pieces. */
+    /**
+     * The number of chunks for the two trees together: enough to keep every level busy, if the call has that many
+     * pieces.
+     */
     static int chunks(Topology topology, long pieces) {
         return TREES * Math.clamp(pieces / TREES, 1, Math.max(1, Math.min(2 * height(topology), 16)));
     }
@@ -88,7 +91,8 @@ record DoubleTree(int parent, List<Integer> children, int depth) {
         return topology.hosts() == 1 ? Cost.log2Ceiling(topology.ranks()) : topology.maxPerHost() - 1;
     }
 
-    // Labels from 1 form a search tree whose leaves are the odd ones. The second tree shifts the labels by one.
+    // The root has label 0. The labels from 1 form a binary search tree whose leaves are the odd labels. The second
+    // tree shifts the labels by one, which swaps leaves and inner nodes.
     private static DoubleTree among(Team team, int tree) {
         int last = team.size() - 1;
         IntUnaryOperator rankOf = label -> team.rankAt(label == 0 ? 0 : Math.floorMod(label - 1 - tree, last) + 1);

@@ -7,8 +7,9 @@ import io.jccl.internal.schedule.Steps;
 import java.util.List;
 
 /**
- * Recursive doubling, for any rank count and radix. The ranks fall into k groups of neighbours, each of which does the same among
- * itself. Every rank then gets the other groups' whole vectors, one from each, and combines them in order.
+ * Recursive doubling, for any rank count and radix. The ranks are split into k groups of neighbours, and each group
+ * allreduces recursively. Every rank then receives each other group's result from one of its ranks, and combines the k
+ * results in order.
  *
  * <p>⌈log<sub>k</sub> p⌉ steps; each rank sends (k − 1) n bytes in each.
  */
@@ -51,7 +52,7 @@ final class DoublingAllReduce implements TeamAlgorithm {
         for (int ahead = 1; ahead < groups; ahead++) {
             int other = (team.groupNumber(groups) + ahead) % groups;
             int end = Team.startOfGroup(other + 1, groups, size);
-            // In a group that is larger than this rank's, it may serve two.
+            // If the other group is larger than this rank's, this rank may have to send to two of its ranks.
             for (int peer = Team.startOfGroup(other, groups, size) + group.position();
                     peer < end;
                     peer += group.size()) {
@@ -85,7 +86,7 @@ final class DoublingAllReduce implements TeamAlgorithm {
         return Math.max(4, radix * Radix.levels(topology.ranks(), radix));
     }
 
-    /** As few as take no more steps. */
+    /** How many groups to split a team into: the fewest that need no more steps than {@code radix} groups would. */
     private int groups(int size) {
         int groups = Math.min(size, radix);
         while (groups > 2 && Radix.levels(size, groups - 1) == Radix.levels(size, radix)) {

@@ -49,7 +49,8 @@ final class DoublingScan implements Algorithm {
     /** Returns where the result is; null for the first rank of an exclusive scan. */
     @Nullable
     Slice among(Steps steps, Team team, Slice input, boolean inclusive) {
-        // What is sent alternates between two places, so that a round need not wait for its sends to end.
+        // The running result alternates between two buffers, so that a round need not wait for its sends to end before
+        // it writes the next result.
         Deque<Slice> spare = new ArrayDeque<>(List.of(steps.scratchLike(input), steps.scratchLike(input)));
         Slice lower = inclusive ? Slice.NOTHING : steps.scratchLike(input);
         Slice upToOwn = input;

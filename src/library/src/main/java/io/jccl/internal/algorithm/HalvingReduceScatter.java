@@ -7,8 +7,9 @@ import io.jccl.internal.schedule.Steps;
 import java.util.List;
 
 /**
- * Recursive halving for any rank count and radix: Bruck's allgather, run backwards. Each rank lines the blocks up from its own,
- * keeps the nearest k-th of the line at each step, and passes each other part to the rank at which that starts.
+ * Recursive halving for any rank count and radix: Bruck's allgather, run backwards. Each rank keeps a {@link Line} of
+ * blocks that starts with its own. At each step it cuts the line into k parts, keeps the first, and sends each other
+ * part to the owner of that part's first block, who adds it to its own line.
  *
  * <p>⌈log<sub>k</sub> p⌉ steps of k − 1 messages; each rank sends p − 1 blocks, and packs p.
  */
@@ -43,7 +44,10 @@ final class HalvingReduceScatter implements Algorithm {
         steps.copy(line.part(0, 1), Slice.output(0));
     }
 
-    /** Leaves the reduction of this rank's own blocks at the start of a full line. */
+    /**
+     * Runs the reduce-scatter in a team. {@code line} holds all of this rank's input, and ends up with this rank's
+     * result at its start.
+     */
     void among(Steps steps, Team team, Line line) {
         for (int kept : Radix.strides(team.size(), radix).reversed()) {
             steps.nextRound();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * each rank between hosts, overlapped with 1 within them.
  */
 final class HierarchicalAllGather implements Algorithm {
-    /** Null for long blocks. */
+    /** The algorithm between the leaders; null in the variant for long blocks, which sends block by block. */
     private final @Nullable BruckAllGather between;
 
     HierarchicalAllGather(@Nullable BruckAllGather between) {
@@ -68,7 +68,10 @@ final class HierarchicalAllGather implements Algorithm {
         line.unpack(steps, levels.rankAtBlock());
     }
 
-    /** In round d, blocks go to the host d ahead, and those that came in the round before go round their host. */
+    /**
+     * In round d, each rank sends its block to the host d ahead, and passes the blocks that it received in round d − 1
+     * to the rest of its host.
+     */
     private static void writeBlockByBlock(Steps steps, int rank, Topology topology) {
         int home = topology.hostOf(rank);
         Team host = topology.host(rank, 0);
@@ -105,7 +108,7 @@ final class HierarchicalAllGather implements Algorithm {
                     .plus(Hierarchy.betweenHosts(topology, 1, between, bytes * members))
                     .plus(Hierarchy.withinHost(topology, 1, (double) bytes * topology.ranks()));
         }
-        // All but the last host's blocks are passed on while the link is still busy.
+        // Passing blocks on within the host overlaps with the link's traffic, except for the blocks that arrive last.
         Cost passingOn = Cost.exchange(members - 1, 0, (double) bytes);
         Cost crossing = Cost.exchange(topology.hosts() - 1, members * (topology.hosts() - 1), (double) bytes)
                 .inSteps(Math.ceilDiv(2 * topology.ranks(), Schedule.STEPS_IN_FLIGHT));

@@ -7,11 +7,11 @@ import io.jccl.internal.schedule.Steps;
 import java.util.List;
 
 /**
- * Each host reduces each part to its leader, the leaders of a part allreduce it, and each gives the result to its host. While one
- * window is between the hosts, the next is being reduced within them.
+ * Each host reduces each part to its leader, the leaders of a part allreduce it, and each gives the result to its host.
+ * While one window is between the hosts, the next is being reduced within them.
  *
- * <p>2 steps within a host of up to 8 ranks, or with a leader for each rank, and those of {@code doubling} or {@code rabenseifner}
- * among h.
+ * <p>2 steps within a host, if it has up to 8 ranks or each rank leads a part; and between the h hosts, the steps of
+ * {@code doubling} or {@code rabenseifner}.
  */
 final class HierarchicalAllReduce implements Algorithm {
     private final int parts;

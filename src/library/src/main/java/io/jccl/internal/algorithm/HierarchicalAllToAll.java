@@ -8,8 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * For short blocks: one message goes from each host to each other, where a direct exchange sends m². The ranks of a host take the
- * other hosts in turn. The one whose turn a host is collects what goes there, and hands out what comes from the host as far behind.
+ * For short blocks: one message goes from each host to each other, where a direct exchange sends m². The other hosts
+ * are shared round-robin among a host's ranks, which act as gateways. The gateway for distance d collects and sends the
+ * blocks for the host d ahead, and receives and hands out those from the host d behind.
  *
  * <p>2 steps within a host, and 1 step of ⌈(h − 1) / m⌉ messages from each rank between hosts.
  */
@@ -25,9 +26,12 @@ final class HierarchicalAllToAll implements Algorithm {
         own.handOut(own.cross(own.collect()));
     }
 
-    /** One rank's part. Between hosts, blocks are ordered by sender and then by receiver. */
+    /** One rank's work as a gateway. In a message between hosts, blocks are ordered by sender and then by receiver. */
     private record Gateway(Topology topology, Team host, Steps steps) {
-        /** Returns what each rank of the host has for this one, and for the hosts that it serves. */
+        /**
+         * Exchanges within the host. Returns each local rank's blocks for this rank, and for the hosts that this rank
+         * serves.
+         */
         Slice[] collect() {
             Slice[] outgoing = new Slice[host.size()];
             for (int place = 0; place < host.size(); place++) {
@@ -49,7 +53,7 @@ final class HierarchicalAllToAll implements Algorithm {
             return collected;
         }
 
-        /** Returns what has come from each host that it serves. */
+        /** Exchanges with the hosts that this rank serves, and returns the blocks from each. */
         List<Slice> cross(Slice[] collected) {
             List<Integer> distances = distancesServed(host.position());
             List<Slice> outgoing = new ArrayList<>();
@@ -156,7 +160,7 @@ final class HierarchicalAllToAll implements Algorithm {
         return true;
     }
 
-    /** The most that one rank sends to other hosts. */
+    /** The most blocks that one rank sends to other hosts. */
     private static int gatewayBlocks(Topology topology) {
         int members = topology.maxPerHost();
         return Math.ceilDiv(topology.hosts() - 1, members) * members * members;

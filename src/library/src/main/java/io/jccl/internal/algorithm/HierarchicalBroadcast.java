@@ -9,7 +9,8 @@ import java.util.List;
 /**
  * The root broadcasts each part to its leaders on the other hosts, and each gives it to its host.
  *
- * <p>The steps of {@code binomial} or {@code ring} among h, or of a scatter and an allgather, and 1 within a host; the data enters each host once.
+ * <p>Between the h hosts, the steps of {@code binomial}, {@code ring}, or a scatter and an allgather; then 1 within a
+ * host. The data enters each host once.
  */
 final class HierarchicalBroadcast implements Algorithm {
     private final int parts;

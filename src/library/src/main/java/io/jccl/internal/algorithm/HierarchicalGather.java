@@ -7,7 +7,7 @@ import io.jccl.internal.schedule.Steps;
 import java.util.List;
 
 /**
- * For short blocks: each leader collects its host's, and those collect up a tree of the leaders.
+ * For short blocks: each leader gathers its host's blocks, and the leaders then gather up a tree.
  *
  * <p>⌈log<sub>8</sub> m⌉ steps within a host, and ⌈log<sub>k</sub> h⌉ between hosts; one message leaves each host.
  */

@@ -9,8 +9,8 @@ import java.util.List;
 /**
  * Each host reduces each part to its leader, and the leaders of a part reduce it to the one on the root's host.
  *
- * <p>1 or 2 steps within a host, and those of {@code binomial} or {@code ring} among h, or of a reduce-scatter and a gather; one partial result leaves
- * each host.
+ * <p>1 or 2 steps within a host; and between the h hosts, the steps of {@code binomial}, {@code ring}, or a
+ * reduce-scatter and a gather. One partial result leaves each host.
  */
 final class HierarchicalReduce implements Algorithm {
     private final int parts;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * overlapped with 1 of h − 1 messages from each rank between hosts.
  */
 final class HierarchicalReduceScatter implements Algorithm {
-    /** Null for long blocks. */
+    /** The algorithm between the leaders; null in the variant for long blocks, which reduces block by block. */
     private final @Nullable HalvingReduceScatter between;
 
     HierarchicalReduceScatter(@Nullable HalvingReduceScatter between) {
@@ -65,7 +65,10 @@ final class HierarchicalReduceScatter implements Algorithm {
         steps.copy(line.byBlock().part(0, 1), Slice.output(0));
     }
 
-    /** In round d, a host reduces the blocks of the host d + 1 ahead, and last its own. Each sum leaves in the next round. */
+    /**
+     * In round d, a host reduces the blocks of the host d + 1 ahead, ending with its own. Each sum is sent to its owner
+     * in the next round.
+     */
     private static void writeBlockByBlock(Steps steps, int rank, Topology topology) {
         int home = topology.hostOf(rank);
         Team host = topology.host(rank, 0);

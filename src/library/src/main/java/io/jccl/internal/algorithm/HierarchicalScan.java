@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Each run of consecutive ranks on a host scans within itself. The last ranks of the runs then scan their totals, and each gives
- * its run what comes before it.
+ * Each run of consecutive ranks on a host scans within itself. The last ranks of the runs then scan their totals, and
+ * each broadcasts to its run the total of all earlier runs.
  *
  * <p>2 ⌈log<sub>8</sub> m⌉ steps within a host, and ⌈log<sub>k</sub> h⌉ between hosts if each host is one run.
  */

@@ -7,7 +7,7 @@ import io.jccl.internal.schedule.Steps;
 import java.util.List;
 
 /**
- * For short blocks: they spread down a tree of the leaders, and each leader hands out its host's.
+ * For short blocks: the leaders scatter down a tree, and each leader then scatters its host's blocks.
  *
  * <p>⌈log<sub>k</sub> h⌉ steps between hosts, and ⌈log<sub>8</sub> m⌉ within one; one message enters each host.
  */

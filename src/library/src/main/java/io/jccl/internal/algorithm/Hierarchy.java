@@ -18,7 +18,7 @@ import java.util.function.IntUnaryOperator;
  * all share the sums and the copies.
  */
 record Hierarchy(Topology topology, Role role, Team host, Team leaders) {
-    /** Up to so many ranks of a host meet in one step. They may be waiting for cores, which makes steps dear. */
+    /** The radix within a host. It is high because ranks may be waiting for cores, which makes each step expensive. */
     private static final int LOCAL_RADIX = 8;
 
     Hierarchy(Topology topology, Role role) {
@@ -66,17 +66,20 @@ record Hierarchy(Topology topology, Role role, Team host, Team leaders) {
         return new KnomialTree(host, localRadix(topology));
     }
 
-    /** A line with the blocks of so many hosts, from this rank's on. */
+    /** Reserves a {@link Line} for the blocks of {@code hosts} hosts, starting with this rank's host. */
     Line reserveLine(Steps steps, int hosts) {
         return Line.reserve(steps, hosts, ahead -> topology.ranksOn(topology.hostOf(role.rank()), ahead));
     }
 
-    /** Whose each block of such a line is. */
+    /** Maps each block of a line from {@link #reserveLine} to the rank that owns it. */
     IntUnaryOperator rankAtBlock() {
         return topology.chain(leader(), leader())::rankAt;
     }
 
-    /** Returns, for each part that this rank leads, where it has the reduction over its host. */
+    /**
+     * Reduces each part over this host, to the part's leader. Returns where the sum is, for each part that this rank
+     * leads.
+     */
     Slice[] reduceToLeaders(Steps steps, Slice data, int parts) {
         Slice[] sums = new Slice[parts];
         Arrays.setAll(
@@ -113,7 +116,8 @@ record Hierarchy(Topology topology, Role role, Team host, Team leaders) {
         if (parts > 1) {
             return Cost.exchange(members - 1, 0, bytes / parts);
         }
-        // A cost's bytes stand for sending and receiving them. The leader does only one of the two.
+        // A cost assumes that a rank both sends and receives its bytes. The leader does only one of the two, so count
+        // half.
         double ofLeader = topology.hosts() == 1 ? bytes : bytes / 2;
         Cost cost = Cost.NONE;
         for (int stride : Radix.strides(members, localRadix(topology))) {
@@ -123,7 +127,7 @@ record Hierarchy(Topology topology, Role role, Team host, Team leaders) {
         return cost;
     }
 
-    /** The same where the leaders combine what comes. */
+    /** As {@link #withinHost}, when the leaders also reduce what they receive. */
     static Cost reducingWithinHost(Topology topology, int parts, double bytes) {
         Cost moving = withinHost(topology, parts, bytes);
         return moving.reducing(moving.localBytes());

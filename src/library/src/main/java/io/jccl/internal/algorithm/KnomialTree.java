@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The tree rooted at a team's first position in which a subtree covers consecutive positions. With radix 2 it is binomial. */
 record KnomialTree(Team team, int radix) {
-    /** The parent's rank; not for the root. */
+    /** The parent's rank. The root must not call it. */
     int parent() {
         int stride = strideOf(team.position());
         return team.behind(team.position() / stride % radix * stride);
@@ -26,7 +26,10 @@ record KnomialTree(Team team, int radix) {
         return position == 0 ? team.size() : Math.min(strideOf(position), team.size() - position);
     }
 
-    /** The cost of a message along each edge: of a vector, or with {@code blocks} of one for each rank of the subtree. */
+    /**
+     * The cost of one message along each edge. A message holds a vector, or with {@code blocks}, a block for each rank
+     * of the subtree.
+     */
     static Cost cost(Topology topology, int radix, long bytes, boolean blocks) {
         int ranks = topology.ranks();
         Cost cost = Cost.NONE;

@@ -4,9 +4,12 @@ import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
 import java.util.function.IntUnaryOperator;
 
-/** Scratch in which the members of a team have their blocks side by side, starting with this rank's. A member may be a host. */
+/**
+ * A scratch buffer that holds the blocks of a team's members side by side, starting with this rank's, so that several
+ * blocks go in one message. A member is a rank, or a host with a block for each of its ranks.
+ */
 final class Line {
-    /** The chunk at which each member's blocks start, and the one after the last. */
+    /** The chunk at which each member's blocks start. The last entry is the end of the line. */
     private final int[] starts;
 
     private Line(int first, int members, IntUnaryOperator blocksAtDistance) {
@@ -22,12 +25,12 @@ final class Line {
         return new Line(steps.reserve(blocks), members, blocksAtDistance);
     }
 
-    /** With one block for each member. */
+    /** Reserves a line with one block for each member. */
     static Line reserve(Steps steps, int members) {
         return reserve(steps, members, _ -> 1);
     }
 
-    /** The same scratch, with a member for each block. */
+    /** A view of the same scratch in which each block is a member of its own. */
     Line byBlock() {
         return new Line(starts[0], whole().width(), _ -> 1);
     }

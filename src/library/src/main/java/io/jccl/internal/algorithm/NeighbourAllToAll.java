@@ -6,7 +6,7 @@ import io.jccl.internal.schedule.Slice;
 import io.jccl.internal.schedule.Steps;
 
 /**
- * Block k goes straight to the k-th neighbour, and comes from it. Each rank is a neighbour of its neighbours.
+ * Each rank exchanges block k directly with its k-th neighbour. Being neighbours must be mutual.
  *
  * <p>1 step, of a message for each neighbour.
  */

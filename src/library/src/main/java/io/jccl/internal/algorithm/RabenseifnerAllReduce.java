@@ -7,8 +7,9 @@ import io.jccl.internal.schedule.Steps;
 import java.util.List;
 
 /**
- * Rabenseifner's algorithm, for any rank count and radix: a reduce-scatter and then an allgather over a {@link Butterfly}. The
- * nearest ranks swap the most, which keeps rank order and the largest messages within a host.
+ * Rabenseifner's algorithm, for any rank count and radix: a reduce-scatter and then an allgather over a
+ * {@link Butterfly}. Adjacent ranks exchange first, which keeps rank order, and keeps the largest messages within a
+ * host.
  *
  * <p>2 ⌊log<sub>k</sub> p⌋ steps; each rank sends about 2n bytes.
  */

@@ -6,12 +6,15 @@ import java.util.function.IntFunction;
 
 /** How many ranks meet in one step of a logarithmic algorithm. A higher radix takes fewer hops, and more messages for each. */
 final class Radix {
-    /** No rank talks to more peers in one step, so its messages grow with the logarithm of the ranks. */
+    /** Bounds the peers of one step, so that a rank's messages grow only with the logarithm of the ranks. */
     private static final int MAX = 32;
 
     private Radix() {}
 
-    /** A variant for each radix that is the least for its number of steps. Within one host a hop is too cheap for any but 2. */
+    /**
+     * A variant for each number of steps, with the smallest radix that achieves it. On one host a hop is so cheap that
+     * only radix 2 is offered.
+     */
     static <T> List<T> variants(Topology topology, IntFunction<T> ofRadix) {
         List<T> variants = new ArrayList<>(List.of(ofRadix.apply(2)));
         for (int radix = 3; topology.hosts() > 1 && radix <= MAX; radix++) {

@@ -7,8 +7,8 @@ import io.jccl.internal.schedule.Steps;
 import java.util.List;
 
 /**
- * Van de Geijn's broadcast: the root deals the chunks out, and the others allgather them over a {@link Butterfly}. The root takes
- * no part in that, so it deals the next window meanwhile, and every link carries each byte once.
+ * Van de Geijn's broadcast: the root scatters the chunks, and the others allgather them over a {@link Butterfly}. The
+ * root takes no part in that, so it scatters the next window meanwhile, and every link carries each byte once.
  *
  * <p>1 + ⌊log<sub>k</sub> p⌋ steps; each rank sends about n bytes.
  */
@@ -65,7 +65,7 @@ final class ScatterBroadcast implements TeamAlgorithm {
         int chunks = chunks(topology, 1);
         Cost dealing = Cost.exchange(chunks, topology.hosts() == 1 ? 0 : chunks, (double) bytes / chunks);
         Cost passingOn = Butterfly.cost(topology.withoutLast(), radix, bytes);
-        // A host receives its own chunk from the root, and the others over the same link.
+        // A host's link carries both its own chunk from the root, and the other chunks in the allgather.
         return dealing.plus(passingOn)
                 .atPace(new Cost.Pace(
                         dealing.localBytes(),

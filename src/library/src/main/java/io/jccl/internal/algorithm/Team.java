@@ -3,7 +3,10 @@ package io.jccl.internal.algorithm;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** Some ranks in a circle, seen from one of them. Algorithms count in positions, so they compose on any subset. */
+/**
+ * An ordered ring of ranks, seen from one of them. Algorithms address peers by position in a team, so they can run on
+ * any subset of the ranks.
+ */
 final class Team {
     private final int[] ranks;
     private final int position;
@@ -55,13 +58,16 @@ final class Team {
         return new Team(IntStream.range(0, size()).map(i -> rankAt(-1 - i)).toArray(), self());
     }
 
-    /** The same circle, turned so that {@code rank} is first. */
+    /** The same ring, rotated so that {@code rank} is first. */
     Team startingAt(int rank) {
         return new Team(
                 IntStream.range(0, size()).map(new Team(ranks, rank)::ahead).toArray(), self());
     }
 
-    /** Where a group starts, when so many ranks fall into so many groups of neighbours, of nearly one size. */
+    /**
+     * The first position of a group, when {@code size} ranks are split as evenly as possible into {@code groups} groups
+     * of neighbours.
+     */
     static int startOfGroup(int group, int groups, int size) {
         return (int) ((long) group * size / groups);
     }
@@ -79,7 +85,10 @@ final class Team {
                 self());
     }
 
-    /** From each group, the rank that has this one's place in it. A group that is too small for that counts round. */
+    /**
+     * One rank from each group: the one with the same index in its group as this rank. In a smaller group, the index
+     * wraps round.
+     */
     Team counterparts(int groups) {
         int place = position - startOfGroup(groupNumber(groups), groups, size());
         int[] counterparts = new int[groups];
@@ -90,12 +99,15 @@ final class Team {
         return new Team(counterparts, self());
     }
 
-    /** All but the first; not for the first. */
+    /** The team without its first rank, which must not call this. */
     Team withoutFirst() {
         return new Team(Arrays.copyOfRange(ranks, 1, size()), self());
     }
 
-    /** With another rank in the first place. If that was this one's, it is now seen from the other. */
+    /**
+     * The team with {@code rank} in place of its first. If this rank was the first, the result is seen from
+     * {@code rank}.
+     */
     Team withFirst(int rank) {
         int[] changed = ranks.clone();
         changed[0] = rank;

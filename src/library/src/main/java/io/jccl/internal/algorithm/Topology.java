@@ -51,7 +51,7 @@ public final class Topology {
         this.runs = hostChanges + 1;
     }
 
-    /** From each rank's host, by any name. */
+    /** {@code hostNames} has an entry for each rank. Ranks with equal entries share a host. */
     public static Topology of(List<?> hostNames) {
         Map<Object, List<Integer>> ranksByName = new LinkedHashMap<>();
         for (int rank = 0; rank < hostNames.size(); rank++) {
@@ -110,7 +110,7 @@ public final class Topology {
         return runs;
     }
 
-    /** The hosts' leaders alone. */
+    /** A topology with one rank on each host: that of the leaders. */
     synchronized Topology onePerHost() {
         if (onePerHost == null) {
             onePerHost = of(IntStream.range(0, hosts()).boxed().toList());
@@ -118,7 +118,7 @@ public final class Topology {
         return onePerHost;
     }
 
-    /** With one rank fewer, for the cost of what all but a root do. */
+    /** This topology less its last rank, for costing a phase in which the root takes no part. */
     synchronized Topology withoutLast() {
         if (withoutLast == null) {
             withoutLast = of(Arrays.stream(hostOfRank, 0, Math.max(1, ranks() - 1))
@@ -128,18 +128,21 @@ public final class Topology {
         return withoutLast;
     }
 
-    /** A rank of the host so many ahead of {@code host}. Both count round. */
+    /**
+     * The rank at index {@code place} on the host that is {@code hostsAhead} after {@code host}. Both indexes wrap
+     * round.
+     */
     int rankOn(int host, int hostsAhead, int place) {
         int[] ranks = ranksOfHost[Math.floorMod(host + hostsAhead, hosts())];
         return ranks[Math.floorMod(place, ranks.length)];
     }
 
-    /** The ranks of the host so many ahead of {@code host}. */
+    /** How many ranks the host has that is {@code hostsAhead} after {@code host}. */
     int ranksOn(int host, int hostsAhead) {
         return ranksOn(Math.floorMod(host + hostsAhead, hosts()));
     }
 
-    /** Where the host so many ahead of {@code host} starts in {@link #ring}. */
+    /** The position in {@link #ring} of the first rank of the host that is {@code hostsAhead} after {@code host}. */
     int ranksBefore(int host, int hostsAhead) {
         return ranksBeforeHost[Math.floorMod(host + hostsAhead, hosts())];
     }
@@ -173,7 +176,7 @@ public final class Topology {
         return leaders(rank, root, 0);
     }
 
-    /** The same for the ranks at another place on their hosts. */
+    /** As {@link #leaders(int, int)}, with the rank that is {@code place} after each host's leader. */
     Team leaders(int rank, int root, int place) {
         int home = hostOf(root);
         int rootPlace = Arrays.binarySearch(ranksOfHost[home], root);
@@ -195,7 +198,7 @@ public final class Topology {
         return new Team(IntStream.rangeClosed(first, last).toArray(), rank);
     }
 
-    /** The last rank of each run; only for one of those. */
+    /** The last rank of each run of consecutive ranks on a host. {@code rank} must be one of them. */
     Team endsOfRuns(int rank) {
         return new Team(IntStream.range(0, ranks()).filter(this::endsRun).toArray(), rank);
     }
@@ -204,7 +207,7 @@ public final class Topology {
         return rank == ranks() - 1 || hostOf(rank + 1) != hostOf(rank);
     }
 
-    /** The most ranks of one host whose peer {@code distance} ranks on is on another host. */
+    /** The most messages that leave one host when each rank sends to the rank {@code distance} ahead. */
     int crossings(int distance) {
         return hosts() == 1
                 ? 0

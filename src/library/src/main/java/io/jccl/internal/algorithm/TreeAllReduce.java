@@ -38,7 +38,7 @@ final class TreeAllReduce implements Algorithm {
         if (topology.hosts() == 1) {
             return DoubleTree.cost(topology, bytes).times(2).reducing((double) bytes);
         }
-        // A window's chunks follow each other down the trees, so only the first pays for every hop.
+        // A window's chunks are pipelined through the trees, so only the first pays for every hop.
         long firstBytes = Math.min(bytes, (long) DoubleTree.TREES * STAGE_BYTES);
         return DoubleTree.cost(topology, firstBytes)
                 .plus(new Cost(0, 0, 0, 0, 0, (double) (bytes - firstBytes)))

@@ -41,7 +41,7 @@ record ArrayForm(Class<?> component, Slot elements) implements Form {
         return resized(array, length, length);
     }
 
-    /** {@link Array#set} is a native call, so the commonest arrays go without. */
+    /** {@link Array#set} is a slow native call, so the commonest kinds of array are stored to directly. */
     private static void set(Object array, int index, @Nullable Object element) {
         switch (array) {
             case Object[] objects when element != null -> objects[index] = element;

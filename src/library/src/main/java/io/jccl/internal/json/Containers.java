@@ -100,7 +100,7 @@ final class Containers {
         return KEPT;
     }
 
-    /** The class that fills a declared one unless a tag names another. */
+    /** The class to make for a declared type, when no tag names another. */
     static Class<?> usualFor(Class<?> declared) {
         return KEPT.contains(declared)
                 ? declared
@@ -137,7 +137,10 @@ final class Containers {
         return comparator != null && !comparator.equals(Comparator.naturalOrder());
     }
 
-    /** A comparator is code, and cannot be sent. Where the declared type promises no sorting, the elements keep their order. */
+    /**
+     * The class to send a container with a comparator as, since a comparator is code and cannot be sent. If the
+     * declared type need not be sorted, that is a linked set or map in the same order. Otherwise it throws.
+     */
     static Class<?> unsortedFor(Object sorted, Slot slot) {
         Class<?> unsorted = sorted instanceof Map ? LinkedHashMap.class : LinkedHashSet.class;
         if (sorted instanceof Queue || !slot.takes(unsorted)) {
@@ -149,7 +152,7 @@ final class Containers {
         return unsorted;
     }
 
-    /** Null for a class that is sent by its fields. */
+    /** The form of a container; null for a class that is sent by its fields. */
     static @Nullable Form formOf(Class<?> type, Schema schema, Map<Type, Slot> bindings) {
         Function<Class<?>, List<Slot>> argumentsOf = generic -> Stream.of(generic.getTypeParameters())
                 .map(variable -> schema.resolve(variable, bindings))
@@ -184,7 +187,10 @@ final class Containers {
         return null;
     }
 
-    /** Whether a program's own class equals any other list, set or map of its elements, and adds no field to one of the JDK's. */
+    /**
+     * Whether a program's own list, set or map can be sent as just its elements: it is no record, and adds no field to
+     * a JDK container that it extends.
+     */
     private static boolean hasNothingButItsElements(Class<?> own) {
         return !own.isRecord()
                 && Stream.of(List.class, Set.class, Map.class).anyMatch(contract -> contract.isAssignableFrom(own))
@@ -211,7 +217,10 @@ final class Containers {
                         List.of(entries), map -> ((Map<?, ?>) map).entrySet(), parts -> putAll(empty.get(), parts)));
     }
 
-    /** A holder of at most one value is an array of at most one element, so that null and empty stay apart. */
+    /**
+     * The form of a holder such as {@code Optional}: an array of at most one element, so that null and empty can be
+     * told apart.
+     */
     private static Form holderForm(Slot content, Function<@Nullable Object, Object> wrap) {
         return new SequenceForm(List.of(content), Containers::partsOf, parts -> {
             if (parts.size() > 1) {

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
 
-/** The rarer classes of the JDK that Jackson knows, and Jackson's own trees. Each is a string that holds Jackson's JSON for it. */
+/**
+ * Less common JDK classes, and Jackson's own trees, which Jackson's mapper converts. Each is written as a string that
+ * holds the mapper's JSON.
+ */
 record DatabindForm(Class<?> type) implements Form {
     private static final List<Class<?>> SERVED = List.of(
             URI.class,
@@ -50,7 +53,7 @@ record DatabindForm(Class<?> type) implements Form {
     public void write(JsonWriter out, Object value) throws IOException {
         String json = Lazy.MAPPER.writeValueAsString(value);
         Object copy = Lazy.MAPPER.readValue(json, type);
-        // URL's equals would look up the host.
+        // URLs are not compared, because URL.equals does a DNS look-up.
         if (type != URL.class && !value.equals(copy)) {
             throw new Unmappable("is a " + type.getName() + " that would arrive changed; send what it is made from");
         }

@@ -7,10 +7,10 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The JSON of the values of one class. A value is read back before its bytes are handed out, so that what a receiver could not
- * make, or would make differently, fails on the sender.
+ * Converts the values of one class to and from JSON. The sender decodes what it has encoded, so a value that would not
+ * arrive equal fails there, and not on the receiver.
  *
- * <p>This class names none of Jackson's, so a program that uses other codecs loads none.
+ * <p>This class refers to no class of Jackson's, so a program that uses only other codecs does not load Jackson.
  */
 public abstract class JsonMapping<T> {
     private static final String TAG_START = "{\"" + Slot.TAG_PREFIX;
@@ -43,7 +43,9 @@ public abstract class JsonMapping<T> {
         return className;
     }
 
-    /** Wraps a value's JSON in an object that names this mapping's class. {@link #read} takes either. */
+    /**
+     * Wraps a value's JSON in an object that names this mapping's class. {@link #read} takes JSON with or without it.
+     */
     public final byte[] withClassName(byte[] json) {
         return ByteBuffer.allocate(ownTag.length + json.length + 1)
                 .put(ownTag)
@@ -67,7 +69,7 @@ public abstract class JsonMapping<T> {
             byte[] json = JsonWriter.write(root, value, false);
             Object copy = parse(json);
             if (!Arrays.equals(json, JsonWriter.write(root, copy, false))) {
-                // A set or map may merely have changed its order.
+                // The difference may be only in the order of a set or map, so compare again in canonical order.
                 JsonReader.requireSame(root, JsonWriter.write(root, value, true), JsonWriter.write(root, copy, true));
             }
             return json;

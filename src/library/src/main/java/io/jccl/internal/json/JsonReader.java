@@ -88,7 +88,7 @@ final class JsonReader {
         }
     }
 
-    /** Only an object's first name tells whether it is a tag. */
+    /** Steps inside an object, because only its first name tells whether it is a class tag. */
     private void stepIntoObject() throws IOException {
         if (parser.currentToken() == JsonToken.START_OBJECT) {
             parser.nextToken();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one value. It adds the tags that name classes, and refuses cycles and too deep a nesting. */
 final class JsonWriter {
-    /** Writing and reading recurse, and so do the equals and hashCode of most values. */
+    /** Bounds the stack: writing and reading recurse, and so do the equals and hashCode of most values. */
     static final int MAX_DEPTH = 1000;
 
     final JsonGenerator generator;

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A map: an object if all its keys are ordinary strings, and otherwise an array of pairs. */
 record MapForm(Slot keys, Slot values, SequenceForm pairs) implements Form {
-    /** Jackson limits the length of a name, and keeps the names that it has read. */
+    /**
+     * Longer keys are not used as JSON names, because Jackson limits a name's length and caches the names that it
+     * reads.
+     */
     private static final int MAX_NAME_LENGTH = 256;
 
     @Override
@@ -42,7 +45,10 @@ record MapForm(Slot keys, Slot values, SequenceForm pairs) implements Form {
         return pairs.build().apply(entries);
     }
 
-    /** Jackson refuses half of a surrogate pair in a name, and some of its versions confuse names that have a NUL. */
+    /**
+     * Whether a key is safe as a JSON name. Jackson refuses an unpaired surrogate in one, and some versions confuse
+     * names that contain NUL.
+     */
     private static boolean isName(@Nullable Object key) {
         return key instanceof String name
                 && name.length() <= MAX_NAME_LENGTH

@@ -130,7 +130,8 @@ final class ObjectForm implements Form {
             throw unsupported(type);
         }
         for (Class<?> owner = base; owner != null; owner = owner.getSuperclass()) {
-            // The transient fields of AbstractList and its kind are caches.
+            // The transient fields of abstract classes such as AbstractList are only caches, so they do not count as
+            // state.
             int stateless = Modifier.STATIC | (Modifier.isAbstract(owner.getModifiers()) ? Modifier.TRANSIENT : 0);
             if (Stream.of(owner.getDeclaredFields()).anyMatch(field -> (field.getModifiers() & stateless) == 0)) {
                 throw new Unmappable("is a " + type.getName() + ", which adds "
@@ -141,7 +142,10 @@ final class ObjectForm implements Form {
         }
     }
 
-    /** The one without parameters; or else the one with the fewest that no field fits, and then with the most. */
+    /**
+     * Prefers the constructor without parameters; then the one with the fewest parameters that match no field; and then
+     * the one with the most parameters.
+     */
     private Constructor<?> bestConstructor() {
         List<Constructor<?>> candidates = Stream.of(type.getDeclaredConstructors())
                 .filter(candidate -> !type.isRecord()

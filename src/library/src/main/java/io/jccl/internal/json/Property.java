@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A field that is sent. Where its module does not open it, its public getter and setter serve. */
+/** A field that is sent. If its module does not open it, its public getter and setter are used instead. */
 final class Property {
     final Field field;
     final Slot slot;
@@ -22,7 +22,7 @@ final class Property {
     /** Its name in JSON. A field that a subclass hides has its class in front. */
     final String name;
 
-    /** What it has before any constructor runs. */
+    /** The field's default value: 0, false or null. */
     final @Nullable Object zero;
 
     private final boolean open;
@@ -64,7 +64,10 @@ final class Property {
         return base == null ? Object.class : base;
     }
 
-    /** All are sent but those marked {@code @JsonIgnore}, and transient ones that are no properties of a bean. */
+    /**
+     * Whether a field is sent. All are, except those marked {@code @JsonIgnore}, and transient ones that lack a getter
+     * or a setter. A record's fields are always sent.
+     */
     static boolean isSent(Field field) {
         Method getter = getterOf(field);
         boolean skipped = Modifier.isTransient(field.getModifiers()) && (getter == null || setterOf(field) == null);
@@ -84,14 +87,17 @@ final class Property {
         }
     }
 
-    /** With {@code bySetter} any setter runs first, for what it does to other fields. */
+    /**
+     * Sets the field. With {@code bySetter}, its setter runs first if it has one, because a setter may also update
+     * other fields.
+     */
     @SuppressWarnings("ReferenceEquality")
     void set(Object owner, @Nullable Object value, boolean bySetter) {
         try {
             if (setter != null && (!open || (bySetter && !Objects.equals(value, get(owner))))) {
                 setter.invoke(owner, value);
             }
-            // A final field that the constructor has set right is left alone.
+            // Skip a field that already has the value, as it may be a final one that the constructor has set.
             if (open && !(field.getType().isPrimitive() ? Objects.equals(value, get(owner)) : value == get(owner))) {
                 field.set(owner, value);
             }

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class Reflection {
     private Reflection() {}
 
-    /** A module may open its package to Jackson alone, so Jackson is asked too. */
+    /**
+     * Makes a member accessible, and returns whether it could. A module may open its package only to Jackson, so this
+     * also tries through Jackson.
+     */
     static <M extends AccessibleObject & Member> boolean tryAccess(M member) {
         try {
             if (!member.trySetAccessible()) {

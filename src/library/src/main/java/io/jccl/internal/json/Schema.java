@@ -54,7 +54,7 @@ final class Schema {
         }
     }
 
-    /** Whether a class belongs to the JDK or to Jackson, whose fields are no business of ours. */
+    /** Whether a class belongs to the JDK or to Jackson, whose fields are never read directly. */
     static boolean isForeign(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
         return loader == null
@@ -104,7 +104,10 @@ final class Schema {
         };
     }
 
-    /** Adds what a class passes to the type variables of its supertypes, where they have no binding yet. */
+    /**
+     * Binds the type variables of a class's supertypes to the type arguments that it gives them, unless they are bound
+     * already.
+     */
     void bindSupertypes(Class<?> type, Map<Type, Slot> bindings) {
         for (Type supertype : supertypes(type)) {
             Slot resolved = resolve(supertype, bindings);
@@ -137,7 +140,7 @@ final class Schema {
             Collections.addAll(named, own.getPermittedSubclasses());
         }
         Property.fieldsOf(own).stream().filter(Property::isSent).forEach(field -> named.add(field.getGenericType()));
-        // Inheriting from a class admits its type arguments, but not the class itself or its other subclasses.
+        // A supertype's type arguments are allowed in a value. The supertype itself and its other subclasses are not.
         for (Class<?> heir = own; heir != null; heir = heir.getSuperclass()) {
             for (Type supertype : supertypes(heir)) {
                 if (supertype instanceof ParameterizedType generic) {

@@ -10,9 +10,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value that is an array of its parts in JSON: a collection, an {@code Optional}, a map's entry, or a map as its entries.
+ * A value that is an array of its parts in JSON: a collection, an {@code Optional}, a map's entry, or a map as its
+ * entries.
  *
- * @param slots those of the parts. The last serves for all further parts
+ * @param slots the declared type of each part. The last applies to all further parts
  */
 record SequenceForm(
         List<Slot> slots, Function<Object, Iterable<?>> takeApart, Function<List<@Nullable Object>, Object> build)

@@ -18,10 +18,12 @@ import org.jspecify.annotations.Nullable;
  * tagged, as in {@code {"class java.lang.Long": 5}}.
  */
 final class Slot {
-    /** No field's name has a space. */
+    /** It contains a space, so a tag cannot be mistaken for a field's name. */
     static final String TAG_PREFIX = "class ";
 
-    /** Where any value may stand, JSON's own syntax tells these apart. */
+    /**
+     * These classes need no tag even where the declared type is {@code Object}, because JSON's syntax tells them apart.
+     */
     private static final List<Class<?>> UNTAGGED = List.of(String.class, Integer.class, Boolean.class, ArrayList.class);
 
     /** How the values of one class are written here. */
@@ -93,7 +95,10 @@ final class Slot {
         return form(type);
     }
 
-    /** The class that a value arrives as: its own, or one that it equals by contract. */
+    /**
+     * The class that a value arrives as: its own, or a stand-in that is equal to it, such as {@code ArrayList} for
+     * {@code List.of()}.
+     */
     private Class<?> sentAs(Class<?> actual) {
         Class<?> own = Enum.class.isAssignableFrom(actual) && !actual.isEnum()
                 ? actual.getSuperclass()
@@ -116,7 +121,7 @@ final class Slot {
                     "is a lambda or of an anonymous class; send a record or an enum constant, or make the field transient");
         }
         if (!own.isArray() && !own.isEnum() && !DatabindForm.serves(own)) {
-            // Where declaring the class would be no cure, this gives the real reason.
+            // If the class could not be sent even if it were declared, this throws with that reason instead.
             form(own);
         }
         List<String> fields =

@@ -19,7 +19,10 @@ final class Unmappable extends RuntimeException {
         super(reason, cause, false, false);
     }
 
-    /** Puts the path, such as {@code Batch.particles[3].place}, in front. {@code pending} is for an element not yet begun. */
+    /**
+     * Prefixes the failure with the part's path, such as {@code Batch.particles[3].place}. {@code pending} means that
+     * the part is an element that has not been started yet.
+     */
     static Unmappable at(Slot root, JsonStreamContext innermost, boolean pending, Exception failure) {
         Deque<String> steps = new ArrayDeque<>();
         for (JsonStreamContext context = innermost; context != null; context = context.getParent()) {

@@ -10,7 +10,10 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.NOPLoggerFactory;
 import org.slf4j.spi.SLF4JServiceProvider;
 
-/** The library's voice: SLF4J where the program has a provider, and otherwise standard error for warnings only. */
+/**
+ * The library's log. It goes to SLF4J if the program has a provider. Otherwise only warnings are shown, on standard
+ * error.
+ */
 public final class Log {
     private static final @Nullable Logger LOGGER = findLogger();
     private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
@@ -43,7 +46,7 @@ public final class Log {
         }
     }
 
-    /** Warns, unless this process already has about {@code topic}. */
+    /** Warns, unless this process has already warned about {@code topic}. */
     public static void warnOnce(String topic, String message) {
         if (WARNED.add(topic)) {
             warn(message);

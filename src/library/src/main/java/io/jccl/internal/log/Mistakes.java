@@ -3,7 +3,9 @@ package io.jccl.internal.log;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** How closely a communicator looks for mistakes, and the warnings that it has given about what may be one. */
+/**
+ * The settings for checks on a program's mistakes, and the warnings that have been given, so that each is given once.
+ */
 public final class Mistakes {
     private final boolean strict;
     private final boolean allowsUnreceived;

@@ -7,11 +7,14 @@ import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
-/** Copies of whole elements of arrays. They start sooner than those of segments, which matters for short runs. */
+/**
+ * Copies of whole elements of arrays. They have less fixed overhead than copies between segments, which matters for
+ * short runs.
+ */
 final class ArrayCopies {
     private ArrayCopies() {}
 
-    /** Returns false unless they are whole elements, in two arrays of one type. */
+    /** Copies and returns true if the range is whole elements, in two arrays of one type. Otherwise it does nothing. */
     @OutOfLine
     static boolean tryBetween(Region from, long fromOffset, Region to, long toOffset, long bytes) {
         Object fromArray = from.array();
@@ -29,7 +32,10 @@ final class ArrayCopies {
         return true;
     }
 
-    /** It gains only where the element's layout is a constant, so the types that fields are made of are spelt out. */
+    /**
+     * Copies between a region's array and an address. That is faster only if the element's layout is a constant, so the
+     * commonest types, double and float, have their own branches.
+     */
     static void withAddress(Region own, long offsetBytes, long address, long bytes, boolean reads) {
         Object array = own.array();
         long at = own.start() + offsetBytes;

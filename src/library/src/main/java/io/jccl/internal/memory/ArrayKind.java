@@ -19,7 +19,7 @@ enum ArrayKind {
 
     final int elementBytes;
 
-    /** Turns an offset in bytes into an index. */
+    /** The right shift that turns an offset in bytes into an index. */
     final int shift;
 
     ArrayKind(ValueLayout element) {
@@ -28,7 +28,7 @@ enum ArrayKind {
         this.shift = Integer.numberOfTrailingZeros(elementBytes);
     }
 
-    /** Any other memory counts as bytes. */
+    /** The kind of an array. Anything else, including native memory, counts as bytes. */
     static ArrayKind of(@Nullable Object array) {
         if (array instanceof double[] || array instanceof long[]) {
             return array instanceof double[] ? DOUBLES : LONGS;
@@ -38,7 +38,7 @@ enum ArrayKind {
         return array instanceof short[] ? SHORTS : array instanceof char[] ? CHARS : BYTES;
     }
 
-    /** Empty for what is no such array. */
+    /** A segment over the whole array; empty for an object that no segment can view. */
     static MemorySegment segmentOf(Object array) {
         return switch (of(array)) {
             case BYTES -> array instanceof byte[] bytes ? MemorySegment.ofArray(bytes) : MemorySegment.NULL;

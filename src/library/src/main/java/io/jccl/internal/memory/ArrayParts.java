@@ -8,8 +8,8 @@ import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of a {@link Concatenation} that all lie in arrays of one type. A copy of an array starts several times sooner
- * than one between segments, which matters when parts are short.
+ * The parts of a {@link Concatenation} that all lie in arrays of one type. An array copy has a fraction of the fixed
+ * overhead of a copy between segments, which matters when parts are short.
  */
 final class ArrayParts {
     private static final int MAX_MEAN_PART_BYTES = 2 << 10;
@@ -35,7 +35,9 @@ final class ArrayParts {
         }
     }
 
-    /** Null unless the parts are such, and short. */
+    /**
+     * Returns null unless all the parts are whole elements of writable arrays of one type, and are short on average.
+     */
     static @Nullable ArrayParts of(Region[] parts, long[] ends) {
         Object first = parts[0].array();
         if (first == null || parts[0].hidesArray() || ends[ends.length - 1] / parts.length > MAX_MEAN_PART_BYTES) {
@@ -57,8 +59,8 @@ final class ArrayParts {
     }
 
     /**
-     * As {@link Pieces#copy}, from the part that has the first byte, with a region that it {@link #reaches}. Returns false for
-     * a copy that cuts elements.
+     * As {@link Pieces#copy}. {@code firstPart} holds the first byte, and {@code other} is a region that this
+     * {@link #reaches}. Returns false, having copied nothing, if the range would split an element.
      */
     @OutOfLine
     boolean copy(int firstPart, long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {

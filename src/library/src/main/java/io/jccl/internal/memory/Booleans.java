@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 
-/** Part of a {@code boolean[]}, which no segment can view, seen as bytes. True is read as 1, and written by all but 0. */
+/**
+ * Part of a {@code boolean[]}, which no segment can view, seen as bytes. True is read as 1, and any byte but 0 is
+ * stored as true.
+ */
 public final class Booleans extends Pieces {
     private final boolean[] flags;
     private final int first;
@@ -45,7 +48,10 @@ public final class Booleans extends Pieces {
         return Region.of(new Booleans(flags, (int) (first + offsetBytes), length));
     }
 
-    /** A placement is only ever compared, so its segment need only have the right bounds. */
+    /**
+     * A placement is only compared with others, never read, so any segment with the right bounds can stand for the
+     * array.
+     */
     @Override
     protected void addTo(List<Placement> placements) {
         Region.ofArray(flags, RawMemory.ALL.asSlice(first, bytes)).addTo(placements);

@@ -3,7 +3,7 @@ package io.jccl.internal.memory;
 import java.lang.foreign.MemorySegment;
 import java.util.zip.CRC32C;
 
-/** What some memory held at one time, for telling later whether the program has changed it. */
+/** A checksum of a region, for telling later whether the program has changed it. */
 public final class Checksum {
     public static final String CHANGED =
             "the memory that it sends was changed while it was pending; await the request before writing there";
@@ -17,7 +17,9 @@ public final class Checksum {
         value = of(memory);
     }
 
-    /** False also if its arena has been closed, which is reported as a mistake of its own. */
+    /**
+     * Whether the memory has changed. False if its arena has been closed, because that mistake is reported separately.
+     */
     public boolean differsFrom(Region memory) {
         long now = of(memory);
         return now != value && now != UNREADABLE;

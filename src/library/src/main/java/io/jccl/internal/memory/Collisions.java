@@ -1,8 +1,9 @@
 package io.jccl.internal.memory;
 
 /**
- * Tells exactly whether trees of runs have a byte in common. It reasons from their strides, which for boxes and columns takes
- * a few steps. If that comes to more steps than there are runs, it goes through the runs instead, so it is never quadratic.
+ * Tells exactly whether two {@link RunTree}s overlap. It reasons from their strides, which for boxes and columns takes
+ * a few steps. If that would take more steps than there are runs, it compares the runs in a {@link RunSet} instead, so
+ * it is never quadratic.
  */
 final class Collisions {
     private static final int SPARE_STEPS = 64;
@@ -22,7 +23,7 @@ final class Collisions {
                 && (search.stepsLeft >= 0 || RunSet.intersect(one, other, otherAt - oneAt));
     }
 
-    /** Whether two parts of a tree do. No part names a byte twice by itself. */
+    /** Whether two of a tree's parts overlap each other. The caller has checked that no part overlaps itself. */
     static boolean amongParts(RunTree tree) {
         if (isTransposed(tree)) {
             return false;
@@ -35,7 +36,10 @@ final class Collisions {
         return oneAt >= otherAt + other.reach || otherAt >= oneAt + one.reach;
     }
 
-    /** Whether it is a matrix by columns: all its repeats of one cell fit side by side before the next row. */
+    /**
+     * Whether the tree walks a matrix column by column: one element of every column fits before the next row, so no
+     * columns overlap.
+     */
     private static boolean isTransposed(RunTree tree) {
         RunTree column = tree.part(0);
         return tree.isEven()
@@ -49,7 +53,8 @@ final class Collisions {
             stepsLeft = -1;
             return true;
         }
-        // Evenly spaced parts meet by their distance alone, so the first stands for all.
+        // Whether evenly spaced parts overlap depends only on their distance, so compare only the first with the
+        // others.
         for (long one = 0; one < (tree.isEven() ? 1 : tree.count); one++) {
             for (long other = one + 1; other < tree.count; other++) {
                 if (mayMeet(tree.part(one), tree.offsetOf(one), tree.part(other), tree.offsetOf(other))) {
@@ -60,7 +65,10 @@ final class Collisions {
         return false;
     }
 
-    /** Exact while steps are left, and true afterwards. It splits the tree whose parts lie further apart. */
+    /**
+     * Whether two trees overlap. The answer is exact until {@code stepsLeft} runs out, and true after that. It recurses
+     * into the tree whose parts are further apart.
+     */
     private boolean mayMeet(RunTree one, long oneAt, RunTree other, long otherAt) {
         if (--stepsLeft < 0) {
             return true;
@@ -97,7 +105,8 @@ final class Collisions {
         if (stride == 0) {
             return mayMeet(part, oneAt, other, otherAt);
         }
-        // Where both have one stride, two parts meet by the difference of their numbers alone.
+        // If both trees have the same stride, whether two parts overlap depends only on the difference of their
+        // indexes.
         boolean inStep = other.isEven() && stride == spacing(other);
         RunTree rest = inStep ? other.part(0) : other;
         long first = Math.max(inStep ? 1 - other.count : 0, Math.floorDiv(otherAt - oneAt - part.reach, stride) + 1);
@@ -110,7 +119,7 @@ final class Collisions {
         return false;
     }
 
-    /** The first of its ascending parts that ends after this offset. */
+    /** The index of the first part that ends after this offset, in a tree whose parts ascend. */
     private static long firstPartPast(RunTree tree, long offsetBytes) {
         long first = 0;
         for (long end = tree.count; first < end; ) {

@@ -15,7 +15,10 @@ public final class Concatenation extends Pieces {
 
     private final @Nullable ArrayParts arrayParts;
 
-    /** A column is copied from one row after another, so the next part is tried first. A race merely costs a search. */
+    /**
+     * The part that was found last. Copies mostly go through the parts in order, so the next one is tried before
+     * searching. A data race costs only a search.
+     */
     private int lastPart;
 
     private Concatenation(Region[] parts, long[] ends) {

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes that a region names, arranged for telling exactly whether any is named twice, or by another region too. */
+/** The set of bytes that a region covers, indexed for exact tests of overlap, with itself or with another region. */
 final class Coverage {
     private static final AtomicLong IDS = new AtomicLong();
 
@@ -19,18 +19,20 @@ final class Coverage {
 
     private final List<Placement> inOrder;
 
-    /** All that it has of each array, as one tree. */
+    /** For each array, all the bytes covered in it, as one tree. */
     private final IdentityHashMap<Object, Located> byArray;
 
-    /** Those of read-only segments, whose arrays are hidden and may be any. */
+    /** The placements in read-only heap segments. Such a segment hides its array, so it could be in any. */
     private final List<Placement> hidden = new ArrayList<>();
 
     private final long id = IDS.incrementAndGet();
 
-    /** Null until it is asked for. A race merely works it out twice. */
+    /** Whether some byte is covered twice; null until first needed. A data race only computes it twice. */
     private @Nullable Boolean repeats;
 
-    /** The last other that it was found to have nothing in common with. Programs pass the same pair again and again. */
+    /**
+     * The id of the last coverage found not to overlap this one. Programs pass the same pair of spans again and again.
+     */
     private volatile long apartFromId;
 
     Coverage(List<Placement> placements) {
@@ -55,7 +57,7 @@ final class Coverage {
         }
     }
 
-    /** Read-only memory is left out, as it is never received into anyway. */
+    /** Whether some byte is covered twice. Hidden arrays are ignored: they are read-only, so never received into. */
     boolean repeats() {
         Boolean known = repeats;
         if (known == null) {
@@ -115,7 +117,10 @@ final class Coverage {
         return own != null && Collisions.between(own.tree(), own.start(), tree, start);
     }
 
-    /** A hidden array can be told only by trying it against each that is known. */
+    /**
+     * Whether this overlaps any placement in a hidden array. The only way to identify such an array is to test it
+     * against each known one.
+     */
     private boolean hasAnyOf(List<Placement> theirHidden) {
         if (theirHidden.isEmpty()) {
             return false;
@@ -132,7 +137,10 @@ final class Coverage {
         return hidden.stream().anyMatch(own -> theirHidden.stream().anyMatch(own::overlaps));
     }
 
-    /** Sorted, the columns of a matrix are evenly spaced, and stretches that are apart can be searched. */
+    /**
+     * Merges trees in one array. Sorting them makes the columns of a matrix evenly spaced, and disjoint runs
+     * searchable.
+     */
     private static Located union(List<Located> group) {
         group.sort((one, other) -> Long.compare(one.start(), other.start()));
         RunList list = new RunList(group.size());

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Heap that is set aside, so that a rank that has run out can still stop its work and say why. */
 public final class HeapReserve {
-    /** Over half of a region of the default collector's in a small heap, so that dropping it frees a whole one. */
+    /** In a small heap, G1 gives an array of this size a region of its own, so dropping it frees a whole region. */
     private static final int BYTES = 1 << 20;
 
     @SuppressWarnings("UnusedVariable") // It only takes up room.

@@ -2,13 +2,16 @@ package io.jccl.internal.memory;
 
 import org.jspecify.annotations.Nullable;
 
-/** The least stretch that holds some regions. A program that walks through its memory stays clear of it. */
+/**
+ * The smallest range that contains some regions, as a quick first test for overlap. When a program works through a
+ * buffer in order, each new region lies outside it.
+ */
 public final class Hull {
     private @Nullable Object array;
     private long start;
     private long end;
 
-    /** Whether the regions lie in different memories, so that no one stretch holds them. */
+    /** Whether no one range can describe the regions, as when they are in different arrays. */
     private boolean scattered;
 
     public void clear() {

@@ -7,19 +7,25 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread's small array that short runs are packed into or unpacked from. It has the type of the memory that they lie in,
- * because loops over plain arrays and buffers are quick long before those over segments are. Each loop has a method of its own,
- * so that the JIT compiles only those that a program uses.
+ * A small array of each thread's, which short runs are packed into or unpacked from. It has the element type of the
+ * user's memory, because in a cold JVM, loops over arrays and buffers become fast much sooner than loops over segments.
+ * Each loop has a method of its own, so that the JIT compiles only those that a program uses.
  */
 final class PackingTile {
     static final int BYTES = 8 << 10;
 
-    /** The JIT compiles a method after so many calls, however long each was. So a loop's first calls are kept short. */
+    /**
+     * The JIT compiles a method after a number of calls, however little each did. So a loop's first calls get small
+     * batches, to reach compiled code sooner.
+     */
     private static final int WARM_UP_BATCHES = 6000;
 
     private static final int WARM_UP_PARTS = 16;
 
-    /** There are two of each kind, since what one has gathered may be scattered through the other. */
+    /**
+     * Each thread has two tiles of each kind, because a copy may gather through one and scatter through the other at
+     * the same time.
+     */
     private static final ThreadLocal<@Nullable PackingTile[]> OF_THREAD =
             ThreadLocal.withInitial(() -> new PackingTile[2 * ArrayKind.values().length]);
 
@@ -33,7 +39,7 @@ final class PackingTile {
     private final int shift;
     private final boolean gathers;
 
-    /** The short batches so far, of evenly spaced parts and of listed ones. */
+    /** How many warm-up batches have run: first for evenly spaced parts, and then for listed ones. */
     private final int[] warmUpBatches = new int[2];
 
     private PackingTile(ArrayKind kind, boolean gathers) {
@@ -57,7 +63,10 @@ final class PackingTile {
         return tile;
     }
 
-    /** {@code memory} is an array of its kind, or for bytes a buffer or a region. All offsets are in bytes. */
+    /**
+     * Copies one run to or from the tile. {@code memory} is an array of the tile's kind, or for bytes a buffer or a
+     * region. Offsets are in bytes.
+     */
     void copyRun(Object memory, long at, int tileAt, int bytes) {
         if (memory instanceof Region other) {
             Pieces.copyBetween(other, at, region, tileAt, bytes, gathers);
@@ -71,7 +80,7 @@ final class PackingTile {
         }
     }
 
-    /** How many of so many parts of a node its loops are to take at once. */
+    /** How many of {@code parts} to copy in one call of a loop: few during warm-up, and then all. */
     int batchOf(RunTree node, int parts) {
         int loop = node.isEven() ? 0 : 1;
         if (parts <= WARM_UP_PARTS || warmUpBatches[loop] == WARM_UP_BATCHES) {
@@ -95,7 +104,9 @@ final class PackingTile {
         }
     }
 
-    /** Copies one word of each of so many parts of a node. It lies at {@code at}, plus the part's offset. */
+    /**
+     * Copies one word from each of {@code parts} parts of a node. The word lies at {@code at} plus its part's offset.
+     */
     void copyWords(Object memory, long at, RunTree node, long firstPart, int parts, int tileAt, int wordBytes) {
         int pitch = (int) node.part(0).bytes >> shift;
         if (memory instanceof Region other) {
@@ -238,8 +249,8 @@ final class PackingTile {
         }
     }
 
-    // Buffers have a loop for each direction. One for both would be deoptimised when a sender first receives, and is
-    // slow until recompiled.
+    // Buffers have a loop for each direction. A shared loop would be deoptimised when a rank that has only sent first
+    // receives, and be slow until it was recompiled.
     @OutOfLine
     private void gatherLongs(
             ByteBuffer from, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {

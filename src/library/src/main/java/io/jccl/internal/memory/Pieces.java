@@ -8,8 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory of a {@link Region} that is not one stretch. Offsets count its bytes as if they were. It is only ever copied,
- * a run at a time, straight between its own memory and where the bytes are going.
+ * The memory of a {@link Region} that is not contiguous. Offsets count its bytes as if they were packed together. It
+ * has no address, so it is only ever copied, a run at a time, straight to or from the other side of the copy.
  */
 public abstract class Pieces {
     private static final int BOUNCE_BYTES = 8 << 10;
@@ -25,7 +25,10 @@ public abstract class Pieces {
 
     private @Nullable Coverage coverage;
 
-    /** {@code sources} are the regions that it takes its memory from, and it nests them so many levels deeper. */
+    /**
+     * {@code sources} are the regions that it takes its memory from, and {@code levels} is how much nesting it adds to
+     * theirs.
+     */
     protected Pieces(long bytes, int levels, Region... sources) {
         this.bytes = bytes;
         boolean anyReadOnly = false;
@@ -46,7 +49,7 @@ public abstract class Pieces {
     /** Copies some of its bytes to {@code other} if it {@code gathers}, and otherwise from there. */
     protected abstract void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers);
 
-    /** Neither empty nor the whole. */
+    /** Returns a part of it. The range is neither empty nor the whole, which the caller handles. */
     protected abstract Region slice(long offsetBytes, long length);
 
     /** Adds the memory that it names, in order. */
@@ -61,7 +64,7 @@ public abstract class Pieces {
         return coverage().isMadeOf(elementBytes);
     }
 
-    /** A simpler region that has all of its memory, if it knows of one. */
+    /** A simpler region that contains all of its memory, for a quick test of overlap; null if there is none. */
     @Nullable
     Region within() {
         return null;
@@ -78,7 +81,10 @@ public abstract class Pieces {
         }
     }
 
-    /** As {@link #copy}, by way of a little native memory. For short runs that costs less than reaching {@code other} for each. */
+    /**
+     * As {@link #copy}, through a small native buffer. For short runs, that costs less than accessing {@code other}
+     * once for each run.
+     */
     final void bounce(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
         Staging block = Staging.borrow(BOUNCE_BYTES);
         try {
@@ -97,12 +103,15 @@ public abstract class Pieces {
         }
     }
 
-    /** No pin holds a piece, so one that another thread could close is reached through checked copies. */
+    /**
+     * A call does not hold the arenas of pieces open, so memory that another thread could close is reached through
+     * checked copies.
+     */
     protected static Region safe(Region source) {
         return source.isShared() ? source.unattended() : source;
     }
 
-    // It is immutable but for a hint, so a race merely makes it twice.
+    // No lock is needed: a Coverage is immutable apart from its caches, so a data race only builds it twice.
     final Coverage coverage() {
         Coverage known = coverage;
         if (known == null) {

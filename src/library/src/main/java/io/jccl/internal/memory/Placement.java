@@ -1,9 +1,10 @@
 package io.jccl.internal.memory;
 
 /**
- * Some runs in one stretch of memory, which is their hull.
+ * Where a tree of runs lies in memory.
  *
- * @param swaps stands for the ways in which their bytes are swapped as they are copied; 0 for none
+ * @param hull the contiguous region from the tree's lowest byte to its highest
+ * @param swaps a mask of the byte swaps that are applied in copying; 0 for none
  */
 public record Placement(Region hull, RunTree tree, int swaps) {
     Placement(Region run) {

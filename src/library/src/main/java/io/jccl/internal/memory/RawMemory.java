@@ -16,13 +16,18 @@ public final class RawMemory {
 
     public static final int CACHE_LINE_BYTES = 64;
 
-    /** From here the C library's copy is faster, as it writes whole cache lines without reading them first. */
+    /**
+     * From this size memcpy is faster than the JDK's copy, as it writes whole cache lines without reading them first.
+     */
     private static final long MIN_MEMCPY_BYTES = 4 << 10;
 
-    /** Linking a first call to C takes a cold JVM tenths of a second, which a program of few long copies would not win back. */
+    /**
+     * How much is copied before memcpy is used. Linking the first call to C takes a cold JVM tenths of a second, which
+     * a program that copies little would not win back.
+     */
     private static final long BYTES_BEFORE_MEMCPY = 32 << 20;
 
-    /** A count that a race spoils only moves the linking. */
+    /** Not synchronised: a lost update only changes when memcpy is linked. */
     private static long bytesUntilMemcpy = BYTES_BEFORE_MEMCPY;
 
     /** A class of its own, so that it is linked only when it is needed. */
@@ -62,7 +67,8 @@ public final class RawMemory {
         }
     }
 
-    // The general copy spends longer choosing its method than this takes. The last word may overlap the one before.
+    // At these sizes the JDK's copy spends longer choosing a method than this takes to copy. The last word may overlap
+    // the one before.
     private static void copyShort(long from, long to, long bytes) {
         if (bytes < Long.BYTES) {
             putInt(to, getInt(from));
@@ -85,7 +91,7 @@ public final class RawMemory {
         }
     }
 
-    /** Of the JDK's copies this has the least code to load, interpret and compile. */
+    /** Uses the overload of {@code MemorySegment.copy} that has the least code to load, interpret and compile. */
     static void copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
         MemorySegment.copy(from, ValueLayout.JAVA_BYTE, fromOffset, to, ValueLayout.JAVA_BYTE, toOffset, bytes);
     }

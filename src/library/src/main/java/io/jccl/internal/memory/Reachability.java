@@ -4,7 +4,10 @@ package io.jccl.internal.memory;
 public final class Reachability {
     private Reachability() {}
 
-    /** A confined arena will do only if the {@code callerWaits}. */
+    /**
+     * Checks that the memory's arenas are open. A confined arena is accepted only if it is this thread's and
+     * {@code callerWaits}.
+     */
     public static void checkReadable(Region memory, String name, boolean callerWaits) {
         if (memory.isClosable() && memory.isContiguous()) {
             checkArena(memory, name, callerWaits);
@@ -15,7 +18,7 @@ public final class Reachability {
         }
     }
 
-    /** For memory that is readable. */
+    /** Checks that a call can receive into memory that has passed {@link #checkReadable}. */
     public static void checkWritable(Region memory, String name) {
         if (memory.isReadOnly()) {
             throw new IllegalArgumentException(

@@ -8,16 +8,18 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds, among many items that each have some memory, those that may overlap a region. It keeps no memory alive by itself.
+ * An index of items by their memory, for finding those that may overlap a region. Its keys hold no reference to that
+ * memory.
  *
- * <p>Stretches are sorted by their start, apart for each power of two in length, so that a search knows how far back to look.
- * Items of one stretch and one family are found together, so that a caller who has seen one can pass over the rest.
+ * <p>Ranges are grouped by length, in powers of two, and sorted by start, so a search knows how far back an overlapping
+ * range can start. Items with the same range and the same {@code family}, a number that the caller chooses, are visited
+ * as one group, so that the caller can skip the rest after seeing one.
  */
 public final class RegionIndex<T> {
-    /** The length class of memory that no one stretch is known to hold. Every search finds it. */
+    /** The length class for memory with no known range, such as pieces of several arrays. Every search returns it. */
     private static final int ANYWHERE = 0;
 
-    /** Where an item is filed. Arrays that share a hash only make a search find more. */
+    /** Where an item is filed. Two arrays with the same hash only cause false positives. */
     public record Key(int lengthClass, int arrayHash, long start, long end, long family) implements Comparable<Key> {
         @Override
         public int compareTo(Key other) {
@@ -32,7 +34,7 @@ public final class RegionIndex<T> {
     private final NavigableMap<Key, SequencedSet<T>> itemsByKey = new TreeMap<>();
     private long lengthClassesUsed;
 
-    /** Returns what removes it again; null for an empty region, which is not filed. */
+    /** Adds an item, and returns the key for {@link #remove}; null for an empty region, which is not added. */
     public @Nullable Key add(Region region, long family, T item) {
         if (region.bytes() == 0) {
             return null;

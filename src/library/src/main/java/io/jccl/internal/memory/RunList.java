@@ -4,12 +4,12 @@ import io.jccl.internal.memory.RunTree.Located;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Collects parts at any offsets, and makes of them the tree that is quickest to copy. */
+/** Builds a {@link RunTree} from parts at any offsets, in the form that is quickest to copy. */
 public final class RunList {
-    /** A list of so few parts is spliced into the one that holds it, which keeps nested structs shallow. */
+    /** A nested list of up to this many parts is flattened into its parent, which keeps nested structs shallow. */
     private static final int MAX_SPLICED_PARTS = 64;
 
-    /** Short runs of unequal lengths are cut into words if there are more, since one loop can then copy them all. */
+    /** Above this many, short runs of unequal lengths are cut into equal words, so that one loop can copy them all. */
     private static final int MAX_UNCUT_RUNS = 64;
 
     private static final int MAX_MEAN_WORDS = 8;
@@ -88,7 +88,7 @@ public final class RunList {
         return new RunTree(relative, Arrays.copyOf(parts, alike ? 1 : size));
     }
 
-    /** Null unless the parts are short runs, with a gap somewhere. */
+    /** The tree with its runs cut into equal words; null unless the parts are all short runs, with a gap somewhere. */
     private @Nullable RunTree inWords() {
         long bytes = 0;
         long lengthBits = Long.BYTES;
@@ -112,7 +112,10 @@ public final class RunList {
         return new RunTree(ofWords, new RunTree[] {RunTree.run(wordBytes)});
     }
 
-    /** Lists the words of one run from this index on, and returns the next. */
+    /**
+     * Stores the offsets of one run's words in {@code ofWords}, from index {@code first}, and returns the next free
+     * index.
+     */
     private int cut(int run, long wordBytes, long[] ofWords, int first) {
         long start = Math.subtractExact(offsets[run], lowest);
         int word = first;

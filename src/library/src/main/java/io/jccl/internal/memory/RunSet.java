@@ -2,9 +2,12 @@ package io.jccl.internal.memory;
 
 import java.util.Arrays;
 
-/** The bytes of a tree, run by run: as a bitmap where they lie close together, and as sorted runs where they do not. */
+/**
+ * The set of bytes that a tree covers, for tests of overlap: a bitmap if its runs are dense, and otherwise a sorted
+ * list of them.
+ */
 abstract class RunSet {
-    /** Clearing so many words of a bitmap takes less time than sorting one run. */
+    /** A bitmap is used up to this many words for each run, since clearing them is quicker than sorting the run. */
     private static final int MAX_WORDS_FOR_A_RUN = 4;
 
     /** Whether two of the runs overlapped. */
@@ -14,7 +17,7 @@ abstract class RunSet {
         return of(tree, tree.grainBits).repeats;
     }
 
-    /** {@code other} starts so far after {@code one}. */
+    /** Whether two trees overlap, when {@code other} starts {@code distanceBytes} after {@code one}. */
     static boolean intersect(RunTree one, RunTree other, long distanceBytes) {
         if (other.visitedRuns < one.visitedRuns) {
             return intersect(other, one, -distanceBytes);
@@ -35,7 +38,7 @@ abstract class RunSet {
         return words / MAX_WORDS_FOR_A_RUN <= tree.visitedRuns ? new Bitmap(tree, shift, words) : new Sorted(tree);
     }
 
-    /** A bit stands for the greatest power of two that divides every offset and length. */
+    /** Each bit covers as many bytes as the greatest power of two that divides every offset and length. */
     private static final class Bitmap extends RunSet implements RunTree.RunTest {
         private final long[] words;
         private final int shift;
@@ -72,7 +75,10 @@ abstract class RunSet {
         }
     }
 
-    /** Starts and ends are sorted apart. Paired again in that order, they cover each byte as often as the runs did. */
+    /**
+     * The starts and the ends are sorted separately. Paired again in that order, they cover each byte as often as the
+     * runs did.
+     */
     private static final class Sorted extends RunSet implements RunTree.RunTest {
         private final long[] starts;
         private final long[] ends;

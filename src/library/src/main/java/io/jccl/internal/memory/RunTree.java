@@ -4,10 +4,12 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which bytes of some memory are meant, and in what order. It is one run, or one part at even distances, or parts at listed
- * offsets; and a part is a tree again. It names no memory, and its size does not depend on how often a part is repeated.
+ * A pattern of bytes and their order, like an MPI datatype. A tree is one contiguous run, or one part repeated at a
+ * fixed stride, or a list of parts at given offsets. Each part is itself a tree. It names no memory, and its size does
+ * not depend on how often a part is repeated.
  *
- * <p>Offsets count from the tree's lowest byte. What cannot be counted in a {@code long} throws {@link ArithmeticException}.
+ * <p>Offsets count from the tree's lowest byte. A size that overflows a {@code long} throws
+ * {@link ArithmeticException}.
  */
 public final class RunTree {
     /** Trees are walked by recursion, so their makers refuse deeper ones. */
@@ -26,7 +28,7 @@ public final class RunTree {
 
     final long bytes;
 
-    /** From its lowest byte to just past its highest. */
+    /** The distance from its lowest byte to just past its highest: MPI's true extent. */
     final long reach;
 
     final long runs;
@@ -34,13 +36,16 @@ public final class RunTree {
     /** The runs that {@link #anyRun} visits. */
     final long visitedRuns;
 
-    /** The OR of its runs' lengths, and of their offsets too. The lowest bit of each divides them all. */
+    /**
+     * {@code lengthBits} is the OR of its runs' lengths, and {@code grainBits} of their lengths and offsets. The lowest
+     * set bit of each is the greatest power of two that divides them all.
+     */
     final long lengthBits;
 
     final long grainBits;
     final int depth;
 
-    /** Of its parts; 0 for a run. */
+    /** The number of parts; 0 for a run. */
     final long count;
 
     final long stride;
@@ -48,16 +53,16 @@ public final class RunTree {
     /** Null if the parts are evenly spaced. */
     final long @Nullable [] offsets;
 
-    /** Whether no part reaches into the stretch of another, and listed parts ascend. */
+    /** Whether the parts' ranges are disjoint, and listed parts are in ascending order. */
     final boolean orderly;
 
-    /** Only one, if all are alike. */
+    /** The parts. If they are all the same, only one is stored. */
     private final RunTree[] parts;
 
-    /** The bytes up to the end of each part, unless all are alike. */
+    /** The running total of bytes at the end of each part; null if the parts are all the same. */
     private final long @Nullable [] ends;
 
-    /** Null until it is asked for. A race merely works it out twice. */
+    /** Whether some byte is covered twice; null until first needed. A data race only computes it twice. */
     private @Nullable Boolean repeats;
 
     private RunTree(long bytes) {
@@ -92,7 +97,10 @@ public final class RunTree {
         ends = null;
     }
 
-    /** It takes the arrays over. The least offset is 0, and there is a part for each or one for all. */
+    /**
+     * Keeps the arrays without copying them. The least offset is 0. {@code parts} has an entry for each offset, or one
+     * for them all.
+     */
     RunTree(long[] offsets, RunTree[] parts) {
         this.offsets = offsets;
         this.parts = parts;
@@ -135,7 +143,10 @@ public final class RunTree {
         return new RunTree(bytes);
     }
 
-    /** Repeats that leave no gap are merged, so that the same bytes are spelt alike however they were described. */
+    /**
+     * Repeats this tree at a stride. Repeats with no gap between them are merged, so that different descriptions of the
+     * same bytes give the same tree.
+     */
     public RunTree repeated(long times, long strideBytes) {
         if (times <= 1 || bytes == 0) {
             return times == 1 ? this : EMPTY;
@@ -183,7 +194,7 @@ public final class RunTree {
         return ends == null ? index * parts[0].bytes : index == 0 ? 0 : ends[(int) index - 1];
     }
 
-    // These two leave the parts of a long list unread, as each would be a cache miss.
+    // bytesOf and isRunAt avoid reading the parts themselves, because in a long list each would be a cache miss.
     long bytesOf(long index) {
         return ends == null ? parts[0].bytes : ends[(int) index] - bytesBefore(index);
     }
@@ -192,7 +203,7 @@ public final class RunTree {
         return depth == 1 || part(index).isRun();
     }
 
-    /** The part that has this one of its bytes. */
+    /** The index of the part that holds the byte at this position in the packed data. */
     long indexAt(long position) {
         if (ends == null) {
             return position == 0 ? 0 : position / parts[0].bytes;
@@ -215,7 +226,7 @@ public final class RunTree {
         return known;
     }
 
-    /** Tries its runs in order, until one passes. A part that is repeated on the spot is tried once. */
+    /** Whether any run passes the test. Runs are tried in order, and a part repeated at stride 0 is tried only once. */
     boolean anyRun(long start, RunTest test) {
         if (isRun()) {
             return test.holds(start, bytes);
@@ -229,7 +240,10 @@ public final class RunTree {
         return false;
     }
 
-    /** Some of its bytes, and at least one: the end of a part, whole parts, and the start of another. */
+    /**
+     * A non-empty range of the packed data. In general that is the end of one part, some whole parts, and the start of
+     * another.
+     */
     Located slice(long position, long length) {
         if (length == bytes || isRun()) {
             return new Located(position, length == bytes ? this : run(length));

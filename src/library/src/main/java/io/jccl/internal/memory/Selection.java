@@ -7,13 +7,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The runs of a {@link RunTree} in another region. */
 public final class Selection extends Pieces {
-    /** By address, so few bytes are copied run by run in less time than a tile takes to fill and empty. */
+    /**
+     * Up to this many bytes of addressable memory are copied run by run, which is quicker than going through a tile.
+     */
     private static final int MAX_DIRECT_BYTES = 64;
 
-    /** For runs so long, finding each one's place in other pieces costs less than a second pass. */
+    /**
+     * From this mean run length, looking up each run in the other region's pieces costs less than copying twice through
+     * a buffer.
+     */
     private static final int MIN_UNBOUNCED_RUN_BYTES = 256;
 
-    /** From the tree's lowest byte to its highest. */
+    /** The underlying memory, from the tree's lowest byte to its highest. */
     private final Region base;
 
     private final RunTree tree;
@@ -37,7 +42,8 @@ public final class Selection extends Pieces {
     protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
         if (shortRuns != null
                 && length > (base.isAddressable() && other.isAddressable() ? MAX_DIRECT_BYTES : Long.BYTES)) {
-            // A tile takes whole elements of the base's array, so bytes that are cut off those go one run at a time.
+            // A tile copies only whole elements of the base's array, so partial elements at either end are copied run
+            // by run.
             long head = -offsetBytes & (shortRuns.unitBytes() - 1);
             long body = (length - head) & -shortRuns.unitBytes();
             shortRuns.copy(offsetBytes + head, other, otherOffsetBytes + head, body, gathers);
@@ -82,7 +88,7 @@ public final class Selection extends Pieces {
         return base.within();
     }
 
-    /** {@code node} is not a run, and lies at {@code at} in the base. */
+    /** Copies run by run. {@code node} is not itself a run, and starts at offset {@code at} in the base. */
     private void copyRuns(
             RunTree node, long at, long position, Region other, long otherAt, long length, boolean gathers) {
         long index = node.indexAt(position);
@@ -98,14 +104,15 @@ public final class Selection extends Pieces {
         }
     }
 
-    /** Over a base in pieces, the tree is split until each part lies within one of them. */
+    /** If the base is not contiguous, this splits the tree until each part lies within one piece of the base. */
     private static void addTo(List<Placement> placements, Region hull, RunTree node) {
         if (hull.isContiguous()) {
             placements.add(new Placement(hull, node, 0));
         } else if (node.isRun()) {
             hull.addTo(placements);
         } else if (node.isEven()) {
-            // On the spot, two repeats name all that more would, and name it twice.
+            // At stride 0, two repeats are enough: they cover the same bytes as more would, and still overlap each
+            // other.
             long count = node.stride == 0 ? 2 : node.count;
             long half = node.bytesBefore(count / 2);
             for (Located part : List.of(node.slice(0, half), node.slice(half, node.bytesBefore(count) - half))) {

@@ -7,14 +7,17 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * Copies the short runs of a tree in one stretch of memory. A bulk copy takes longer to get going than such a run takes, so
- * they are packed into a {@link PackingTile} by plain loops, each of which takes one word from many repeats of a part.
+ * Copies the short runs of a tree in one stretch of memory. A bulk copy's fixed overhead would dominate, so plain loops
+ * pack the runs into a {@link PackingTile} instead. Each loop copies one word from many repeats of a part.
  */
 final class ShortRuns {
     private static final int MAX_MEAN_RUN_BYTES = 32;
     private static final int MAX_PART_BYTES = 512;
 
-    /** A copy between arrays starts sooner than one between segments, so there a tile pays for longer runs too. */
+    /**
+     * Copies between arrays have less overhead than those between segments, so for arrays a tile pays off for longer
+     * runs too.
+     */
     private static final int MAX_MEAN_ARRAY_RUN_BYTES = 128;
 
     /** From so many repeats on, a loop for each word of a part is quicker than a copy for each run. */
@@ -22,7 +25,10 @@ final class ShortRuns {
 
     private final RunTree tree;
 
-    /** An array of whose elements the runs are made, or else a {@link ByteBuffer}, or failing that a {@link Region}. */
+    /**
+     * The array, if the runs are whole elements of it. Otherwise a {@link ByteBuffer} over the memory, or failing that
+     * its {@link Region}.
+     */
     private final Object memory;
 
     /** Where the tree's lowest byte lies in the memory. */
@@ -42,7 +48,8 @@ final class ShortRuns {
         } else if (array instanceof byte[] bytes) {
             memory = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
         } else if (array == null && base.bytes() <= Integer.MAX_VALUE - Long.BYTES) {
-            // By address, any thread can reach a confined arena while its owner waits.
+            // Use the address if possible, so that other threads can copy a confined arena's memory while its owner
+            // waits.
             memory = (base.isAddressable() ? RawMemory.ALL.asSlice(base.start(), base.bytes()) : base.segment())
                     .asByteBuffer()
                     .order(ByteOrder.nativeOrder());
@@ -81,7 +88,10 @@ final class ShortRuns {
         }
     }
 
-    /** {@code node} is not a run, and lies at {@code at} in the memory. */
+    /**
+     * Copies part of a node to or from the tile. {@code node} is not itself a run, and starts at offset {@code at} in
+     * the memory.
+     */
     @OutOfLine
     private void copy(RunTree node, long at, long position, PackingTile tile, int tileAt, int length) {
         long index = node.indexAt(position);
@@ -115,7 +125,10 @@ final class ShortRuns {
         }
     }
 
-    /** A part that is itself a repeat has a loop of its own, which is better if it is the longer one. */
+    /**
+     * The fewest bytes for which it pays to loop over this node's repeats, word by word. If the part is itself a
+     * repeat, and has more repeats than that, looping over those is better.
+     */
     private static long minBytesByWords(RunTree node) {
         RunTree part = node.part(0);
         return node.hasOnePart() && part.bytes <= MAX_PART_BYTES && part.bytes <= MAX_MEAN_RUN_BYTES * part.runs
@@ -123,7 +136,10 @@ final class ShortRuns {
                 : Long.MAX_VALUE;
     }
 
-    /** Whether it is rows of short runs in an array. A row is soon copied, so each call on the way to their loop shows. */
+    /**
+     * Whether the node is rows of short runs in an array, like the face of a box. A row is so quick to copy that the
+     * calls for each would dominate, so such nodes have their own loop.
+     */
     private boolean isFace(RunTree node) {
         return node.depth == 2
                 && kind != ArrayKind.BYTES
@@ -132,7 +148,10 @@ final class ShortRuns {
                 && node.part(0).bytesOf(0) <= MAX_MEAN_RUN_BYTES;
     }
 
-    /** Copies {@code inner} of so many repeats of a node's part. It lies at {@code at}, plus the offset of each repeat. */
+    /**
+     * Copies the subtree {@code inner} from each of {@code repeats} repeats of a node's part. It lies at {@code at}
+     * plus the repeat's offset.
+     */
     private void copyWords(
             RunTree node, long first, int repeats, RunTree inner, long at, PackingTile tile, int tileAt) {
         if (!inner.isRun()) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.api.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** Lets the library at a span's {@link Region}, which the public API must not show. */
+/** Gives the library access to a span's {@link Region}, which the public API must not show. */
 public abstract class SpanAccess {
     private static @Nullable SpanAccess installed;
 

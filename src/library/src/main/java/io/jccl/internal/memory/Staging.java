@@ -95,8 +95,8 @@ public final class Staging {
     }
 
     /**
-     * For a block of up to 64 KiB that is read and written a word at a time. A cold JVM runs a plain direct buffer ten
-     * times sooner than a segment, and a warm one as fast.
+     * The block as words; only for blocks of up to 64 KiB. A direct buffer is ten times as fast as a segment in a cold
+     * JVM, and as fast in a warm one.
      */
     public LongBuffer words() {
         return requireNonNull(words);

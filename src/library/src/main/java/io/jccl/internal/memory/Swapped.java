@@ -49,7 +49,7 @@ public final class Swapped extends Pieces {
         }
     }
 
-    /** Of an element that is cut, each byte is a part of its own. */
+    /** If the range splits an element, each of that element's bytes becomes a part of its own. */
     @Override
     protected Region slice(long offsetBytes, long length) {
         List<Region> parts = new ArrayList<>();

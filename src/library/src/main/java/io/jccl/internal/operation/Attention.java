@@ -4,7 +4,7 @@ package io.jccl.internal.operation;
 public enum Attention {
     NONE,
 
-    /** It keeps testing it, or holds its future. It may be doing other things too. */
+    /** The program keeps testing the operation, or holds its future. It may be doing other things too. */
     WATCHING,
 
     /** A thread is blocked on it. */

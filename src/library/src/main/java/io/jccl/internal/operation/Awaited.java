@@ -6,6 +6,6 @@ import org.jspecify.annotations.Nullable;
 public interface Awaited {
     boolean isDone();
 
-    /** Names the thread to unpark when some of it is done; null once that waits no more. */
+    /** Sets the thread to unpark when any part of this finishes; null once that thread has stopped waiting. */
     default void setWaiter(@Nullable Thread thread) {}
 }

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  * its earlier requests keep their outcomes. It changes only under its communicator's lock, and any thread may read it.
  */
 public class Completion implements Awaited {
-    /** Ordered by fences: a volatile store would wait for every store before it, those to a peer's memory too. */
+    /**
+     * Published with fences instead of being volatile: a volatile store would wait for all earlier stores, including
+     * slow ones to a peer's shared memory.
+     */
     private boolean done;
 
     private boolean wanted;
@@ -27,7 +30,7 @@ public class Completion implements Awaited {
         return seen;
     }
 
-    /** Null if it succeeded. Only once it is done. */
+    /** Why the operation failed; null if it succeeded. Valid only once it is done. */
     public final @Nullable Failure failure() {
         return failure;
     }
@@ -38,7 +41,7 @@ public class Completion implements Awaited {
         }
     }
 
-    /** Null unless it is of a receive that was matched. */
+    /** The status of the message that a receive matched; null for any other operation, and before a match. */
     public final @Nullable Status matched() {
         return status;
     }
@@ -47,7 +50,10 @@ public class Completion implements Awaited {
         status = message;
     }
 
-    /** Ends it, if it has not ended. A waiting thread may reuse one that succeeded at once, so change it no more. */
+    /**
+     * Marks it done, unless it already is. The caller must not touch it afterwards, because a waiting thread may reuse
+     * it at once.
+     */
     public final void finish(@Nullable Failure outcome) {
         if (!done) {
             onFinishing();
@@ -55,8 +61,8 @@ public class Completion implements Awaited {
             failure = outcome;
             VarHandle.releaseFence();
             done = true;
-            // With no fence, a thread that is just falling asleep can be missed. Its first sleep is short for that
-            // reason.
+            // There is no full fence here, so this can miss a thread that is just about to park. That is why a waiter's
+            // first sleep is short.
             if (waiter != null) {
                 LockSupport.unpark(waiter);
             }
@@ -82,13 +88,13 @@ public class Completion implements Awaited {
         return thread.equals(waiter);
     }
 
-    /** Says that the program has looked, and found it pending. */
+    /** Records that the program tested the operation, and found it pending. */
     public final void markTested() {
         wanted = true;
         tested = true;
     }
 
-    /** Whether the program has looked since this was last asked. */
+    /** Whether the program has tested the operation since the last call of this method. */
     final boolean takeTested() {
         boolean was = tested;
         tested = false;
@@ -99,7 +105,9 @@ public class Completion implements Awaited {
         return waiter != null ? Attention.WAITING : listener != null ? Attention.WATCHING : Attention.NONE;
     }
 
-    /** Says that the program is asking for its outcome. Until then it may only be waiting to be cancelled. */
+    /**
+     * Records that the program wants the outcome. Until then, the operation may be a receive that it means to cancel.
+     */
     public final void markWanted() {
         wanted = true;
     }
@@ -112,12 +120,12 @@ public class Completion implements Awaited {
         return listener;
     }
 
-    /** Only while it is pending. */
+    /** Sets the listener to run when it is done. Call this only while it is pending. */
     public final void listen(Listener whenDone) {
         listener = whenDone;
     }
 
-    /** Makes one that succeeded pending again, for another blocking call. */
+    /** Resets a completion that succeeded to pending, for the next blocking call. */
     public final Completion reuse() {
         done = false;
         wanted = true;

@@ -40,7 +40,7 @@ public final class Failure {
         return new Failure(Kind.OTHER, message, null);
     }
 
-    /** The same failure, for an operation whose memory MPI has not let go of. */
+    /** The same failure, for an operation whose memory MPI may still be using. */
     public Failure withBufferInUse() {
         String warning = ". MPI could not take back a transfer and may still read or write this call's buffers: "
                 + "do not free or reuse them";
@@ -60,7 +60,7 @@ public final class Failure {
         return message;
     }
 
-    /** Whether the program has been told. */
+    /** Whether this failure has been reported to the program. */
     public boolean isSeen() {
         return seen.get();
     }

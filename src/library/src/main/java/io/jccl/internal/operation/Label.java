@@ -1,9 +1,10 @@
 package io.jccl.internal.operation;
 
 /**
- * What a program calls some of its operations. Ranks compare the hash, which is 0 only for {@link #NONE}.
+ * The name that a program gave its operations, with {@code named}. Ranks compare the hash, which is 0 only for
+ * {@link #NONE}.
  *
- * @param codec the number of the ready codec that encoded the payload, or 0. A message carries it in its envelope
+ * @param codec the number of the built-in codec that encoded the payload, or 0. A message carries it in its envelope
  */
 public record Label(String text, long hash, byte codec) {
     public static final Label NONE = new Label("", 0, (byte) 0);
@@ -16,7 +17,7 @@ public record Label(String text, long hash, byte codec) {
         return text.isEmpty() ? NONE : new Label(text, hash | 1, (byte) 0);
     }
 
-    /** What follows an operation's description. */
+    /** The text to append to an operation's description; empty if there is no label. */
     public static String suffix(String text) {
         return text.isEmpty() ? "" : " named \"" + text + "\"";
     }

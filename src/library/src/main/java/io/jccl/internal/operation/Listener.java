@@ -5,31 +5,35 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** What follows an operation's end. It may block or call the library, so it gets a thread of its own. */
+/** A callback for when an operation ends. It may block or call the library, so it runs on a thread of its own. */
 public abstract class Listener implements Runnable {
     private static final long RETRY_NANOS = 10_000_000;
     private static final AtomicBoolean VIRTUAL_THREADS_SET_UP = new AtomicBoolean();
 
-    /** Those for which no thread could be made, in a list that needs no memory. */
+    /**
+     * Listeners whose thread could not be started for lack of memory. They are linked through themselves, so adding one
+     * allocates nothing.
+     */
     private static volatile @Nullable Listener untold;
 
     private @Nullable Listener nextUntold;
 
-    // The first virtual thread sets up JDK classes, and dies before its task if the heap is full. So it runs early.
+    // The JVM's first virtual thread initialises JDK classes, and if the heap is full it dies before running its task.
+    // So start one now, while there is memory.
     protected Listener() {
         if (VIRTUAL_THREADS_SET_UP.compareAndSet(false, true)) {
             Thread.startVirtualThread(() -> {});
         }
     }
 
-    /** It is called again if it runs out of memory. */
+    /** The callback. It is called again if it throws {@link OutOfMemoryError}, so it must be safe to repeat. */
     protected abstract void onDone();
 
     public static boolean areAnyUntold() {
         return untold != null;
     }
 
-    /** Tries again for one that has not been told. */
+    /** Tries again to start one of the listeners whose thread could not be started. */
     public static void retry() {
         Listener listener = untold == null ? null : takeUntold();
         if (listener != null) {

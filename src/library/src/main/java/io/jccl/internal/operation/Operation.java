@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class Operation<T extends Operation<T>> extends IntrusiveList.Item<T> {
     private static final long NEVER = Long.MIN_VALUE;
 
-    /** A program that tests this often is waiting in all but name. */
+    /** A program that has tested an operation within this time counts as waiting for it. */
     private static final long TESTING_NANOS = 20_000_000;
 
     private static final Completion NEVER_STARTED = new Completion();
@@ -22,7 +22,7 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
     /** Under {@code strict}, where the program started its latest request. */
     public @Nullable Throwable origin;
 
-    /** What must finish before it may start, having its memory; null if nothing must. */
+    /** The earlier operations that use its memory, and must finish before it starts; null if there are none. */
     public @Nullable List<Completion> predecessors;
 
     private Completion completion = NEVER_STARTED;
@@ -31,7 +31,7 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
     /** Whether the user's memory can still be reached. */
     public abstract boolean isMemoryAlive();
 
-    /** Lets go of the user's memory as it ends, unless it {@link #repeats}. */
+    /** Drops its references to the user's memory when it ends, unless it {@link #repeats}. */
     public abstract void unbind();
 
     /** The size of the user's data. */
@@ -61,7 +61,7 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
         lastTestedNanos = NEVER;
     }
 
-    /** Of its latest start. */
+    /** The completion of its latest start. */
     public final Completion completion() {
         return completion;
     }
@@ -74,7 +74,10 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
         completion.finish(outcome);
     }
 
-    /** For the watchdog. It dates the program's tests, so that they need read no clock. */
+    /**
+     * Tells the watchdog whether the program is waiting for this operation. The time of the program's last test is
+     * recorded here, so that {@code test()} need not read the clock.
+     */
     public final Attention attention(long nowNanos) {
         lastTestedNanos = completion.takeTested() ? nowNanos : lastTestedNanos;
         Attention standing = completion.standingAttention();

@@ -43,7 +43,10 @@ public final class ProvedPlan implements Plan {
     /** Worked out when first asked for, as verifying does not need it. */
     private volatile long fingerprint;
 
-    /** {@code placements} holds it out of place, in place, or both in that order. The first one's flow serves both. */
+    /**
+     * {@code placements} holds the plan's out-of-place form, its in-place form, or both in that order. The first one's
+     * data flow is run for both.
+     */
     private ProvedPlan(List<PlanFile> placements) {
         this.file = placements.getFirst();
         this.proof = Verifier.prove(file);
@@ -126,7 +129,7 @@ public final class ProvedPlan implements Plan {
         return file.goal();
     }
 
-    /** The root of a broadcast, or how far behind a sendrecv's source is. */
+    /** The root of a broadcast; or for a sendrecv, the distance back to the rank that each receives from. */
     public int origin() {
         return proof.origin();
     }
@@ -154,7 +157,7 @@ public final class ProvedPlan implements Plan {
         return new Role(pattern, ranks(), rank, 0, largerChunks(), Order.ANY, sharingMemory);
     }
 
-    /** The same for two files that say the same, however they are laid out. */
+    /** A hash of the plan's meaning, which does not depend on how its file is formatted. */
     public long fingerprint() {
         if (fingerprint == 0) {
             fingerprint = digest(file);
@@ -162,7 +165,10 @@ public final class ProvedPlan implements Plan {
         return fingerprint;
     }
 
-    /** Refuses a fragment that is sound, but has no meaning as a call on whole chunks. */
+    /**
+     * Refuses a plan that passed its proof but cannot be run: it computes no known collective, and does not act on
+     * whole chunks or has buffers that cannot be in place.
+     */
     public void checkRunnable() {
         int smaller = Math.min(inputChunks(), outputChunks());
         boolean oddAliasing =
@@ -184,14 +190,17 @@ public final class ProvedPlan implements Plan {
                 : proof.reductions().contains("max") ? Operator.MAX : Operator.SUM;
     }
 
-    /** Whether it can stand in for a built-in collective, and keep what reductions promise. */
+    /**
+     * Whether this plan can replace the built-in algorithms for a call, with the same guarantees on a reduction's bits.
+     */
     public boolean standsInFor(Collective collective, int root, Operator op, DataType type, Order order) {
         if (goal() == Goal.NONE || goal() == Goal.SEND_RECV || pattern() != collective) {
             return false;
         } else if (!collective.reduces()) {
             return goal() != Goal.BROADCAST || root == origin();
         }
-        // An MSCCL algorithm names no op. An average is left out, as its ranks need not each finish the same sums.
+        // An MSCCL algorithm names no op, so it can run any built-in one but AVG: dividing needs to know where each sum
+        // is finished.
         boolean takesAnyOp = file.scratch() == PlanFile.Scratch.PRIVATE;
         return (op.equals(operator()) || (takesAnyOp && !op.isCustom() && op.kind() != Operator.Kind.AVG))
                 && (op.isExact(type) || (proof.sameBits() && (order != Order.SERIAL || proof.serial())));
@@ -207,7 +216,7 @@ public final class ProvedPlan implements Plan {
         return fits ? count / largerChunks() : -1;
     }
 
-    /** The counts of the larger buffer, next below and next above {@code count}, that the plan takes. */
+    /** The counts of the larger buffer, nearest below and above {@code count}, that the plan accepts. */
     public List<Long> nearestCounts(long count, DataType type) {
         long stepBytes = file.alignmentBytes()
                 / BigInteger.valueOf(file.alignmentBytes())

@@ -36,7 +36,8 @@ final class InPlace {
 
     private List<Step> adapt(List<Step> round) {
         List<Step> sends = round.stream().filter(Step::sends).toList();
-        // A send that waits its turn cannot hold back the step that overwrites its data, so it needs a saved copy.
+        // The executor delays a write until the sends that read its target have ended. That does not cover a send
+        // queued behind another to the same peer, so such a round sends from a saved copy.
         boolean linksAreShared = sends.stream().map(Step::peer).distinct().count() < sends.size();
         List<Step> adapted = new ArrayList<>(linksAreShared ? List.of() : readingIntact(sends));
         for (Step step : round) {

@@ -3,8 +3,9 @@ package io.jccl.internal.schedule;
 /**
  * One rank's part in one call: all that its schedule may depend on, the topology aside.
  *
- * @param chunks how many chunks a window of a vector has; where there are blocks, how many they have in all
- * @param inPlace whether this rank's input and output share memory. Ranks may differ, so it changes no transfer.
+ * @param chunks how many chunks a window of a vector has; in a collective with blocks, the total over all blocks
+ * @param inPlace whether this rank's input and output share memory. Ranks may differ in this, so it must not change
+ *     what is sent or received.
  */
 public record Role(Collective collective, int ranks, int rank, int root, int chunks, Order order, boolean inPlace) {
     public int inputChunks() {
@@ -15,7 +16,10 @@ public record Role(Collective collective, int ranks, int rank, int root, int chu
         return collective.hasBlocks() && !collective.gathers() ? chunks / ranks : chunks;
     }
 
-    /** A number for the memory of one of a slice's chunks, the same for an input and an output that share it. */
+    /**
+     * Numbers the memory of one of a slice's chunks. An input chunk and an output chunk get the same number if they
+     * share memory.
+     */
     public int location(Slice slice, int chunk) {
         int index = slice.index() + chunk;
         if (slice.area() == Area.SCRATCH) {

@@ -13,14 +13,21 @@ import java.util.Set;
  * What one rank does to one window of a call.
  *
  * <p>Rounds run one after another. Within a round all sends start at once, and read what was there when it began. The
- * other steps take effect as if in the order listed. One that overwrites what a send reads is held back until such
- * sends have ended, and they ask no more of their receiver than that it has reached the matching receive.
+ * other steps take effect as if in the order listed. A step that overwrites a send's data waits until the send has
+ * ended. To avoid deadlock, such a send must be able to end as soon as its receiver has reached the matching receive,
+ * even if that receive is itself waiting.
  */
 public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
-    /** Between hosts a rank also runs so many steps beyond its round, as far as their {@link #dependencies} let it. */
+    /**
+     * Between hosts, a rank may start this many steps beyond its current round, once their {@link #dependencies} are
+     * done.
+     */
     public static final int STEPS_IN_FLIGHT = 256;
 
-    /** For each step of a round, whether it is a send of what the round overwrites, or a step that overwrites it. */
+    /**
+     * For each step of a round, whether it sends data that the round overwrites, or overwrites data that the round
+     * sends.
+     */
     public boolean[] overwrites(List<Step> round) {
         BitSet sent = new BitSet();
         BitSet written = new BitSet();
@@ -40,7 +47,10 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
         return overwrites;
     }
 
-    /** For each step of a round but the sends, whether it touches what an earlier one writes, or writes what one reads. */
+    /**
+     * For each step of a round, whether it has a data hazard with an earlier step of the round: one writes what the
+     * other reads or writes. Sends are left out.
+     */
     public boolean[] conflicts(List<Step> round) {
         boolean[] conflicts = new boolean[round.size()];
         BitSet read = new BitSet();
@@ -61,8 +71,9 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
     }
 
     /**
-     * For each step, in order, whether it makes a result: whether it reduces, and what it makes is in the output at the
-     * end. In an allreduce, or where sums are made by their owners, every result is made so on some rank.
+     * For each step, in order, whether it is a final reduction: it reduces, and its value ends up in the output with no
+     * further arithmetic. In an allreduce, or an algorithm that sends no partial sums, every result comes from such a
+     * step on some rank.
      */
     public boolean[] makesResult() {
         List<Step> steps = new ArrayList<>();
@@ -102,9 +113,10 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
     }
 
     /**
-     * Whether all that a round overwrites, it swaps: each such receive replaces exactly what an earlier step sends to the
-     * same peer, and those two are the round's only messages with that peer. Both can then go on piece by piece, if the
-     * peer takes its message without waiting for a third rank.
+     * Whether the round overwrites sent data only by swapping it: each such receive replaces exactly what an earlier
+     * step sends to the same peer, and the round has no other message with that peer. A swap can go piece by piece,
+     * each received as soon as the one that it replaces has left, provided that the peer receives without waiting for a
+     * third rank.
      */
     public boolean onlySwaps(List<Step> round, boolean[] overwrites, boolean[] conflicts) {
         Map<Integer, Step> sendByPeer = new HashMap<>();
@@ -155,8 +167,9 @@ public record Schedule(Role role, List<List<Step>> rounds, int scratchChunks) {
     }
 
     /**
-     * For each step, in order, the earlier ones that write what it touches or read what it writes. Once those are done, running it
-     * ahead of its round gives the same result, and cannot make any rank wait longer.
+     * For each step, in order, the earlier steps with which it has a data hazard: one writes what the other reads or
+     * writes. Once those are done, running it ahead of its round gives the same result, and cannot make any rank wait
+     * longer.
      */
     public List<int[]> dependencies() {
         List<int[]> dependencies = new ArrayList<>();

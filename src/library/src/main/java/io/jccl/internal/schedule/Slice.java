@@ -45,12 +45,12 @@ public record Slice(
         return new Slice(area, index + first, chunks, like == null ? null : like.part(first, chunks));
     }
 
-    /** One of so many equal parts. */
+    /** Part number {@code part}, when this slice is cut into {@code parts} equal parts. */
     public Slice share(int part, int parts) {
         return part(part * (width / parts), width / parts);
     }
 
-    /** The slice whose length this one has. */
+    /** The slice that determines this one's length: {@code like} if there is one, and otherwise itself. */
     public Slice extent() {
         return like == null ? this : like;
     }

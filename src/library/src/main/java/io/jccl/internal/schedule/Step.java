@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 public record Step(Kind kind, int peer, Slice left, Slice right, Slice target) {
     static final int NO_PEER = -1;
 
-    /** The vocabulary. */
+    /** What a step does. */
     public enum Kind {
         SEND,
         RECV,
@@ -33,7 +33,10 @@ public record Step(Kind kind, int peer, Slice left, Slice right, Slice target) {
         return kind == Kind.REDUCE || kind == Kind.RECV_REDUCE;
     }
 
-    /** Whether it matters when it happens, and not only on what data: a barrier's signal, or a step that the network does. */
+    /**
+     * Whether the step must stay in its round even if its data is ready earlier: a barrier's signal, or a CollNet
+     * reduction.
+     */
     public boolean isFence() {
         return kind == Kind.COLLNET || extent().width() == 0;
     }

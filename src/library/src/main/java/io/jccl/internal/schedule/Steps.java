@@ -23,12 +23,15 @@ public final class Steps {
         round++;
     }
 
-    /** Turns to a numbered round, for pipelines. Rounds in which this rank does nothing cost nothing. */
+    /** Switches to a numbered round, for writing pipelines. Rounds in which this rank does nothing cost nothing. */
     public void inRound(int number) {
         round = number;
     }
 
-    /** Writes several things in the same rounds, and turns to the round after the longest. */
+    /**
+     * Calls {@code write} {@code count} times, each from the current round, so that their steps run side by side. Then
+     * switches to the round after the longest.
+     */
     public void sideBySide(int count, IntConsumer write) {
         int first = round;
         int last = round;
@@ -102,7 +105,10 @@ public final class Steps {
         add(Step.Kind.REDUCE, Step.NO_PEER, left, right, target);
     }
 
-    /** Only for scratch, as the network cannot be made to let go of memory. */
+    /**
+     * Has the network reduce a slice. It must be scratch, because MPI cannot cancel a collective, and so may use the
+     * memory after the call has failed.
+     */
     public void collNetReduce(Slice scratch) {
         add(Step.Kind.COLLNET, Step.NO_PEER, scratch, Slice.NOTHING, scratch);
     }

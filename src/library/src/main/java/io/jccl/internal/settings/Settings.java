@@ -8,13 +8,16 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Every setting's value for one communicator, taken from the strongest place that gives one. */
+/**
+ * Every setting's value for one communicator, from the first of these that gives one: the {@code Config}, a system
+ * property, the environment, the default.
+ */
 public final class Settings {
     public static final int MAX_CHANNELS = 16;
     public static final int MAX_CHUNK_BYTES = 64 << 20;
     static final int MAX_WORKERS = 64;
 
-    /** What a count or size is when it is left to the library. */
+    /** The value of a count or size that is left to the library. */
     public static final int AUTO = 0;
 
     private static final String PROPERTY_PREFIX = "jccl.";
@@ -68,7 +71,10 @@ public final class Settings {
         return new Settings(Map.of(setting, value));
     }
 
-    /** Takes one entry unless a stronger one was taken, and returns a complaint if its key is unknown. */
+    /**
+     * Reads one property or variable, unless its setting already has a value. Returns a complaint if its key is
+     * unknown.
+     */
     private static @Nullable String read(
             Map.Entry<String, String> entry, String prefix, String origin, Map<Setting, String> values) {
         if (!entry.getKey().regionMatches(true, 0, prefix, 0, prefix.length())) {

@@ -95,7 +95,7 @@ public final class Values {
         return pathUnless("off", "none", "false", "no", "0");
     }
 
-    /** These words stand for no path. */
+    /** A parser of paths, for which any of {@code words} means that no path is set. */
     static UnaryOperator<String> pathUnless(String... words) {
         return text -> List.of(words).contains(lower(text)) ? "" : path(text);
     }

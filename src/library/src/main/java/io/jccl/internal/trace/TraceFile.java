@@ -22,11 +22,14 @@ import java.util.stream.Collectors;
 
 /**
  * The job's one file in Chrome's trace format. Closing waits for no peer, so each rank adds its own part under a file
- * lock, and leaves the file valid. The first rank of a job to come replaces what an earlier job left.
+ * lock, and leaves the file valid. The first rank to write replaces any trace from an earlier job.
  */
 public final class TraceFile {
     private static final String TAIL = "\n]}\n";
-    /** Each write is short and ends the JSON, so that the file still opens if the rank is killed between two. */
+    /**
+     * Each write is short and leaves the JSON complete, so that the file still opens if the rank is killed between
+     * writes.
+     */
     private static final int CHARS_IN_A_WRITE = 16 << 10;
 
     private static final int ROWS_FOR_EACH_COMMUNICATOR = 32;
@@ -34,7 +37,10 @@ public final class TraceFile {
     private final Path path;
     private final String head;
 
-    /** The reading of this JVM's clock when the job began. Between hosts it is as good as their wall clocks. */
+    /**
+     * The value of {@link System#nanoTime} when the job began. Hosts agree on that moment only as well as their wall
+     * clocks do.
+     */
     private final long originNanos;
 
     /** {@code jobStartMicros} is on the wall clock, the same for all ranks, and names the job. */
@@ -48,7 +54,7 @@ public final class TraceFile {
         return java.time.temporal.ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
     }
 
-    /** Refuses at init what would otherwise be found out when the job is over. */
+    /** Refuses an unwritable path at init. Otherwise the user would find out only when the job is over. */
     public static void checkWritable(Path path) {
         Path folder = path.toAbsolutePath().getParent();
         if (Files.exists(path)
@@ -59,7 +65,7 @@ public final class TraceFile {
         }
     }
 
-    // A JVM may not ask twice for a file's lock, so ranks that are threads also take turns here.
+    // A JVM cannot hold a file's lock twice, so ranks that are threads of one JVM also synchronise here.
     void append(int rank, String host, List<Tracer.Event> events, long dropped) {
         boolean interrupted = Thread.interrupted();
         synchronized (TraceFile.class) {

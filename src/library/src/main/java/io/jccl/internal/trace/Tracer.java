@@ -8,8 +8,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 
 /**
- * Records what one rank does, for all the communicators of one init. It adds that to the job's trace when the last of them
- * closes, and when a wait is long. The number of events is bounded: further ones are only counted.
+ * Records what one rank does, for all the communicators of one init. The events are written to the job's trace when the
+ * last of those closes, and also during a long wait. The number of events is bounded: further ones are only counted.
  */
 public final class Tracer {
     static final int MAX_EVENTS = 100_000;
@@ -46,7 +46,7 @@ public final class Tracer {
         this.host = host;
     }
 
-    /** One communicator's rows. Those that are open at the same time have different numbers. */
+    /** Opens one communicator's rows. Communicators that are open at the same time must have different numbers. */
     public synchronized Rows open(int communicator, IntUnaryOperator jobRankOfPeer) {
         openCommunicators++;
         return new Rows(communicator, jobRankOfPeer);
@@ -73,13 +73,13 @@ public final class Tracer {
         events.clear();
     }
 
-    /** What hung is recorded even in a full trace. */
+    /** Records a wait that has not ended. It ignores the limit on events, because it is what explains a hang. */
     private synchronized void addPending(int communicator, long waitedNanos, String what) {
         long nowNanos = System.nanoTime();
         events.add(new Event(communicator, PENDING_ROW, nowNanos - waitedNanos, nowNanos, "pending: " + what, Map::of));
     }
 
-    /** What one communicator records through. */
+    /** One communicator's rows in the trace. */
     public final class Rows {
         private final int communicator;
         private final IntUnaryOperator jobRankOfPeer;
@@ -94,7 +94,10 @@ public final class Tracer {
             add(new Event(communicator, row, startNanos, System.nanoTime(), name, details));
         }
 
-        /** Peers are named by their ranks in the job, as the rows are. */
+        /**
+         * Records a wait for a peer. The trace gives the peer's rank in the job, not in the communicator, to match its
+         * rows.
+         */
         public void waited(int row, long startNanos, long endNanos, int peer) {
             add(new Event(
                     communicator,
@@ -105,7 +108,7 @@ public final class Tracer {
                     Map::of));
         }
 
-        /** Records a wait that has not ended, and writes all there is. */
+        /** Records a wait that has not ended, and writes all events so far to the file. */
         public void pending(long waitedNanos, String what) {
             addPending(communicator, waitedNanos, what);
             write();

@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Picks a call's algorithm, chunk size and channel count: as forced, else as tuned, else by least predicted time. */
+/**
+ * Picks a call's algorithm, chunk size and channel count: from the settings, or else the tuning file, or else by least
+ * predicted time.
+ */
 public final class AlgorithmSelector {
     /**
      * A way to run a call, with its prediction.
@@ -33,14 +36,17 @@ public final class AlgorithmSelector {
 
     private static final String COLLNET = "collnet";
 
-    /** Where only pairs know their counts, the choice is made for blocks of this size. Long ones go direct whatever it is. */
+    /**
+     * The block size assumed when only a block's sender and receiver know its count. Long blocks are sent directly,
+     * whichever algorithm is chosen.
+     */
     private static final long TYPICAL_SHORT_BLOCK_BYTES = 128;
 
     private static final int MAX_WINDOWS_TRIED = 1024;
 
     /**
-     * What twice as many windows must gain, for the work that the model leaves out. In an exchange every link is busy from the
-     * start, and a second message on one only gets in the first one's way.
+     * The speed-up that doubling the windows must promise, to pay for overhead that the model leaves out. An exchange
+     * needs more, because its links are busy from the start, so a second message on a link only delays the first.
      */
     private static final double MIN_GAIN_ONE_WAY = 1.005;
 
@@ -53,7 +59,7 @@ public final class AlgorithmSelector {
     private final CallSizer sizer;
     private final List<Fabric> fabrics;
 
-    /** Programs are cached by their variant's identity, so each is made once. */
+    /** Each variant is made only once, because compiled programs are cached by the variant's identity. */
     private final Map<Algorithm, List<? extends Algorithm>> variantsByAlgorithm = new ConcurrentHashMap<>();
 
     public AlgorithmSelector(Layout layout, Settings settings, Tuning tuning) {
@@ -72,7 +78,7 @@ public final class AlgorithmSelector {
         return fabrics;
     }
 
-    /** Whether sizes from that of {@code least} to that of {@code greatest}, in one size class, all get the same choice. */
+    /** Whether all sizes from {@code least} to {@code greatest}, which are in one size class, get the same choice. */
     public boolean isSteady(CallShape least, CallShape greatest) {
         return tuning.ruleIndex(least.collective(), largerBufferBytes(least))
                 == tuning.ruleIndex(greatest.collective(), largerBufferBytes(greatest));
@@ -110,7 +116,7 @@ public final class AlgorithmSelector {
         return tuned == null ? UNTUNED : tuned;
     }
 
-    /** The best variant of each algorithm that keeps the call's promises. */
+    /** The best variant of each algorithm that is valid for the call, such as by keeping its order of reduction. */
     public List<Candidate> candidates(CallShape shape) {
         List<Candidate> candidates = new ArrayList<>();
         for (Algorithm algorithm : Catalog.of(shape.collective())) {
@@ -122,12 +128,15 @@ public final class AlgorithmSelector {
         return candidates;
     }
 
-    /** For a plan, which has so many chunks, each of the problem's size. */
+    /** Sizes a call that runs a plan. The plan has {@code chunks} chunks, and {@code call} gives the size of one. */
     public Choice size(CallShape call, Algorithm plan, int chunks) {
         return sizer.forPlan(call, plan, chunks);
     }
 
-    /** What a choice is predicted to take. Where only pairs know their counts, all blocks are taken to have the shape's size. */
+    /**
+     * Predicts a choice's time. If only each pair of ranks knows its counts, every block is assumed to have
+     * {@code call}'s size.
+     */
     public Candidate predict(CallShape call, Choice choice) {
         Algorithm algorithm = choice.algorithm();
         CallShape shape = call.under(algorithm, topology);
@@ -155,7 +164,7 @@ public final class AlgorithmSelector {
 
         List<Double> nanos = new ArrayList<>();
         for (Fabric fabric : fabrics) {
-            // Where the processor moves the bytes, an exchange leaves it no idle time for a second channel to use.
+            // If the CPU moves the bytes, as with TCP, an exchange keeps it busy, so a second channel gains nothing.
             double channels = 1 + (choice.channels() - 1) * (isOneWay(shape) ? 1 : fabric.overlap());
             double inFlight = algorithm.streams(shape.skew() > 1) ? Double.POSITIVE_INFINITY : channels;
             nanos.add(CostModel.nanos(window, (double) windows, inFlight, layout, fabric));
@@ -164,8 +173,8 @@ public final class AlgorithmSelector {
     }
 
     /**
-     * The geometric mean of the times, so that gains and losses count as factors. The first network, which clusters mostly have,
-     * counts twice.
+     * The geometric mean of the times, so that gains and losses count as factors. The first network is the kind that
+     * most clusters have, so it counts twice.
      */
     private static double score(CallShape shape, double windows, List<Double> nanosByFabric) {
         double product = nanosByFabric.getFirst();
@@ -181,7 +190,7 @@ public final class AlgorithmSelector {
         return shape.collective().hasRoot() || shape.collective().scans() || shape.skew() > 1;
     }
 
-    /** Null if no variant keeps the call's promises. */
+    /** Returns null if no variant is valid for the call. */
     private @Nullable Candidate bestVariant(CallShape shape, Algorithm algorithm, Tuning.Rule rule) {
         Candidate best = null;
         if (algorithm.keeps(shape.order()) && (shape.suitsCollNet() || !algorithm.usesCollNet())) {
@@ -192,7 +201,10 @@ public final class AlgorithmSelector {
         return best;
     }
 
-    /** Between hosts, more windows overlap more, until their messages cost more than that saves. */
+    /**
+     * Finds the best number of windows. Between hosts, more windows overlap better, until the extra messages cost more
+     * than that saves.
+     */
     private Candidate bestPipeline(CallShape shape, Algorithm variant, Tuning.Rule rule) {
         boolean unsized = shape.paired() && shape.bytes() == 0;
         Choice whole = sizer.size(shape, variant, rule, 1);
@@ -219,7 +231,7 @@ public final class AlgorithmSelector {
                 : requireNonNull(variantsByAlgorithm.computeIfAbsent(algorithm, _ -> algorithm.variants(topology)));
     }
 
-    /** Of two alike, the earlier. */
+    /** The candidate with the lower score. On a tie, the earlier wins. */
     private static Candidate better(@Nullable Candidate earlier, Candidate later) {
         return earlier == null || later.score() < earlier.score() ? later : earlier;
     }

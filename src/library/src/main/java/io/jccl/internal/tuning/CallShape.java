@@ -11,15 +11,16 @@ import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.schedule.Order;
 
 /**
- * A call, as far as the choice of how to run it goes.
+ * The facts about a call that decide how it is run.
  *
- * @param bytes the working size of the vector or of one block; of the longest, where blocks differ
- * @param skew how often the mean block doubles within the longest; 0 where they are alike
- * @param unitBytes what must not be cut: an element, or a record
- * @param paired whether only pairs of ranks know their counts, so that no size is common to all
- * @param mayPad whether an algorithm may work on the padding between blocks of different lengths
- * @param halves whether it sums halves. An algorithm that sends partial sums then moves twice the bytes, as floats
- * @param wideUnitBytes the size of an element where it is widened to be summed, as halves and averaged integers may be; else 0
+ * @param bytes the size of the vector or of one block; of the longest, if blocks differ
+ * @param skew log2 of the longest block's length over the mean; 0 if blocks are equal
+ * @param unitBytes the size of what must not be split: an element, or a record
+ * @param paired whether only a block's sender and receiver know its count, so that ranks share no size to choose by
+ * @param mayPad whether an algorithm may pad blocks of different lengths, and process the padding
+ * @param halves whether it sums 16-bit floats. An algorithm that sends partial sums sends them as 32-bit floats
+ * @param wideUnitBytes the size of an element once widened for summing, as 16-bit floats and averaged integers may be;
+ *     else 0
  * @param suitsCollNet whether every MPI computes this type and op as jccl does
  */
 public record CallShape(
@@ -72,7 +73,8 @@ public record CallShape(
         return op.kind() == Operator.Kind.CUSTOM ? Order.RANKS : Order.ANY;
     }
 
-    // MPI's narrow sums may saturate, it has no halves, and its MIN and MAX treat NaN and unsigned types otherwise.
+    // MPI's sums of 8- and 16-bit integers may saturate, it has no 16-bit floats, and its MIN and MAX may treat NaN and
+    // unsigned types differently from ours.
     private static boolean suitsCollNet(DataType type, Operator op) {
         boolean compares = op.kind() == Operator.Kind.MIN || op.kind() == Operator.Kind.MAX;
         return !op.isCustom()
@@ -85,12 +87,15 @@ public record CallShape(
                 collective, other, skew, unitBytes, order, paired, mayPad, halves, wideUnitBytes, suitsCollNet);
     }
 
-    /** Whether the algorithm must work on widened elements. The kernels take the exact mean of two integers as they are. */
+    /**
+     * Whether the algorithm must work on widened elements. The mean of two integers needs no widening, as a kernel
+     * computes it exactly.
+     */
     public boolean isWidenedBy(Algorithm algorithm, Topology topology) {
         return wideUnitBytes > 0 && !(algorithm.sumsAtOwner(topology) && (halves || topology.ranks() == 2));
     }
 
-    /** The call as that algorithm moves it. */
+    /** The shape of the data that this algorithm moves: with wider elements, if it widens them. */
     CallShape under(Algorithm algorithm, Topology topology) {
         return isWidenedBy(algorithm, topology)
                 ? new CallShape(

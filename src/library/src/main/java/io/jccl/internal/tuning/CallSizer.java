@@ -6,17 +6,27 @@ import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Settings;
 
-/** Cuts a call into windows and chunks for an algorithm, and deals them to channels, as far as no setting or rule does. */
+/**
+ * Chooses a call's chunk size and number of channels for an algorithm, unless a setting or a tuning rule gives them.
+ */
 record CallSizer(Layout layout, Tuning.Rule forced) {
-    /** What one channel may stage at once, when the chunk size is left to us, and when it is not. */
+    /**
+     * The most staging that a channel may use when the chunk size is automatic, and when a setting or rule gives it.
+     */
     private static final long STAGING_BYTES = 4 << 20;
 
     private static final long FORCED_STAGING_BYTES = 256 << 20;
 
-    /** Shared memory stages a piece at a time however long the chunk, and the C library's longest copies are its fastest. */
+    /**
+     * Chunks can be this long because shared memory stages only a piece of one at a time, and memcpy is fastest on long
+     * copies.
+     */
     private static final long DIRECT_MOVE_CHUNK_BYTES = 32 << 20;
 
-    /** Between hosts few long messages cost least, and the cost model asks for shorter ones where a pipeline needs them. */
+    /**
+     * Between hosts, a few long messages cost least. The selector asks for shorter chunks when pipelining gains from
+     * them.
+     */
     private static final long MAX_REMOTE_CHUNK_BYTES = 2 << 20;
 
     static final long MIN_CHUNK_BYTES = 512;
@@ -24,7 +34,7 @@ record CallSizer(Layout layout, Tuning.Rule forced) {
     /** About as many bytes as a fast link carries in the time that one more message would take. */
     private static final int MAX_SHORT_BLOCK_BYTES = 2552;
 
-    /** For a plan, which has so many chunks, each of the problem's size. */
+    /** Sizes a call that runs a plan. The plan has {@code chunks} chunks, and {@code call} gives the size of one. */
     Choice forPlan(CallShape call, Algorithm plan, int chunks) {
         CallShape shape = call.under(plan, topology());
         long idealBytes = Math.max(
@@ -33,13 +43,14 @@ record CallSizer(Layout layout, Tuning.Rule forced) {
         return size(shape, plan, AlgorithmSelector.UNTUNED, idealBytes, chunks, 1);
     }
 
-    /** With at least {@code minWindows}, if the chunk size is left to us. */
+    /** Sizes a call. If the chunk size is automatic, the call gets at least {@code minWindows} windows. */
     Choice size(CallShape call, Algorithm algorithm, Tuning.Rule rule, int minWindows) {
         Topology topology = topology();
         CallShape shape = call.under(algorithm, topology);
         if (shape.paired() && algorithm.packs()) {
             Choice direct = size(call, Catalog.direct(shape.collective()), rule, minWindows);
-            // A message of cells is put together in scratch of its own.
+            // Short blocks are packed with their counts, and each message is assembled in further scratch, hence the
+            // factor of 2.
             long cellBytes = STAGING_BYTES / (2L * algorithm.footprint(topology));
             int shortBytes = Math.clamp(cellBytes - Long.BYTES, Long.BYTES, MAX_SHORT_BLOCK_BYTES) & -Long.BYTES;
             return new Choice(algorithm, direct.channels(), direct.chunks(), direct.chunkBytes(), shortBytes);
@@ -59,7 +70,7 @@ record CallSizer(Layout layout, Tuning.Rule forced) {
         return size(shape, algorithm, rule, idealBytes, chunks, chunksAlong);
     }
 
-    /** A window covers {@code chunksAlong} chunks of the problem's bytes. */
+    /** One window advances through the vector or block by {@code chunksAlong} chunks. */
     private Choice size(
             CallShape shape, Algorithm algorithm, Tuning.Rule rule, long idealBytes, int chunks, int chunksAlong) {
         long wantedBytes = firstSet(forced.chunkBytes(), rule.chunkBytes(), idealBytes);
@@ -75,7 +86,8 @@ record CallSizer(Layout layout, Tuning.Rule forced) {
         return new Choice(algorithm, algorithm.usesCollNet() ? 1 : (int) channels, chunks, chunkBytes, 0);
     }
 
-    // What is combined or passed on should still be in the cache. A plain move only wants few handshakes.
+    // Chunks that are reduced or forwarded should fit in the cache. Chunks that are only moved can be longer, which
+    // saves handshakes.
     private long idealChunkBytes(CallShape shape) {
         if (topology().hosts() > 1) {
             return MAX_REMOTE_CHUNK_BYTES;
@@ -89,11 +101,14 @@ record CallSizer(Layout layout, Tuning.Rule forced) {
         return 1 << 20;
     }
 
-    /** Whether a reduction runs by trading slots. That has little latency for a second channel to hide. */
+    /**
+     * Whether the reduction goes through shared-memory slots that the ranks pass back and forth. That leaves little
+     * latency for a second channel to hide.
+     */
     private boolean isBySlots(CallShape shape) {
         boolean exchanges =
                 shape.collective() == Collective.ALL_REDUCE || shape.collective() == Collective.REDUCE_SCATTER;
-        // Slots come back warm only among ranks that all run at once.
+        // A slot is still in the cache when it comes back only if each rank has a core of its own.
         return exchanges && layout.sharesMemory() && topology().hosts() == 1 && layout.ranksPerCore() == 1;
     }
 

@@ -13,7 +13,7 @@ public final class CostModel {
     /**
      * A way to move bytes within a host.
      *
-     * @param handshakeNanos what a message longer than {@code eagerBytes} takes more
+     * @param handshakeNanos the extra time for a message longer than {@code eagerBytes}
      */
     private record Medium(
             double stepNanos, double messageNanos, double bytesPerNano, double eagerBytes, double handshakeNanos) {
@@ -27,28 +27,31 @@ public final class CostModel {
     private static final Medium LOCAL_MPI = new Medium(300, 150, 8, 4 << 10, 600);
     private static final double WORKED_BYTES_PER_NANO = 25;
 
-    /** Combining straight out of a slot takes little longer than copying out of it would. This rates what it adds. */
+    /**
+     * The rate for the extra time of reducing straight out of a slot, which takes little longer than copying out of it.
+     */
     private static final double COMBINED_FROM_SLOT_BYTES_PER_NANO = 150;
 
     /** Where ranks share cores, each step waits for the scheduler to run the sender. */
     private static final double CROWDED_STEP_FACTOR = 5;
 
     /**
-     * Between hosts, what a step within one adds. A rank that has waited for a hop is no longer spinning on warm cache lines, and the
-     * longer the hop, the longer it takes to get going again.
+     * In a job on several hosts, the extra time for a step within a host, as a fraction of a network hop. A rank that
+     * has waited for the network is no longer spinning on warm cache lines, and the longer it waited, the slower it
+     * wakes.
      */
     private static final double LOCAL_STEP_IN_HOPS = 0.2;
 
     private CostModel() {}
 
-    /** On one host. It is the time on a core, which is stretched where ranks need one core at once. */
+    /** The time on one host. The caller scales it up if ranks compete for a core. */
     static double nanos(Cost cost, Layout layout) {
         return withinHosts(cost, layout, layout.ranksPerCore() > 1 ? CROWDED_STEP_FACTOR : 1);
     }
 
     /**
-     * Between hosts, for a pipeline of windows. The first takes its whole critical path. Each further one adds what it asks of the
-     * busiest rank or link, unless too few are under way to keep those busy.
+     * The time of a pipeline of windows between hosts. The first takes its whole critical path. Each further one adds
+     * its load on the busiest rank or link, or more if too few windows are in flight to keep that busy.
      *
      * @param windowsInFlight how many a rank can be working on at once
      */
@@ -63,7 +66,7 @@ public final class CostModel {
                 + fabric.linkNanos(window.remoteMessages(), window.remoteBytes());
         double busiestRank =
                 window.localBytes() == 0 ? local : local * window.pace().localBytes() / window.localBytes();
-        // Where the processor moves the bytes, it cannot work on another window meanwhile.
+        // If the CPU moves the bytes, as with TCP, it cannot work on another window meanwhile.
         double both = Math.max(link, busiestRank) + (1 - fabric.overlap()) * Math.min(link, busiestRank);
         double pace = Math.max(both, path / windowsInFlight);
         return Math.max(path, busiestRank) + (windows - 1) * pace;

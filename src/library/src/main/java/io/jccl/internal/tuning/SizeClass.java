@@ -1,10 +1,13 @@
 package io.jccl.internal.tuning;
 
-/** Calls of nearly the same size run alike, so that a program whose counts vary compiles few of them. */
+/** Groups nearby sizes into classes that share one compiled call, so that a program whose counts vary compiles few. */
 public final class SizeClass {
     private SizeClass() {}
 
-    /** The greatest size of the class: 0, 1, 2, 3, 4, 6, 8, 12, 16, 24 and so on. It scales with a power of two. */
+    /**
+     * The greatest size of the class: 0, 1, 2, 3, 4, 6, 8, 12, 16, 24 and so on. Doubling the size doubles the result,
+     * so counts and bytes fall into the same classes.
+     */
     public static long roundUp(long size) {
         long spare = spareBits(size);
         return (size + spare) & ~spare;

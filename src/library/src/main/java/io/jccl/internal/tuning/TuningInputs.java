@@ -20,7 +20,7 @@ public record TuningInputs(List<ProvedPlan> plans, Tuning tuning) {
                         : TuningFile.read(Path.of(settings.text(Setting.TUNING))));
     }
 
-    /** What ranks compare for a setting. */
+    /** The text that ranks compare for a setting: its value, or for files a digest of their contents. */
     public String agreedValue(Setting setting, Settings settings) {
         if (setting == Setting.PLANS && !plans.isEmpty()) {
             return "(" + plans.size() + " with digest "

@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A proved plan as an ordinary algorithm.
  *
- * <p>Plans are one-sided and MPI is not. But a plan without races means only its data flow, so signals, packets and
- * thread blocks can go: a remote read becomes a send by the owner, a remote write a receive by the owner, and each
- * level of the flow is a round. Sums keep their operands, order and rank. The input is never written.
+ * <p>Plans are one-sided and MPI is not. But the result of a race-free plan depends only on its data flow, so signals,
+ * packets and thread blocks can be dropped: a remote read becomes a send by the owner, a remote write a receive by the
+ * owner, and each level of the flow is a round. Sums keep their operands, order and rank. The input is never written.
  */
 public final class Lowering implements Algorithm {
     private final String name;
@@ -34,7 +34,9 @@ public final class Lowering implements Algorithm {
     /** The flows that reach an output, in an order in which they can run. */
     private final List<Flow> live;
 
-    /** The sum that takes a transfer straight from its message, for a transfer that nothing else needs. */
+    /**
+     * Maps a transfer to the sum that is its only use. That sum reads straight from the message, which saves a copy.
+     */
     private final Map<Flow, Flow> fusedInto = new HashMap<>();
 
     private final int footprint;

@@ -37,7 +37,7 @@ record DataOp(String sources, String targets, boolean paired, List<String> chann
             Map.entry("gstore", new DataOp("L", "G", false, NONE)),
             Map.entry("gstorepkt", new DataOp("l", "g", false, NONE)));
 
-    /** The letter of each operand in a list, which is refused if it has the wrong length. */
+    /** Returns the pattern's letter for each operand of a list. Refuses a list of the wrong length. */
     static String lettersFor(String pattern, Node list) {
         String fixed = pattern.replace("+", "");
         int count = list.items().size();

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 
 /** Refuses a file that is too large, or whose tree of {@link Node}s would be, before it fills the heap. */
 final class FileBudget {
-    // About what the parts of a tree take of the heap.
+    // Estimates of the heap that each part of a tree takes.
     private static final int VALUE_BYTES = 48;
     private static final int STRING_BYTES = 48;
     private static final int MAP_BYTES = 128;

@@ -26,7 +26,7 @@ public enum Goal {
                 .orElse(NONE);
     }
 
-    /** What is amiss with these chunk counts; null if nothing is. */
+    /** Says why these chunk counts do not fit this collective; null if they do. */
     @Nullable
     String objectionTo(int inputChunks, int outputChunks, int ranks) {
         if (this == NONE) {

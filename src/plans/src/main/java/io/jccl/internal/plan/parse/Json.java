@@ -87,7 +87,7 @@ public final class Json {
             if (parser.nextToken() != JsonToken.VALUE_NULL) {
                 budget.addKey(key, fields.isEmpty(), line);
                 Node field = value(key, depth + 1);
-                // Only a key that is looked up is an error to repeat: people repeat "comment".
+                // A repeated key is an error only once it is looked up, because people repeat keys such as "comment".
                 fields.merge(key, field, (_, second) -> second.asRepeated());
             }
         }

@@ -12,10 +12,10 @@ public final class Limits {
     static final int OPERANDS = 1_000_000;
     static final int BYTES = 1 << 30;
 
-    /** For the proof: pieces of memory that it tracks, and elementary steps that it takes. */
+    /** The most pieces of memory that the proof tracks. */
     public static final int CELLS = 500_000;
 
-    /** One run's work bounds memory, and all runs' work bounds time. */
+    /** The limit on one simulation's work bounds memory. The limit on all simulations together bounds time. */
     private static final long RUN_WORK = 100_000_000;
 
     private static final long WORK = 600_000_000;

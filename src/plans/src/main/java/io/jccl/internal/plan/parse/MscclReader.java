@@ -25,7 +25,8 @@ public final class MscclReader {
         if (gpus.size() != ranks) {
             throw top.get("ngpus").fault("is " + ranks + ", but there are " + gpus.size() + " gpu elements");
         }
-        // Files that work in place give 0 for the buffer that is part of the other, so the counts follow from this one.
+        // An in-place file gives 0 chunks for the buffer that lies inside the other, so derive both counts from
+        // nchunksperloop.
         Node perLoop = top.get("nchunksperloop");
         int chunks = perLoop.integer(1, Limits.CHUNKS);
         int inputChunks = goal == Goal.ALL_GATHER ? chunks / ranks : chunks;

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns MSCCL's two-sided steps into a plan's one-sided ops.
  *
- * <p>A connection is a stream of chunks. Each is put in scratch of its own at the receiver, and then signalled. Each
- * dependency between two blocks of a rank is a semaphore.
+ * <p>A connection is a stream of chunks. The sender puts each chunk in fresh scratch at the receiver, and then signals.
+ * A dependency between two thread blocks of a rank becomes a semaphore.
  */
 final class MscclSteps {
     private static final List<String> TYPES = List.of("s", "r", "rcs", "rrs", "rrc", "rrcs", "cpy", "re", "nop");
@@ -69,7 +69,8 @@ final class MscclSteps {
             translated.add(new BlockReader(rank, translated.size(), elements.size(), out, in).read(block));
         }
         for (Dependency dependency : dependencies) {
-            // A block's flag holds the last step that it announced, so a later one will also do.
+            // In MSCCL a thread block's flag holds the last step that it announced, so a later step also satisfies the
+            // dependency.
             translated.get(dependency.block()).tailMap(dependency.step(), true).values().stream()
                     .filter(Translated::announces)
                     .findFirst()
@@ -100,7 +101,10 @@ final class MscclSteps {
         return connection;
     }
 
-    /** The next chunks of a connection. Streams lie above all scratch that a file can name. */
+    /**
+     * The scratch for a connection's next chunks. It lies above any scratch that a file can name, so the two never
+     * collide.
+     */
     private Operand nextChunks(Counter connection, Map<Counter, Integer> progress, int count, Node step) {
         int end = progress.merge(connection, count, Integer::sum);
         if (end > Limits.CHUNKS) {

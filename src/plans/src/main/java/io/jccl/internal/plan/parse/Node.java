@@ -114,7 +114,10 @@ public final class Node {
         return table.get((int) position);
     }
 
-    /** Clamped to a {@code long}. Tools that go through doubles write 16 as 16.0, and 2^64 - 1 with an exponent. */
+    /**
+     * The value as a whole number, clamped to a {@code long}. It accepts 16.0 and exponents, which tools that store
+     * numbers as doubles write.
+     */
     public long wholeNumber() {
         String text = text().strip();
         if (text.matches("-?\\d{1,40}(\\.\\d{1,40})?([eE][-+]?\\d{1,2})?")) {

@@ -164,7 +164,10 @@ record OpReader(PlanReader plan, RankTables.Block tables, int rank, int block) {
         return instructions;
     }
 
-    /** Packets are summed first, and the plain operand that is listed before them last. */
+    /**
+     * Puts operands in the order in which they are summed: packets first, and then the plain operand, though the file
+     * lists that first.
+     */
     private static List<Operand> inSummingOrder(List<List<Operand>> sources) {
         return sources.stream()
                 .flatMap(List::stream)
@@ -204,7 +207,7 @@ record OpReader(PlanReader plan, RankTables.Block tables, int rank, int block) {
                 .toList();
     }
 
-    /** A group operand is one for each member. */
+    /** Reads an operand. One that names a switch group becomes an operand for each rank of the group. */
     private List<Operand> operand(Node operand, char letter, String channelType) {
         Buffers buffers = switch (Character.toUpperCase(letter)) {
             case 'L' -> new Buffers(List.of(rank), RankTables.area(operand.get("type")));

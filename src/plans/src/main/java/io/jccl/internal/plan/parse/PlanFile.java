@@ -21,10 +21,10 @@ public record PlanFile(
         int inputChunks,
         int outputChunks,
         List<List<List<PlanOp>>> blocksByRank) {
-    /** What calls that follow each other share of scratch. */
+    /** How consecutive calls share scratch. */
     public enum Scratch {
         SINGLE,
-        /** They take turns on two areas. */
+        /** Calls alternate between two areas. */
         DOUBLE,
         /** Ranks touch only their own memory and talk by messages, so one call cannot disturb the next. */
         PRIVATE
@@ -38,7 +38,7 @@ public record PlanFile(
         return blocksByRank.size();
     }
 
-    /** The chunks of the buffer that the size limits speak of. */
+    /** The number of chunks in the buffer to which the file's size limits apply. */
     public int sizedChunks() {
         return Math.max(1, goal == Goal.ALL_GATHER || inputChunks == 0 ? outputChunks : inputChunks);
     }

@@ -18,7 +18,7 @@ public sealed interface PlanOp {
 
     /** One direction of a channel, or with {@code from} equal to {@code to}, a semaphore. */
     public record Counter(String type, int from, int to, int number, int initial) {
-        /** The type of a connection whose every signal must be taken in the same call. */
+        /** The type of an MSCCL connection: each of its signals must be waited for within the same call. */
         public static final String MESSAGE = "message";
 
         @Override
@@ -29,7 +29,7 @@ public sealed interface PlanOp {
         }
     }
 
-    /** A block's part of an op that a group of blocks shares. */
+    /** One thread block's part of an op that a group of thread blocks shares. */
     record Share(int position, int blocks) {
         static final Share WHOLE = new Share(0, 1);
     }
@@ -39,7 +39,7 @@ public sealed interface PlanOp {
     /**
      * Stores the sum of the sources, in their order, in every target.
      *
-     * @param port the port channel whose queue does it later; null if the block does it now
+     * @param port the port channel whose queue runs the move later; null if the thread block runs it at once
      * @param awaitsPackets whether the block first waits for the sources that are packets
      */
     record Move(

@@ -51,7 +51,7 @@ public final class PlanReader {
         }
     }
 
-    /** Runs {@code reading}, and adds {@code where} to what it complains of, unless that says already. */
+    /** Runs {@code reading}. If it refuses the plan without naming a rank, {@code where} is added to the message. */
     static <T> T at(Object where, Supplier<T> reading) {
         try {
             return reading.get();

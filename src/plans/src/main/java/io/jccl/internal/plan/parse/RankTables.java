@@ -7,20 +7,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The tables through which an op's ids pass: its block's, and then its rank's. Each channel type has its own. */
+/**
+ * Resolves the ids in an op. An id indexes its thread block's table, whose entry indexes the rank's. Each channel type
+ * has its own tables.
+ */
 final class RankTables {
     static final List<String> CHANNEL_TYPES = List.of("memory", "port", "switch");
 
     /** The same buffer of one or more ranks. */
     record Buffers(List<Integer> ranks, BufferType area) {}
 
-    /** One block's view. */
+    /** The tables of one thread block. */
     record Block(
             Map<String, List<Counter>> channels,
             List<Buffers> groups,
             Map<String, List<Buffers>> remotes,
             List<Counter> semaphores) {
-        /** The direction that this rank signals on. */
+        /** The counter that this rank signals on a channel. The other direction has its own. */
         Counter channel(String type, Node id) {
             return id.entryOf(channels.getOrDefault(type, List.of()), "the block's list of " + type + " channels");
         }

@@ -38,7 +38,7 @@ final class Xml {
             int line = malformed.getLocation() == null
                     ? 1
                     : malformed.getLocation().getLineNumber();
-            // The JDK puts the place on a line of its own, before the cause.
+            // The JDK's message starts with the line and column, which we give ourselves, so keep only the cause.
             String cause = String.valueOf(malformed.getMessage()).replaceFirst("(?s).*?Message: ", "");
             throw Refusal.invalid("line " + Math.max(1, line) + ": not XML: " + Refusal.printable(cause));
         }

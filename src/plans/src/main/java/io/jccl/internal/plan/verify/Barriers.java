@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The barriers of one run. Their members are not listed, so who meets whom must not depend on timing. */
+/**
+ * The barriers of one run. A plan gives only the number of blocks in a barrier, so which blocks meet there must not
+ * depend on timing.
+ */
 final class Barriers {
     private static final class State {
         final List<Block> arrived = new ArrayList<>();

@@ -19,11 +19,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory of all ranks, in pieces that every op treats as a whole, with who last touched each. Ops move bytes only
- * between equal offsets of chunks, so all chunks are cut alike, into strips.
+ * The memory of all ranks in a {@link Simulation}: what each cell holds and who last accessed it, for finding races.
+ *
+ * <p>Ops move bytes only between equal offsets of chunks, so every chunk is cut at the same offsets, into
+ * <i>strips</i>. A <i>cell</i> is one strip of one chunk, and no op touches only part of one. Scratch has two
+ * <i>forms</i>, plain and packets, whose cells overlap.
  */
 final class Cells {
-    /** What a cell holds: a term, and in the first strip how it came there. */
+    /** What a cell holds: a symbolic term, and in a chunk's first strip also the data flow that produced it. */
     record Value(int term, @Nullable Flow flow) {
         static final Value UNDEFINED = new Value(Terms.UNDEFINED, null);
     }
@@ -141,7 +144,7 @@ final class Cells {
         if (value.term() != Terms.UNDEFINED
                 && value.term() == cell.value.term()
                 && (rewritesPackets || !place.packets())) {
-            // Storing the bytes that are there already changes nothing, so it is only as bad as reading them.
+            // Storing the bytes that are already there changes nothing, so it can race only as a read would.
             read(place, access);
             return;
         }
@@ -167,7 +170,7 @@ final class Cells {
     }
 
     private void change(Place place, Cell cell, Value value, Access access, boolean grazes) {
-        // Two writes of one form are compared in that form's own cells.
+        // Two writes to the other form are checked against each other in that form's cells, not here.
         checkOrder(grazes && cell.grazed ? null : cell.lastWrite, "writes", access, "writes", place);
         cell.reads.forEach(read -> checkOrder(read, "reads", access, "writes", place));
         cell.reads.clear();

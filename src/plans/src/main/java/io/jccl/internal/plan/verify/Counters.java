@@ -20,10 +20,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The channels' counters and the semaphores of one run, and the order that they impose.
  *
- * <p>With one block at each end, the n-th wait follows the n-th signal. Where blocks share an end, a wait may take any
- * signal, and only this is sure: a wait that follows n - 1 others follows some n of the signals that do not follow it.
- * So it learns, of each strand, the n-th least that those signals know (Helmbold, McDowell and Wang). That needs
- * signals not yet run, which an earlier run of the same plan supplies; each run then proves more than the last.
+ * <p>With one block at each end, the n-th wait follows the n-th signal. When several blocks share an end, a wait may
+ * take any signal. All that is certain is that a wait which follows n - 1 other waits also follows n signals, out of
+ * those that are not known to come after it. So for each strand, the wait's vector clock advances to the n-th smallest
+ * entry among those signals' clocks (Helmbold, McDowell and Wang). Some of them have not run yet, so their clocks come
+ * from an earlier run of the same plan. Each run thus proves more than the last.
  */
 final class Counters {
     private record Waited(Moment moment, Site site) {}
@@ -83,7 +84,10 @@ final class Counters {
         return true;
     }
 
-    /** Grows with what the run has proved, so two runs with the same total have proved the same. */
+    /**
+     * A measure of how much ordering this run has proved. Once it stops growing from run to run, further runs prove
+     * nothing new.
+     */
     long knowledge() {
         earlier = null;
         long total = 0;
@@ -121,7 +125,7 @@ final class Counters {
                 .orElse(null);
     }
 
-    /** Finds a wait that other blocks' waits could leave with nothing, in another order than this run's. */
+    /** Finds a wait that could hang in another interleaving, because other blocks' waits take all the signals. */
     @Nullable
     Refusal findStarvation() {
         for (Map.Entry<Counter, State> entry : states.entrySet()) {

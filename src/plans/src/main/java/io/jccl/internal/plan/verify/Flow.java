@@ -9,15 +9,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a value came to be on a rank: it is that rank's input, was sent from another, or is a sum made there.
- *
+ * A node of a plan's data flow: a value on a rank, which is that rank's input, was sent from another rank, or is a sum
+ * made there.
  */
 public final class Flow {
-    /** Each flow has a greater one than those that it is made of. */
+    /** Greater than the ids of its operands, so sorting by id gives an order in which flows can run. */
     public final int id;
 
     public final int rank;
-    /** How many transfers, one after another, it takes. */
+    /** The length of the longest chain of transfers that leads to this value. */
     public final int level;
 
     public final int inputChunk;
@@ -47,7 +47,7 @@ public final class Flow {
         return first == null ? List.of() : second == null ? List.of(first) : List.of(first, second);
     }
 
-    /** Makes flows, and never the same transfer twice. */
+    /** Makes flows. It reuses transfers, so that no value is sent to a rank twice. */
     static final class Maker {
         private final Map<Long, Flow> transfers = new HashMap<>();
         private int made;
@@ -60,7 +60,10 @@ public final class Flow {
             return new Flow(nextId(), left.rank, Math.max(left.level, right.level), -1, left, right);
         }
 
-        /** The same value on {@code rank}. One that has been there before need not come back. */
+        /**
+         * The same value on {@code rank}. If the value passed through that rank earlier, that flow is reused instead of
+         * a new transfer.
+         */
         Flow on(int rank, Flow flow) {
             for (Flow source = flow; ; source = requireNonNull(source.first)) {
                 if (source.rank == rank) {

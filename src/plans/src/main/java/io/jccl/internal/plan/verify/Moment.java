@@ -3,7 +3,8 @@ package io.jccl.internal.plan.verify;
 /**
  * A point in one strand's run, with all that is sure to have happened by then in any run: a vector clock.
  *
- * @param seen for each strand, its latest step that is known of; shared, and never changed
+ * @param seen for each strand, its latest step that is known to come before this moment. The array is shared, and never
+ *     changed
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Moment(int strand, int step, int[] seen) {

@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The queues of the port channels. What a block queues runs later, on a strand of its own, after all that is surely ahead of it. */
+/**
+ * The queues of the port channels. An op that a thread block queues runs later, on a strand of its own, after every op
+ * that is certain to have been queued before it.
+ */
 final class Ports {
     private record Entry(Moment queued, Moment done) {}
 

@@ -35,7 +35,10 @@ final class Results {
     private final Map<List<Integer>, Boolean> isReduction = new HashMap<>();
     private final List<List<@Nullable Flow>> outputsByRank = new ArrayList<>();
 
-    /** The root of a broadcast, or how far behind a sendrecv's source is. The file says neither. */
+    /**
+     * The root of a broadcast; or for a sendrecv, the distance back to each rank's source. The file gives neither, so
+     * it is inferred from the results.
+     */
     private int origin = -1;
 
     private final Map<List<Integer>, Integer> termOfOutput = new HashMap<>();
@@ -86,7 +89,7 @@ final class Results {
         }
     }
 
-    /** What a move makes of its sources, on the rank that runs it. */
+    /** The sum of a move's sources, on the rank that runs the move. */
     Value sum(PlanOp.Move move, List<Value> sources) {
         int rank = move.site().rank();
         Value sum = sentTo(rank, sources.getFirst());
@@ -169,7 +172,7 @@ final class Results {
         return term == input(sourceOfOrigin.applyAsInt(origin), chunk, call);
     }
 
-    // Each call has inputs of its own, so what an earlier one left behind is never taken for right.
+    // Each call has distinct input terms, so that stale data from an earlier call never passes as a right result.
     private int input(int rank, int chunk, int call) {
         return terms.input(rank, call * plan.inputChunks() + chunk);
     }

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a plan on symbols, at one chunk size, for one call or several back to back.
  *
- * <p>It takes one order of the many possible, but judges accesses only by the order that holds in all of them. If none
- * race, every order gives the values found here.
+ * <p>It runs one interleaving, but looks for races by the happens-before order, which holds in all of them. If there is
+ * no race, every interleaving gives the values found here.
  */
 final class Simulation {
     private final PlanFile plan;
@@ -191,7 +191,7 @@ final class Simulation {
         return LongStream.range(cells.cellAt(action.startBytes()), cells.cellAt(action.endBytes()));
     }
 
-    // All is read before anything is stored, as a target may be a source.
+    // Read all the sources before storing anything, because a target may also be a source.
     private void move(Block block, Move move, Moment moment) {
         int call = callOfRank[block.rank];
         Access access = new Access(moment, call == 0 ? move.site() : move.site() + " in call " + (call + 1));
@@ -217,7 +217,7 @@ final class Simulation {
         }
     }
 
-    // The threads of one op run in no order, so it may not store where it also reads for another element.
+    // An op's GPU threads run in any order, so it is a race to store one element where another element is read from.
     private void checkNoShiftedOverlap(Block block, Move move, long firstCell, int count) {
         Map<Place, Integer> readFor = new HashMap<>();
         for (int i = 0; i < count; i++) {

@@ -4,7 +4,10 @@ import io.jccl.internal.plan.parse.Limits;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
-/** Something that runs in order: a thread block, its queue on a port channel, or a rank's caller. */
+/**
+ * A sequential thread of control, with its vector clock: a thread block, its queue on a port channel, or a rank's
+ * caller.
+ */
 final class Strand {
     private final int id;
     private final Limits limits;

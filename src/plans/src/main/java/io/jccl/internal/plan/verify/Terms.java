@@ -35,7 +35,7 @@ public final class Terms {
         return combine(Math.min(a, b), Math.max(a, b));
     }
 
-    /** The chunk that a term's leftmost input is. */
+    /** The chunk number of a term's leftmost input. */
     public int chunkOf(int term) {
         Term leftmost = terms.get(term);
         while (leftmost.left() != UNDEFINED) {

@@ -29,7 +29,7 @@ public final class Verifier {
         this.shared = Counters.sharedIn(plan);
     }
 
-    /** Throws a {@link Refusal} if it cannot. */
+    /** Proves the plan, or throws a {@link Refusal} that says why it cannot. */
     public static Proof prove(PlanFile plan) {
         Verifier verifier = new Verifier(plan);
         List<Long> sizes = verifier.chunkSizes();
@@ -54,7 +54,7 @@ public final class Verifier {
             long knowledge = counters.knowledge();
             boolean unordered = run.race() != null || starvation != null;
             if (shared.isEmpty() || !unordered || knowledge <= proved) {
-                // Once one call is known to end, a later one that hangs is the effect of a race, if there is one.
+                // If one call ends but calls back to back hang, a race is the likely cause, so report that first.
                 Optional<Refusal> refusal = Stream.of(
                                 calls == 1 ? deadlock : null,
                                 starvation,
@@ -75,7 +75,10 @@ public final class Verifier {
         }
     }
 
-    /** A size that block groups share evenly, one that they do not, and for each pipeline sizes of 1 to 3 rounds. */
+    /**
+     * The chunk sizes to prove the plan at: one that groups of thread blocks share evenly, one that they do not, and
+     * sizes that give each pipeline 1, 2 and 3 rounds.
+     */
     private List<Long> chunkSizes() {
         long alignment = plan.alignmentBytes();
         long grains = plan.instructions()
@@ -96,7 +99,7 @@ public final class Verifier {
         List<Long> sizes = new ArrayList<>(grains == 1 ? List.of(smallest) : List.of(smallest, smallest + alignment));
         plan.instructions().forEach(each -> {
             for (int rounds = 1; each instanceof PlanOp.Pipeline loop && rounds <= MAX_ROUNDS; rounds++) {
-                // The last of several rounds is short.
+                // With several rounds, make the last a partial one.
                 long total = (long) rounds * loop.unitBytes() - (rounds == 1 ? 0 : loop.unitBytes() / 4);
                 long bytes = total / loop.chunks();
                 sizes.add(bytes - bytes % (bytes >= even ? even : alignment));
