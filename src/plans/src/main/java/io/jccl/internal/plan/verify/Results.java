@@ -7,9 +7,9 @@ import io.jccl.internal.plan.parse.Goal;
 import io.jccl.internal.plan.parse.PlanFile;
 import io.jccl.internal.plan.parse.PlanOp;
 import io.jccl.internal.plan.parse.Refusal;
-import io.jccl.internal.plan.verify.Cells.Access;
-import io.jccl.internal.plan.verify.Cells.Place;
-import io.jccl.internal.plan.verify.Cells.Value;
+import io.jccl.internal.plan.verify.SymbolicMemory.Access;
+import io.jccl.internal.plan.verify.SymbolicMemory.Place;
+import io.jccl.internal.plan.verify.SymbolicMemory.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The callers' side of a {@link Simulation}: they fill the buffers before a call, and check them after it. */
 final class Results {
     private final PlanFile plan;
-    private final Cells cells;
+    private final SymbolicMemory memory;
     private final Terms terms = new Terms();
     private final Flow.Maker flows = new Flow.Maker();
     private final Map<String, PlanOp.Site> firstUseOfReduction = new LinkedHashMap<>();
@@ -46,43 +46,47 @@ final class Results {
     private boolean serial = true;
     private @Nullable Refusal firstWrong;
 
-    Results(PlanFile plan, Cells cells) {
+    Results(PlanFile plan, SymbolicMemory memory) {
         this.plan = plan;
-        this.cells = cells;
+        this.memory = memory;
         Stream.generate(ArrayList<@Nullable Flow>::new).limit(plan.ranks()).forEach(outputsByRank::add);
     }
 
     void beginCall(int rank, int call, Moment moment) {
         Access caller = new Access(moment, "rank " + rank + "'s caller, before call " + (call + 1) + ",");
-        for (int strip = 0; strip < cells.strips(); strip++) {
+        for (int strip = 0; strip < memory.strips(); strip++) {
             for (int chunk = 0; chunk < plan.outputChunks(); chunk++) {
-                cells.write(
-                        cells.place(rank, BufferType.OUTPUT, false, call, chunk, strip), Value.UNDEFINED, caller, call);
+                memory.write(
+                        memory.place(rank, BufferType.OUTPUT, false, call, chunk, strip),
+                        Value.UNDEFINED,
+                        caller,
+                        call);
             }
             for (int chunk = 0; chunk < plan.inputChunks(); chunk++) {
                 Value input =
                         new Value(input(rank, chunk, call), call == 0 && strip == 0 ? flows.input(rank, chunk) : null);
-                cells.write(cells.place(rank, BufferType.INPUT, false, call, chunk, strip), input, caller, call);
+                memory.write(memory.place(rank, BufferType.INPUT, false, call, chunk, strip), input, caller, call);
             }
         }
     }
 
     void endCall(int rank, int call, Moment moment) {
         Access caller = new Access(moment, "rank " + rank + "'s caller, after call " + (call + 1) + ",");
-        for (int strip = 0; strip < cells.strips(); strip++) {
+        for (int strip = 0; strip < memory.strips(); strip++) {
             for (int chunk = 0; chunk < plan.outputChunks(); chunk++) {
-                Place place = cells.place(rank, BufferType.OUTPUT, false, call, chunk, strip);
-                check(rank, chunk, call, cells.get(place));
-                int term = cells.get(place).value.term();
+                Place place = memory.place(rank, BufferType.OUTPUT, false, call, chunk, strip);
+                check(rank, chunk, call, memory.get(place));
+                int term = memory.get(place).value.term();
                 uniform &= termOfOutput.computeIfAbsent(List.of(rank, chunk, call), _ -> term) == term;
                 if (call == 0 && strip == 0) {
-                    outputsByRank.get(rank).add(cells.get(place).value.flow());
+                    outputsByRank.get(rank).add(memory.get(place).value.flow());
                 }
             }
             for (int chunk = 0; chunk < Math.max(plan.inputChunks(), plan.outputChunks()); chunk++) {
                 for (BufferType area : List.of(BufferType.INPUT, BufferType.OUTPUT)) {
                     if (chunk < (area == BufferType.INPUT ? plan.inputChunks() : plan.outputChunks())) {
-                        cells.write(cells.place(rank, area, false, call, chunk, strip), Value.UNDEFINED, caller, call);
+                        memory.write(
+                                memory.place(rank, area, false, call, chunk, strip), Value.UNDEFINED, caller, call);
                     }
                 }
             }
@@ -123,7 +127,7 @@ final class Results {
         return new Proof(outputsByRank, List.copyOf(firstUseOfReduction.keySet()), origin, sameBits, serial, uniform);
     }
 
-    private void check(int rank, int chunk, int call, Cells.Cell cell) {
+    private void check(int rank, int chunk, int call, SymbolicMemory.Cell cell) {
         if (firstWrong != null || isRight(rank, chunk, call, cell.value.term())) {
             return;
         }

@@ -8,9 +8,9 @@ import io.jccl.internal.plan.parse.PlanOp;
 import io.jccl.internal.plan.parse.PlanOp.Move;
 import io.jccl.internal.plan.parse.PlanOp.Operand;
 import io.jccl.internal.plan.parse.Refusal;
-import io.jccl.internal.plan.verify.Cells.Access;
-import io.jccl.internal.plan.verify.Cells.Place;
-import io.jccl.internal.plan.verify.Cells.Value;
+import io.jccl.internal.plan.verify.SymbolicMemory.Access;
+import io.jccl.internal.plan.verify.SymbolicMemory.Place;
+import io.jccl.internal.plan.verify.SymbolicMemory.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ final class Simulation {
     private final int calls;
     private final Limits limits;
     private final Counters counters;
-    private final Cells cells;
+    private final SymbolicMemory memory;
     private final Ports ports;
     private final Barriers barriers;
     private final Results results;
@@ -54,10 +54,10 @@ final class Simulation {
                             rank, Action.unroll(block, chunkBytes, plan.alignmentBytes(), limits), newStrand()))
                     .toList());
         }
-        this.cells = new Cells(plan, chunkBytes, blocks().flatMap(block -> block.actions.stream()), limits);
+        this.memory = new SymbolicMemory(plan, chunkBytes, blocks().flatMap(block -> block.actions.stream()), limits);
         this.ports = new Ports(this::newStrand, limits);
-        this.barriers = new Barriers(cells::noteRace);
-        this.results = new Results(plan, cells);
+        this.barriers = new Barriers(memory::noteRace);
+        this.results = new Results(plan, memory);
     }
 
     void run() {
@@ -76,7 +76,7 @@ final class Simulation {
 
     @Nullable
     Refusal race() {
-        return cells.firstRace();
+        return memory.firstRace();
     }
 
     /** Says who waits for whom, if the run did not end. */
@@ -162,10 +162,10 @@ final class Simulation {
             return false;
         }
         packetsOf(block, move).forEach(place -> {
-            Cells.Cell cell = cells.get(place);
+            SymbolicMemory.Cell cell = memory.get(place);
             Access write = requireNonNull(cell.lastWrite);
             if (cell.packetCall > callOfRank[block.rank]) {
-                cells.noteRace(write.who() + " overwrites the packets in " + place + " before " + move.site()
+                memory.noteRace(write.who() + " overwrites the packets in " + place + " before " + move.site()
                         + " has read those of the call before; set use_double_scratch_buffer");
             }
             block.strand.follow(write.moment());
@@ -175,7 +175,7 @@ final class Simulation {
 
     private @Nullable Place firstMissingPackets(Block block, Move move) {
         return packetsOf(block, move)
-                .filter(place -> cells.get(place).packetCall < callOfRank[block.rank])
+                .filter(place -> memory.get(place).packetCall < callOfRank[block.rank])
                 .findFirst()
                 .orElse(null);
     }
@@ -184,11 +184,11 @@ final class Simulation {
         return move.sources().stream()
                 .filter(Operand::packets)
                 .flatMap(source ->
-                        cellsOf(block.action()).mapToObj(cell -> cells.place(source, cell, callOfRank[block.rank])));
+                        cellsOf(block.action()).mapToObj(cell -> memory.place(source, cell, callOfRank[block.rank])));
     }
 
     private LongStream cellsOf(Action action) {
-        return LongStream.range(cells.cellAt(action.startBytes()), cells.cellAt(action.endBytes()));
+        return LongStream.range(memory.cellAt(action.startBytes()), memory.cellAt(action.endBytes()));
     }
 
     // Read all the sources before storing anything, because a target may also be a source.
@@ -199,14 +199,14 @@ final class Simulation {
                 .mapToObj(cell -> results.sum(
                         move,
                         move.sources().stream()
-                                .map(source -> cells.read(cells.place(source, cell, call), access))
+                                .map(source -> memory.read(memory.place(source, cell, call), access))
                                 .toList()))
                 .toList();
-        long firstCell = cells.cellAt(block.action().startBytes());
+        long firstCell = memory.cellAt(block.action().startBytes());
         for (Operand target : move.targets()) {
             for (int i = 0; i < sums.size(); i++) {
-                cells.write(
-                        cells.place(target, firstCell + i, call),
+                memory.write(
+                        memory.place(target, firstCell + i, call),
                         results.sentTo(target.rank(), sums.get(i)),
                         access,
                         call);
@@ -222,14 +222,14 @@ final class Simulation {
         Map<Place, Integer> readFor = new HashMap<>();
         for (int i = 0; i < count; i++) {
             for (Operand source : move.sources()) {
-                readFor.put(cells.place(source, firstCell + i, callOfRank[block.rank]), i);
+                readFor.put(memory.place(source, firstCell + i, callOfRank[block.rank]), i);
             }
         }
         for (int i = 0; i < count; i++) {
             for (Operand target : move.targets()) {
-                Place place = cells.place(target, firstCell + i, callOfRank[block.rank]);
+                Place place = memory.place(target, firstCell + i, callOfRank[block.rank]);
                 if (readFor.getOrDefault(place, i) != i) {
-                    cells.noteRace(
+                    memory.noteRace(
                             move.site() + " writes " + place + ", which it also reads for another part of the same op");
                 }
             }

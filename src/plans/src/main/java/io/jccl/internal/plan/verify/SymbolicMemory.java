@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * <i>strips</i>. A <i>cell</i> is one strip of one chunk, and no op touches only part of one. Scratch has two
  * <i>forms</i>, plain and packets, whose cells overlap.
  */
-final class Cells {
+final class SymbolicMemory {
     /** What a cell holds: a symbolic term, and in a chunk's first strip also the data flow that produced it. */
     record Value(int term, @Nullable Flow flow) {
         static final Value UNDEFINED = new Value(Terms.UNDEFINED, null);
@@ -64,7 +64,7 @@ final class Cells {
     private final Map<Place, Cell> cells = new HashMap<>();
     private @Nullable Refusal firstRace;
 
-    Cells(PlanFile plan, long chunkBytes, Stream<Action> actions, Limits limits) {
+    SymbolicMemory(PlanFile plan, long chunkBytes, Stream<Action> actions, Limits limits) {
         this.plan = plan;
         this.chunkBytes = chunkBytes;
         this.limits = limits;
