@@ -18,10 +18,12 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Compiles and runs every Java snippet of the manual, and keeps its lists in step with the code. */
+/** Compiles and runs every Java snippet of the manual and the Javadoc, and keeps its lists in step with the code. */
 class DocsTest {
     private static final String IMPORTS =
             "import io.jccl.*; import io.jccl.api.*; import java.lang.foreign.*; import java.nio.*; import java.nio.file.*; import java.time.*; import java.util.*;\n";
+
+    private static final Path API_SOURCES = Path.of("src/library/src/main/java/io/jccl");
 
     @TempDir
     Path folder;
@@ -38,33 +40,62 @@ class DocsTest {
     /** A whole program runs as one rank. Any other snippet is the body of each of two ranks, with {@code world} in scope. */
     @Test
     void everySnippetRuns() throws Exception {
-        List<String> sources = new ArrayList<>();
+        List<String> programs = new ArrayList<>();
         for (Path page : pages()) {
             for (Matcher snippet = Pattern.compile("```java(?: test)?\n(.*?)```", Pattern.DOTALL)
                             .matcher(Files.readString(page));
                     snippet.find(); ) {
-                String name = "Snippet" + sources.size();
-                String code = snippet.group().startsWith("```java test")
-                        ? IMPORTS + "import org.junit.jupiter.api.*;\n" + snippet.group(1)
-                                + "void main() { new SumTest().everyRankGetsTheSum(); }"
-                        : snippet.group(1).contains("void main(")
-                                ? snippet.group(1)
-                                : IMPORTS
-                                        + "void main() { Jccl.runInThreads(2, Config.defaults().with(\"timeout\", \"60s\"), world -> {\n"
-                                        + snippet.group(1) + "}); }";
-                sources.add(
-                        Files.writeString(folder.resolve(name + ".java"), code).toString());
+                programs.add(
+                        snippet.group().startsWith("```java test")
+                                ? IMPORTS + "import org.junit.jupiter.api.*;\n" + snippet.group(1)
+                                        + "void main() { new SumTest().everyRankGetsTheSum(); }"
+                                : snippet.group(1).contains("void main(")
+                                        ? snippet.group(1)
+                                        : onTwoRanks(snippet.group(1)));
             }
         }
-        assertThat(sources).hasSizeGreaterThan(5);
-        String[] arguments = Stream.concat(
-                        Stream.of("-proc:none", "-cp", System.getProperty("java.class.path")), sources.stream())
-                .toArray(String[]::new);
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments))
+        assertThat(programs).hasSizeGreaterThan(5);
+        compileAndRun(programs);
+    }
+
+    /** An example that starts MPI or loads a file is only compiled. The others run on two ranks. */
+    @Test
+    void everyJavadocExampleCompilesAndRuns() throws Exception {
+        List<String> programs = new ArrayList<>();
+        Pattern snippets = Pattern.compile("\\{@snippet :(.*?)(?:\n *\\* }\n(?= *\\*/?\n)|\\z)", Pattern.DOTALL);
+        Pattern compiledOnly = Pattern.compile("Jccl\\.init|MPI\\.Init|Plan\\.load");
+        try (Stream<Path> files = Stream.concat(Files.list(API_SOURCES), Files.list(API_SOURCES.resolve("api")))) {
+            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+                for (Matcher snippet = snippets.matcher(Files.readString(file)); snippet.find(); ) {
+                    String code = snippet.group(1).replaceAll("(?m)^ *\\*", "") + "\n";
+                    programs.add(
+                            compiledOnly.matcher(code).find()
+                                    ? IMPORTS + "Communicator world; void main() {} void example() throws Exception {"
+                                            + code + "}"
+                                    : onTwoRanks(code));
+                }
+            }
+        }
+        assertThat(programs).hasSizeGreaterThan(15);
+        compileAndRun(programs);
+    }
+
+    private static String onTwoRanks(String body) {
+        return IMPORTS + "void main() { Jccl.runInThreads(2, Config.defaults().with(\"timeout\", \"60s\"), world -> {\n"
+                + body + "}); }";
+    }
+
+    private void compileAndRun(List<String> programs) throws Exception {
+        List<String> arguments = new ArrayList<>(List.of("-proc:none", "-cp", System.getProperty("java.class.path")));
+        for (int i = 0; i < programs.size(); i++) {
+            arguments.add(Files.writeString(folder.resolve("Snippet" + i + ".java"), programs.get(i))
+                    .toString());
+        }
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
                 .isZero();
         try (URLClassLoader loader = new URLClassLoader(
                 new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
-            for (int i = 0; i < sources.size(); i++) {
+            for (int i = 0; i < programs.size(); i++) {
                 Class<?> program = loader.loadClass("Snippet" + i);
                 java.lang.reflect.Constructor<?> constructor = program.getDeclaredConstructor();
                 java.lang.reflect.Method main = program.getDeclaredMethod("main");
