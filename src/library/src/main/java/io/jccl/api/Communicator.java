@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An operation may use the memory of a pending collective or send of this communicator, and gets the results of call
  * order. If it shares memory with a pending receive, or with a request of another communicator, and either of them
- * writes there, it is a bad argument. Only receives with the same peer and tag may share memory.
+ * writes there, it is a bad argument. The exception is two receives with the same peer and tag.
  *
  * <h2 id="failures">Failures</h2>
  *

@@ -10,8 +10,11 @@ import org.jspecify.annotations.Nullable;
  * them. They all block, and all but {@link #send} and {@link #recv} are <a
  * href="Communicator.html#collectives">collective</a>.
  *
- * {@snippet : record Offer(int rank, double price) {} Values<Offer> offers = world.values(Codec.json(Offer.class));
- * Offer best = offers.allReduce(new Offer(world.rank(), 9.5), (a, b) -> b.price() < a.price() ? b : a); }
+ * {@snippet :
+ * record Offer(int rank, double price) {}
+ * Values<Offer> offers = world.values(Codec.json(Offer.class));
+ * Offer best = offers.allReduce(new Offer(world.rank(), 9.5), (a, b) -> b.price() < a.price() ? b : a);
+ * }
  *
  * <p>Every value that a collective returns has been through the codec, a rank's own too. Besides the usual <a
  * href="Communicator.html#failures">failures</a>:
