@@ -66,6 +66,10 @@ find_jdk() {
   return 1
 }
 
+find_maven() {
+  type -P mvn || { [[ -x $found_maven ]] && printf '%s\n' "$found_maven"; }
+}
+
 # Sets launcher to a path, and openmpi_version if that belongs to Open MPI. Fails if there is no launcher.
 find_launcher() {
   launcher='' openmpi_version=''

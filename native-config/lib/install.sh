@@ -51,6 +51,8 @@ apt_obstacle() {
     echo "There is no apt-get here: install them with this system's package manager or load their modules."
   elif [[ $(id -u) != 0 ]] && ! have sudo; then
     echo "Installing needs root and there is no sudo: have root run 'apt-get install ${packages[*]}'."
+  elif ! $may_install_packages; then
+    echo "To have apt-get install ${packages[*]}, run $root/native-config/setup."
   fi
 }
 

@@ -97,6 +97,24 @@ class SetupTest {
     }
 
     @Test
+    void aPlainBuildInstallsNoPackageAndNeedsNoMpi() throws Exception {
+        Script.stub(bin.resolve("sudo"), "exec \"$@\"");
+        Script.stub(bin.resolve("apt-get"), ": > apt-ran");
+        Script build = new Script(folder.resolve("mpirun-scripts/build"), folder).with("PATH", bin);
+
+        Result withoutMaven = build.run();
+        assertThat(withoutMaven.status()).isEqualTo(1);
+        assertThat(withoutMaven.err()).contains("no mvn", "native-config/setup");
+
+        Script.stub(bin.resolve("mvn"), "echo \"mvn $*\"");
+        Result withoutMpi = build.run();
+        assertThat(withoutMpi.status()).as(withoutMpi.err()).isZero();
+        assertThat(withoutMpi.err()).contains("Missing: Open MPI", "native-config/setup");
+        assertThat(withoutMpi.out()).contains("package");
+        assertThat(folder.resolve("apt-ran")).doesNotExist();
+    }
+
+    @Test
     void namesEverythingThatItCannotInstall() throws Exception {
         Result withoutApt = setup.run("--tests");
         assertThat(withoutApt.status()).isEqualTo(1);
