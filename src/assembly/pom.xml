@@ -43,6 +43,9 @@
           <includeScope>runtime</includeScope>
           <!-- Or an upgrade would leave two versions on the class path. -->
           <stripVersion>true</stripVersion>
+          <!-- A file that is newer need not be this build's. -->
+          <overWriteReleases>true</overWriteReleases>
+          <silent>true</silent>
         </configuration>
         <executions>
           <execution>

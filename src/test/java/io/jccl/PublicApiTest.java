@@ -34,12 +34,10 @@ class PublicApiTest {
                         .sorted()
                         .toList();
         Files.write(Path.of("target/public-api.txt"), actual);
-        boolean hasMpiJar = actual.stream().anyMatch(line -> line.contains("MpiJar"));
+
         assertThat(actual)
                 .as("target/public-api.txt against " + LISTING)
-                .containsExactlyElementsOf(Files.readAllLines(LISTING).stream()
-                        .filter(line -> hasMpiJar || !line.contains("MpiJar"))
-                        .toList());
+                .containsExactlyElementsOf(Files.readAllLines(LISTING));
         assertThat(actual).noneMatch(line -> line.matches(".*\\b(Operator|ProvedPlan)\\b.*"));
     }
 

@@ -52,7 +52,19 @@ class ModuleTest {
         Path descriptor = Files.writeString(folder.resolve("module-info.java"), "module app { requires io.jccl; }");
         Path main = Files.writeString(folder.resolve("Main.java"), PROGRAM);
         String app = folder.resolve("app").toString();
-        tool("javac", "-Werror", "-Xlint:all", "-p", LIBRARY, "-d", app, descriptor.toString(), main.toString());
+        // Without -cp, javac would lint this JVM's class path.
+        tool(
+                "javac",
+                "-Werror",
+                "-Xlint:all",
+                "-cp",
+                folder.toString(),
+                "-p",
+                LIBRARY,
+                "-d",
+                app,
+                descriptor.toString(),
+                main.toString());
         Mpirun.Outcome outcome = Mpirun.ranks(2)
                 .jccl("run", "-XX:TieredStopAtLevel=1", "-p", app, "-m", "app/app.Main")
                 .assertSucceeded();

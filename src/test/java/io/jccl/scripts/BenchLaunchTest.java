@@ -21,7 +21,7 @@ class BenchLaunchTest {
 
     @BeforeAll
     static void needsMpiJar() {
-        assumeTrue(Files.exists(Script.CHECKOUT.resolve("native-config/local/mpi.jar")), "this build has no mpi.jar");
+        assumeTrue(Files.exists(Script.CHECKOUT.resolve("native-config/local/mpi.jar")), "set-up found no mpi.jar");
     }
 
     @ParameterizedTest

@@ -55,14 +55,13 @@ class InstallTest {
         linkAllBut("jccl", cache.resolve("io"), repository.resolve("io"));
 
         Path clone = Files.createDirectory(folder.resolve("clone"));
-        String parts =
-                "pom.xml .mvn src/main src/mpi src/assembly benchmarks/src/main docs mpirun-scripts native-config/lib";
-        for (String part : parts.split(" ", -1)) {
-            Path copy = clone.resolve(part);
-            Files.createDirectories(copy.getParent());
-            succeed(folder, "cp", "-R", Script.CHECKOUT.resolve(part).toString(), copy.toString());
-        }
-        maven(clone, "install");
+        String sources = folder.resolve("sources.tar").toString();
+        List<String> pack =
+                new ArrayList<>(List.of("tar", "-cf", sources, "--exclude=target", "-C", Script.CHECKOUT.toString()));
+        pack.addAll(List.of("pom.xml", ".mvn", "src", "benchmarks", "docs", "mpirun-scripts", "native-config/lib"));
+        succeed(folder, pack.toArray(String[]::new));
+        succeed(clone, "tar", "-xf", sources);
+        maven(clone, "install", "-Dmaven.test.skip");
 
         Path home = Files.createDirectory(folder.resolve("it's my home"));
         succeed(home, "tar", "-xpf", clone + "/target/jccl-" + VERSION + "-bin.tar.gz");
@@ -75,6 +74,15 @@ class InstallTest {
         Script.deleteLinks(folder);
     }
 
+    /** The copy lies elsewhere, was built later, and has no mpi.jar. */
+    @Test
+    void theJarsAreTheSameWhereverTheyAreBuilt() {
+        for (String jar : List.of("jccl.jar", "jccl-mpi.jar", "jccl-tools.jar", "lib/jccl-plans.jar")) {
+            assertThat(unpacked.resolve("jars").resolve(jar))
+                    .hasSameBinaryContentAs(Script.CHECKOUT.resolve("target").resolve(jar));
+        }
+    }
+
     @Test
     void installsSourcesAndJavadocOfTheApiOnly() throws Exception {
         String stem = repository + "/io/jccl/jccl/" + VERSION + "/jccl-" + VERSION;
@@ -84,7 +92,12 @@ class InstallTest {
         assertThat(succeed(folder, jar, "-tf", stem + "-javadoc.jar"))
                 .contains("io/jccl/Jccl.html", "io/jccl/api/Communicator.html")
                 .doesNotContain("internal");
-        assertThat(Path.of(stem + ".pom")).content().doesNotContain("systemPath", "<profile>");
+        assertThat(succeed(folder, jar, "-tf", stem + ".jar")).contains("io/jccl/MpiJar.class");
+        try (Stream<Path> files = Files.walk(repository.resolve("io/jccl"))) {
+            assertThat(files.filter(file -> file.toString().endsWith(".pom")))
+                    .isNotEmpty()
+                    .allSatisfy(pom -> assertThat(pom).content().doesNotContain("systemPath"));
+        }
     }
 
     @Test
@@ -94,7 +107,9 @@ class InstallTest {
         String plugin = "org.apache.maven.plugins:maven-dependency-plugin:" + System.getProperty("dependency.plugin");
         maven(project, plugin + ":build-classpath", "-Dmdep.outputFile=classpath");
         String classPath = Files.readString(project.resolve("classpath"));
-        assertThat(classPath.split(":", -1)).allMatch(jar -> jar.matches(".*/(jccl|slf4j-api|jackson)-[^/]*"));
+        assertThat(classPath.split(":", -1))
+                .allMatch(jar -> jar.matches(".*/(jccl|slf4j-api|jackson)-[^/]*"))
+                .noneMatch(jar -> jar.contains("jccl-mpi"));
 
         int compiled = ToolProvider.findFirst("javac")
                 .orElseThrow()

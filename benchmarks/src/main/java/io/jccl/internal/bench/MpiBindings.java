@@ -12,7 +12,7 @@ import io.jccl.internal.transport.ffm.LibraryFinder;
 
 /** Gives the {@link Mpi} for the binding that jccl will use. */
 final class MpiBindings {
-    /** By name, since a build may have no mpi.jar. */
+    /** By name, since mpi.jar may be absent at run time. */
     private static final String MPI_JAR_SIDE = "io.jccl.internal.bench.mpijar.MpiJarSide";
 
     private MpiBindings() {}

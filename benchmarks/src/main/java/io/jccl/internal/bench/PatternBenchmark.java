@@ -54,7 +54,7 @@ final class PatternBenchmark {
         this.peer = peer;
     }
 
-    /** By name, since a build may have no mpi.jar. */
+    /** By name, since mpi.jar may be absent at run time. */
     static PatternPeer mpiJar() {
         try {
             return Class.forName(MPI_JAR_PATTERNS)
