@@ -6,9 +6,11 @@ import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.tuning.TuningFile;
 import io.jccl.support.Mpirun;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class CommandsTest {
     @TempDir
     Path folder;

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.support.Mpirun;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How a job ends when jccl has started MPI. */
+@Tag("slow")
 class EndingsTest {
     private static Mpirun pair() {
         return Mpirun.ranks(2).quickStart();

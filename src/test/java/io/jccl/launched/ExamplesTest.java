@@ -7,9 +7,11 @@ import io.jccl.support.Mpirun;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The programs under {@code docs/examples}, on three ranks, against results worked out serially and in other ways. */
+@Tag("slow")
 class ExamplesTest {
     private static Mpirun.Outcome run(String name) throws Exception {
         return Mpirun.ranks(3)

@@ -8,11 +8,13 @@ import io.jccl.support.Mpirun;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Jobs over TCP between hosts that {@code mpirun-scripts/on-hosts} makes of network namespaces. */
+@Tag("slow")
 class HostsTest {
     private static final String ON_HOSTS =
             Mpirun.ROOT.resolve("mpirun-scripts/on-hosts").toString();

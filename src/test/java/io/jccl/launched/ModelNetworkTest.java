@@ -11,12 +11,14 @@ import io.jccl.support.Mpirun;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code on-hosts --link}, and the commands that know of the network. */
+@Tag("slow")
 class ModelNetworkTest {
     private static final String ON_HOSTS =
             Mpirun.ROOT.resolve("mpirun-scripts/on-hosts").toString();

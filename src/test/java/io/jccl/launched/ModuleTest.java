@@ -9,10 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The library on the module path, and on a class path that lacks something. */
+@Tag("slow")
 class ModuleTest {
     private static final String LIBRARY = "target/jccl.jar:target/lib";
     private static final String PROGRAM = """

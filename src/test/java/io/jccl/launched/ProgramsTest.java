@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
 import io.jccl.support.Mpirun;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class ProgramsTest {
 
     @Test

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jccl.internal.algorithm.Proof;
 import io.jccl.support.Mpirun;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class ProofTest {
     /** Only a fresh JVM, in this order, gives C2 the profile with which it can miscompile {@code Schedule.overwrites}. */
     @Test

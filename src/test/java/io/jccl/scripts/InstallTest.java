@@ -13,10 +13,12 @@ import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code mvn install} makes of a copy of the sources that was never set up, tried outside the checkout. */
+@Tag("slow")
 class InstallTest {
     private static final String VERSION = System.getProperty("project.version");
     private static final Path ENV = Path.of("/usr/bin/env");

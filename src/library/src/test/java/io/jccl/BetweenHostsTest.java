@@ -34,6 +34,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,6 +44,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the cost model chooses between hosts is right, on networks that make it choose every kind of variant. */
 @Timeout(200)
+@Tag("slow")
 class BetweenHostsTest {
     @TempDir
     Path folder;

@@ -22,12 +22,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Random layouts, each against the plain list of the bytes that it names. */
 @Timeout(120)
 @SuppressWarnings("ArrayRecordComponent") // The records are never compared.
+@Tag("slow")
 class ByteLayoutTest {
     private record Described(ByteLayout layout, int[] places) {
         int lowest() {

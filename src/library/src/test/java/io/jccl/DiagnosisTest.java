@@ -24,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Mistakes that would leave no trace get an exception, hopeless waits a warning, and healthy programs neither. */
 @Timeout(120)
+@Tag("slow")
 class DiagnosisTest {
     private static final Config STRICT = Jobs.DEADLINE.with("strict", "on");
 

@@ -15,12 +15,14 @@ import io.jccl.support.Jobs;
 import io.jccl.support.Soak;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Long and unruly runs, over a transport that does whatever MPI may. */
+@Tag("slow")
 class EnduranceTest {
 
     private static void assertFlat(String shm, int rounds, ObjIntConsumer<Communicator> round) {

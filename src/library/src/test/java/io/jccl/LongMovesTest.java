@@ -14,11 +14,13 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.IntUnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Moves that go in several pieces, between ranks whose memory and placement differ. */
+@Tag("slow")
 class LongMovesTest {
     /** Over two of the pieces that MPI carries, and no multiple of a slot. */
     private static final int BLOCK = (5 << 20) / Integer.BYTES + 3;

@@ -15,6 +15,7 @@ import io.jccl.internal.settings.Settings;
 import io.jccl.support.ChaosTransport;
 import io.jccl.support.Jobs;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** With more ranks than tell each other everything, trouble must still reach them all. */
 @Timeout(120)
+@Tag("slow")
 class ManyRanksTest {
     private static final int RANKS = 40;
 

@@ -20,12 +20,14 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Reductions that other libraries got wrong, each under every algorithm. */
+@Tag("slow")
 class NumbersTest {
     private static final Config REPRODUCIBLE = Jobs.DEADLINE.with("reproducible", "on");
 

@@ -30,9 +30,11 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
 
 /** Calls in flight together give the results of call order, whatever they share and however each rank starts them. */
+@Tag("slow")
 class PipelineProperties {
     private static final int CALLS = 150;
     private static final int POOL_COUNT = 60_000;

@@ -26,11 +26,13 @@ import java.util.function.IntBinaryOperator;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Layouts, short forms and the checks on arguments. */
+@Tag("slow")
 class ShapesTest {
     @ParameterizedTest
     @EnumSource(Collective.class)

@@ -3,10 +3,12 @@ package io.jccl.launched.mpijar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.support.Mpirun;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The datatypes and buffers of jccl's own package {@code mpi}. */
+@Tag("slow")
 class DatatypesTest {
     @ParameterizedTest
     @ValueSource(classes = {RandomDatatypes.class, LargeDatatypes.class, OddBuffers.class})

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.support.Installs;
 import io.jccl.support.Mpirun;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What jccl's package {@code mpi} allows because Open MPI does, and what it refuses although Open MPI does not. */
+@Tag("slow")
 class HabitsTest {
     private static Mpirun.Outcome run(Mpirun launch, String command, Class<?> program) throws Exception {
         return launch.jccl(

@@ -18,10 +18,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** jccl's own package {@code mpi}, against the real mpi.jar. */
+@Tag("slow")
 class MpiPackageTest {
     private static final Path REAL = Path.of("native-config/local/mpi.jar");
 

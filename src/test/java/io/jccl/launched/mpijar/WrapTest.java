@@ -3,11 +3,13 @@ package io.jccl.launched.mpijar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.support.Mpirun;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class WrapTest {
     @ParameterizedTest
     @ValueSource(strings = {"THREAD_SINGLE", "THREAD_SERIALIZED", "THREAD_MULTIPLE"})

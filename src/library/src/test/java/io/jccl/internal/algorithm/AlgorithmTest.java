@@ -6,10 +6,12 @@ import io.jccl.internal.schedule.Collective;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("slow")
 class AlgorithmTest {
     @ParameterizedTest
     @EnumSource(Collective.class)
