@@ -42,7 +42,7 @@ public final class Call extends Operation<Call> {
     /** Only a halo has them. */
     public @Nullable Faces faces;
 
-    /** Its place in the order of its communicator's collectives, and the same with a digest of those before it. */
+    /** Its sequence number among its communicator's collectives; and the stamp, which adds a digest of all calls before it. */
     long run;
 
     long stamp;
@@ -53,7 +53,7 @@ public final class Call extends Operation<Call> {
     /** How many channels have a window of it. */
     int channels;
 
-    /** Under {@code strict}, of an input that it only reads, as that was when it began. */
+    /** Under {@code strict}, the checksum of its input at the start, to find out whether the program changes that meanwhile. */
     @Nullable
     Checksum inputChecksum;
 

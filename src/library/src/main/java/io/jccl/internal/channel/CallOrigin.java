@@ -15,7 +15,7 @@ public enum CallOrigin {
     EXECUTE,
     HALO,
 
-    /** The barrier that opens such a call of {@code Values}, whose messages are private. */
+    /** The barrier that opens {@code Values.exchange}, whose data then travels in private messages. */
     EXCHANGE,
     REDUCE_VALUES
 }

@@ -41,14 +41,14 @@ public final class CallQueue {
 
     private final Hull written = new Hull();
 
-    /** A ring of the calls that have not finished, by run. The log counts those that have begun. */
+    /** A ring of the unfinished calls, indexed by sequence number. The {@link #log} counts those that have begun. */
     private @Nullable Call[] calls = new Call[2];
 
     private long submittedRuns;
     private long finishedRuns;
     private long bytesInFlight;
 
-    /** The call in flight that the first waiting one must follow, so that it is not compared with all of them again. */
+    /** The call in flight whose memory the next call needs. Remembering it saves comparing the two at every poll. */
     private long blockingRun;
 
     private boolean halted;
@@ -88,7 +88,7 @@ public final class CallQueue {
                 finishedRuns++;
                 call.unbind();
             } else {
-                // Also after a failure, so that closing finds the call.
+                // The call is queued even if it threw, so that failing the communicator finds and ends it.
                 calls[placeOf(call.run)] = call;
                 call.channels = 1;
                 claimMemory(call, true);
@@ -194,7 +194,7 @@ public final class CallQueue {
     /** Fails whatever is pending, and ends the channels for good. */
     public void close(Failure failure) {
         halted = true;
-        // An error may cut this short, and it is then called again.
+        // Running out of memory may interrupt this method, so it must be safe to run again.
         inUse |= channels.close();
         for (long run = finishedRuns + 1; run <= submittedRuns; run++) {
             Call call = calls[placeOf(run)];
@@ -274,7 +274,7 @@ public final class CallQueue {
         calls[placeOf(call.run)] = null;
         bytesInFlight -= call.payloadBytes();
         if (++finishedRuns == submittedRuns) {
-            // A hull holds on to its array.
+            // A hull refers to the program's array, and must not keep it alive.
             read.clear();
             written.clear();
         }

@@ -24,7 +24,7 @@ final class Channel {
     private final Leftovers leftovers;
     private final @Nullable ChannelTrace trace;
 
-    /** A ring. It starts again whenever it is empty, so one call at a time keeps using the same work. */
+    /** A ring that goes back to index 0 whenever it is empty, so that calls made one at a time all reuse one cached {@link Work}. */
     private final @Nullable Work[] fifo = new Work[CallQueue.MAX_IN_FLIGHT];
 
     private final Work firstWork = new Work();
@@ -33,7 +33,7 @@ final class Channel {
     private int tail;
     private long finishedRun;
 
-    /** What some work threw. That work and all after it stand still, while the calls before it finish. */
+    /** What a call threw. It and the later calls stop, but the earlier ones finish first, so that the failure is reported in call order. */
     private @Nullable Throwable fault;
 
     private long faultRun = NO_FAULT;
@@ -179,7 +179,7 @@ final class Channel {
         }
     }
 
-    /** As {@link PeerTable#flush}. A failure of MPI's is the oldest call's. */
+    /** As {@link PeerTable#flush}. If MPI fails, that is blamed on the oldest call. */
     private long flush(long oldestRun) {
         try {
             return peers.holdsMessages() ? peers.flush() : SendConnection.ALL_SENT;

@@ -20,7 +20,7 @@ final class Channels {
 
     private LentChannel[] loans = {};
 
-    /** A bit for each of the others that a worker has, or had when last asked. */
+    /** A bit for each channel that a worker was running when last checked. */
     private int lentLanes;
 
     /** {@code workerCount} includes the thread that drives the queue. */

@@ -17,7 +17,7 @@ import io.jccl.internal.schedule.Area;
  * <p>Every short message carries its call's header. Of a call's long messages on one connection, only the first does.
  */
 final class Executor {
-    /** How much of its target a step may write, while a send or an earlier step still needs the rest. */
+    /** The two extremes of {@code writableBytes}: how much of its target a step may write while others still read the rest. */
     private static final int NOTHING_YET = -1;
 
     private static final int ALL = Integer.MAX_VALUE;
@@ -29,10 +29,10 @@ final class Executor {
     /** The bits of the connections that earlier calls still need. Messages must travel in call order. */
     long connectionsInUse;
 
-    /** Whether later work may add to the packets. */
+    /** Whether another call is queued behind this one, whose messages could share its packets. */
     boolean followed;
 
-    /** How often to look for a header that is all that a round still needs, before giving up for now. */
+    /** How many times to poll for the last message of a round before returning to the caller. */
     int spins;
 
     Executor(PeerTable peers) {
@@ -213,7 +213,7 @@ final class Executor {
                 : peers.get(send.peer).send().bytesTaken();
     }
 
-    /** A receive may get its message under way beyond {@code writableBytes}, but not take effect there. */
+    /** Tries one instruction. A receive may let its whole message come, but writes only {@code writableBytes} of its target. */
     private Progress execute(Work work, Call call, Instruction instruction, int writableBytes, boolean endsRound) {
         if ((instruction.connectionBit & connectionsInUse) != 0) {
             return Progress.IDLE;
@@ -228,7 +228,7 @@ final class Executor {
             return writableBytes < bytes ? Progress.IDLE : compute(work.window, call, instruction, bytes);
         } else if (bytes == 0
                 && (instruction.previousOnConnection != Instruction.NONE || work.window.startBytes != 0)) {
-            // An empty message is worth sending only for its header, and the first has had that.
+            // An empty message only carries the header for checking, and the call's first message to this peer has done that.
             return Progress.DONE;
         } else if (call.compiled.paired) {
             call.writePairHeader(work.header, instruction.extentArea, instruction.extentChunk);

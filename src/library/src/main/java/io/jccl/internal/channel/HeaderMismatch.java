@@ -10,7 +10,7 @@ public final class HeaderMismatch extends RuntimeException {
     public final transient Header theirs;
     public final long expectedCount;
 
-    /** Whether it is the right call in all but the count, and in all but the count and the detail. */
+    /** How near the peer's call came: it differs only in the count, or only in the count and the hashed details. */
     public final boolean onlyCountDiffers;
 
     public final boolean isSameKind;

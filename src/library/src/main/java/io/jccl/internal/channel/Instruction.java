@@ -26,13 +26,13 @@ final class Instruction {
 
     final int ownChunk;
 
-    /** The chunks whose length it has. */
+    /** The chunks that give the step its length. */
     final Area extentArea;
 
     final int extentChunk;
     final int width;
 
-    /** Stands for its connection among a channel's; CollNet counts as one. Two that share a bit only make each other wait. */
+    /** One of 64 bits that stands for its connection, or for CollNet. Connections may share a bit, which only causes needless waits. */
     final long connectionBit;
 
     /** The index of the first instruction of the next round. */
@@ -44,7 +44,7 @@ final class Instruction {
     /** Whether it is a send of what its round overwrites, or a step that overwrites it. */
     final boolean overwrites;
 
-    /** What becomes of what it sends. A step that overwrites has the same as the send. */
+    /** What later happens to the memory that it sends. A step that overwrites that memory carries the same value. */
     final ProtocolThresholds.Source source;
 
     /** Whether it makes a finished sum, which an average divides. */

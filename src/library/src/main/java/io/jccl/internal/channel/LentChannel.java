@@ -52,7 +52,7 @@ final class LentChannel implements Workers.Job {
             lent = false;
             return Progress.DONE;
         } catch (RuntimeException | Error thrown) {
-            // The queue's own thread goes on with the channel, and fails the call if it meets the same.
+            // Hand the channel back. The queue's own thread then runs it, and fails the call if the error happens again.
             lent = false;
             return Progress.DONE;
         } finally {

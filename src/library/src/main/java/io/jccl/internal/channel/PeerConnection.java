@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class PeerConnection extends IntrusiveList.Item<PeerConnection> {
     private static final long NO_CALL = -1;
 
-    /** The stamps of the last calls whose header has gone ahead of a long message, and has come ahead of one. */
+    /** The last calls whose header was sent, and received, with a long message. A call's further long messages need none. */
     long headerSentStamp = NO_CALL;
 
     long headerReceivedStamp = NO_CALL;

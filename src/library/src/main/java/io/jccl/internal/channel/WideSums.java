@@ -7,7 +7,7 @@ import io.jccl.internal.schedule.Step;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Moves a program's partial sums of halves to wide scratch. Only for one in which nothing but reductions reads them. */
+/** Moves a program's partial sums of halves to wide scratch. This works only if nothing but reductions reads those sums. */
 final class WideSums {
     private final Role role;
     private final Map<Integer, Slice> partialSumsByLocation = new HashMap<>();
@@ -18,7 +18,7 @@ final class WideSums {
         this.endChunk = firstChunk;
     }
 
-    /** For each step that reduces, in order. */
+    /** Returns the step with its partial sums moved. Call it for each step that reduces, in program order. */
     Step place(Step step, boolean makesResult) {
         Slice left = current(step.left());
         Slice right = current(step.right());

@@ -97,7 +97,7 @@ final class Window {
         return messageBytes(Math.max(0, Math.min(whole, left)));
     }
 
-    /** A chunk cannot be shorter than a record, so a message of one for each of many ranks has no other limit. */
+    /** Chunks are bounded, but never shorter than a user's record, so a message with a huge record for each of many ranks can overflow. */
     private static int messageBytes(long bytes) {
         if (bytes > Integer.MAX_VALUE) {
             throw new JcclException("one step would move " + bytes
@@ -118,7 +118,7 @@ final class Window {
         staging = null;
     }
 
-    /** MPI may yet touch the staging. */
+    /** Hands over the staging of a failed call, which MPI may still read or write. */
     void abandon(Leftovers leftovers) {
         leftovers.keep(staging);
         staging = null;

@@ -20,12 +20,12 @@ final class Work {
     /** Whether its last instruction is done. Its messages may not have left yet. */
     boolean executed;
 
-    /** The first instruction that is not done, and the later ones of its round that are. */
+    /** The first instruction that is not done, and the later ones that were done ahead of it. */
     int programCounter;
 
     final BitSet doneAhead = new BitSet(0);
 
-    /** None from here on is done. */
+    /** No instruction at or after this index has been done ahead of its turn. */
     int doneAheadEnd;
 
     void begin(Call next, int lane) {

@@ -30,7 +30,7 @@ final class CallOrder {
     private final Engine engine;
     private final PendingMemory memory;
 
-    /** Operations that wait for a predecessor, and all that came after one of them: messages and collectives keep their order. */
+    /** Operations that must wait for an earlier one's memory, and all that were started after them, so that none overtakes another. */
     private final Deque<Operation<?>> held = new ArrayDeque<>(0);
 
     private int pendingCalls;
@@ -102,7 +102,7 @@ final class CallOrder {
         return !held.isEmpty();
     }
 
-    /** Takes an operation that may not run yet, and returns whether it is one. */
+    /** Holds an operation back if it may not run yet, and returns whether it did. */
     boolean holds(Operation<?> operation) {
         return (operation.predecessors != null || !held.isEmpty()) && held.add(operation);
     }
@@ -123,7 +123,7 @@ final class CallOrder {
         return held.remove(operation);
     }
 
-    /** A program that waits for a held operation waits for what holds it up, and the watchdog must see that. */
+    /** Marks what blocks a held operation as awaited when that operation is, so that the watchdog can report the real wait. */
     void passOnAttention(long nowNanos) {
         Completion blocker = held.isEmpty() ? null : blocker(held.getFirst());
         if (blocker != null && held.stream().anyMatch(operation -> operation.attention(nowNanos) != Attention.NONE)) {

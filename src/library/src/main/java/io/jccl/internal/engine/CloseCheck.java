@@ -13,7 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a program has left undone when it closes a communicator. */
+/** Finds the mistakes that show when a communicator closes: requests never awaited, and messages never received. */
 final class CloseCheck {
     private static final int MAX_NAMED = 4;
     private static final int MIN_SWEPT_REQUESTS = 64;
@@ -101,7 +101,7 @@ final class CloseCheck {
         }
     }
 
-    /** One that is only a candidate of an {@code awaitAny} may yet be left behind. */
+    /** A request with a waiter is not settled yet, because {@code awaitAny} may return another one and leave it unawaited. */
     private static boolean isSettled(PendingRequest request) {
         return request.isAwaited() && !request.hasWaiter();
     }

@@ -20,10 +20,10 @@ import java.util.concurrent.ThreadLocalRandom;
  * take back a send, so the sender asks its receiver to take them. Any thread may use it.
  */
 final class Drains {
-    /** A job mostly ends right after a failure, and should not begin more transfers on its way out. */
+    /** Draining waits this long, because most jobs exit right after a failure, and new transfers would only delay that. */
     private static final long DELAY_NANOS = 3_000_000_000L;
 
-    /** Each has a buffer for the longest message of its stream. */
+    /** The limit on drains at once, as each needs a buffer for the longest message of its stream. */
     private static final int MAX_RECEIVING = 8;
 
     private record Waiting(Leftovers leftovers, long sinceNanos) {}
@@ -83,7 +83,7 @@ final class Drains {
         }
     }
 
-    /** Leaves MPI with no request of ours. */
+    /** Drops all drains and their MPI requests, so that MPI may be finalised. */
     void giveUp() {
         lock.lock();
         try {

@@ -264,7 +264,7 @@ public final class Engine extends Agent {
         return connections.leftovers();
     }
 
-    /** For another communicator's thread, which wants the memory of this one's slots. */
+    /** Gives back this communicator's slots if it is idle. Another communicator's thread calls it when shared memory runs short. */
     private void restIfIdle() {
         if (lock.tryLock()) {
             try {
@@ -281,7 +281,7 @@ public final class Engine extends Agent {
         return connections.rank();
     }
 
-    /** Tells it from this rank's other communicators. */
+    /** A number that no other communicator of this rank has. */
     long serial() {
         return connections.address(rank()).serial();
     }
@@ -302,7 +302,7 @@ public final class Engine extends Agent {
         try {
             moved |= collectMessages();
             probe.start(found);
-            // A receive that is held back has the first claim on what has come.
+            // A receive that is held back was started earlier, so the probe must not see a message that it would match.
             if (!callOrder.isHolding()) {
                 mailbox.submit(probe);
             }
@@ -330,7 +330,7 @@ public final class Engine extends Agent {
         }
     }
 
-    /** A request that its group has not yet started is not the receive's completion, and is in no list. */
+    /** Returns whether the receive was cancelled. One whose group has not started yet is in no list, and is simply finished. */
     @SuppressWarnings("ReferenceEquality")
     boolean cancel(Receive receive, Completion request) {
         return locked(() -> {
@@ -344,7 +344,7 @@ public final class Engine extends Agent {
         });
     }
 
-    /** Never waits: if another thread is inside, that one finds the request. */
+    /** Fails the communicator without waiting for the lock: if another thread holds it, that thread carries out the abort. */
     public void abort(Failure reason) {
         if (lifeCycle.requestAbort(reason)) {
             if (proxy.admitsCurrentThread()) {
@@ -369,7 +369,7 @@ public final class Engine extends Agent {
         return close(reason, false, SHUT_DOWN);
     }
 
-    /** The same, for a program that has run to its end, and so answers for what it has left undone. */
+    /** The same for a program that ended normally. Requests and messages that it left behind count as its mistakes. */
     public @Nullable Failure closeAtEnd(String reason) {
         return close(reason, true, SHUT_DOWN);
     }

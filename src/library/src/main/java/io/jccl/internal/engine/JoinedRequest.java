@@ -35,7 +35,7 @@ public final class JoinedRequest implements Request, Awaited {
         }
     }
 
-    /** For a group whose body is still running. */
+    /** Adds a part, while a group's body is still running. */
     public void add(PendingRequest request) {
         parts.add(request);
     }

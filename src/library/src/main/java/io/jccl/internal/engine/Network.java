@@ -40,7 +40,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     private volatile @Nullable Failure lateFailure;
     private boolean closed;
 
-    /** It {@code staysInTouch} if every rank goes on listening until all have closed everything. */
+    /** {@code staysInTouch} promises that every rank keeps reading control messages until all ranks have closed all communicators. */
     public Network(Transport transport, Proxy proxy, boolean staysInTouch) {
         this.transport = transport;
         this.proxy = proxy;
@@ -77,11 +77,11 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
         return waits;
     }
 
-    /** For another thread than the rank's own: what it waits in, or empty. */
+    /** Describes the calls that this rank is waiting in, for a thread that is not one of the waiters. Empty if there are none. */
     public String describeWaits() {
         RankWaits waits = new RankWaits();
         for (Engine engine : engines()) {
-            // A poller's hold on the lock must not pass for work, but a user's op may hold it for good.
+            // A waiter holds its engine's lock for each poll, so try again; but not for ever, as a user's op may never release it.
             long startNanos = System.nanoTime();
             while (!engine.addWaits(waits) && System.nanoTime() - startNanos < LOCK_PATIENCE_NANOS) {
                 IdleStrategy.SHARED_CORE.idle(0);
@@ -153,7 +153,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
         return new Address(transport.rank(), serials, (int) firstTag);
     }
 
-    /** Tags on which a message may still come are never used again. */
+    /** Frees a communicator's tags for the next, unless a stray message could still arrive on them and be taken for that one's. */
     public synchronized void release(Address own, boolean tagsAreClean) {
         controlPlane.closeInbox(own.serial());
         if (tagsAreClean) {
@@ -204,7 +204,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     }
 
     /**
-     * Leaves MPI with no request of ours, once no communicator is open. Returns true if every one has ended cleanly on
+     * Cancels all of the library's MPI requests, once no communicator is open, so that MPI may be finalised. Returns true if every one has ended cleanly on
      * every rank, so that nothing more can come.
      */
     public synchronized boolean pause() {

@@ -57,7 +57,7 @@ final class PendingMemory {
         }
     }
 
-    /** It takes no lock: a request that another thread is starting just now has no order with the caller's anyway. */
+    /** How many are listed. It needs no lock: a request that another thread is starting just now has no defined order with the caller's. */
     int requests() {
         return requests;
     }
@@ -191,7 +191,7 @@ final class PendingMemory {
         return index;
     }
 
-    /** A receive into just the same memory has met the older requests already, and so has left none to wait for. */
+    /** Whether the search may stop here: a receive into exactly this memory was itself checked against all older requests. */
     private static boolean answersForOlder(PendingRequest earlier, Region target) {
         return earlier.operation() instanceof Receive receive
                 && receive.predecessors == null

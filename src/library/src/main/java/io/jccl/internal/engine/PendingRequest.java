@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The request of one operation. */
+/** The {@link Request} of one start of one operation. */
 public final class PendingRequest extends Completion implements Request {
     private final Engine engine;
     private final Operation<?> operation;

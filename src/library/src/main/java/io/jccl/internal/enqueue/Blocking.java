@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls that wait. They reuse their operations, and so allocate nothing. Only a receive has a result: its status. */
 public final class Blocking extends Enqueue<@Nullable Status> {
-    /** A collective with its completion, and with room for a scalar. */
+    /** A reusable collective with its completion, and memory for the value of a scalar allreduce. */
     private final class BlockingCall extends Reusable {
 
         final Call call;

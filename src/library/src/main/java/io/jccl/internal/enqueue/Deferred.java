@@ -29,7 +29,7 @@ abstract class Deferred<R> extends Enqueue<R> {
 
     abstract R accept(Operation<?> operation);
 
-    /** For each start. */
+    /** Logs a collective at debug level, each time it starts. */
     final void log(Operation<?> operation) {
         if (Log.isDebugEnabled() && operation instanceof Call call) {
             log(call);

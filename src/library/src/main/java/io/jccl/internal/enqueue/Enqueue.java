@@ -48,7 +48,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         this.ranks = cache.ranks();
     }
 
-    /** An operand's blocks are null where they are all alike. */
+    /** Takes a collective whose arguments have passed the checks. An operand's blocks are null unless it is a {@code V} form. */
     abstract R accept(
             CompiledCall compiled,
             Operator op,
@@ -262,7 +262,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
         return call;
     }
 
-    /** For each start of a collective. */
+    /** Logs a collective at debug level, each time it starts. */
     final void log(Call call) {
         if (Log.isDebugEnabled() && origin != CallOrigin.INIT && origin != CallOrigin.SEQUEL) {
             Log.debug("rank " + rank + ": " + call.describe(ranks) + ": "
@@ -385,7 +385,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
                 blocks);
     }
 
-    /** Under {@code via}, a rank's floats are rounded even if nothing is added to them, so in place they need their copy too. */
+    /** Whether this rank's result is its own input, rounded by {@code via}. Even in place, the copy that rounds may not be skipped. */
     private boolean onlyRounds(Collective collective, Operator op, int root) {
         return op.wire() != null
                 && collective.contributors(rank, ranks, root) == 1
@@ -398,7 +398,7 @@ public abstract class Enqueue<R extends @Nullable Object> implements Operations<
                 : (Span) SpanAccess.spanOf(Narrowed.of(SpanAccess.regionOf(floats), op.wire()), op.wire());
     }
 
-    /** The count that every rank knows: none, if only a root has the blocks. */
+    /** The count that all ranks must agree on. It is 0 for a {@code V} form whose blocks only the root knows. */
     private static long commonCount(Collective collective, Span own, @Nullable Blocks blocks, boolean varies) {
         if (!varies) {
             return own.count();

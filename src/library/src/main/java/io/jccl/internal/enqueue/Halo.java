@@ -30,7 +30,7 @@ final class Halo {
 
     final long[] ghostShapes;
 
-    /** Of all that ranks must agree on but the sizes of faces, which only neighbours share. */
+    /** A hash of what all ranks must agree on. Face sizes are left out, as only neighbours need to agree on those. */
     final long digest;
 
     Halo(Grid grid, int rank, int ranks, Span field, int[] shape, int width, Stencil stencil) {
@@ -45,7 +45,7 @@ final class Halo {
         Map<Integer, Long> receivedShapes = new TreeMap<>();
         SortedMap<Integer, List<Span>> sent = new TreeMap<>();
         SortedMap<Integer, List<Span>> received = new TreeMap<>();
-        // What a rank sends one way, its neighbour gets from the opposite way, so both list their boxes in one order.
+        // A face sent in one direction arrives from the opposite one, so both ranks list their faces in the sender's order.
         for (int[] way : ways(shape.length, stencil)) {
             add(sent, neighbour(grid, rank, way, 1), box(field, shape, width, way, 1, false));
             add(received, neighbour(grid, rank, way, -1), box(field, shape, width, way, -1, true));
@@ -89,7 +89,7 @@ final class Halo {
         field.box(shape, new int[axes], shape);
     }
 
-    /** Each has a step of -1, 0 or 1 along each axis. */
+    /** The directions in which the stencil has neighbours, each as a step of -1, 0 or 1 along each axis. */
     private static List<int[]> ways(int axes, Stencil stencil) {
         List<int[]> ways = new ArrayList<>(List.of(new int[axes]));
         for (int axis = 0; axis < axes; axis++) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the overlap that means "in place" from the kinds that would corrupt data. */
 final class Overlap {
-    /** The last blocks that had to be sorted to be proved disjoint. Programs tend to pass the same again. */
+    /** The last blocks that took a sort to prove disjoint. Programs tend to pass the same ones again, which then costs nothing. */
     private static volatile @Nullable Blocks lastSorted;
 
     private Overlap() {}

@@ -167,7 +167,7 @@ final class Dispatcher {
         }
     }
 
-    /** Keeps a receive that an error has caught between two lists, so that it fails with the rest. */
+    /** Remembers a receive that an error interrupted while it was in no list, so that failing the communicator still ends it. */
     private void strand(@Nullable Receive receive) {
         if (receive != null && !receive.isDone()) {
             endpoints.stranded = receive;

@@ -29,7 +29,7 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
     /** Receives to clear, in order. They do not wait behind sends that lack credit. */
     private final IntrusiveList<Message> toClear = new IntrusiveList<>();
 
-    /** Whether the first send has taken its credit and is part way out, so that nothing may pass it. */
+    /** Whether the first queued send has taken its credit and begun to go out. No other envelope may be sent until it has gone. */
     private boolean posting;
 
     private long reportInEnvelope;
@@ -38,20 +38,20 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
     /** Whether the first send waits for credit. */
     boolean starved;
 
-    /** Those that need nothing more than that their envelope's packet leaves. */
+    /** Messages that will be finished as soon as MPI has sent the packet with their envelope. */
     private final IntrusiveList<Message> leaving = new IntrusiveList<>();
 
     /** Sends that wait for the peer's go-ahead. */
     private final IntrusiveList<Message> announced = new IntrusiveList<>();
 
-    /** The same, once go-aheads have come out of order. */
+    /** An index of {@link #announced}, made once a go-ahead comes out of order. */
     private @Nullable Map<Long, Message> announcedById;
 
     private @Nullable SendConnection envelopes;
     private @Nullable RendezvousSender outgoing;
     private @Nullable RendezvousReceiver incoming;
 
-    /** The peer expects a payload that closing has dropped. It would take any later one for that, so none may follow. */
+    /** Set when closing drops a payload that the peer expects. No more may be sent, as the peer would mistake the next for it. */
     private boolean streamBroken;
 
     /** The connection that the peer's last envelope came by. */
@@ -111,7 +111,7 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
         return !toPost.isEmpty();
     }
 
-    /** The peer's go-ahead. It wants nothing of a message that is empty or too long. */
+    /** Acts on the peer's go-ahead. {@code wantedBytes} is 0 if the message is empty, or does not fit the receive. */
     void onClearToSend(long id, long wantedBytes) {
         Message send = announced.first();
         if (announcedById != null || (send != null && send.id != id)) {
@@ -140,7 +140,7 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
                 && (incoming == null || incoming.receives.isEmpty());
     }
 
-    /** Whether a go-ahead could come, or room is needed that the peer may be waiting for too. */
+    /** Whether this rank must keep reading envelopes: for a go-ahead, or so that two ranks with full FIFOs do not deadlock. */
     boolean needsEnvelopes() {
         return !announced.isEmpty()
                 || !toPost.isEmpty()
@@ -294,7 +294,7 @@ final class Endpoint extends IntrusiveList.Item<Endpoint> {
                     ? Progress.DONE
                     : Progress.IDLE;
         } catch (MemoryGoneException gone) {
-            // Its next envelope is a void one, which takes no credit.
+            // The peer counts envelopes, so a void one is sent in this one's place. That needs no credit.
             credit.refund(message.bytes);
             reportInEnvelope = 0;
             message.noteMemoryGone(gone);

@@ -16,13 +16,13 @@ final class LandingOrder {
     /** Matched receives that wait for their turn. Each has its message in {@link Receive#claimed}. */
     final IntrusiveList<Message> waiting = new IntrusiveList<>();
 
-    /** The requests whose payloads were still to come when they were matched, and who streams them all. */
+    /** The matched requests whose payloads are still on their way. */
     private final Deque<Completion> underWay = new ArrayDeque<>(0);
 
     private int streamingSource;
 
     void noteUnderWay(UnexpectedMessage message, Receive receive) {
-        // A blocking call is followed by nothing, and uses its completion again.
+        // A blocking receive need not be listed: its thread starts nothing until it ends, and its completion is then reused.
         if (receive.completion() instanceof Request) {
             boolean oneStream = (isClear() || streamingSource == message.source) && message.isStreamed();
             streamingSource = oneStream ? message.source : SEVERAL_SOURCES;
@@ -38,7 +38,7 @@ final class LandingOrder {
         return underWay.isEmpty();
     }
 
-    /** One peer's streamed payloads come in order by themselves. */
+    /** Whether a message may be stored now: nothing is on its way, or it is streamed behind the others from the same peer. */
     boolean mayLand(UnexpectedMessage message) {
         return isClear() || (message.isStreamed() && message.source == streamingSource);
     }

@@ -25,7 +25,7 @@ public final class Mailbox {
     private final boolean unattended;
     private boolean starved;
 
-    /** It is {@code unattended} if nothing makes progress while the program is outside the library. */
+    /** {@code unattended} means that there is no background thread, so messages move only while the program is inside a call. */
     public Mailbox(Connections connections, Credit.Reporter reporter, Mistakes mistakes, boolean unattended) {
         this.connections = connections;
         this.sentAhead = new SentAhead(connections);
@@ -120,7 +120,7 @@ public final class Mailbox {
         return moved;
     }
 
-    /** Takes in what has come, wanted or not, so that its senders are not held up. Returns whether any had. */
+    /** Takes in all envelopes, with or without a receive, so that their senders' FIFOs do not fill. Returns whether there were any. */
     public boolean collect() {
         int taken = 0;
         while (taken < MAX_ENVELOPES_AT_ONCE && dispatcher.takeEnvelope()) {

@@ -32,7 +32,7 @@ final class MatchIndex<T> {
         return items == null ? null : items.getFirst();
     }
 
-    /** No two are alike, and few have the same hash. */
+    /** A distinct key for each source and tag, mixed so that few share a hash code. */
     private static long key(int source, int tag) {
         return ((source * 0x9E3779B9L) << Integer.SIZE) | Integer.toUnsignedLong(tag);
     }

@@ -61,7 +61,7 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
     /** Whether the sender's memory may vanish, so that each chunk says whether it is good. */
     boolean guarded;
 
-    /** What it will end with, once its part of the protocol is played out. */
+    /** A failure that is held back until the message has finished its part of the protocol, which the peer is counting on. */
     @Nullable
     Failure outcome;
 
@@ -122,7 +122,7 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
         return isPrivate(tag);
     }
 
-    /** The library then also waits for something else, and will not mind if nothing comes. */
+    /** Whether it is the library's own wildcard probe, for which a message may rightly never come. */
     public final boolean listensForAnyPrivate() {
         return peer == Communicator.ANY_SOURCE && isPrivate(tag);
     }

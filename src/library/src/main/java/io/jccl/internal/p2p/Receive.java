@@ -108,7 +108,7 @@ public final class Receive extends Message {
         }
     }
 
-    /** For a matched message of another type than its own. Bytes stand for any type, and a sign is only a way to read them. */
+    /** Fails a receive whose message has another type, unless one of the two is bytes or they differ only in being signed. */
     void checkType(DataType sent) {
         boolean signOnly = sent.byteSize() == type.byteSize() && !Types.isFloating(sent) && !Types.isFloating(type);
         if (!signOnly && sent.byteSize() > 1 && type.byteSize() > 1 && status.byteSize() > 0) {

@@ -38,7 +38,7 @@ final class RendezvousSender {
         this.sendConnection = sendConnection;
     }
 
-    /** Both ends cut a payload alike. */
+    /** The length of a payload's next chunk. Sender and receiver both use this, so they need not tell each other. */
     static int nextChunkBytes(Message message, boolean sharesMemory) {
         int chunkBytes = sharesMemory && !message.guarded ? SHM_CHUNK_BYTES : STAGED_CHUNK_BYTES;
         return (int) Math.min(chunkBytes, message.bytes - message.streamedBytes);
@@ -47,7 +47,7 @@ final class RendezvousSender {
     boolean progress() {
         Progress progress = sendChunk();
         if (progress == Progress.DONE) {
-            // Offered late, the next chunk would be copied after the peer's own instead of beside it.
+            // Offer the next chunk at once, so that in an exchange both ranks copy at the same time rather than in turn.
             sendChunk();
         }
         return progress != Progress.IDLE;

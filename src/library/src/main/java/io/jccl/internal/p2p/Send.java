@@ -20,7 +20,7 @@ public final class Send extends Message {
 
     private @Nullable Staging copy;
 
-    /** Whether its payload goes as {@link SentAhead} has it. */
+    /** Whether its payload is handed to MPI without a go-ahead, by {@link SentAhead}. */
     boolean ahead;
 
     /** Whether it is to copy its payload as it starts, because what follows it overwrites that. */
@@ -29,7 +29,7 @@ public final class Send extends Message {
     /** The user's memory, while a copy stands in for it. */
     private Region original = Region.NONE;
 
-    /** Under {@code strict}, of the user's memory as that was at the start. */
+    /** Under {@code strict}, the checksum of the payload at the start, to find out whether the program changes it meanwhile. */
     private @Nullable Checksum checksum;
 
     private boolean changed;
@@ -58,7 +58,7 @@ public final class Send extends Message {
         return mode == SendMode.BUFFERED;
     }
 
-    /** A short send still goes after {@code close()} has failed it: from its copy, or as a void one if its arena is closed. */
+    /** A short send is delivered even after {@code close()} has failed its request, so it keeps its copy, or the proof that its arena closed. */
     @Override
     public void unbind() {
         if (copy != null) {
@@ -68,7 +68,7 @@ public final class Send extends Message {
         }
     }
 
-    /** The first thing that it does at each start. */
+    /** Takes the checksum or the copy that this start needs. */
     void begin() {
         stage = Stage.QUEUED;
         changed = false;
@@ -117,7 +117,7 @@ public final class Send extends Message {
         copy = block;
     }
 
-    /** For one that ends while MPI may still read its payload. */
+    /** Keeps the payload alive when the send ends while MPI may still be reading it. */
     void leaveMemoryTo(Leftovers leftovers) {
         leftovers.keep(copy != null ? copy : region);
         copy = null;

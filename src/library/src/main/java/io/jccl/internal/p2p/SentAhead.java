@@ -60,7 +60,7 @@ final class SentAhead {
         underWay++;
     }
 
-    /** Payloads come in the order of their envelopes, whatever that of their receives, so each is asked for at once. */
+    /** Posts the MPI receive for a payload as soon as its envelope comes: MPI matches them in that order, not in the program's. */
     Arrival expect(Endpoint from, int peer, long bytes) {
         Arrival arrival = new Arrival(connections.aheadFrom(peer), from, (int) bytes);
         arriving.add(arrival);
@@ -95,7 +95,7 @@ final class SentAhead {
         if (arrival != null && arrival.transfer.isFinished()) {
             underWay--;
             arriving.remove().complete = true;
-            // Counting it only now keeps its tag from being used again while MPI holds the payload.
+            // The envelope is counted only now, so that the communicator's tags are not reused while MPI still holds the payload.
             arrival.from.envelopesReceived++;
             if (arrival.receive != null) {
                 deliver(arrival, arrival.receive);

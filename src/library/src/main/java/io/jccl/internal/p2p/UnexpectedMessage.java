@@ -39,7 +39,7 @@ final class UnexpectedMessage extends IntrusiveList.Item<UnexpectedMessage> {
     }
 
     void keepPayload(Region from, long offsetBytes) {
-        // Flow control counts the bytes of the message, so its room may not be much more.
+        // Flow control counts only the message's bytes, so a recycled buffer that is much larger would break its bound on memory.
         if (bytes > payload.bytes() || 2 * bytes + Header.BYTES < payload.bytes()) {
             byte[] room = new byte[(int) bytes];
             payload = Region.ofArray(room, MemorySegment.ofArray(room));

@@ -21,7 +21,7 @@ final class UnexpectedMessages {
     private final IntrusiveList<UnexpectedMessage> queue = new IntrusiveList<>();
     private final Deque<UnexpectedMessage> spare = new ArrayDeque<>();
 
-    /** It lists each message once for each choice of wildcards that has been looked up. Those are the bits. */
+    /** Made when the queue is long. It lists each message under every combination of wildcards in {@link #indexedChoices}. */
     private @Nullable MatchIndex<UnexpectedMessage> index;
 
     private int indexedChoices;
