@@ -81,7 +81,9 @@ class LifetimeTest {
         int threads = 4 * Runtime.getRuntime().availableProcessors();
         Jobs.run(1, world -> {
             try (Arena arena = Arena.ofShared()) {
-                List<MemorySegment> received = Stream.generate(() -> arena.allocate(1 << 20)).limit(threads).toList();
+                List<MemorySegment> received = Stream.generate(() -> arena.allocate(1 << 20))
+                        .limit(threads)
+                        .toList();
                 Span sent = Span.of(arena.allocate(1 << 20).fill((byte) 7), DataType.INT8);
                 List<Thread> all = new ArrayList<>();
                 for (MemorySegment memory : received) {

@@ -367,6 +367,7 @@ public final class Region {
     }
 
     /** The JDK does not promise that they do. On one where they did not, all native memory would be treated as closable. */
+    @SuppressWarnings("MustBeClosedChecker") // They hold no memory.
     private static boolean classesTellScopesApart() {
         for (Arena closable : new Arena[] {Arena.ofConfined(), Arena.ofShared()}) {
             if (GLOBAL_SCOPE.isInstance(closable.scope()) || isAutomatic(closable.scope())) {

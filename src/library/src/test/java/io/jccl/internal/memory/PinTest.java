@@ -40,6 +40,7 @@ class PinTest {
         }
     }
 
+    @SuppressWarnings("InfiniteRecursion") // It is meant to overflow.
     private void runFromTheDeepest(Runnable pin) {
         try {
             runFromTheDeepest(pin);
