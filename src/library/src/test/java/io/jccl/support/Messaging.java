@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
-import io.jccl.api.JcclException;
 import io.jccl.api.MatchedMessage;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Request;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.api.Status;
+import io.jccl.api.TruncationException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -133,7 +133,7 @@ public final class Messaging {
             } else if (world.rank() == 1) {
                 Memory.Guarded half = Memory.DIRECT_BUFFER.holding(new byte[size / 2], DataType.INT8, Arena.global());
                 assertThatThrownBy(() -> world.recv(half.span(), 0, 0))
-                        .isExactlyInstanceOf(JcclException.class)
+                        .isInstanceOf(TruncationException.class)
                         .hasMessageContainingAll(size + " bytes", size / 2 + " bytes");
                 half.assertMarginsIntact();
             }

@@ -4,6 +4,8 @@ import io.jccl.api.AbortedException;
 import io.jccl.api.JcclException;
 import io.jccl.api.MismatchException;
 import io.jccl.api.StallException;
+import io.jccl.api.TruncationException;
+import io.jccl.api.WrongTypeException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,9 @@ public final class Failure {
         OTHER,
         MISMATCH,
         STALL,
-        ABORTED
+        ABORTED,
+        TRUNCATION,
+        WRONG_TYPE
     }
 
     private final Kind kind;
@@ -76,6 +80,8 @@ public final class Failure {
             case MISMATCH -> new MismatchException(message);
             case STALL -> new StallException(message);
             case ABORTED -> new AbortedException(message);
+            case TRUNCATION -> new TruncationException(message);
+            case WRONG_TYPE -> new WrongTypeException(message);
         };
     }
 }

@@ -103,8 +103,11 @@ public final class Receive extends Message {
         completion().setMatched(status);
         if (purpose == Purpose.RECEIVE && sentBytes > region.bytes()) {
             bytes = 0;
-            outcome = Failure.of(this + " has room for " + region.bytes() + " bytes, but the message has " + sentBytes
-                    + " bytes and was dropped; receive into a larger span, or probe first for its length");
+            outcome = new Failure(
+                    Failure.Kind.TRUNCATION,
+                    this + " has room for " + region.bytes() + " bytes, but the message has " + sentBytes
+                            + " bytes and was dropped; receive into a larger span, or probe first for its length",
+                    null);
         }
     }
 
@@ -113,8 +116,11 @@ public final class Receive extends Message {
         boolean signOnly = sent.byteSize() == type.byteSize() && !Types.isFloating(sent) && !Types.isFloating(type);
         if (!signOnly && sent.byteSize() > 1 && type.byteSize() > 1 && status.byteSize() > 0) {
             bytes = 0;
-            outcome = Failure.of(this + " takes " + type + ", but the message holds " + sent
-                    + " and was dropped; use one type on both sides, or say that the bits are meant with Span.as");
+            outcome = new Failure(
+                    Failure.Kind.WRONG_TYPE,
+                    this + " takes " + type + ", but the message holds " + sent
+                            + " and was dropped; use one type on both sides, or say that the bits are meant with Span.as",
+                    null);
         }
     }
 
