@@ -2,10 +2,9 @@ package io.jccl.internal.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.jccl.internal.log.Log;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -14,11 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
  * The job's one file in Chrome's trace format. Closing waits for no peer, so each rank adds its own part under a file
@@ -30,12 +28,12 @@ public final class TraceFile {
      * Each write is short and leaves the JSON complete, so that the file still opens if the rank is killed between
      * writes.
      */
-    private static final int CHARS_IN_A_WRITE = 16 << 10;
+    private static final int BYTES_IN_A_WRITE = 16 << 10;
 
     private static final int ROWS_FOR_EACH_COMMUNICATOR = 32;
 
     private final Path path;
-    private final String head;
+    private final long jobStartMicros;
 
     /**
      * The value of {@link System#nanoTime} when the job began. Hosts agree on that moment only as well as their wall
@@ -46,7 +44,7 @@ public final class TraceFile {
     /** {@code jobStartMicros} is on the wall clock, the same for all ranks, and names the job. */
     public TraceFile(Path path, long jobStartMicros) {
         this.path = path;
-        this.head = "{\"otherData\":{\"jcclJob\":\"" + jobStartMicros + "\"},\"traceEvents\":[";
+        this.jobStartMicros = jobStartMicros;
         this.originNanos = System.nanoTime() - 1000 * (nowMicros() - jobStartMicros);
     }
 
@@ -72,21 +70,21 @@ public final class TraceFile {
             try (FileChannel file = FileChannel.open(
                             path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
                     FileLock _ = file.lock()) {
+                byte[] head = TraceJson.head(jobStartMicros);
                 boolean continues =
-                        head.equals(new String(Channels.newInputStream(file).readNBytes(head.length()), UTF_8));
+                        Arrays.equals(head, Channels.newInputStream(file).readNBytes(head.length));
                 if (!continues) {
                     file.truncate(0);
                 }
                 file.position(continues ? file.size() - TAIL.length() : 0);
                 String title = "rank " + rank + " on " + host
                         + (dropped == 0 ? "" : " (" + dropped + " later events dropped)");
-                write(
-                        file,
-                        new StringBuilder(continues ? "," : head)
-                                .append('\n')
-                                .append(label("process_name", rank, 0, title)),
-                        rank,
-                        events);
+                ByteArrayOutputStream out = new ByteArrayOutputStream();
+                out.write(continues ? new byte[] {','} : head);
+                out.write('\n');
+                TraceJson json = new TraceJson(out, rank);
+                json.label("process_name", 0, title);
+                write(file, out, json, events);
             } catch (IOException failure) {
                 Log.warn("rank " + rank + " could not write the trace " + path + ": " + failure);
             }
@@ -96,7 +94,8 @@ public final class TraceFile {
         }
     }
 
-    private void write(FileChannel file, StringBuilder out, int rank, List<Tracer.Event> events) throws IOException {
+    private void write(FileChannel file, ByteArrayOutputStream out, TraceJson json, List<Tracer.Event> events)
+            throws IOException {
         Set<Integer> labelled = new HashSet<>();
         for (Tracer.Event event : events) {
             int thread = event.communicator() * ROWS_FOR_EACH_COMMUNICATOR + event.row() - Tracer.PENDING_ROW;
@@ -107,45 +106,23 @@ public final class TraceFile {
                     case Tracer.MESSAGES_ROW -> "messages";
                     default -> "channel " + event.row();
                 };
-                out.append(
-                        ",\n" + label("thread_name", rank, thread, row + " of communicator " + event.communicator()));
+                json.label("thread_name", thread, row + " of communicator " + event.communicator());
             }
-            String details = new TreeMap<>(event.details().get())
-                    .entrySet().stream()
-                            .map(detail -> json(detail.getKey()) + ":" + json(detail.getValue()))
-                            .collect(Collectors.joining(","));
-            out.append(",\n{\"ph\":\"X\",\"pid\":" + rank + ",\"tid\":" + thread + ",\"ts\":"
-                    + micros(event.startNanos() - originNanos) + ",\"dur\":"
-                    + micros(event.endNanos() - event.startNanos()) + ",\"name\":" + json(event.name()) + ",\"args\":{"
-                    + details + "}}");
-            if (out.length() > CHARS_IN_A_WRITE) {
+            json.event(event, thread, originNanos);
+            if (out.size() > BYTES_IN_A_WRITE) {
                 flush(file, out);
             }
         }
         flush(file, out);
     }
 
-    private static void flush(FileChannel file, StringBuilder text) throws IOException {
-        ByteBuffer bytes = ByteBuffer.wrap(text.append(TAIL).toString().getBytes(UTF_8));
+    private static void flush(FileChannel file, ByteArrayOutputStream out) throws IOException {
+        out.write(TAIL.getBytes(UTF_8));
+        ByteBuffer bytes = ByteBuffer.wrap(out.toByteArray());
         while (bytes.hasRemaining()) {
             file.write(bytes);
         }
         file.position(file.position() - TAIL.length());
-        text.setLength(0);
-    }
-
-    private static String label(String kind, int rank, int thread, String text) {
-        return "{\"ph\":\"M\",\"pid\":" + rank + ",\"tid\":" + thread + ",\"name\":\"" + kind + "\",\"args\":{\"name\":"
-                + json(text) + "}}";
-    }
-
-    private static String micros(long nanos) {
-        return BigDecimal.valueOf(nanos, 3).toPlainString();
-    }
-
-    private static String json(Object value) {
-        return value instanceof Number
-                ? value.toString()
-                : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(value.toString())) + '"';
+        out.reset();
     }
 }
