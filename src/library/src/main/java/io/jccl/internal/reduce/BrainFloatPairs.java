@@ -5,8 +5,8 @@ import io.jccl.internal.jit.OutOfLine;
 import java.nio.IntBuffer;
 
 /**
- * Converts bfloat16, read as ints of two each. The JIT vectorises loops that stay with ints or with floats, but none that
- * goes from shorts to either, or between the two; so bits change type by way of memory.
+ * Converts between bfloat16 and float, reading two bfloat16 values as one int. The JIT vectorises a loop that uses only
+ * ints or only floats, but not one that converts. So bits are written to memory as one type and read back as the other.
  */
 final class BrainFloatPairs {
     private static final int UPPER = 0xFFFF0000;
@@ -29,7 +29,10 @@ final class BrainFloatPairs {
         }
     }
 
-    /** Rounds a tile of floats, two in each long. Returns false if any is NaN, whose bits would carry into its neighbour. */
+    /**
+     * Rounds a tile of floats, two in each long. Returns false if one is NaN, because rounding it could carry into its
+     * neighbour.
+     */
     @OutOfLine
     static boolean narrowPairs(long[] floats, int[] halves, int pairs) {
         long nans = 0;

@@ -37,7 +37,10 @@ public final class Conversions {
         }
     }
 
-    /** Of the two floats around an inexact value, the odd one is never a tie, so rounding it again is as good as rounding once. */
+    /**
+     * Rounds to odd: of the two floats around an inexact value, takes the one with an odd last bit. That float is never
+     * a tie for a narrower type, so rounding it again gives the same result as rounding only once.
+     */
     private static float roundedToOdd(double value) {
         float nearest = (float) value;
         if ((double) nearest == value || Double.isNaN(value) || (Float.floatToRawIntBits(nearest) & 1) != 0) {

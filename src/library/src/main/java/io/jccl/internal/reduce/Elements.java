@@ -19,7 +19,7 @@ final class Elements {
         return kind == Operator.Kind.PROD ? a * b : a + b;
     }
 
-    /** Also for narrower integers: extending the sign keeps unsigned order. */
+    /** Serves narrower integers too, because sign extension preserves their unsigned order. */
     static int ofInts(Operator.Kind kind, boolean unsigned, int a, int b) {
         if (kind == Operator.Kind.MIN || kind == Operator.Kind.MAX) {
             int flip = unsigned ? Integer.MIN_VALUE : 0;

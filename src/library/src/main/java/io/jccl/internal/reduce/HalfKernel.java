@@ -4,7 +4,10 @@ import io.jccl.api.DataType;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Region;
 
-/** A kernel for 16-bit floats. A tile at a time it widens them, has the kernel for floats combine them, and rounds. */
+/**
+ * A kernel for 16-bit floats. For each tile it widens the operands to floats, combines them with the float kernel, and
+ * rounds the result.
+ */
 record HalfKernel(DataType type, Kernel floats) {
     /** As {@link Kernel#combine}. */
     @OutOfLine

@@ -5,7 +5,7 @@ import io.jccl.internal.memory.Region;
 
 /** Conversions between the 16-bit float types and {@code float}. */
 public final class Halves {
-    /** The halves that fill a tile once they are floats. */
+    /** How many 16-bit floats fill a tile once they are widened to floats. */
     static final int TILE_BYTES = Tiles.BYTES / 2;
 
     private static final int TILE_COUNT = TILE_BYTES / Short.BYTES;
@@ -41,7 +41,7 @@ public final class Halves {
         }
     }
 
-    /** The quick way between floats and bfloat16. Returns whether it served. */
+    /** The fast path between float and bfloat16. Returns false if the caller must use the general one. */
     private static boolean convertPairs(
             Tiles tiles,
             DataType from,

@@ -58,7 +58,7 @@ final class IntegerLoop implements Loop {
         }
     }
 
-    /** Only two ranks' elements get here. Those of more ranks are widened and summed; see {@link IntegerMeans}. */
+    /** Used only for an average over two ranks. With more, {@link IntegerMeans} widens and sums the elements. */
     private static void average(Object results, int index, Buffer right, int rightIndex, int count) {
         for (int i = 0; i < (count & COUNT_MASK); i++) {
             if (BYTES == Long.BYTES) {

@@ -8,11 +8,14 @@ import io.jccl.internal.memory.Region;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One built-in operation on one type, over memory of any kind. It runs plain {@link Loop}s, with {@link Tiles} for what they
- * cannot reach, or on native memory the Vector API once that has been found faster. The bits are the same either way.
+ * One built-in operation on one type, over memory of any kind. It runs a plain {@link Loop}, and copies operands
+ * through {@link Tiles} where the loop cannot reach them. On native memory it may switch to the Vector API; see {@link
+ * VectorTier}. Both give the same bits.
  */
 public final class Kernel {
-    /** Flags for the operands of halves that are partial results, and so are held as floats. */
+    /**
+     * In a reduction of 16-bit floats, partial results are held as 32-bit floats. These flags say which operands are.
+     */
     public static final int WIDE_LEFT = 1;
 
     public static final int WIDE_RIGHT = 2;
@@ -29,7 +32,10 @@ public final class Kernel {
     private final int unitShift;
     private final @Nullable HalfKernel halves;
 
-    /** Made on first use, which a program of scalars never gets to. It has no state, so a race merely makes it twice. */
+    /**
+     * Created on first use, so that a program that only reduces scalars never pays for it. A loop has no state, so it
+     * does no harm if two threads each create one.
+     */
     private @Nullable Loop loop;
 
     Kernel(DataType type, Operator.Kind kind) {
@@ -66,7 +72,7 @@ public final class Kernel {
             int divisor) {
         int done = Vectors.USABLE && left.isAddressable() && right.isAddressable() && target.isAddressable()
                 ? vectors.combine(
-                        tiles, left.address(leftAt), right.address(rightAt), target.address(targetAt), bytes, divisor)
+                        left.address(leftAt), right.address(rightAt), target.address(targetAt), bytes, divisor)
                 : 0;
         if (done < bytes) {
             combinePlainly(
@@ -74,8 +80,9 @@ public final class Kernel {
         }
     }
 
+    /** As {@link #combine}, but never with the Vector API. */
     @OutOfLine
-    void combinePlainly(
+    public void combinePlainly(
             Tiles tiles,
             Region left,
             long leftAt,
@@ -89,7 +96,7 @@ public final class Kernel {
             halves.combine(tiles, left, leftAt, right, rightAt, target, targetAt, bytes, divisor);
             return;
         }
-        // The operations commute bit for bit, and a loop wants its right operand in native memory.
+        // A loop needs its right operand in native memory. Swapping the operands can save a copy, and changes no bit.
         boolean swaps =
                 !isNative(right, rightAt) && (isNative(left, leftAt) || right.coincides(rightAt, target, targetAt));
         for (int done = 0; done < bytes; done += Tiles.BYTES) {
@@ -106,7 +113,10 @@ public final class Kernel {
         }
     }
 
-    /** The same for halves, of which the operands in {@code wide} are floats. {@code bytes} counts halves. */
+    /**
+     * As {@link #combine}, for 16-bit floats. The operands flagged in {@code wide} are 32-bit; {@code bytes} is the
+     * 16-bit size.
+     */
     public void accumulate(
             Tiles tiles,
             int wide,
@@ -121,7 +131,7 @@ public final class Kernel {
         requireNonNull(halves).accumulate(tiles, wide, left, leftAt, right, rightAt, target, targetAt, bytes, divisor);
     }
 
-    /** Finishes an average whose last step did not. Only for floats and doubles. */
+    /** Turns sums into averages, for a schedule whose last step could not divide. Only for floats and doubles. */
     public void divide(Tiles tiles, Region sums, long offsetBytes, long bytes, int divisor) {
         Tiles.Tile tile = tiles.left(type);
         for (long done = 0; done < bytes; done += Tiles.BYTES) {
@@ -130,6 +140,16 @@ public final class Kernel {
             divideTile(tile.array, part >> unitShift, divisor);
             tile.store(sums, offsetBytes + done, part);
         }
+    }
+
+    /** Whether this JVM can run this kernel with the Vector API, which cannot convert float16. */
+    public boolean hasVectorForm() {
+        return Vectors.USABLE && type != DataType.FLOAT16;
+    }
+
+    /** Chooses between vectors and plain loops now, for a benchmark. It takes seconds. Returns whether vectors won. */
+    public boolean warmUpVectors() {
+        return vectors.warmUpNow();
     }
 
     private static void divideTile(Object sums, int count, int divisor) {
@@ -155,7 +175,8 @@ public final class Kernel {
             long targetAt,
             int bytes,
             int divisor) {
-        // A last unit may be part filled. Only tiles have room for the rest of it.
+        // If the length is not a whole number of the loop's units, the loop runs past the end. Only tiles have room for
+        // that.
         boolean whole = isWhole(bytes);
         long rightAddress =
                 whole && isNative(right, rightAt) ? right.address(rightAt) : tiles.stage(right, rightAt, bytes);

@@ -3,10 +3,12 @@ package io.jccl.internal.reduce;
 import io.jccl.internal.jit.OutOfLine;
 
 /**
- * Makes every NaN among a loop's results the canonical one, since processors and compilers differ in which they give.
+ * Replaces every NaN among a loop's results with the canonical NaN, because processors and compilers differ in which
+ * NaN they produce.
  *
- * <p>The JIT vectorises no loop that tests for NaN. But {@code sum - sum + 1}, cast to an int, is 1 unless the sum is NaN or
- * infinite, and only then is a second look needed. The cast is slow, so each sum takes an element from each quarter.
+ * <p>The JIT does not vectorise a loop that tests for NaN. But {@code (int) (sum - sum + 1)} is 1 unless the sum is NaN
+ * or infinite, and that does vectorise; only if it finds one are the elements tested singly. The cast is slow, so four
+ * elements, one from each quarter of the results, are added before each cast.
  */
 @SuppressWarnings("IdentityBinaryExpression")
 final class Nans {

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Floats, seen as halves: they are rounded as they are read, and widened as they are written. */
 public final class Narrowed extends Pieces {
-    /** A copy may come in the middle of a kernel's use of its own. */
+    /** Separate from the channel's tiles, because a kernel may copy from this region while it is using those. */
     private static final ThreadLocal<Tiles> TILES = ThreadLocal.withInitial(Tiles::new);
 
     private final Region floats;

@@ -18,7 +18,7 @@ public final class Operator {
             return operator;
         }
     }
-    /** A record is staged whole, several times over, so its size bounds the library's memory. */
+    /** The library stages several whole records at once, so this limit bounds its memory. */
     public static final int MAX_RECORD_BYTES = 16 << 20;
 
     /** What an operator does. The ordinal travels in call headers. */

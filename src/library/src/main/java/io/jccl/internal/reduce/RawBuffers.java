@@ -8,8 +8,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * All native memory, as direct buffers of one type of element. The JIT vectorises loops over those with no JVM flag, and they
- * are quick long before segments are. Each serves one zone of addresses, and is made when that is first used.
+ * Gives access to any native address through direct buffers of one element type. The JIT vectorises loops over buffers
+ * with no JVM flag, and in a cold JVM buffers become fast much sooner than segments. A buffer is indexed by int, so
+ * each covers one zone of addresses, and is created on that zone's first use.
  */
 final class RawBuffers {
     private static final long ZONE_BYTES = 1 << 29;
@@ -28,7 +29,7 @@ final class RawBuffers {
         return ((int) address & (int) (ZONE_BYTES - 1)) >>> Integer.numberOfTrailingZeros(elementBytes);
     }
 
-    /** It reaches at least a tile beyond the address. */
+    /** Returns a buffer that covers the address and at least one tile beyond it. */
     Buffer at(long address) {
         long start = address & -ZONE_BYTES;
         for (Zone zone : zones) {
@@ -39,7 +40,8 @@ final class RawBuffers {
         return add(start);
     }
 
-    // A race merely makes a zone twice. The newest comes first, as the likeliest to be wanted again.
+    // Two threads may each create the same zone, which is harmless. The newest zone goes first, as it is the likeliest
+    // to be used next.
     @OutOfLine
     private Buffer add(long start) {
         ByteBuffer bytes = RawMemory.ALL

@@ -8,7 +8,10 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a user's {@link Combiner} for one channel. It gets copies: they are aligned, and whatever it does to them harms nobody's data. */
+/**
+ * Applies a user's {@link Combiner} for one channel. The combiner is given copies, so that they are aligned and it
+ * cannot damage the program's data.
+ */
 public final class RecordReducer {
     private static final int TILE_BYTES = 64 << 10;
 

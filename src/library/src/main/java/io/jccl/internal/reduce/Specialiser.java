@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * apart from the others, and no profile is shared.
  */
 final class Specialiser {
-    /** What one copy is to be. The copy hands itself in as it is initialised, since reflection is slow in a cold JVM. */
+    /**
+     * The constants of one copy of a class. Its static initialiser stores an instance in {@code copy}, because creating
+     * one by reflection is slow in a cold JVM.
+     */
     static final class Order {
         final DataType type;
         final Operator.Kind kind;
@@ -29,7 +32,7 @@ final class Specialiser {
 
     private Specialiser() {}
 
-    /** Not for halves. */
+    /** The type must not be a 16-bit float; {@link HalfKernel} widens those first. */
     static Loop loopFor(DataType type, Operator.Kind kind) {
         return (Loop) copyOf(Types.isFloating(type) ? "FloatingLoop" : "IntegerLoop", new Order(type, kind));
     }
@@ -38,7 +41,7 @@ final class Specialiser {
         return (VectorKernel) copyOf("VectorLoop", new Order(type, kind));
     }
 
-    /** The class is named, as it may not be initialised itself. */
+    /** Takes the template class by name: the template has no constants of its own, so it must never be initialised. */
     private static Object copyOf(String name, Order order) {
         try (InputStream code = requireNonNull(Specialiser.class.getResourceAsStream(name + ".class"))) {
             MethodHandles.lookup().defineHiddenClassWithClassData(code.readAllBytes(), order, true);
@@ -48,7 +51,7 @@ final class Specialiser {
         }
     }
 
-    /** What a copy reads its constants from. */
+    /** Called by a copy's static initialiser, to get its constants. */
     static Order orderFor(MethodHandles.Lookup copy) {
         try {
             return requireNonNull(MethodHandles.classData(copy, "_", Order.class));

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tiles {
     static final int BYTES = 4 << 10;
 
-    /** An array, and the same as memory. */
+    /** One tile on the heap, both as an array and as a region. */
     static final class Tile {
         final Object array;
         final Region memory;
@@ -30,13 +30,10 @@ public final class Tiles {
         }
     }
 
-    /** One to stage an operand in, one of zeros, and then the scratch. */
+    /** One native tile stages an operand, one holds zeros, and four are scratch. */
     private static final int NATIVE_TILES = 6;
 
-    /** What has gone through vector kernels since one was last timed. */
-    int bytesSinceTrial;
-
-    /** It keeps the memory at {@code nativeAddress} alive. */
+    /** Held only to keep the memory at {@code nativeAddress} from being freed. */
     private @Nullable ByteBuffer nativeTiles;
 
     private long nativeAddress;
@@ -57,7 +54,7 @@ public final class Tiles {
         return nativeAddress;
     }
 
-    /** Every operation leaves zeros as they are. */
+    /** A tile of zeros, for warming kernels up. Every operation maps zeros to zeros, so it never needs clearing. */
     long zerosAddress() {
         return nativeAddress() + BYTES;
     }

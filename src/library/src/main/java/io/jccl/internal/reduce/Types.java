@@ -16,7 +16,7 @@ public final class Types {
         return type == DataType.FLOAT16 || type == DataType.BFLOAT16;
     }
 
-    /** What halves, and integers that are averaged, are summed in. */
+    /** The wider type in which 16-bit floats, and integers that are being averaged, are summed. */
     public static DataType wideType(DataType type) {
         return isHalf(type) ? DataType.FLOAT32 : DataType.INT64;
     }
@@ -35,7 +35,7 @@ public final class Types {
     }
 
     /** A segment over the kind of Java array that holds this type. */
-    static MemorySegment newArray(DataType type, int count) {
+    public static MemorySegment newArray(DataType type, int count) {
         return switch (type) {
             case INT8, UINT8 -> MemorySegment.ofArray(new byte[count]);
             case INT16, UINT16, FLOAT16, BFLOAT16 -> MemorySegment.ofArray(new short[count]);

@@ -32,8 +32,8 @@ final class VectorLoop implements VectorKernel {
     @Override
     @OutOfLine
     public int combine(long left, long right, long target, int bytes, int divisor) {
-        // No common processor divides integers in vectors. Only a power of two has an inverse that gives a division's
-        // very bits.
+        // Division is done by multiplying with the inverse, which is exact only for a power of two and only for
+        // floating types. Other divisors are left to the plain loops.
         int vectors = divisor == 1 || (FLOATING && Integer.bitCount(divisor) == 1) ? bytes / VECTOR_BYTES : 0;
         Vector<Object> scale =
                 AVERAGES && FLOATING ? SPECIES.broadcast(1).lanewise(VectorOperators.DIV, divisor) : CANONICAL_NAN;

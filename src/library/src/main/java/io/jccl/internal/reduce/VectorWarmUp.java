@@ -3,7 +3,6 @@ package io.jccl.internal.reduce;
 import io.jccl.internal.memory.Region;
 import java.lang.ref.Reference;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a vector kernel on zeros until it beats the plain loops, and then puts it to use. */
 final class VectorWarmUp implements Runnable {
@@ -13,24 +12,14 @@ final class VectorWarmUp implements Runnable {
     private static final int TRIES = 4;
     private static final int MAX_ROUNDS = 2000;
 
-    /** The core may be the program's, and the compiler needs it too. */
+    /** The pause between rounds, which leaves the core to the program and to the JIT compiler. */
     private static final long PAUSE_NANOS = 5_000_000;
 
     private final Kernel plain;
-    private final @Nullable VectorKernel suspended;
     private final Tiles tiles = new Tiles();
 
-    /** Without a {@code suspended} kernel it makes a new one. */
-    VectorWarmUp(Kernel plain, @Nullable VectorKernel suspended) {
+    VectorWarmUp(Kernel plain) {
         this.plain = plain;
-        this.suspended = suspended;
-    }
-
-    static long nanosOf(VectorKernel vector, Tiles tiles, int bytes) {
-        long zeros = tiles.zerosAddress();
-        long startNanos = System.nanoTime();
-        vector.combine(zeros, zeros, zeros, bytes, 1);
-        return System.nanoTime() - startNanos;
     }
 
     @Override
@@ -44,13 +33,14 @@ final class VectorWarmUp implements Runnable {
     }
 
     private void warmUp() {
-        VectorKernel vector = suspended == null ? Specialiser.vectorKernelFor(plain.type, plain.kind) : suspended;
+        VectorKernel vector = Specialiser.vectorKernelFor(plain.type, plain.kind);
         long zeros = tiles.zerosAddress();
         int wins = 0;
         for (int round = 0; round < MAX_ROUNDS && wins < WINS_IN_A_ROW; round++) {
             LockSupport.parkNanos(PAUSE_NANOS);
-            // Mostly empty calls get the kernel compiled before the JDK's slow stand-ins for it, which is less work.
-            // They take every branch too, lest a user's call undo the compilation.
+            // Most calls are empty, so that the JIT compiles the kernel before it spends time on the JDK's slow Java
+            // fallbacks for vector operations. The calls also take every branch, so that no user's call deoptimises the
+            // kernel later.
             for (int call = 0; call < CALLS_IN_A_ROUND; call++) {
                 int divisor = plain.kind == Operator.Kind.AVG ? 1 + call % 3 : 1;
                 vector.combine(zeros, zeros, zeros, call % 8 == 0 ? SHORT_BYTES : 0, divisor);
@@ -59,20 +49,26 @@ final class VectorWarmUp implements Runnable {
             wins = wonShort && leastNanos(vector, Tiles.BYTES) < slowNanos() ? wins + 1 : 0;
         }
         if (wins == WINS_IN_A_ROW) {
-            plain.vectors.adopt(vector, slowNanos());
+            plain.vectors.adopt(vector);
         }
     }
 
-    /** In the first-level cache a good vector kernel only ties with the loops. It gains where it overlaps reads with writes. */
+    /**
+     * The longest time for one tile at which vectors are still worth using. In the first-level cache they only tie with
+     * the loops; their gain comes on larger data, where they overlap reads with writes.
+     */
     private long slowNanos() {
         return 3 * plainNanos(Tiles.BYTES);
     }
 
-    /** The least of a few tries, as the first finds the caches cold. */
+    /** The shortest of a few timings, because the first one runs with cold caches. */
     private long leastNanos(VectorKernel vector, int bytes) {
+        long zeros = tiles.zerosAddress();
         long least = Long.MAX_VALUE;
         for (int i = 0; i < TRIES; i++) {
-            least = Math.min(least, nanosOf(vector, tiles, bytes));
+            long startNanos = System.nanoTime();
+            vector.combine(zeros, zeros, zeros, bytes, 1);
+            least = Math.min(least, System.nanoTime() - startNanos);
         }
         return least;
     }

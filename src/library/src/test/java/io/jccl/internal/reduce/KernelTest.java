@@ -179,17 +179,6 @@ class KernelTest {
         }
     }
 
-    @Test
-    void aVectorKernelThatHasBecomeSlowIsSetAside() {
-        VectorTier tier = new VectorTier(new Kernel(DataType.INT8, Operator.Kind.XOR));
-        tier.adopt((_, _, _, bytes, _) -> bytes, Long.MAX_VALUE);
-        assertThat(tier.combine(tiles, 0, 0, 0, 2 << 20, 1)).isEqualTo(2 << 20);
-        // No trial can be as quick as this, so it is never used.
-        tier.adopt((_, _, _, bytes, _) -> bytes, -1);
-        assertThat(tier.combine(tiles, 0, 0, 0, 2 << 20, 1)).isZero();
-        assertThat(tier.combine(tiles, 0, 0, 0, 64, 1)).isZero();
-    }
-
     @ParameterizedTest
     @EnumSource(names = {"FLOAT16", "BFLOAT16"})
     void halvesAccumulateInFloatsAndRoundOnce(DataType type) {
@@ -206,9 +195,9 @@ class KernelTest {
     void aWarmedUpVectorKernelTakesOverFromTheLoops() {
         Kernel kernel = new Kernel(DataType.FLOAT64, Operator.Kind.MIN);
         long data = operand(BYTES, 1).address(0);
-        assertThat(kernel.vectors.combine(tiles, data, data, data, BYTES, 1)).isZero();
-        new VectorWarmUp(kernel, null).run();
-        assertThat(kernel.vectors.combine(tiles, data, data, data, BYTES, 1)).isEqualTo(BYTES);
+        assertThat(kernel.vectors.combine(data, data, data, BYTES, 1)).isZero();
+        assertThat(kernel.warmUpVectors()).isTrue();
+        assertThat(kernel.vectors.combine(data, data, data, BYTES, 1)).isEqualTo(BYTES);
     }
 
     @Test
