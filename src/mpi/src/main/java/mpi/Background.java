@@ -15,21 +15,25 @@ final class Background {
     private CompletableFuture<?> last = CompletableFuture.completedFuture(null);
 
     /**
-     * The duplicate is a subset of all ranks, which takes no place in the order of collectives, so the program can go on while
-     * it is made. Such subsets are told apart by their order, so each task waits for the one before.
+     * Runs the task in a new thread, on a duplicate of the communicator. The duplicate is made as a subset of all
+     * ranks, which is outside the order of collectives, so the program can go on making calls meanwhile. Ranks match
+     * such subsets by their order, so each task waits for the one before.
      */
     synchronized <T> CompletableFuture<T> onDuplicate(Communicator original, Function<Communicator, T> task) {
         CompletableFuture<T> next = last.handleAsync(
                 (_, _) -> task.apply(
                         original.subset(IntStream.range(0, original.size()).toArray())),
                 Thread.ofPlatform().daemon().name("jccl-mpi-collective")::start);
-        // Only that it has ended is kept, so that its result can be collected.
+        // Keep only the fact that the task has ended, so that its result can be garbage collected.
         last = next.handle((_, _) -> true);
         return next;
     }
 
-    /** Makes the call end with the task. A message to this rank itself is a request, which can be awaited with any other. */
-    static void track(Call call, CompletableFuture<?> task) {
+    /**
+     * Makes the call complete when the task does. The task sends this rank an empty message, whose receive is an
+     * ordinary request that can be awaited together with others.
+     */
+    static void track(Translation call, CompletableFuture<?> task) {
         Communicator self = requireNonNull(MPI.COMM_WORLD.state).communicator().subset(Environment.worldRank);
         Span nothing = Span.of(new byte[0]);
         call.track(self.async().recv(nothing, 0, 0));

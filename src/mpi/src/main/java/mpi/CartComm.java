@@ -88,7 +88,7 @@ public final class CartComm extends Intracomm {
         });
     }
 
-    private static Grid grid(CommState own) {
+    private static Grid grid(CommBacking own) {
         return own.topology(Cartesian.class).grid;
     }
 }

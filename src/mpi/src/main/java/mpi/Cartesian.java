@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** A grid. Each dimension has two neighbours, the lower first. */
-final class Cartesian implements Topology {
+final class Cartesian implements ProcessTopology {
     final Grid grid;
     final boolean[] periods;
 
@@ -28,7 +28,7 @@ final class Cartesian implements Topology {
     }
 
     /** Returns the handle of the communicator of those that differ from this rank only in the dimensions that remain. */
-    long split(CommState comm, boolean[] remain) {
+    long split(CommBacking comm, boolean[] remain) {
         Fault.unless(
                 remain != null && remain.length >= periods.length, MPI.ERR_ARG, "each dimension must remain or not");
         int[] kept =
@@ -67,7 +67,10 @@ final class Cartesian implements Topology {
         return sources(rank);
     }
 
-    /** What goes to the lower neighbour comes to it from the upper one. */
+    /**
+     * A block sent to the lower neighbour arrives there as the block from its upper neighbour, so the tags of a pair
+     * are swapped.
+     */
     @Override
     public int tagOfBlock(int block, boolean sent) {
         return sent ? block : block ^ 1;

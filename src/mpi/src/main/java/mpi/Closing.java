@@ -9,24 +9,25 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Closes the communicators that the program is done with. In MPI, {@code free} only marks one, and its other ranks go on using it
- * as before, whereas jccl's {@code close()} fails what they wait for. So a rank starts a barrier, and closes once that has ended.
+ * Closes the communicators that the program has freed. In MPI, {@code free} is local and other ranks may go on using
+ * the communicator, whereas jccl's {@code close()} would fail their pending calls. So {@code free} only starts a
+ * barrier, and the communicator is closed once every rank has joined that.
  */
 final class Closing {
     private static final String LABEL = "free or MPI.Finalize";
 
     /** The barrier is null if the communicator is broken. */
-    private record Marked(CommState comm, io.jccl.api.@Nullable Request barrier) {}
+    private record Marked(CommBacking comm, io.jccl.api.@Nullable Request barrier) {}
 
-    // Barriers are tested now and then. A future would count as a wait, which the timeout setting limits.
+    // The barriers are polled. A future would count as waiting, and could trip the timeout setting.
     private static final Deque<Marked> MARKED = new ArrayDeque<>();
 
-    private static final Set<CommState> STARTED = new HashSet<>();
+    private static final Set<CommBacking> STARTED = new HashSet<>();
 
     private Closing() {}
 
     /** For a communicator that this rank will use no more. */
-    static void start(CommState comm) {
+    static void start(CommBacking comm) {
         io.jccl.api.Request barrier = null;
         try {
             // This waits for an iDup that is under way, so it must not hold the lock.
@@ -52,8 +53,8 @@ final class Closing {
     }
 
     /** Collective. Closes every communicator, freed or not. */
-    static void closeAll(CommState world) {
-        for (CommState comm : Environment.OPEN.values()) {
+    static void closeAll(CommBacking world) {
+        for (CommBacking comm : Environment.OPEN.values()) {
             if (comm.handle > Comm.WORLD
                     || (comm.handle == Comm.SELF && !comm.made().isEmpty())) {
                 start(comm);
@@ -68,7 +69,7 @@ final class Closing {
         close(world);
     }
 
-    private static synchronized boolean claim(CommState comm) {
+    private static synchronized boolean claim(CommBacking comm) {
         return Environment.OPEN.containsKey(comm.handle) && STARTED.add(comm);
     }
 
@@ -96,14 +97,15 @@ final class Closing {
         return true;
     }
 
-    private static void close(CommState comm) {
+    private static void close(CommBacking comm) {
         Environment.OPEN.remove(comm.handle);
         boolean leftMessages = Outbox.hasUnreceived(comm) || comm.isInUse();
         for (Communicator communicator : comm.made()) {
             try {
                 communicator.close();
             } catch (JcclException failure) {
-                // Past the barrier, no rank waits for what is left, so no result depends on it.
+                // Unreceived messages make close() throw. MPI allows them, and after the barrier no rank waits for
+                // them.
                 if (!leftMessages) {
                     Errors.keepUnlessReported(comm, failure);
                 }

@@ -11,13 +11,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The collectives that move data, as jccl's. A rank's data travels as the type that it sends, or for a scatter receives, unless
- * {@link TypeCheck} runs the call.
+ * Translates the collectives that move data into jccl's. A rank's data travels as the type that it sends (in a scatter,
+ * that it receives), except in the calls that {@link TypeCheck} runs.
  */
-final class Collectives extends Call {
+final class Collectives extends Translation {
     private static final DataType BYTES = DataType.UINT8;
 
-    private Collectives(CommState comm, boolean waits) {
+    private Collectives(CommBacking comm, boolean waits) {
         super(comm, waits);
     }
 
@@ -28,7 +28,8 @@ final class Collectives extends Call {
             try {
                 body.accept(call);
             } catch (IllegalArgumentException mayOverlap) {
-                // Nothing has been sent. Looking for overlap beforehand would cost every call.
+                // jccl refuses overlapping buffers before it sends anything, so retry with a copy of the input.
+                // Checking for overlap beforehand would slow every call.
                 call.copiesInput = true;
                 call.afterwards = null;
                 body.accept(call);
@@ -51,7 +52,7 @@ final class Collectives extends Call {
     }
 
     Neighbours neighbours() {
-        return new Neighbours(this, comm.topology(Topology.class));
+        return new Neighbours(this, comm.topology(ProcessTopology.class));
     }
 
     Reducing reducing(Op op, Datatype type) {
@@ -289,7 +290,9 @@ final class Collectives extends Call {
         return types;
     }
 
-    /** Returns {@code all} in the type of {@code own}, once it is known to hold so many blocks like that. */
+    /**
+     * Checks that {@code all} has room for the given number of blocks like {@code own}, and returns it in that type.
+     */
     private Span matching(Span own, Span all, int blocks, boolean ownIsSent) {
         if (own.type() == all.type() && own.count() * blocks == all.count()) {
             return all;

@@ -26,7 +26,7 @@ public class Comm implements Freeable, Cloneable {
     protected long handle;
 
     @Nullable
-    CommState state;
+    CommBacking state;
 
     private @Nullable Request request;
 
@@ -152,7 +152,7 @@ public class Comm implements Freeable, Cloneable {
     }
 
     public final Request iSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return started(call -> call.messages().send(buf, count, type, dest, tag, SendMode.STANDARD));
+        return Messages.startSend(this, buf, count, type, dest, tag);
     }
 
     public final Prequest sendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
@@ -200,7 +200,7 @@ public class Comm implements Freeable, Cloneable {
     }
 
     public final Request iRecv(Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return started(call -> call.messages().recv(buf, count, type, source, tag));
+        return Messages.startRecv(this, buf, count, type, source, tag);
     }
 
     public final Prequest recvInit(Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
@@ -790,7 +790,7 @@ public class Comm implements Freeable, Cloneable {
     /** For {@code MpiJar.wrap}, which finds it by name. */
     @SuppressWarnings("unused")
     private Communicator jcclCommunicator() throws MPIException {
-        return Errors.get(this, CommState::communicator);
+        return Errors.get(this, CommBacking::communicator);
     }
 
     static <C extends Comm> C withInfo(C comm, Info info) throws MPIException {

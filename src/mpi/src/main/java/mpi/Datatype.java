@@ -2,6 +2,7 @@ package mpi;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jccl.api.Span;
 import java.nio.Buffer;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -112,7 +113,7 @@ public final class Datatype implements Freeable, Cloneable {
         committed = true;
     }
 
-    /** What is pending, and the types made from it, do not mind. */
+    /** Makes this datatype null. Pending calls, and datatypes derived from it, are not affected. */
     @Override
     public void free() throws MPIException {
         Errors.run(() -> Fault.unless(
@@ -227,6 +228,12 @@ public final class Datatype implements Freeable, Cloneable {
                 MPI.ERR_TYPE,
                 "the datatype has not been committed; call commit() first");
         return type;
+    }
+
+    /** The span of {@code count} elements of {@code type} at the start of a buffer. */
+    static Span spanOf(@Nullable Object buffer, int count, @Nullable Datatype type) {
+        Datatype usable = usable(type);
+        return usable.views.of(usable.map, buffer, count);
     }
 
     private int inElements(long bytes) throws MPIException {

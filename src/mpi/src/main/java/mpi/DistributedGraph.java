@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A graph of which each rank knows its own edges. */
-final class DistributedGraph implements Topology {
+final class DistributedGraph implements ProcessTopology {
     /** An edge travels as its source, its destination, its weight, and whether the receiver is its source. */
     private static final int EDGE_INTS = 4;
 
@@ -27,7 +27,7 @@ final class DistributedGraph implements Topology {
 
     /** The weights are null if there are none. */
     static DistributedGraph adjacent(
-            CommState comm,
+            CommBacking comm,
             int[] sources,
             int @Nullable [] sourceWeights,
             int[] destinations,
@@ -48,7 +48,7 @@ final class DistributedGraph implements Topology {
 
     /** Collective. Any rank may name any edge, and tells both of its ends. */
     static DistributedGraph gather(
-            CommState comm, int[] sources, int[] degrees, int[] destinations, int @Nullable [] givenWeights) {
+            CommBacking comm, int[] sources, int[] degrees, int[] destinations, int @Nullable [] givenWeights) {
         int count = IntStream.of(Fault.atLeast(degrees, sources.length, "degrees"))
                 .limit(sources.length)
                 .map(Fault::count)

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** This process's MPI, from {@code Init} to {@code Finalize}. The library tells this package from mpi.jar by this class. */
 final class Environment {
-    static final Map<Long, CommState> OPEN = new ConcurrentHashMap<>();
+    static final Map<Long, CommBacking> OPEN = new ConcurrentHashMap<>();
 
     static volatile boolean running;
     static volatile @Nullable Thread mainThread;
@@ -32,9 +32,9 @@ final class Environment {
             for (int rank = 0; rank < ranks.length; rank++) {
                 ranks[rank] = rank;
             }
-            CommState.predefined(Comm.WORLD, "MPI_COMM_WORLD", ranks, () -> world)
+            CommBacking.predefined(Comm.WORLD, "MPI_COMM_WORLD", ranks, () -> world)
                     .communicator();
-            CommState.predefined(Comm.SELF, "MPI_COMM_SELF", new int[] {worldRank}, () -> world.subset(worldRank));
+            CommBacking.predefined(Comm.SELF, "MPI_COMM_SELF", new int[] {worldRank}, () -> world.subset(worldRank));
         } catch (JcclException | IllegalArgumentException failure) {
             throw new MPIException(failure);
         }
@@ -45,7 +45,7 @@ final class Environment {
         running = true;
     }
 
-    /** Once every rank has come, whatever it still needed from this one has arrived. */
+    /** Ends MPI. The barrier comes first: after it, no rank still needs anything from this one. */
     static void finish() throws MPIException {
         Errors.run(MPI.COMM_WORLD, world -> {
             world.communicator().named("MPI.Finalize").barrier();

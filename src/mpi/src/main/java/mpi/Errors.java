@@ -4,6 +4,8 @@ import io.jccl.Jccl;
 import io.jccl.api.AbortedException;
 import io.jccl.api.JcclException;
 import io.jccl.api.MismatchException;
+import io.jccl.api.TruncationException;
+import io.jccl.api.WrongTypeException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a call's body, and gives what goes wrong in it to the error handler. */
 final class Errors {
-    /** A rank that only heard of a failure lets the rank that had it print, and set the exit status. */
+    /**
+     * How long a rank that was told of another's failure waits before it aborts, so that the failing rank prints first
+     * and sets the exit status.
+     */
     private static final long COURTESY_NANOS = 1_000_000_000;
 
     /** What may throw MPI's checked exception. */
@@ -23,14 +28,14 @@ final class Errors {
         T get() throws MPIException;
     }
 
-    private record Kept(CommState comm, RuntimeException failure) {}
+    private record Kept(CommBacking comm, RuntimeException failure) {}
 
     private static final AtomicReference<@Nullable Kept> KEPT = new AtomicReference<>();
 
     private Errors() {}
 
-    static <T> T get(@Nullable Comm comm, Function<CommState, T> body) throws MPIException {
-        CommState state = stateOf(comm);
+    static <T> T get(@Nullable Comm comm, Function<CommBacking, T> body) throws MPIException {
+        CommBacking state = stateOf(comm);
         try {
             return body.apply(state);
         } catch (Fault
@@ -51,16 +56,16 @@ final class Errors {
         run(MPI.COMM_WORLD, _ -> body.run());
     }
 
-    static void run(@Nullable Comm comm, Consumer<CommState> body) throws MPIException {
+    static void run(@Nullable Comm comm, Consumer<CommBacking> body) throws MPIException {
         get(comm, state -> {
             body.accept(state);
             return state;
         });
     }
 
-    static CommState stateOf(@Nullable Comm comm) throws MPIException {
+    static CommBacking stateOf(@Nullable Comm comm) throws MPIException {
         MPI.check();
-        CommState state = comm == null ? null : comm.state;
+        CommBacking state = comm == null ? null : comm.state;
         if (state == null) {
             throw handle(
                     MPI.COMM_WORLD.getErrhandler(),
@@ -77,13 +82,16 @@ final class Errors {
         }
     }
 
-    /** For a failure that no call is left to throw: that of a freed request or communicator. The first is kept. */
-    static void keepForFinalize(CommState comm, RuntimeException failure) {
+    /**
+     * Keeps the failure of a freed request or communicator, which has no call left to throw it, for {@code
+     * MPI.Finalize}. Only the first is kept.
+     */
+    static void keepForFinalize(CommBacking comm, RuntimeException failure) {
         KEPT.compareAndSet(null, new Kept(comm, failure));
     }
 
-    /** The same for what a broken communicator throws at every call, which the program may have seen and dealt with. */
-    static void keepUnlessReported(CommState comm, JcclException failure) {
+    /** As {@link #keepForFinalize}, unless the program has already been told that this communicator is broken. */
+    static void keepUnlessReported(CommBacking comm, JcclException failure) {
         if (!comm.hasReportedFailure) {
             keepForFinalize(comm, failure);
         }
@@ -96,7 +104,7 @@ final class Errors {
         }
     }
 
-    static MPIException handle(CommState comm, RuntimeException thrown) {
+    static MPIException handle(CommBacking comm, RuntimeException thrown) {
         if (thrown instanceof JcclException) {
             comm.hasReportedFailure = true;
         }
@@ -124,19 +132,21 @@ final class Errors {
     }
 
     private static int classOf(RuntimeException thrown) {
-        String message = String.valueOf(thrown.getMessage());
         return switch (thrown) {
             case Fault fault -> fault.errorClass;
             case MismatchException _ -> MPI.ERR_NOT_SAME;
-            case JcclException _ when message.contains("but the message has") -> MPI.ERR_TRUNCATE;
-            case JcclException _ when message.contains("but the message holds") -> MPI.ERR_TYPE;
+            case TruncationException _ -> MPI.ERR_TRUNCATE;
+            case WrongTypeException _ -> MPI.ERR_TYPE;
             case JcclException _ -> MPI.ERR_OTHER;
             case IllegalStateException _ -> MPI.ERR_REQUEST;
             default -> MPI.ERR_ARG;
         };
     }
 
-    /** A program for mpi.jar has no spans and no {@code Blocks}, and does not know that a V collective moves bytes. */
+    /**
+     * Rewords one of jccl's messages in MPI's terms. The program knows nothing of spans or {@code Blocks}, nor that V
+     * collectives travel as bytes.
+     */
     private static String inMpiTerms(RuntimeException thrown) {
         return String.valueOf(thrown.getMessage())
                 .replaceAll(", or [^,;]*Span\\.as", "")

@@ -39,7 +39,7 @@ final class Fault extends RuntimeException {
         }
     }
 
-    /** For an array that must have an entry for each of so many. It may have more. */
+    /** Checks that an argument has at least {@code length} entries. */
     static int[] atLeast(int @Nullable [] array, int length, String name) {
         if (array == null || array.length < length) {
             throw new Fault(

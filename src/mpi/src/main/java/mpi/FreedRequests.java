@@ -13,12 +13,13 @@ final class FreedRequests {
     /** How long {@code Finalize} leaves for messages that are still on their way to freed receives. */
     private static final long GRACE_NANOS = 250_000_000;
 
-    /** Each receive, and all that follows from its end. */
+    /** Each freed receive, with a future that completes once its finishing step has run. */
     private static final Map<io.jccl.api.Request, CompletableFuture<?>> RECEIVES = new ConcurrentHashMap<>();
 
     private FreedRequests() {}
 
-    static void add(CommState comm, List<io.jccl.api.Request> parts, boolean receives, @Nullable Runnable afterwards) {
+    static void add(
+            CommBacking comm, List<io.jccl.api.Request> parts, boolean receives, @Nullable Runnable afterwards) {
         CompletableFuture<?> concluded = CompletableFuture.allOf(
                         parts.stream().map(io.jccl.api.Request::toFuture).toArray(CompletableFuture[]::new))
                 .handle((_, _) -> conclude(comm, parts, afterwards));
@@ -45,7 +46,7 @@ final class FreedRequests {
         }
     }
 
-    private static boolean conclude(CommState comm, List<io.jccl.api.Request> parts, @Nullable Runnable afterwards) {
+    private static boolean conclude(CommBacking comm, List<io.jccl.api.Request> parts, @Nullable Runnable afterwards) {
         try {
             io.jccl.api.Request.awaitAll(parts);
             if (afterwards != null) {

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** A graph that every rank knows. Node k's edges end at {@code index[k]}. */
-final class Graph implements Topology {
+final class Graph implements ProcessTopology {
     private final int[] index;
     private final int[] edges;
 

@@ -8,7 +8,6 @@ import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
 import io.jccl.api.Span;
 import java.lang.foreign.Arena;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 record LongReduction(Communicator own, Combiner combiner) {
     /** Runs one on a duplicate of the call's communicator. Ranks that disagree on the description get a mismatch. */
-    static void run(Call call, String description, Combiner combiner, Consumer<LongReduction> body) {
+    static void run(Translation call, String description, Combiner combiner, Consumer<LongReduction> body) {
         Communicator original = call.comm.communicator().named(description);
         if (call.waits) {
             runAndClose(original.duplicate(), combiner, body);
         } else {
             io.jccl.api.Request agreement = original.async().barrier();
             Background.track(call, call.comm.background.onDuplicate(original, own -> runAndClose(own, combiner, body)));
-            call.requests = List.of(agreement, call.requests.getFirst());
+            call.second = call.first;
+            call.first = agreement;
         }
     }
 
@@ -111,6 +111,6 @@ record LongReduction(Communicator own, Combiner combiner) {
     }
 
     private static Span allocateLike(Span span, Arena arena) {
-        return Span.of(arena.allocate(Call.bytesIn(span), Long.BYTES), span.type());
+        return Span.of(arena.allocate(Translation.bytesIn(span), Long.BYTES), span.type());
     }
 }

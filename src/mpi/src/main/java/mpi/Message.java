@@ -61,7 +61,7 @@ public final class Message {
         return done(requireNonNull(comm).started(call -> call.messages().recv(message, buf, count, type)));
     }
 
-    private Status keep(CommState state, MatchedMessage message) {
+    private Status keep(CommBacking state, MatchedMessage message) {
         state.retain();
         comm = new Comm(state.handle);
         claimed = message;
@@ -74,7 +74,7 @@ public final class Message {
     }
 
     private <T> T done(T result) throws MPIException {
-        Errors.run(comm, CommState::release);
+        Errors.run(comm, CommBacking::release);
         handle = NULL;
         claimed = null;
         return result;

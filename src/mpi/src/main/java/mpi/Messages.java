@@ -1,6 +1,7 @@
 package mpi;
 
 import io.jccl.api.Communicator;
+import io.jccl.api.JcclException;
 import io.jccl.api.MatchedMessage;
 import io.jccl.api.Prepared;
 import io.jccl.api.SendMode;
@@ -8,8 +9,8 @@ import io.jccl.api.Span;
 import java.nio.Buffer;
 import java.time.Duration;
 
-/** Sends and receives, as jccl's. */
-record Messages(Call call) {
+/** Translates MPI's sends and receives into jccl's. */
+record Messages(Translation call) {
     void send(Object buf, int count, Datatype type, int dest, int tag, SendMode mode) {
         call.comm.checkedDestination(dest, tag);
         Span data = call.input(buf, count, type, null);
@@ -18,21 +19,16 @@ record Messages(Call call) {
         } else if (!Outbox.send(call, data, dest, tag, mode)) {
             call.track(call.operations().send(data, dest, tag));
         }
-        // Programs drop the requests of sends. jccl keeps a long one, with its buffer, until it has been awaited.
-        if (!call.requests.isEmpty()
-                && (Call.bytesIn(data) > Outbox.JCCL_EAGER_BYTES || mode == SendMode.SYNCHRONOUS)) {
-            call.requests.getFirst().await(Duration.ZERO);
+        // Programs often never wait for a send. jccl would keep a long one and its buffer alive until it is awaited, so
+        // a wait of no length marks it as awaited now.
+        if (call.first != null
+                && (Translation.bytesIn(data) > Outbox.JCCL_EAGER_BYTES || mode == SendMode.SYNCHRONOUS)) {
+            call.first.await(Duration.ZERO);
         }
     }
 
     void recv(Object buf, int count, Datatype type, int source, int tag) {
-        Communicator communicator = call.comm.checkedSource(source, tag);
-        call.receives = true;
-        if (call.waits) {
-            call.status = communicator.recv(call.output(buf, count, type), source, tag);
-        } else {
-            call.track(communicator.async().recv(call.output(buf, count, type), source, tag));
-        }
+        call.status = call.comm.checkedSource(source, tag).recv(call.output(buf, count, type), source, tag);
     }
 
     void recv(MatchedMessage message, Object buf, int count, Datatype type) {
@@ -55,13 +51,45 @@ record Messages(Call call) {
         try {
             call.status = communicator.recv(recv, source, recvTag);
         } catch (IllegalArgumentException refused) {
-            // A second try would send the message again.
+            // An IllegalArgumentException would make the caller retry the whole call, and so send the message twice.
             throw new Fault(MPI.ERR_ARG, String.valueOf(refused.getMessage()));
         }
     }
 
+    /** {@code iSend}. A message that jccl sends eagerly needs no {@link Translation}; any other takes the general path. */
+    static Request startSend(Comm comm, Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        CommBacking state = Errors.stateOf(comm);
+        try {
+            Communicator communicator = state.checkedDestination(dest, tag);
+            Span data = Datatype.spanOf(buf, count, type);
+            if (Translation.bytesIn(data) <= Outbox.JCCL_EAGER_BYTES) {
+                return new Request(state, communicator.async().send(data, dest, tag), false);
+            }
+        } catch (IllegalArgumentException mayOverlap) {
+            // Nothing was sent. The general path tries again with a copy, and reports the error if that fails too.
+        } catch (Fault | JcclException | IllegalStateException | ArithmeticException thrown) {
+            throw Errors.handle(state, thrown);
+        }
+        return comm.started(call -> call.messages().send(buf, count, type, dest, tag, SendMode.STANDARD));
+    }
+
+    /** {@code iRecv}, which is always one jccl request. */
+    static Request startRecv(Comm comm, Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
+        CommBacking state = Errors.stateOf(comm);
+        try {
+            Communicator communicator = state.checkedSource(source, tag);
+            return new Request(state, communicator.async().recv(Datatype.spanOf(buf, count, type), source, tag), true);
+        } catch (Fault
+                | JcclException
+                | IllegalArgumentException
+                | IllegalStateException
+                | ArithmeticException thrown) {
+            throw Errors.handle(state, thrown);
+        }
+    }
+
     static Prequest prepareSend(
-            CommState comm, Buffer buf, int count, Datatype type, int dest, int tag, SendMode mode) {
+            CommBacking comm, Buffer buf, int count, Datatype type, int dest, int tag, SendMode mode) {
         Communicator communicator = comm.checkedDestination(dest, tag);
         Span data = Views.at(Datatype.usable(type).map, buf, 0, count);
         boolean copied = Outbox.takes(data, dest, mode);
@@ -73,7 +101,7 @@ record Messages(Call call) {
         });
     }
 
-    static Prequest prepareRecv(CommState comm, Buffer buf, int count, Datatype type, int source, int tag) {
+    static Prequest prepareRecv(CommBacking comm, Buffer buf, int count, Datatype type, int source, int tag) {
         Prepared receive = comm.checkedSource(source, tag)
                 .prepare()
                 .recv(Views.at(Datatype.usable(type).map, buf, 0, count), source, tag);

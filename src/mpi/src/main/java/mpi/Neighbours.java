@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The neighbour collectives, as a message for each edge on a communicator of their own. */
-record Neighbours(Call call, Topology topology) {
+record Neighbours(Translation call, ProcessTopology topology) {
     void allGather(Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype) {
         Span sent = call.input(sendbuf, sendcount, sendtype, recvbuf);
         exchange(_ -> sent, even(recvbuf, recvcount, recvtype));

@@ -67,7 +67,7 @@ public final class Op implements Freeable {
         return handle == 0;
     }
 
-    /** A record is so many elements of the datatype. */
+    /** Returns jccl's op, for records of a given number of elements of the datatype. */
     ReduceOp reduceOp(Datatype type, int recordCount) {
         ReduceOp kernel = builtIn == null ? null : builtIn.kernel(type);
         if (kernel != null) {

@@ -12,30 +12,39 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The copies of messages whose sends end before they are received: buffered ones, and standard ones that Open MPI would send
- * eagerly. It holds as much as the attached buffer does, and a reserve.
+ * Holds copies of messages whose sends must complete before they are received: buffered sends, and standard sends that
+ * Open MPI would send eagerly. Its capacity is the size of the attached buffer plus a reserve.
  */
 final class Outbox {
     /** jccl sends up to this much without waiting for the receiver. */
     static final long JCCL_EAGER_BYTES = 32_000;
 
-    /** Open MPI does so up to this much over TCP, and programs count on it. */
+    /** Open MPI sends up to this much eagerly over TCP, and some programs would deadlock if it did not. */
     private static final long MPI_EAGER_BYTES = 64 << 10;
 
     private static final long RESERVE_BYTES =
             Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
 
-    /** A message that has been received may take a moment to be known as that, so a full outbox is refused only after so long. */
+    /**
+     * How long a send waits for room before it is refused. A sender learns only after a delay that an earlier message
+     * was received.
+     */
     private static final long PATIENCE_NANOS = 1_000_000_000;
 
-    /** Only its sender moves a pending message on, so a standard send gives a receiver that is ready this long to take it. */
+    /**
+     * How long a standard send waits for its receiver. A pending message makes progress only through its sender, so
+     * returning at once would delay a receiver that is ready.
+     */
     private static final Duration LINGER = Duration.ofNanos(200_000);
 
     private static final int MAX_SPARE_BLOCKS = 16;
 
-    private record Entry(CommState comm, io.jccl.api.Request send, Copy copy, int attachment) {}
+    private record Entry(CommBacking comm, io.jccl.api.Request send, Copy copy, int attachment) {}
 
-    /** A short copy is on the heap, and a long one in an arena that frees it at once. The others take turns at spare blocks. */
+    /**
+     * A short copy is on the heap. A medium one uses a pooled {@code block}. A long one has its own {@code arena}, so
+     * that it can be freed promptly.
+     */
     private record Copy(
             Span span, @Nullable Arena arena, @Nullable Span block) {}
 
@@ -62,17 +71,17 @@ final class Outbox {
         return buffer;
     }
 
-    /** Whether such a send is for {@link #send}. */
+    /** Whether this send must be copied, by {@link #send}. */
     static boolean takes(Span data, int peer, SendMode mode) {
-        long bytes = Call.bytesIn(data);
+        long bytes = Translation.bytesIn(data);
         return peer != MPI.PROC_NULL
                 && (mode == SendMode.BUFFERED
                         || (bytes > JCCL_EAGER_BYTES && bytes <= MPI_EAGER_BYTES && mode != SendMode.SYNCHRONOUS));
     }
 
     /** Returns false for a short message that finds no room. The caller then sends it as a standard one, which may wait. */
-    static boolean send(Call call, Span data, int peer, int tag, SendMode mode) {
-        long bytes = Call.bytesIn(data);
+    static boolean send(Translation call, Span data, int peer, int tag, SendMode mode) {
+        long bytes = Translation.bytesIn(data);
         if (bytes > MPI_EAGER_BYTES) {
             awaitRoom(bytes);
         } else if (!reserve(bytes, 2)) {
@@ -96,16 +105,16 @@ final class Outbox {
     }
 
     /** For a communicator that is about to close. Returns whether any of its messages has not been received. */
-    static synchronized boolean hasUnreceived(CommState comm) {
+    static synchronized boolean hasUnreceived(CommBacking comm) {
         PENDING.removeIf(entry -> entry.comm.equals(comm) && reclaim(entry));
         return PENDING.stream().anyMatch(entry -> entry.comm.equals(comm));
     }
 
     @SuppressWarnings("MustBeClosedChecker") // giveBack closes the arena.
     private static Copy roomFor(Span data) {
-        long bytes = Call.bytesIn(data);
+        long bytes = Translation.bytesIn(data);
         if (bytes <= JCCL_EAGER_BYTES) {
-            return new Copy(Call.scratchLike(data), null, null);
+            return new Copy(Translation.scratchLike(data), null, null);
         } else if (bytes <= MPI_EAGER_BYTES) {
             Span block = takeBlock();
             return new Copy(block.slice(0, bytes).as(data.type()), null, block);
@@ -120,7 +129,7 @@ final class Outbox {
                 : SPARE_BLOCKS.pop();
     }
 
-    private static synchronized void add(CommState comm, io.jccl.api.Request send, Copy copy) {
+    private static synchronized void add(CommBacking comm, io.jccl.api.Request send, Copy copy) {
         PENDING.add(new Entry(comm, send, copy, attachment));
     }
 
@@ -144,7 +153,7 @@ final class Outbox {
         }
     }
 
-    /** First tests so many of the pending sends, in turn. */
+    /** Reserves room if there is any, after testing up to {@code tests} pending sends in case they have finished. */
     private static synchronized boolean reserve(long bytes, int tests) {
         for (int left = Math.min(tests, PENDING.size()); left > 0; left--) {
             Entry entry = PENDING.remove();
@@ -177,7 +186,7 @@ final class Outbox {
                 Errors.keepUnlessReported(entry.comm, failure);
             }
         }
-        giveBack(Call.bytesIn(entry.copy.span), entry.copy);
+        giveBack(Translation.bytesIn(entry.copy.span), entry.copy);
         return true;
     }
 

@@ -6,15 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A send or receive that can be started again and again. It stays until it is freed. */
 public final class Prequest extends Request {
-    private @Nullable CommState owner;
-    private @Nullable Consumer<Call> starter;
+    private @Nullable CommBacking owner;
+    private @Nullable Consumer<Translation> starter;
 
     /** One with nothing to start. */
     protected Prequest(long handle) {
         super(handle);
     }
 
-    Prequest(CommState owner, Consumer<Call> starter) {
+    Prequest(CommBacking owner, Consumer<Translation> starter) {
         super(ACTIVE);
         this.owner = owner;
         this.starter = starter;
@@ -24,13 +24,13 @@ public final class Prequest extends Request {
 
     public void start() throws MPIException {
         MPI.check();
-        CommState state = owner;
+        CommBacking state = owner;
         try {
             if (state == null || starter == null || isActive(this)) {
                 throw new Fault(
                         MPI.ERR_REQUEST, "the request has been freed, or its last start has not been waited for");
             }
-            Call call = new Call(state, false);
+            Translation call = new Translation(state, false);
             starter.accept(call);
             begin(call);
         } catch (Fault | JcclException | IllegalArgumentException | IllegalStateException thrown) {

@@ -10,13 +10,13 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The collectives that reduce, as jccl's. One buffer given twice means in place. */
+/** Translates the reducing collectives into jccl's. Passing one buffer as both input and output means in place. */
 @SuppressWarnings("ReferenceEquality")
-record Reducing(Call call, Op op, Datatype type) {
+record Reducing(Translation call, Op op, Datatype type) {
     /** The limit of {@link ReduceOp#of}. A user's op may count on getting the whole message, so that is one record. */
     private static final long MAX_RECORD_BYTES = 16 << 20;
 
-    /** What a Java array or buffer can hold. */
+    /** The most that a Java array or buffer can hold. */
     private static final long MAX_WHOLE_BYTES = Integer.MAX_VALUE - 8;
 
     void allReduce(Object sendbuf, Object recvbuf, int count) {
@@ -52,7 +52,7 @@ record Reducing(Call call, Op op, Datatype type) {
     void exScan(Object sendbuf, @Nullable Object recvbuf, int count) {
         Span recv = recvbuf == null && call.comm.rank == 0 ? null : output(recvbuf, count);
         Span send = input(sendbuf, count, recvbuf, recv);
-        Span result = recv == null ? Call.scratchLike(send) : recv;
+        Span result = recv == null ? Translation.scratchLike(send) : recv;
         if (isLong(count)) {
             runLong("exScan", send, whole -> whole.scan(send, result, false));
         } else {
@@ -61,7 +61,7 @@ record Reducing(Call call, Op op, Datatype type) {
     }
 
     void reduceScatterBlock(Object sendbuf, Object recvbuf, int count) {
-        Span send = input(sendbuf, Call.total(count, call.comm.worldRanks.length), null, null);
+        Span send = input(sendbuf, Translation.total(count, call.comm.worldRanks.length), null, null);
         Span recv = apartFrom(send, sendbuf, recvbuf, count);
         if (isLong(count)) {
             Blocks blocks = Blocks.even(send.count(), call.comm.worldRanks.length);
@@ -138,16 +138,19 @@ record Reducing(Call call, Op op, Datatype type) {
     }
 
     private Span input(Object sendbuf, int count, @Nullable Object recvbuf, @Nullable Span recv) {
-        Memory.checkReducible(sendbuf, count, type.map);
+        BufferBytes.checkReducible(sendbuf, count, type.map);
         return sendbuf == recvbuf && recv != null ? recv : call.input(sendbuf, count, type, null);
     }
 
     private Span output(@Nullable Object recvbuf, int count) {
-        Memory.checkReducible(recvbuf, count, type.map);
+        BufferBytes.checkReducible(recvbuf, count, type.map);
         return call.output(recvbuf, count, type);
     }
 
-    /** jccl's own way to work in place puts the result elsewhere, and uses up the input. */
+    /**
+     * The span to receive into: {@code recvbuf}, or scratch that is copied to it afterwards if it may overlap the
+     * input. jccl's in-place form cannot be used, as it leaves the result elsewhere and overwrites the input.
+     */
     private Span apartFrom(Span send, Object sendbuf, Object recvbuf, int count) {
         Span recv = output(recvbuf, count);
         if (sendbuf != recvbuf
@@ -156,7 +159,7 @@ record Reducing(Call call, Op op, Datatype type) {
                 && send.segment().asOverlappingSlice(recv.segment()).isEmpty()) {
             return recv;
         }
-        Span result = Call.scratchLike(recv);
+        Span result = Translation.scratchLike(recv);
         call.afterwards(() -> result.copyTo(recv));
         return result;
     }

@@ -6,6 +6,7 @@ import io.jccl.api.JcclException;
 import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public class Request implements Freeable {
     static final long ACTIVE = 1;
 
-    /** 0 if it is null. */
+    /** 0 for the null request. */
     protected long handle;
 
     /** For a subclass that must keep its buffers alive. jccl keeps those of its own calls. */
@@ -21,22 +22,35 @@ public class Request implements Freeable {
 
     protected @Nullable Buffer recvBuf;
 
-    /** Null while nothing is under way. */
-    private @Nullable CommState comm;
+    /** Null while the request is inactive. */
+    private @Nullable CommBacking comm;
 
-    private List<io.jccl.api.Request> parts = List.of();
+    /** The jccl requests behind this one. Most calls start one, a few two, and a send that was copied none. */
+    private io.jccl.api.@Nullable Request first;
+
+    private io.jccl.api.@Nullable Request second;
+
     private boolean receives;
     private boolean cancelled;
     private @Nullable Runnable afterwards;
 
-    /** One with nothing under way. */
+    /** Creates an inactive request. */
     protected Request(long handle) {
         this.handle = handle;
     }
 
-    Request(Call started) {
+    Request(Translation started) {
         this(ACTIVE);
         begin(started);
+    }
+
+    /** For a single send or receive that leaves nothing to do afterwards. */
+    Request(CommBacking comm, io.jccl.api.Request started, boolean receives) {
+        this(ACTIVE);
+        comm.retain();
+        this.comm = comm;
+        this.first = started;
+        this.receives = receives;
     }
 
     protected static long getNull() {
@@ -48,10 +62,12 @@ public class Request implements Freeable {
     public void free() throws MPIException {
         MPI.check();
         if (comm != null && !test()) {
-            FreedRequests.add(comm, parts, receives, takeAfterwards());
+            FreedRequests.add(
+                    comm, Stream.of(first, second).filter(Objects::nonNull).toList(), receives, takeAfterwards());
         }
         comm = null;
-        parts = List.of();
+        first = null;
+        second = null;
         handle = getNull();
         onFree();
     }
@@ -59,7 +75,7 @@ public class Request implements Freeable {
     /** Withdraws a receive that is not yet matched. Anything else goes on. */
     public final void cancel() throws MPIException {
         MPI.check();
-        cancelled |= comm != null && receives && parts.getFirst().cancel();
+        cancelled |= comm != null && receives && requireNonNull(first).cancel();
     }
 
     protected final void addRecvBufRef(Buffer buffer) {
@@ -75,27 +91,12 @@ public class Request implements Freeable {
     }
 
     public final Status waitStatus() throws MPIException {
-        MPI.check();
-        CommState state = comm;
-        if (state == null) {
-            return new Status();
-        }
-        comm = null;
-        handle = isPersistent() ? handle : getNull();
-        try {
-            try {
-                io.jccl.api.Request.awaitAll(parts);
-                return status();
-            } finally {
-                conclude(state);
-            }
-        } catch (Fault | JcclException | IllegalStateException thrown) {
-            throw Errors.handle(state, thrown);
-        }
+        Status status = finish(true);
+        return status == null ? new Status() : status;
     }
 
     public final void waitFor() throws MPIException {
-        waitStatus();
+        finish(false);
     }
 
     /** {@return the status, or null if it has not finished} */
@@ -103,9 +104,9 @@ public class Request implements Freeable {
         return unfinishedPart() == null ? waitStatus() : null;
     }
 
-    /** The same, but it does not become null. */
+    /** As {@link #testStatus}, but the request stays active. */
     public final @Nullable Status getStatus() throws MPIException {
-        CommState state = comm;
+        CommBacking state = comm;
         if (unfinishedPart() != null) {
             return null;
         }
@@ -121,7 +122,11 @@ public class Request implements Freeable {
     }
 
     public final boolean test() throws MPIException {
-        return testStatus() != null;
+        boolean finished = unfinishedPart() == null;
+        if (finished) {
+            waitFor();
+        }
+        return finished;
     }
 
     /** {@return the status of one that has finished} Its index is {@link MPI#UNDEFINED} if none is under way. */
@@ -137,7 +142,7 @@ public class Request implements Freeable {
         return waitAnyStatus(requests).getIndex();
     }
 
-    /** The same, or null if none has finished. */
+    /** As {@link #waitAnyStatus}, but returns null at once if none has finished. */
     public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
         for (int i = 0; i < requests.length; i++) {
             if (isActive(requests[i]) && requests[i].unfinishedPart() == null) {
@@ -155,22 +160,12 @@ public class Request implements Freeable {
     /** No error is thrown until all have ended. */
     public static Status[] waitAllStatus(Request[] requests) throws MPIException {
         Status[] statuses = new Status[requests.length];
-        MPIException first = null;
-        for (int i = 0; i < requests.length; i++) {
-            try {
-                statuses[i] = requests[i] == null ? new Status() : requests[i].waitStatus();
-            } catch (MPIException failure) {
-                first = first == null ? failure : first;
-            }
-        }
-        if (first != null) {
-            throw first;
-        }
+        finishAll(requests, statuses);
         return statuses;
     }
 
     public static void waitAll(Request[] requests) throws MPIException {
-        waitAllStatus(requests);
+        finishAll(requests, null);
     }
 
     /** {@return their statuses, or null, with none changed, unless all have finished} */
@@ -200,7 +195,7 @@ public class Request implements Freeable {
         return indexesOf(waitSomeStatus(requests));
     }
 
-    /** The same, without waiting for one. */
+    /** As {@link #waitSomeStatus}, but returns an empty array at once if none has finished. */
     public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
         if (Stream.of(requests).noneMatch(Request::isActive)) {
             return null;
@@ -230,10 +225,11 @@ public class Request implements Freeable {
         }
     }
 
-    final void begin(Call started) {
+    final void begin(Translation started) {
         started.comm.retain();
         comm = started.comm;
-        parts = started.requests;
+        first = started.first;
+        second = started.second;
         receives = started.receives;
         afterwards = started.afterwards;
         cancelled = false;
@@ -249,17 +245,61 @@ public class Request implements Freeable {
         return request != null && request.comm != null;
     }
 
-    /** It writes to the program's buffer, and so must run only once. */
+    /** Waits, and makes this request null. Returns its status if that is wanted and the request was active. */
+    private @Nullable Status finish(boolean wantsStatus) throws MPIException {
+        MPI.check();
+        CommBacking state = comm;
+        if (state == null) {
+            return null;
+        }
+        comm = null;
+        handle = isPersistent() ? handle : getNull();
+        try {
+            try {
+                if (second != null) {
+                    io.jccl.api.Request.awaitAll(first, second);
+                } else if (first != null) {
+                    first.await();
+                }
+                return wantsStatus ? status() : null;
+            } finally {
+                conclude(state);
+            }
+        } catch (Fault | JcclException | IllegalStateException thrown) {
+            throw Errors.handle(state, thrown);
+        }
+    }
+
+    /** Waits for every request, fills in {@code statuses} if they are wanted, and only then throws the first error. */
+    private static void finishAll(Request[] requests, Status @Nullable [] statuses) throws MPIException {
+        MPIException earliest = null;
+        for (int i = 0; i < requests.length; i++) {
+            try {
+                Status status = requests[i] == null ? null : requests[i].finish(statuses != null);
+                if (statuses != null) {
+                    statuses[i] = status == null ? new Status() : status;
+                }
+            } catch (MPIException failure) {
+                earliest = earliest == null ? failure : earliest;
+            }
+        }
+        if (earliest != null) {
+            throw earliest;
+        }
+    }
+
+    /** Hands out the finishing step at most once, because it writes to the program's buffer. */
     private @Nullable Runnable takeAfterwards() {
         Runnable rest = afterwards;
         afterwards = null;
         return rest;
     }
 
-    /** A finished request must not keep the program's buffer alive. */
-    private void conclude(CommState state) {
+    /** Runs the finishing step, and drops the jccl requests so that they do not keep the program's buffer alive. */
+    private void conclude(CommBacking state) {
         Runnable rest = takeAfterwards();
-        parts = List.of();
+        first = null;
+        second = null;
         try {
             if (rest != null) {
                 rest.run();
@@ -270,23 +310,24 @@ public class Request implements Freeable {
     }
 
     private Status status() {
-        Status status = receives && !cancelled ? new Status(parts.getFirst().status()) : new Status();
+        Status status =
+                receives && !cancelled ? new Status(requireNonNull(first).status()) : new Status();
         status.markCancelled(cancelled);
         return status;
     }
 
-    /** Null if a wait would return at once, with the result or with an error. */
+    /** Returns null if a wait would return at once, with the result or with an error. */
     private io.jccl.api.@Nullable Request unfinishedPart() {
-        for (int i = 0; comm != null && i < parts.size(); i++) {
-            try {
-                if (!parts.get(i).test()) {
-                    return parts.get(i);
-                }
-            } catch (JcclException reportedByTheWait) {
+        try {
+            if (comm == null || first == null) {
                 return null;
+            } else if (!first.test()) {
+                return first;
             }
+            return second == null || second.test() ? null : second;
+        } catch (JcclException reportedByTheWait) {
+            return null;
         }
-        return null;
     }
 
     private static void awaitAnyPart(Request[] requests) {

@@ -3,17 +3,16 @@ package mpi;
 import io.jccl.api.DataType;
 import io.jccl.api.Operations;
 import io.jccl.api.Span;
-import java.util.List;
 import java.util.function.IntFunction;
 
 /**
  * Runs a collective whose blocks may differ in type. Only a block's two ends must agree, and an empty one has no type at all,
  * whereas jccl's collectives have one type. So the data travels as bytes, and a second collective brings each block's type.
  */
-record TypeCheck(Call call) {
+record TypeCheck(Translation call) {
     private static final DataType[] TYPES = DataType.values();
 
-    /** What a call does on some way of making jccl's calls. */
+    /** One collective, written so that it can run on either the blocking or the async operations. */
     interface Step {
         Object on(Operations<?> operations);
     }
@@ -40,8 +39,8 @@ record TypeCheck(Call call) {
         }
         Step types = on -> on.allToAll(Span.of(own), Span.of(codes));
         if (call.waits && !call.copiesInput) {
-            // One after the other, they would cost a further round trip. Confined memory is refused here, and gets a
-            // second try.
+            // The data and the types travel at the same time, which saves a round trip. If async() refuses confined
+            // memory, the call is retried and takes the other branch.
             io.jccl.api.Request moved =
                     (io.jccl.api.Request) data.on(call.comm.communicator().async());
             try {
@@ -55,7 +54,7 @@ record TypeCheck(Call call) {
         call.afterwards(() -> check(codes, rank -> expected[rank]));
     }
 
-    /** Bytes stand for any type. */
+    /** Throws unless the types agree. A type of one byte matches any other. */
     static void check(int source, DataType sent, DataType expected) {
         if (sent != expected && sent.byteSize() > 1 && expected.byteSize() > 1) {
             throw new Fault(
@@ -75,7 +74,8 @@ record TypeCheck(Call call) {
         Object first = data.on(call.operations());
         Object second = types.on(call.operations());
         if (!call.waits) {
-            call.requests = List.of((io.jccl.api.Request) first, (io.jccl.api.Request) second);
+            call.first = (io.jccl.api.Request) first;
+            call.second = (io.jccl.api.Request) second;
         }
     }
 }

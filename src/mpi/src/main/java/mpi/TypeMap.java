@@ -20,7 +20,7 @@ final class TypeMap {
 
     private record Multiple(int count, TypeMap map) {}
 
-    /** What jccl takes its data for: the one primitive that all its elements are, or else bytes. */
+    /** The type that jccl sees: the primitive that all elements share, or bytes if they differ. */
     final DataType type;
 
     final ByteLayout layout;
@@ -43,7 +43,10 @@ final class TypeMap {
     /** Whether the bounds were given by resizing. Such bounds decide those of any map made from it. */
     private final boolean resized;
 
-    /** The last that was asked for, whose layout remembers that it has been checked for overlap. A race makes it twice. */
+    /**
+     * Caches the last result of {@link #times}, so that its layout is checked for overlap only once. Two threads may
+     * each compute it, which is harmless.
+     */
     private @Nullable Multiple lastMultiple;
 
     private TypeMap(Builder parts, ByteLayout layout, TypeSignature signature) {
@@ -102,7 +105,7 @@ final class TypeMap {
         return upper - lower;
     }
 
-    /** Whether many of it are simply so many bytes from the buffer's start. */
+    /** Whether any count of this type is one contiguous run of bytes from the start of the buffer. */
     boolean isPlain() {
         return dense && trueLower == 0 && extent() == bytes;
     }
@@ -130,7 +133,7 @@ final class TypeMap {
         private boolean dense = true;
         private boolean resized;
 
-        /** Exactly so many blocks must be added. */
+        /** The caller must then add exactly this number of blocks. */
         Builder(int blocks) {
             offsets = new long[blocks];
             layouts = new ByteLayout[blocks];
@@ -160,7 +163,7 @@ final class TypeMap {
             return new TypeMap(this, ByteLayout.of(offsets, layouts), signature.build());
         }
 
-        /** Takes in the size and bounds of so many of a map. */
+        /** Extends the size and bounds by a block of elements of another map. */
         private void measure(long offsetBytes, TypeMap map, long count, long strideBytes) {
             if (count == 0) {
                 return;

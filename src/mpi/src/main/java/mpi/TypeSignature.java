@@ -29,7 +29,9 @@ final class TypeSignature {
         return new TypeSignature(bytes, 1, List.of());
     }
 
-    /** How many elements the first so many bytes of a message hold; -1 if they end inside one. */
+    /**
+     * The number of elements in a given number of bytes from a message's start, or -1 if they end inside an element.
+     */
     long elementsIn(long byteCount) {
         long count = 0;
         long left = bytes == 0 ? 0 : byteCount;
@@ -49,7 +51,7 @@ final class TypeSignature {
         return count;
     }
 
-    /** The reverse. */
+    /** The number of bytes that a given number of elements takes; the inverse of {@link #elementsIn}. */
     long bytesOf(long elementCount) {
         long count = 0;
         long left = bytes == 0 ? 0 : elementCount;

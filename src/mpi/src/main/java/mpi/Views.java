@@ -4,20 +4,23 @@ import io.jccl.api.Span;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the spans of one datatype, and keeps the latest: programs pass the same buffers again and again. */
+/**
+ * Creates the spans of one datatype, and caches the most recent, because programs pass the same buffers again and
+ * again.
+ */
 final class Views {
     private static final int KEPT = 8;
 
     private record Entry(Object buffer, int count, Span span) {}
 
-    /** A span holds its buffer, so it is kept only until the collector comes by. */
+    /** Entries are weak, because a span would otherwise keep the program's buffer from being collected. */
     private static final class Kept extends WeakReference<Entry> {
         Kept(Entry entry) {
             super(entry);
         }
     }
 
-    // A race costs no more than making a span twice.
+    // Not synchronised: at worst two threads each create the same span.
     private final @Nullable Kept[] entries = new Kept[KEPT];
     private int next;
 
@@ -32,7 +35,7 @@ final class Views {
         return make(map, buffer, count);
     }
 
-    /** So many of a type, of which the first has its origin so many bytes into the buffer. */
+    /** The span of {@code count} elements of a datatype, starting {@code offsetBytes} into the buffer. */
     static Span at(TypeMap map, @Nullable Object buffer, long offsetBytes, int count) {
         if (Fault.count(count) == 0 || map.bytes == 0) {
             return Span.of(new byte[0]).as(map.type);
@@ -42,7 +45,7 @@ final class Views {
         long first = offsetBytes + (all == null ? 0 : all.trueLower);
         long end = offsetBytes + (all == null ? count * map.bytes : all.trueUpper);
 
-        Memory memory = Memory.of(buffer, first < 0);
+        BufferBytes memory = BufferBytes.of(buffer, first < 0);
         if (memory.origin() + first < 0
                 || memory.origin() + end > memory.bytes().count()) {
             throw new Fault(

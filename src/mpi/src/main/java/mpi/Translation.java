@@ -1,27 +1,29 @@
 package mpi;
 
-import static java.util.Objects.requireNonNull;
-
 import io.jccl.api.Blocks;
 import io.jccl.api.DataType;
 import io.jccl.api.Operations;
 import io.jccl.api.Span;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One call of the program's while it is being translated: its operands as spans, and what is left to do when it has finished. */
-class Call {
+/**
+ * Translates one MPI call into jccl's. It turns buffers into spans, and collects the requests that were started and the
+ * work that is left for when they finish.
+ */
+class Translation {
     /** A buffer's blocks, one for each rank. */
     record Placed(Span span, Blocks blocks) {}
 
-    final CommState comm;
+    final CommBacking comm;
     final boolean waits;
 
-    /** What it has started, unless it waits. */
-    List<io.jccl.api.Request> requests = List.of();
+    /** The jccl requests that a non-blocking call has started. Only a few collectives need a second. */
+    io.jccl.api.@Nullable Request first;
 
-    /** Whether it is a receive, and if it waits what that found. */
+    io.jccl.api.@Nullable Request second;
+
+    /** Whether the call is a receive. A blocking receive also sets {@code status}. */
     boolean receives;
 
     io.jccl.api.@Nullable Status status;
@@ -29,10 +31,13 @@ class Call {
     @Nullable
     Runnable afterwards;
 
-    /** Set for a second try, after jccl has refused the first. */
+    /**
+     * Set when jccl has refused the call, perhaps because its buffers overlap. The second attempt sends a copy of the
+     * input.
+     */
     boolean copiesInput;
 
-    Call(CommState comm, boolean waits) {
+    Translation(CommBacking comm, boolean waits) {
         this.comm = comm;
         this.waits = waits;
     }
@@ -41,10 +46,10 @@ class Call {
         return waits ? comm.blocking() : comm.communicator().async();
     }
 
-    /** Takes what one of {@link #operations} has returned. */
+    /** Records the request that a call on {@link #operations} returned. A blocking call has none. */
     final void track(Object operation) {
         if (!waits) {
-            requests = List.of((io.jccl.api.Request) operation);
+            first = (io.jccl.api.Request) operation;
         }
     }
 
@@ -58,16 +63,22 @@ class Call {
                 };
     }
 
-    /** mpi.jar copies arrays, so what is sent may overlap what is received into in any way. Then this copies it too. */
+    /**
+     * The span to send. mpi.jar copies arrays, so programs may send from the buffer that they receive into; in that
+     * case this returns a copy too.
+     */
     final Span input(@Nullable Object buffer, int count, @Nullable Datatype type, @Nullable Object received) {
-        return apart(Datatype.usable(type).views.of(requireNonNull(type).map, buffer, count), buffer, received);
+        return apart(Datatype.spanOf(buffer, count, type), buffer, received);
     }
 
     final Span output(@Nullable Object buffer, int count, @Nullable Datatype type) {
-        return Datatype.usable(type).views.of(requireNonNull(type).map, buffer, count);
+        return Datatype.spanOf(buffer, count, type);
     }
 
-    /** The blocks are counted in elements of {@code unit}, if that is another way to read the same bytes. */
+    /**
+     * The span and blocks to send in a V collective. Blocks are counted in elements of {@code unit} where {@link #like}
+     * allows that.
+     */
     final Placed inputs(
             @Nullable Object buffer,
             int @Nullable [] counts,
@@ -88,7 +99,7 @@ class Call {
         return place(buffer, counts, displs, Datatype.usable(type).map, unit);
     }
 
-    /** A block of this count for each of so many. */
+    /** The total count of {@code blocks} blocks with {@code count} elements each. */
     static int total(int count, int blocks) {
         return Math.multiplyExact(Fault.count(count), blocks);
     }
@@ -97,14 +108,17 @@ class Call {
         return span.count() * span.type().byteSize();
     }
 
-    /** Bytes stand for any type. Other types that differ are left for jccl to refuse. */
+    /**
+     * Views the span as {@code type} if it is empty or either type is bytes. Any other mismatch is left for jccl to
+     * refuse.
+     */
     static Span like(Span span, DataType type) {
         return span.type() != type && (span.count() == 0 || span.type() == DataType.UINT8 || type == DataType.UINT8)
                 ? span.as(type)
                 : span;
     }
 
-    /** Nothing is nothing in any datatype. */
+    /** Views an empty span as bytes, because in MPI empty messages match whatever their datatypes. */
     static Span bytesIfEmpty(Span span) {
         return span.count() == 0 ? span.as(DataType.UINT8) : span;
     }
@@ -137,17 +151,17 @@ class Call {
         int[] displs = Fault.atLeast(givenDispls, ranks, "the array of displacements");
         long[] offsets = new long[ranks];
         long[] lengths = new long[ranks];
-        int first = Integer.MAX_VALUE;
+        int start = Integer.MAX_VALUE;
         int end = Integer.MIN_VALUE;
         for (int rank = 0; rank < ranks; rank++) {
             if (Fault.count(counts[rank]) > 0) {
-                first = Math.min(first, displs[rank]);
+                start = Math.min(start, displs[rank]);
                 end = Math.max(end, Math.addExact(displs[rank], counts[rank]));
             }
         }
         Span span;
         if (map.isPlain()) {
-            span = like(Views.at(map, buffer, first * map.bytes, first > end ? 0 : end - first), unit);
+            span = like(Views.at(map, buffer, start * map.bytes, start > end ? 0 : end - start), unit);
         } else {
             span = like(
                     Span.concat(IntStream.range(0, ranks)
@@ -157,7 +171,7 @@ class Call {
         }
         int unitBytes = span.type().byteSize();
         for (int rank = 0; rank < ranks; rank++) {
-            long offsetBytes = counts[rank] == 0 ? 0 : ((long) displs[rank] - first) * map.bytes;
+            long offsetBytes = counts[rank] == 0 ? 0 : ((long) displs[rank] - start) * map.bytes;
             Fault.unless(
                     ((counts[rank] * map.bytes) | offsetBytes) % unitBytes == 0,
                     MPI.ERR_TYPE,

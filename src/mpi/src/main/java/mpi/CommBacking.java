@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What stands behind a {@link Comm}: jccl's communicator, and all that MPI keeps with one. */
-final class CommState {
+final class CommBacking {
     private static final AtomicLong HANDLES = new AtomicLong(Comm.WORLD);
 
     final long handle;
@@ -25,7 +25,7 @@ final class CommState {
     final int rank;
     final Attributes attributes = new Attributes();
     final Map<String, String> hints = Collections.synchronizedMap(new LinkedHashMap<>());
-    final @Nullable Topology topology;
+    final @Nullable ProcessTopology topology;
     volatile Errhandler handler;
     volatile String name = "";
 
@@ -33,7 +33,10 @@ final class CommState {
     @Nullable
     Request making;
 
-    /** The first carries the program's calls. With a topology, a second keeps its neighbours' messages apart from those. */
+    /**
+     * Creates jccl's communicators. The first carries the program's calls. With a topology there is a second, so that
+     * the messages of neighbour collectives cannot match the program's receives.
+     */
     private final Supplier<List<Communicator>> maker;
 
     private volatile @Nullable BlockingOperations blocking;
@@ -43,18 +46,21 @@ final class CommState {
     /** Whether the program has been told of a failure that jccl reported on it. */
     volatile boolean hasReportedFailure;
 
-    /** The program's handle, and each request or message that has yet to finish. It starts to close when none is left. */
+    /**
+     * A reference count: one for the program's handle, and one for each unfinished request or claimed message. At zero
+     * the communicator starts to close.
+     */
     private final AtomicInteger users = new AtomicInteger(1);
 
     private volatile boolean freed;
 
     final Background background = new Background();
 
-    private CommState(
+    private CommBacking(
             long handle,
             int[] worldRanks,
             Errhandler handler,
-            @Nullable Topology topology,
+            @Nullable ProcessTopology topology,
             Supplier<List<Communicator>> maker) {
         this.handle = handle;
         this.worldRanks = worldRanks;
@@ -65,8 +71,8 @@ final class CommState {
         Environment.OPEN.put(handle, this);
     }
 
-    static CommState predefined(long handle, String name, int[] worldRanks, Supplier<Communicator> maker) {
-        CommState state = new CommState(handle, worldRanks, MPI.ERRORS_ARE_FATAL, null, () -> List.of(maker.get()));
+    static CommBacking predefined(long handle, String name, int[] worldRanks, Supplier<Communicator> maker) {
+        CommBacking state = new CommBacking(handle, worldRanks, MPI.ERRORS_ARE_FATAL, null, () -> List.of(maker.get()));
         state.name = name;
         return state;
     }
@@ -80,7 +86,10 @@ final class CommState {
         return known != null ? known : make();
     }
 
-    /** jccl cannot tell two combiners apart, but it can their labels. */
+    /**
+     * The operations under a label. Ops that run as combiners use this: jccl cannot detect that ranks passed different
+     * combiners, but it does compare labels.
+     */
     BlockingOperations labelled(String label) {
         return byLabel.computeIfAbsent(
                 label, _ -> new BlockingOperations(communicator().named(label)));
@@ -91,7 +100,7 @@ final class CommState {
         return made.getLast();
     }
 
-    <T extends Topology> T topology(Class<T> kind) {
+    <T extends ProcessTopology> T topology(Class<T> kind) {
         Fault.unless(
                 kind.isInstance(topology),
                 MPI.ERR_TOPOLOGY,
@@ -134,8 +143,8 @@ final class CommState {
         return ranks;
     }
 
-    /** This rank in a communicator that would have the topology. */
-    int placeIn(Topology wanted) {
+    /** The rank that this process would have under the topology, or {@link MPI#UNDEFINED} if it would be left out. */
+    int placeIn(ProcessTopology wanted) {
         Fault.unless(
                 wanted.ranks() <= worldRanks.length,
                 MPI.ERR_ARG,
@@ -143,16 +152,16 @@ final class CommState {
         return rank < wanted.ranks() ? rank : MPI.UNDEFINED;
     }
 
-    CommState duplicate() {
+    CommBacking duplicate() {
         List<Communicator> copies = withNeighbourhood(communicator().duplicate(), topology);
         return copyWith(() -> copies).ready();
     }
 
-    CommState startDuplicate() {
+    CommBacking startDuplicate() {
         CompletableFuture<List<Communicator>> copies =
                 background.onDuplicate(communicator(), copy -> withNeighbourhood(copy, topology));
-        CommState copy = copyWith(() -> Background.result(copies));
-        Call call = new Call(this, false);
+        CommBacking copy = copyWith(() -> Background.result(copies));
+        Translation call = new Translation(this, false);
         Background.track(call, copies);
         copy.making = new Request(call);
         return copy;
@@ -160,7 +169,7 @@ final class CommState {
 
     // The rest return the new communicator's handle, which is 0 for a rank that is left out.
 
-    long split(int colour, int key, @Nullable Topology childTopology) {
+    long split(int colour, int key, @Nullable ProcessTopology childTopology) {
         return adopt(communicator().split(colour, key), childTopology);
     }
 
@@ -175,7 +184,7 @@ final class CommState {
         return Group.indexIn(ranks, rank) < 0 ? 0 : adopt(communicator().subset(ranks, tag), null);
     }
 
-    long withTopology(Topology wanted) {
+    long withTopology(ProcessTopology wanted) {
         return split(placeIn(wanted) == MPI.UNDEFINED ? -1 : 0, 0, wanted);
     }
 
@@ -206,7 +215,7 @@ final class CommState {
     }
 
     private BlockingOperations make() {
-        // Not under this object's lock: it may wait for another thread.
+        // The maker may wait for another thread, so it must not run under this object's own lock.
         synchronized (byLabel) {
             if (blocking == null) {
                 made = maker.get();
@@ -216,33 +225,33 @@ final class CommState {
         }
     }
 
-    private CommState ready() {
+    private CommBacking ready() {
         blocking();
         return this;
     }
 
-    private CommState copyWith(Supplier<List<Communicator>> copies) {
-        CommState copy = new CommState(newHandle(), worldRanks, handler, topology, copies);
+    private CommBacking copyWith(Supplier<List<Communicator>> copies) {
+        CommBacking copy = new CommBacking(newHandle(), worldRanks, handler, topology, copies);
         copy.attributes.copy(attributes);
         copy.hints.putAll(hints);
         return copy;
     }
 
-    private long adopt(@Nullable Communicator child, @Nullable Topology childTopology) {
+    private long adopt(@Nullable Communicator child, @Nullable ProcessTopology childTopology) {
         if (child == null) {
             return 0;
         }
         int[] members = new int[child.size()];
         child.allGather(Span.of(new int[] {Environment.worldRank}), Span.of(members));
         List<Communicator> both = withNeighbourhood(child, childTopology);
-        return new CommState(newHandle(), members, handler, childTopology, () -> both).ready().handle;
+        return new CommBacking(newHandle(), members, handler, childTopology, () -> both).ready().handle;
     }
 
-    private static List<Communicator> withNeighbourhood(Communicator own, @Nullable Topology topology) {
+    private static List<Communicator> withNeighbourhood(Communicator own, @Nullable ProcessTopology topology) {
         return topology == null ? List.of(own) : List.of(own, own.duplicate());
     }
 
-    /** What freed communicators hold is given back before more is taken. */
+    /** Closes the communicators that all ranks have freed first, so that their tags and memory can be reused. */
     private static long newHandle() {
         Closing.closeFinished();
         return HANDLES.incrementAndGet();

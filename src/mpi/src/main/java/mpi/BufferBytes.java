@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param origin where among them the buffer starts
  */
-record Memory(Span bytes, long origin) {
+record BufferBytes(Span bytes, long origin) {
     /**
      * A heap buffer reaches the whole of its array, as in mpi.jar. If a datatype {@code reachesBack}, a direct buffer's slice is
      * given what lies before it. The elements of a typed buffer are seen in native byte order, whatever its own.
      */
-    static Memory of(@Nullable Object buffer, boolean reachesBack) {
+    static BufferBytes of(@Nullable Object buffer, boolean reachesBack) {
         if (!(buffer instanceof Buffer nio)) {
-            return new Memory(spanOf(buffer).as(DataType.UINT8), 0);
+            return new BufferBytes(spanOf(buffer).as(DataType.UINT8), 0);
         } else if (nio.hasArray()) {
             Span array = spanOf(nio.array());
-            return new Memory(
+            return new BufferBytes(
                     array.as(DataType.UINT8),
                     (long) nio.arrayOffset() * array.type().byteSize());
         }
@@ -39,15 +39,18 @@ record Memory(Span bytes, long origin) {
         long origin = around == null ? 0 : own.address() - around.address();
         DataType swapped = swappedType(nio);
         if (swapped == null) {
-            return new Memory(bytes, origin);
+            return new BufferBytes(bytes, origin);
         }
         long skipped = origin % swapped.byteSize();
         Span elements = bytes.slice(skipped, (bytes.count() - skipped) & -swapped.byteSize())
                 .as(swapped);
-        return new Memory(elements.byteSwapped().as(DataType.UINT8), origin - skipped);
+        return new BufferBytes(elements.byteSwapped().as(DataType.UINT8), origin - skipped);
     }
 
-    /** Nothing says whether the bytes of such a buffer were put in its own order, or copied from an array in the native one. */
+    /**
+     * Refuses to reduce wide elements in a {@code ByteBuffer} that is not in native order. Its elements may have been
+     * put in the buffer's order or copied from an array in native order, and there is no way to tell.
+     */
     static void checkReducible(@Nullable Object buffer, int count, TypeMap map) {
         if (count > 0
                 && map.alignment > 1

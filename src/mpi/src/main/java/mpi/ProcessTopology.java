@@ -1,7 +1,7 @@
 package mpi;
 
 /** Who is next to whom in a communicator. Neighbours are listed in the order of a neighbour collective's blocks. */
-interface Topology {
+interface ProcessTopology {
     /** {@link MPI#CART} or the like. */
     int kind();
 
@@ -11,7 +11,10 @@ interface Topology {
 
     int[] destinations(int rank);
 
-    /** Tells apart the blocks that a rank sends to one neighbour, where their order does not. */
+    /**
+     * The tag of a block. It is needed where a rank exchanges several blocks with one neighbour and order alone would
+     * mismatch them.
+     */
     default int tagOfBlock(int block, boolean sent) {
         return 0;
     }
