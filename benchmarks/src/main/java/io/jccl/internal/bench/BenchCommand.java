@@ -22,7 +22,7 @@ import picocli.CommandLine.Spec;
         name = "bench",
         sortOptions = false,
         abbreviateSynopsis = true,
-        preprocessor = OsuFlags.class,
+        preprocessor = OsuFlags.Rewriter.class,
         description = "Times and checks a collective, with nccl-tests' flags and columns. Defaults are in brackets.")
 public final class BenchCommand implements Callable<Integer> {
     @Mixin
@@ -82,7 +82,8 @@ public final class BenchCommand implements Callable<Integer> {
             finish(world, mpi);
             throw e;
         } catch (RuntimeException | Error e) {
-            // Perhaps on this rank alone. Ending MPI would wait for peers that wait for us, so nothing is closed.
+            // The failure may be on this rank alone. Closing or finalizing would then deadlock with peers that wait for
+            // it.
             explain(e, world == null ? "" : "rank " + world.rank() + ": ");
             if (mpi != null) {
                 mpi.abort(ExitCode.SOFTWARE);
@@ -95,6 +96,9 @@ public final class BenchCommand implements Callable<Integer> {
         PrintWriter out = spec.commandLine().getOut();
         if (!options.wireTests().isEmpty()) {
             return new WireBenchmark(world, settings, mpi).run(options.wireTests(), out, options.reportFile);
+        } else if (options.isKernels()) {
+            return new KernelBenchmark(world, settings)
+                    .run(Report.Environment.of(world.size(), mpi), out, options.reportFile);
         } else if (!options.growths().isEmpty()) {
             return new GrowthBenchmark(world, settings)
                     .run(options.growths(), Report.Environment.of(world.size(), mpi), out, options.reportFile);

@@ -26,14 +26,15 @@ final class Benchmark {
 
     /** Returns whether every check passed. */
     boolean run(PrintWriter out, @Nullable Path reportPath) {
-        List<List<Case>> sweep = Sweep.series(settings, world.size());
+        List<List<BenchCase>> sweep = RowSeries.series(settings, world.size());
         if (reportPath != null) {
             new ReportFile(reportPath).requireWritable(world);
         }
         if (settings.mixed()) {
             MixedUse.run(world);
         }
-        Experiment<?> experiment = settings.overlap() ? new Overlap(rig, settings) : new Timing(world, rig, settings);
+        Experiment<?> experiment =
+                settings.overlap() ? new OverlapExperiment(rig, settings) : new TimingExperiment(world, rig, settings);
         Report report = run(experiment, sweep, world.rank() == 0 ? out : new PrintWriter(Writer.nullWriter()));
         if (reportPath != null && world.rank() == 0) {
             new ReportFile(reportPath).write(report);
@@ -43,18 +44,18 @@ final class Benchmark {
         return report.passed();
     }
 
-    private <R> Report run(Experiment<R> experiment, List<List<Case>> sweep, PrintWriter out) {
+    private <R> Report run(Experiment<R> experiment, List<List<BenchCase>> sweep, PrintWriter out) {
         Table<R> table = new Table<>(out, experiment.columns());
         Captions.heading(settings, environment).forEach(table::comment);
         table.heading();
         List<Row<R>> rows = new ArrayList<>();
-        for (List<Case> series : sweep) {
+        for (List<BenchCase> series : sweep) {
             try (Arena arena = Arena.ofShared()) {
-                rig.allocate(arena, series.getFirst().type(), Sweep.maxCount(series));
+                rig.allocate(arena, series.getFirst().type(), RowSeries.maxCount(series));
                 if (settings.warmupIterations() == null) {
                     series.forEach(this::rehearse);
                 }
-                for (Case row : series) {
+                for (BenchCase row : series) {
                     rows.add(Row.of(row, experiment.measure(row)));
                     rig.release();
                     table.row(rows.getLast());
@@ -79,7 +80,7 @@ final class Benchmark {
      * Shows the JIT every size before any is timed. A branch first taken later would throw compiled code away, when
      * calls are too slow to earn it back.
      */
-    private void rehearse(Case row) {
+    private void rehearse(BenchCase row) {
         for (boolean inPlace : new boolean[] {false, true}) {
             rig.raceOf(rig.enter(row, inPlace)).runUntimed(2);
         }

@@ -22,7 +22,7 @@ final class Captions {
                     + Choices.list(List.copyOf(environment.jcclSettings().entrySet())));
         }
         lines.add("Time is " + settings.average().description + ", the median over batches"
-                + (settings.collective() == Collective.PING_PONG ? ", for half a round trip" : ""));
+                + (settings.collective() == TimedCollective.PING_PONG ? ", for half a round trip" : ""));
         if (settings.link() != null && !settings.overlap()) {
             lines.add("Share is the limit over the time of one isolated iteration, on links of " + settings.link());
         }

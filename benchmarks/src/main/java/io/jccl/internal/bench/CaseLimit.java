@@ -11,7 +11,7 @@ import java.util.Arrays;
 /** The least time that the network allows a row. Where blocks may differ, the busiest link is found from their counts. */
 record CaseLimit(Fabric fabric, Topology topology) {
     /** For so many calls at once, which share one delay. NaN for the tests that are no collective. */
-    double nanos(Case row, int calls) {
+    double nanos(BenchCase row, int calls) {
         double nanosPerElement = (double) calls * row.type().byteSize() / fabric.bytesPerNano();
         return switch (row.collective()) {
             case SEND_RECV, PING_PONG -> Double.NaN;
@@ -30,7 +30,7 @@ record CaseLimit(Fabric fabric, Topology topology) {
         };
     }
 
-    private long mostLeavingAHost(Case row) {
+    private long mostLeavingAHost(BenchCase row) {
         long[] leaving = new long[topology.hosts()];
         for (int rank = 0; rank < row.ranks(); rank++) {
             int host = topology.hostOf(rank);
@@ -39,7 +39,7 @@ record CaseLimit(Fabric fabric, Topology topology) {
         return Arrays.stream(leaving).max().orElseThrow();
     }
 
-    private long[] countsByHost(Case row, int owner) {
+    private long[] countsByHost(BenchCase row, int owner) {
         long[] blocks = row.blockCounts(owner);
         long[] counts = new long[topology.hosts()];
         for (int rank = 0; rank < blocks.length; rank++) {

@@ -15,7 +15,7 @@ final class Crowding {
     private Crowding() {}
 
     /** Collective. Ranks per physical core on the most crowded machine, rounded up. */
-    static long ranksPerCore(Ranks ranks) {
+    static long ranksPerCore(Consensus ranks) {
         long machine = machine();
         long ranksHere = Arrays.stream(ranks.share(machine))
                 .filter(other -> other == machine)

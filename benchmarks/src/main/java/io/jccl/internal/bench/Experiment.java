@@ -11,7 +11,7 @@ interface Experiment<R> {
     /** Those after the five that describe the row. */
     List<Column<R>> columns();
 
-    R measure(Case row);
+    R measure(BenchCase row);
 
     Summary summarize(List<R> rows);
 

@@ -54,7 +54,7 @@ final class GrowthBenchmark {
             }
         }
         long wrong =
-                new Ranks(world).max(rows.stream().mapToLong(Figures::wrong).sum());
+                new Consensus(world).max(rows.stream().mapToLong(Figures::wrong).sum());
         return table.finish(wrong, reportPath, new GrowthReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
     }
 

@@ -46,13 +46,13 @@ final class Isolated {
         this.leadNanos = 8 * delayNanos + 10_000;
     }
 
-    double limitNanos(Case row) {
+    double limitNanos(BenchCase row) {
         return limit.nanos(row, callsPerIteration);
     }
 
     /** Each side's best time counts, since noise only adds. Null for a test that has no limit. */
     @Nullable
-    Figures measure(Case row, List<Entry> entries) {
+    Figures measure(BenchCase row, List<Entry> entries) {
         double limitNanos = limitNanos(row);
         if (Double.isNaN(limitNanos)) {
             return null;

@@ -4,7 +4,7 @@ import io.jccl.api.Communicator;
 import io.jccl.api.Operations;
 import io.jccl.api.Prepared;
 import io.jccl.api.Request;
-import io.jccl.internal.bench.Collective.Call;
+import io.jccl.internal.bench.TimedCollective.Call;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -34,8 +34,10 @@ final class JcclSide implements Side {
     }
 
     @Override
-    public List<Deferred> deferred(Operands operands) {
-        return calls(operands).<Deferred>map(call -> new Started(starter(call))).toList();
+    public List<NonBlockingCall> deferred(Operands operands) {
+        return calls(operands)
+                .<NonBlockingCall>map(call -> new Started(starter(call)))
+                .toList();
     }
 
     private Supplier<Request> starter(Call call) {
@@ -71,7 +73,7 @@ final class JcclSide implements Side {
                 : operands.row().collective().deferred.apply(operands).stream();
     }
 
-    private static final class Started implements Deferred {
+    private static final class Started implements NonBlockingCall {
         private final Supplier<Request> starter;
         private @Nullable Request request;
 

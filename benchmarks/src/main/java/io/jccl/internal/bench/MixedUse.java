@@ -17,7 +17,7 @@ final class MixedUse {
     private static final int REPEATS = 60;
     private static final List<Integer> BLOCK_BYTES = List.of(8, 512, 40_000);
     private static final List<ReduceOp> OPS =
-            Op.REDUCTIONS.stream().map(Op::reduceOp).toList();
+            BenchOp.REDUCTIONS.stream().map(BenchOp::reduceOp).toList();
 
     private MixedUse() {}
 

@@ -1,6 +1,6 @@
 package io.jccl.internal.bench;
 
-/** Which of jccl's three faces makes the calls. */
+/** Whether calls are blocking, async or prepared. */
 enum Mode {
     BLOCKING,
     ASYNC,

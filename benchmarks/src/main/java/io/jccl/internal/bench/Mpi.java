@@ -18,7 +18,7 @@ public interface Mpi extends Side {
     String describe();
 
     /** Why MPI has no such call through this binding, if it has none. Every rank must give the same answer. */
-    Optional<String> whyNoEquivalent(Case row, boolean inPlace, boolean nonBlocking, Buffers buffers);
+    Optional<String> whyNoEquivalent(BenchCase row, boolean inPlace, boolean nonBlocking, Buffers buffers);
 
     /** Ends MPI, which waits for every rank. */
     void finish();

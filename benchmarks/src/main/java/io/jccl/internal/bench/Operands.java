@@ -14,7 +14,7 @@ import java.util.List;
  * @param whole the larger of the two; like both spans out of place, it starts where its array or buffer does
  */
 public record Operands(
-        Case row,
+        BenchCase row,
         int rank,
         boolean inPlace,
         Span send,
@@ -26,13 +26,13 @@ public record Operands(
         int next,
         int previous) {
 
-    static Operands of(Case row, int rank, boolean inPlace, Span sendMemory, Span recvMemory) {
+    static Operands of(BenchCase row, int rank, boolean inPlace, Span sendMemory, Span recvMemory) {
         Flow flow = row.collective().shape.flow();
         Blocks blocks = Blocks.packed(row.blockCounts(rank));
         Span send = sendMemory.slice(0, flow == Flow.BLOCK_TO_WHOLE ? blocks.count(rank) : row.wholeCount());
         Span recv = recvMemory.slice(0, flow == Flow.WHOLE_TO_BLOCK ? blocks.count(rank) : row.wholeCount());
         Span whole = flow == Flow.BLOCK_TO_WHOLE ? recv : send;
-        boolean shares = inPlace && (row.root() == Case.NO_ROOT || row.root() == rank);
+        boolean shares = inPlace && (row.root() == BenchCase.NO_ROOT || row.root() == rank);
         if (shares) {
             send = flow == Flow.BLOCK_TO_WHOLE ? whole.block(blocks, rank) : whole;
             recv = flow == Flow.WHOLE_TO_BLOCK ? whole.block(blocks, rank) : whole;

@@ -99,7 +99,7 @@ final class Options {
             paramLabel = "TYPES",
             description =
                     "[u]int8, [u]int16, [u]int32, [u]int64, half, bfloat16, float (default), double; a list, or all.")
-    private String types = "float";
+    private @Nullable String types;
 
     @Option(
             names = {"-r", "--root"},
@@ -173,11 +173,14 @@ final class Options {
     static final class TestNames implements Iterable<String> {
         static List<String> all() {
             List<String> names = new ArrayList<>();
-            Arrays.stream(Collective.values()).map(Collective::toString).forEach(names::add);
-            names.add(Overlap.NAME);
+            Arrays.stream(TimedCollective.values())
+                    .map(TimedCollective::toString)
+                    .forEach(names::add);
+            names.add(OverlapExperiment.NAME);
             names.add(PatternBenchmark.NAME);
             names.add(GrowthBenchmark.NAME);
             names.add(WireBenchmark.NAME);
+            names.add(KernelBenchmark.NAME);
             return names;
         }
 
@@ -205,30 +208,34 @@ final class Options {
         requireAtLeast(0, "-N", cycles);
         TimedPlan plan = planFile == null ? null : new TimedPlan(planFile);
         String name = testName(plan);
-        boolean overlap = name.equals(Overlap.NAME);
-        Collective collective = overlap
+        boolean overlap = name.equals(OverlapExperiment.NAME);
+        TimedCollective collective = overlap
+                        || isKernels()
                         || !patterns().isEmpty()
                         || !growths().isEmpty()
                         || !wireTests().isEmpty()
-                ? Collective.ALL_REDUCE
-                : Choices.one("the test", name, List.of(Collective.values()));
+                ? TimedCollective.ALL_REDUCE
+                : Choices.one("the test", name, List.of(TimedCollective.values()));
         requireAtLeast(1, "-f", stepFactor);
         requireAtLeast(1, "-n", iterations);
         requireAtLeast(0, "-w", warmupIterations);
         requireAtLeast(1, "--batches", batches);
         requireAtLeast(1, "-m", callsPerIteration);
         requireAtLeast(0, "-c", check);
-        if (collective == Collective.PING_PONG && callsPerIteration > 1) {
+        if (collective == TimedCollective.PING_PONG && callsPerIteration > 1) {
             throw new UsageException("pingpong has one message in flight, so -m must be 1; sendrecv takes more");
         }
-        List<Op> reductions = reductions(plan);
+        List<BenchOp> reductions = reductions(plan);
         List<Mode> modes = overlap ? List.of(Mode.ASYNC, Mode.PREPARED) : List.of(Mode.values());
         return new RunSettings(
                 collective,
                 overlap,
                 sizesBytes(overlap ? DEFAULT_OVERLAP_MIN_BYTES : DEFAULT_MIN_BYTES),
-                Choices.many("-d", types, List.of(ElementType.values())),
-                collective.shape.reduces() ? reductions : List.of(Op.NONE),
+                Choices.many(
+                        "-d",
+                        Objects.requireNonNullElse(types, isKernels() ? KernelBenchmark.USUAL_TYPES : "float"),
+                        List.of(ElementType.values())),
+                collective.shape.reduces() ? reductions : List.of(BenchOp.NONE),
                 root(plan),
                 mode == null ? modes.getFirst() : Choices.one("--mode", mode, modes),
                 Choices.one("--buffers", buffers, List.of(Buffers.values())),
@@ -255,6 +262,7 @@ final class Options {
         RunSettings fitted = settings.withSizes(sizesBytes).withLink(known);
         if (known == null
                 || !known.toFabric().isSlow()
+                || isKernels()
                 || !(patterns().isEmpty() && growths().isEmpty() && wireTests().isEmpty())) {
             return fitted;
         }
@@ -267,7 +275,7 @@ final class Options {
     }
 
     /** Empty unless the test is {@code wire}. */
-    List<Collective> wireTests() {
+    List<TimedCollective> wireTests() {
         if (test == null || !testName(null).equals(WireBenchmark.NAME)) {
             return List.of();
         } else if (blockSizes
@@ -278,8 +286,9 @@ final class Options {
             throw new UsageException(
                     "wire times single calls of one type, op and root; it takes no list of those, nor -n, --batches, --block-sizes or --mixed");
         }
-        List<Collective> valid = Stream.of(Collective.values())
-                .filter(collective -> collective != Collective.SEND_RECV && collective != Collective.PING_PONG)
+        List<TimedCollective> valid = Stream.of(TimedCollective.values())
+                .filter(collective ->
+                        collective != TimedCollective.SEND_RECV && collective != TimedCollective.PING_PONG)
                 .toList();
         return only == null ? WireBenchmark.USUAL : Choices.many("--only", only, valid);
     }
@@ -292,6 +301,18 @@ final class Options {
     /** Empty unless the test is {@code growth}. */
     List<Growth> growths() {
         return rowsOf(GrowthBenchmark.NAME, Growth.values());
+    }
+
+    boolean isKernels() {
+        boolean named = test != null && testName(null).equals(KernelBenchmark.NAME);
+        if (named
+                && (compare
+                        || mixed
+                        || Stream.of(minBytes, maxBytes, stepBytes, stepFactor, sizes, root, mode, warmupIterations)
+                                .anyMatch(Objects::nonNull))) {
+            throw new UsageException("kernels has its own size and calls; it takes -d, -o, -n, --batches and -J");
+        }
+        return named;
     }
 
     private <T> List<T> rowsOf(String suite, T[] all) {
@@ -326,11 +347,11 @@ final class Options {
         return name;
     }
 
-    private List<Op> reductions(@Nullable TimedPlan plan) {
+    private List<BenchOp> reductions(@Nullable TimedPlan plan) {
         if (ops == null) {
-            return List.of(plan == null ? Op.SUM : plan.op());
+            return isKernels() ? KernelBenchmark.USUAL_OPS : List.of(plan == null ? BenchOp.SUM : plan.op());
         }
-        List<Op> named = Choices.many("-o", ops, Op.REDUCTIONS);
+        List<BenchOp> named = Choices.many("-o", ops, BenchOp.REDUCTIONS);
         if (plan != null && plan.collective.shape.reduces() && !named.equals(List.of(plan.op()))) {
             throw new UsageException(plan + " reduces by " + plan.op() + "; leave -o out");
         }
@@ -350,7 +371,7 @@ final class Options {
                 && Stream.of(minBytes, maxBytes, stepBytes, stepFactor).allMatch(Objects::isNull)) {
             return WireBenchmark.SIZES_BYTES;
         }
-        // A default gives way to the end that was named.
+        // If only one end is given, the other's default moves so that the range is not empty.
         long last = bytes("-e", maxBytes, Math.max(DEFAULT_MAX_BYTES, bytes("-b", minBytes, 0)));
         long first = bytes("-b", minBytes, Math.min(defaultMinBytes, last));
         int factor = stepFactor != null ? stepFactor : stepBytes == null ? 2 : 1;

@@ -43,13 +43,13 @@ final class PatternBenchmark {
             new Column<>("", "ratio", "", 6, Figures::handRatio));
 
     private final Communicator world;
-    private final Ranks ranks;
+    private final Consensus ranks;
     private final RunSettings settings;
     private final @Nullable PatternPeer peer;
 
     PatternBenchmark(Communicator world, RunSettings settings, @Nullable PatternPeer peer) {
         this.world = world;
-        this.ranks = new Ranks(world);
+        this.ranks = new Consensus(world);
         this.settings = settings;
         this.peer = peer;
     }

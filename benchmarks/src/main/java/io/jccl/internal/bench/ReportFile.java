@@ -37,7 +37,7 @@ record ReportFile(Path path) {
     /** Collective. Rank 0 is the one that will write. */
     void requireWritable(Communicator world) {
         Optional<String> problem = world.rank() == 0 ? problem() : Optional.empty();
-        if (new Ranks(world).any(problem.isPresent())) {
+        if (new Consensus(world).any(problem.isPresent())) {
             throw new UsageException("-J cannot write " + path + ": " + problem.orElse("see rank 0"));
         }
     }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What every test needs: memory, the two sides' calls bound to it, warm-up and checking. */
+/** What every test needs: memory, both sides' calls bound to that memory, warm-up and checking. */
 final class Rig {
     /** Each call of an iteration has its own pair, since MPI lets no two calls in flight share memory. */
     private record Memory(Span send, Span recv) {}
@@ -18,7 +18,7 @@ final class Rig {
     /** One side's part in a row: one iteration, of one call or more. */
     record Entry(Side side, List<Operands> calls, Runnable iteration) {}
 
-    private final Ranks ranks;
+    private final Consensus ranks;
     private final RunSettings settings;
     private final JcclSide jccl;
     private final @Nullable Mpi mpi;
@@ -30,7 +30,7 @@ final class Rig {
     private long mpiWrong;
 
     Rig(Communicator world, RunSettings settings, @Nullable Mpi mpi) {
-        this.ranks = new Ranks(world);
+        this.ranks = new Consensus(world);
         this.settings = settings;
         this.jccl = new JcclSide(world, settings.mode(), settings.plan());
         this.mpi = mpi;
@@ -48,7 +48,7 @@ final class Rig {
     }
 
     /** jccl's entry, then MPI's if it is wanted and has an equivalent; none if the call has no such form. */
-    List<Entry> enter(Case row, boolean inPlace) {
+    List<Entry> enter(BenchCase row, boolean inPlace) {
         if (!settings.times(inPlace)) {
             return List.of();
         }
@@ -78,8 +78,8 @@ final class Rig {
         Runnable iteration;
         if (settings.mode() == Mode.BLOCKING) {
             iteration = calls.size() == 1 ? side.blocking(first) : side.group(calls);
-        } else if (settings.collective() == Collective.PING_PONG) {
-            iteration = Deferred.inTurn(side.deferred(first));
+        } else if (settings.collective() == TimedCollective.PING_PONG) {
+            iteration = NonBlockingCall.inTurn(side.deferred(first));
         } else {
             iteration = side.together(calls);
         }
@@ -91,23 +91,23 @@ final class Rig {
         jccl.release();
     }
 
-    Race race(List<Runnable> calls) {
-        return new Race(ranks, settings, calls);
+    AlternatingBatches race(List<Runnable> calls) {
+        return new AlternatingBatches(ranks, settings, calls);
     }
 
-    Race raceOf(List<Entry> entries) {
+    AlternatingBatches raceOf(List<Entry> entries) {
         return race(entries.stream().map(Entry::iteration).toList());
     }
 
     /** Leaves the races warm and calibrated. */
-    void warmUp(Case row, List<Race> races) {
+    void warmUp(BenchCase row, List<AlternatingBatches> races) {
         Integer iterations = settings.warmupIterations();
         if (iterations != null) {
             races.forEach(race -> race.runUntimed(iterations));
         } else if (!warmUp.settle(races)) {
             notes.add("Warm-up at " + row.sizeBytes() + " B ran out of time before the JIT and the times had settled");
         }
-        races.forEach(Race::calibrate);
+        races.forEach(AlternatingBatches::calibrate);
     }
 
     /** Runs one untimed iteration on fresh data. Gives all ranks' wrong elements, or null if checking is off. */
@@ -116,7 +116,7 @@ final class Rig {
         if (!settings.check()) {
             return null;
         }
-        List<Checker> checkers = fill(entry.calls());
+        List<ResultChecker> checkers = fill(entry.calls());
         entry.iteration().run();
         long wrongHere = 0;
         for (int call = 0; call < checkers.size(); call++) {
@@ -132,12 +132,12 @@ final class Rig {
         return wrong;
     }
 
-    private List<Checker> fill(List<Operands> calls) {
-        List<Checker> checkers = new ArrayList<>();
+    private List<ResultChecker> fill(List<Operands> calls) {
+        List<ResultChecker> checkers = new ArrayList<>();
         for (Operands call : calls) {
-            checkers.add(new Checker(call, seed++));
+            checkers.add(new ResultChecker(call, seed++));
         }
-        checkers.forEach(Checker::fill);
+        checkers.forEach(ResultChecker::fill);
         return checkers;
     }
 

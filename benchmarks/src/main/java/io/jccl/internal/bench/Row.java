@@ -7,11 +7,11 @@ record Row<R>(
         long sizeBytes,
         long count,
         ElementType type,
-        Op redop,
+        BenchOp redop,
         int root,
         @JsonUnwrapped R figures) {
 
-    static <R> Row<R> of(Case row, R figures) {
+    static <R> Row<R> of(BenchCase row, R figures) {
         return new Row<>(row.sizeBytes(), row.count(), row.type(), row.op(), row.root(), figures);
     }
 }

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * benchmark chooses, or for {@code root} every rank in turn.
  */
 record RunSettings(
-        Collective collective,
+        TimedCollective collective,
         boolean overlap,
         List<Long> sizesBytes,
         List<ElementType> types,
-        List<Op> ops,
+        List<BenchOp> ops,
         @Nullable Integer root,
         Mode mode,
         Buffers buffers,
@@ -30,7 +30,7 @@ record RunSettings(
         @Nullable Link link) {
 
     String testName() {
-        return overlap ? Overlap.NAME : collective.toString();
+        return overlap ? OverlapExperiment.NAME : collective.toString();
     }
 
     /** A plan has only its own aliasing. */
@@ -42,11 +42,11 @@ record RunSettings(
         return with(collective, other, ops, iterations, warmupIterations, batches, link);
     }
 
-    RunSettings withCollective(Collective other) {
+    RunSettings withCollective(TimedCollective other) {
         return with(
                 other,
                 sizesBytes,
-                other.shape.reduces() ? ops : List.of(Op.NONE),
+                other.shape.reduces() ? ops : List.of(BenchOp.NONE),
                 iterations,
                 warmupIterations,
                 batches,
@@ -70,9 +70,9 @@ record RunSettings(
     }
 
     private RunSettings with(
-            Collective collective,
+            TimedCollective collective,
             List<Long> sizesBytes,
-            List<Op> ops,
+            List<BenchOp> ops,
             @Nullable Integer iterations,
             @Nullable Integer warmupIterations,
             @Nullable Integer batches,

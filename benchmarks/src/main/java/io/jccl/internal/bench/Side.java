@@ -11,11 +11,11 @@ public interface Side {
     Runnable blocking(Operands operands);
 
     /** One non-blocking call; for point-to-point, the receive and the send. */
-    List<Deferred> deferred(Operands operands);
+    List<NonBlockingCall> deferred(Operands operands);
 
     /** All these calls in flight at once. */
-    default Deferred together(List<Operands> calls) {
-        return Deferred.together(
+    default NonBlockingCall together(List<Operands> calls) {
+        return NonBlockingCall.together(
                 calls.stream().flatMap(call -> deferred(call).stream()).toList());
     }
 

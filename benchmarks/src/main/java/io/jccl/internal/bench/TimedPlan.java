@@ -3,7 +3,7 @@ package io.jccl.internal.bench;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.jccl.api.Communicator;
 import io.jccl.api.Span;
-import io.jccl.internal.bench.Collective.Call;
+import io.jccl.internal.bench.TimedCollective.Call;
 import io.jccl.internal.plan.ProvedPlan;
 import io.jccl.internal.plan.parse.Refusal;
 import io.jccl.internal.reduce.Operator;
@@ -13,17 +13,17 @@ import java.util.Comparator;
 /** The plan that {@code --plan} names, in the benchmark's terms. */
 final class TimedPlan {
     private final ProvedPlan plan;
-    final Collective collective;
+    final TimedCollective collective;
 
     TimedPlan(Path file) {
         plan = ProvedPlan.load(file);
         collective = switch (plan.goal()) {
-            case ALL_REDUCE -> Collective.ALL_REDUCE;
-            case ALL_GATHER -> Collective.ALL_GATHER;
-            case REDUCE_SCATTER -> Collective.REDUCE_SCATTER;
-            case ALL_TO_ALL -> Collective.ALL_TO_ALL;
-            case BROADCAST -> Collective.BROADCAST;
-            case SEND_RECV -> Collective.SEND_RECV;
+            case ALL_REDUCE -> TimedCollective.ALL_REDUCE;
+            case ALL_GATHER -> TimedCollective.ALL_GATHER;
+            case REDUCE_SCATTER -> TimedCollective.REDUCE_SCATTER;
+            case ALL_TO_ALL -> TimedCollective.ALL_TO_ALL;
+            case BROADCAST -> TimedCollective.BROADCAST;
+            case SEND_RECV -> TimedCollective.SEND_RECV;
             case NONE ->
                 throw new UsageException(plan + " is a '" + Refusal.printable(plan.collective())
                         + "' fragment, with no result to check; --plan needs a collective");
@@ -39,13 +39,15 @@ final class TimedPlan {
         return plan.allows(inPlace);
     }
 
-    Op op() {
+    BenchOp op() {
         if (!collective.shape.reduces()) {
-            return Op.NONE;
+            return BenchOp.NONE;
         }
         try {
             Operator operator = plan.operator();
-            return operator.equals(Operator.MIN) ? Op.MIN : operator.equals(Operator.MAX) ? Op.MAX : Op.SUM;
+            return operator.equals(Operator.MIN)
+                    ? BenchOp.MIN
+                    : operator.equals(Operator.MAX) ? BenchOp.MAX : BenchOp.SUM;
         } catch (IllegalArgumentException mixed) {
             throw new UsageException(String.valueOf(mixed.getMessage()));
         }
@@ -57,7 +59,7 @@ final class TimedPlan {
 
     /** How many ranks ahead a sendrecv's data goes. */
     int distance() {
-        return collective == Collective.SEND_RECV ? plan.origin() : 1;
+        return collective == TimedCollective.SEND_RECV ? plan.origin() : 1;
     }
 
     void requireRanks(int ranks) {
@@ -68,11 +70,11 @@ final class TimedPlan {
     }
 
     /** The row at the nearest size that the plan takes. */
-    Case fit(Case row) {
+    BenchCase fit(BenchCase row) {
         long count = plan.nearestCounts(row.wholeCount(), row.type().dataType).stream()
                 .min(Comparator.comparingLong(taken -> Math.abs(taken - row.wholeCount())))
                 .orElseThrow(() -> new UsageException(plan + " takes no size of -d " + row.type()));
-        return new Case(collective, row.type(), row.op(), row.root(), row.ranks(), count);
+        return new BenchCase(collective, row.type(), row.op(), row.root(), row.ranks(), count);
     }
 
     Runnable blocking(Communicator world, Operands operands) {
@@ -89,7 +91,7 @@ final class TimedPlan {
 
     /** An in-place broadcast has one buffer on every rank, not only on the root. */
     private Span input(Operands operands) {
-        return collective == Collective.BROADCAST && plan.inPlace() ? operands.data() : operands.send();
+        return collective == TimedCollective.BROADCAST && plan.inPlace() ? operands.data() : operands.send();
     }
 
     @Override

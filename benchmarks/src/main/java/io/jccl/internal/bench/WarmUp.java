@@ -1,6 +1,6 @@
 package io.jccl.internal.bench;
 
-import io.jccl.internal.bench.Race.Round;
+import io.jccl.internal.bench.AlternatingBatches.Round;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -10,7 +10,7 @@ final class WarmUp {
     private static final long WINDOW_NANOS = 80_000_000;
     private static final int QUIET_WINDOWS = 2;
 
-    /** The benchmark's own cold methods trickle through the compiler for ever. */
+    /** Some JIT work is tolerated, because the benchmark's own rarely called methods keep being compiled. */
     private static final double QUIET_COMPILE_SHARE = 0.04;
 
     private static final double STILL_IMPROVING = 0.9;
@@ -20,17 +20,17 @@ final class WarmUp {
 
     private static final long LIMIT_NANOS = 1_500_000_000L;
 
-    private final Ranks ranks;
+    private final Consensus ranks;
     private final long ranksPerCore;
     private long limitNanos = FIRST_LIMIT_NANOS;
 
-    WarmUp(Ranks ranks) {
+    WarmUp(Consensus ranks) {
         this.ranks = ranks;
         this.ranksPerCore = Crowding.ranksPerCore(ranks);
     }
 
     /** Returns false if time ran out first. */
-    boolean settle(List<Race> races) {
+    boolean settle(List<AlternatingBatches> races) {
         // JVMs that share a core each compile the same code, in turn.
         long deadlineNanos = System.nanoTime() + limitNanos * ranksPerCore;
         limitNanos = LIMIT_NANOS;
@@ -53,7 +53,7 @@ final class WarmUp {
     }
 
     /** Runs all the races for a while, and gives the best time of each for one iteration of all its calls. */
-    private double[] window(List<Race> races, long startNanos) {
+    private double[] window(List<AlternatingBatches> races, long startNanos) {
         double[] bestNanos = new double[races.size()];
         Arrays.fill(bestNanos, Double.POSITIVE_INFINITY);
         do {

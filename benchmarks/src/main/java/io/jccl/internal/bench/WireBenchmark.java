@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
 final class WireBenchmark {
     static final String NAME = "wire";
     static final List<Long> SIZES_BYTES = List.of(256L, 16L << 10, 256L << 10, 2L << 20);
-    static final List<Collective> USUAL = List.of(
-            Collective.ALL_REDUCE,
-            Collective.ALL_TO_ALL,
-            Collective.ALL_TO_ALL_V,
-            Collective.ALL_GATHER,
-            Collective.REDUCE_SCATTER,
-            Collective.BROADCAST,
-            Collective.REDUCE,
-            Collective.BARRIER);
+    static final List<TimedCollective> USUAL = List.of(
+            TimedCollective.ALL_REDUCE,
+            TimedCollective.ALL_TO_ALL,
+            TimedCollective.ALL_TO_ALL_V,
+            TimedCollective.ALL_GATHER,
+            TimedCollective.REDUCE_SCATTER,
+            TimedCollective.BROADCAST,
+            TimedCollective.REDUCE,
+            TimedCollective.BARRIER);
 
     private static final int WARM_UP_CALLS = 40;
     private static final double WARM_UP_LIMIT_NANOS = 0.4e9;
@@ -33,7 +33,7 @@ final class WireBenchmark {
 
     /** @param ratio MPI's time over jccl's */
     record Result(
-            Collective test,
+            TimedCollective test,
             long sizeBytes,
             double limitUs,
             double timeUs,
@@ -75,20 +75,20 @@ final class WireBenchmark {
     }
 
     /** Returns whether every check passed. */
-    boolean run(List<Collective> collectives, PrintWriter out, @Nullable Path reportPath) {
+    boolean run(List<TimedCollective> collectives, PrintWriter out, @Nullable Path reportPath) {
         if (reportPath != null) {
             new ReportFile(reportPath).requireWritable(world);
         }
         SuiteTable<Result> table =
                 new SuiteTable<>(world, out, COLUMNS, NAME + ": ranks " + world.size() + ", links of " + link);
         List<Result> results = new ArrayList<>();
-        for (Collective collective : collectives) {
+        for (TimedCollective collective : collectives) {
             RunSettings ofCollective = settings.withCollective(collective);
             Rig rig = new Rig(world, ofCollective, mpi);
-            for (List<Case> series : Sweep.series(ofCollective, world.size())) {
+            for (List<BenchCase> series : RowSeries.series(ofCollective, world.size())) {
                 try (Arena arena = Arena.ofShared()) {
-                    rig.allocate(arena, series.getFirst().type(), Sweep.maxCount(series));
-                    for (Case row : series) {
+                    rig.allocate(arena, series.getFirst().type(), RowSeries.maxCount(series));
+                    for (BenchCase row : series) {
                         results.add(measure(rig, row.withEqualBlocks()));
                         rig.release();
                         table.print(results.getLast());
@@ -106,7 +106,7 @@ final class WireBenchmark {
                 wrong, reportPath, new WireReport(Report.FORMAT_VERSION, NAME, environment, link, results, wrong));
     }
 
-    private Result measure(Rig rig, Case row) {
+    private Result measure(Rig rig, BenchCase row) {
         List<Entry> entries = rig.enter(row, false);
         // The checked calls come first, so that they also open the connections.
         Long wrong = entries.stream()

@@ -1,5 +1,5 @@
 /**
- * {@code jccl bench}: nccl-tests' benchmark, over jccl's public API. {@link io.jccl.internal.bench.Collective} says
+ * {@code jccl bench}: nccl-tests' benchmark, over jccl's public API. {@link io.jccl.internal.bench.TimedCollective} says
  * what can be measured, and {@code Benchmark} runs the sweep.
  */
 @NullMarked

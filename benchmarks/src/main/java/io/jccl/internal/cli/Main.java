@@ -63,7 +63,8 @@ public final class Main {
         if (isRankZeroOrAlone(environment)) {
             return command.setParameterExceptionHandler((mistake, _) -> explain(mistake));
         }
-        // Rank 0 speaks for the job. Were another rank to fail first, the launcher might kill it before it had.
+        // Only rank 0 reports wrong usage. The others exit with success, or the launcher might kill rank 0 before it
+        // has printed.
         return command.setParameterExceptionHandler((_, _) -> ExitCode.OK)
                 .setExecutionStrategy(
                         parsed -> parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested)

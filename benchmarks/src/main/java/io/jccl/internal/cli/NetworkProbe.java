@@ -62,7 +62,10 @@ final class NetworkProbe {
         }
     }
 
-    /** A rank that waited in a call would take processor time from the two that measure. The word goes down a tree. */
+    /**
+     * Idle ranks sleep, because waiting in a call would take processor time from the two that measure. They are woken
+     * along a tree.
+     */
     private static void sleepUntilRankZeroIsDone(Communicator world) {
         Span word = Span.of(new byte[1]);
         if (world.rank() > 0) {

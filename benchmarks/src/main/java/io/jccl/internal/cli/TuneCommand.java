@@ -43,7 +43,7 @@ final class TuneCommand implements Runnable {
 
     private static final long MAX_BYTES = 1L << 30;
 
-    /** How long each collective may wait for the JIT. What it leaves passes to the next; the first compiles the most. */
+    /** How long each collective may wait for the JIT. Unused time passes to the next collective. */
     private static final long WARM_UP_NANOS = 6_000_000_000L;
 
     private static final int FIRST_WARM_UPS = 4;
@@ -65,7 +65,7 @@ final class TuneCommand implements Runnable {
             names = "--sizes",
             paramLabel = "SIZE",
             split = ",",
-            converter = Size.class,
+            converter = SizeConverter.class,
             description = "Sizes of the larger buffer, up to 1G (8,128,2K,16K,128K,1M,8M,64M).")
     private List<Long> namedSizesBytes = new ArrayList<>();
 
@@ -228,7 +228,7 @@ final class TuneCommand implements Runnable {
                         .toList();
     }
 
-    // Whole lines, as launchers and batch logs hold back a part of one.
+    // Print whole lines, because launchers and batch logs buffer a partial one.
     private void showProgress(Communicator world, double fraction, String label) {
         if (world.rank() == 0) {
             spec.commandLine()

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Measures the candidates for one collective on the job's own ranks. All ranks come to the same rules. */
 final class Tuner implements AutoCloseable {
 
-    /** What the tuner varies must not be fixed from outside. */
+    /** The settings that the tuner varies, which the user's settings must not override. */
     static final Config UNSTEERED = Config.defaults()
             .with("tuning", "")
             .with("plans", "")

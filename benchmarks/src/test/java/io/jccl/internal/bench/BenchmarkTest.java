@@ -18,8 +18,8 @@ class BenchmarkTest {
 
     @ParameterizedTest
     @EnumSource
-    void everyCollectivePassesItsCheckInEveryMode(Collective collective) {
-        boolean pairs = collective == Collective.PING_PONG;
+    void everyCollectivePassesItsCheckInEveryMode(TimedCollective collective) {
+        boolean pairs = collective == TimedCollective.PING_PONG;
         for (String flags : List.of("", "--mode async --buffers heap", "--mode prepared", pairs ? "-a 1" : "-m 3")) {
             Output output = Runs.briefly(pairs ? 4 : 3, collective + " --sizes 0,8,70K -r all " + flags);
             assertThat(output.text()).contains(CHECKED);

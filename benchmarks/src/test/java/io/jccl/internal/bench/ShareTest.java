@@ -19,8 +19,8 @@ class ShareTest {
     private static final CaseLimit LIMIT =
             new CaseLimit(new Fabric(1000, 1, 0, 1), Topology.of(List.of("a", "b", "b", "b")));
 
-    private static Case row(Collective collective, int root, long bytes) {
-        return new Case(collective, ElementType.INT8, Op.NONE, root, 4, bytes);
+    private static BenchCase row(TimedCollective collective, int root, long bytes) {
+        return new BenchCase(collective, ElementType.INT8, BenchOp.NONE, root, 4, bytes);
     }
 
     @ParameterizedTest
@@ -48,14 +48,14 @@ class ShareTest {
         "SCATTER_V, 1, 2",
         "ALL_TO_ALL_V, 0, 12"
     })
-    void unevenBlocksCountAsTheyAre(Collective collective, int root, double linkBytes) {
+    void unevenBlocksCountAsTheyAre(TimedCollective collective, int root, double linkBytes) {
         assertThat(LIMIT.nanos(row(collective, root, 14), 1)).isEqualTo(1000 + linkBytes);
     }
 
     @ParameterizedTest
     @EnumSource(names = {"ALL_GATHER_V", "REDUCE_SCATTER_V", "GATHER_V", "SCATTER_V", "ALL_TO_ALL_V"})
-    void equalBlocksHaveThePlainFormsLimit(Collective collective) {
-        Collective plain = Collective.valueOf(collective.name().replace("_V", ""));
+    void equalBlocksHaveThePlainFormsLimit(TimedCollective collective) {
+        TimedCollective plain = TimedCollective.valueOf(collective.name().replace("_V", ""));
 
         assertThat(LIMIT.nanos(row(collective, 1, 400).withEqualBlocks(), 3))
                 .isCloseTo(LIMIT.nanos(row(plain, 1, 400), 3), within(1e-9));
@@ -63,8 +63,8 @@ class ShareTest {
 
     @ParameterizedTest
     @EnumSource
-    void everyCollectiveHasALimit(Collective collective) {
-        boolean pointToPoint = collective == Collective.SEND_RECV || collective == Collective.PING_PONG;
+    void everyCollectiveHasALimit(TimedCollective collective) {
+        boolean pointToPoint = collective == TimedCollective.SEND_RECV || collective == TimedCollective.PING_PONG;
 
         assertThat(Double.isNaN(LIMIT.nanos(row(collective, 0, 400), 1))).isEqualTo(pointToPoint);
     }

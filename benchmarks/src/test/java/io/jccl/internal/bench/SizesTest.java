@@ -27,7 +27,39 @@ class SizesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0,0", "8,8", "8B,8", "8k,8192", "8KB,8192", "8KiB,8192", "1.5M,1572864", "3g,3221225472"})
+    @CsvSource(delimiter = '|', textBlock = """
+            osu_allreduce -z --compare -M 9 -z90,99 -f -c | -e        | 1M
+            osu_allreduce -f --compare                    | --compare | true
+            osu_allreduce -m 16: -T mpi_int               | -d        | int
+            osu_allreduce -m 2K --minbytes=64             | -b        | 64
+            osu_allreduce -i 5 -n7                        | -n        | 7
+            osu_allreduce -i 5 -i 6                       | -n        | 6
+            osu_ialltoall --sizes=8,1K                    | --mode    | async
+            osu_reduce -r -1 -l                           | -r        | -1
+            """)
+    void osusFlagsMixWithOurs(String arguments, String flag, String value) {
+        Object parsed = new picocli.CommandLine(new BenchCommand())
+                .parseArgs(arguments.split(" "))
+                .matchedOption(flag)
+                .getValue();
+        assertThat(parsed).hasToString(value);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0,0",
+        "8,8",
+        "8B,8",
+        "8k,8192",
+        "8KB,8192",
+        "8KiB,8192",
+        "1.5M,1572864",
+        "3g,3221225472",
+        "8.,8",
+        "2. k,2048",
+        ".5K,512",
+        "1T,1099511627776"
+    })
     void readsEverySpelling(String text, long bytes) {
         assertThat(Sizes.parseBytes("-b", text)).isEqualTo(bytes);
     }

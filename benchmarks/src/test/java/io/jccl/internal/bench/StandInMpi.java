@@ -14,7 +14,7 @@ record StandInMpi(Communicator world, boolean idle) implements Mpi {
     }
 
     @Override
-    public List<Deferred> deferred(Operands operands) {
+    public List<NonBlockingCall> deferred(Operands operands) {
         return new JcclSide(world, Mode.ASYNC, null).deferred(operands);
     }
 
@@ -24,8 +24,8 @@ record StandInMpi(Communicator world, boolean idle) implements Mpi {
     }
 
     @Override
-    public Optional<String> whyNoEquivalent(Case row, boolean inPlace, boolean nonBlocking, Buffers buffers) {
-        return row.op() == Op.AVG ? Optional.of("no avg") : Optional.empty();
+    public Optional<String> whyNoEquivalent(BenchCase row, boolean inPlace, boolean nonBlocking, Buffers buffers) {
+        return row.op() == BenchOp.AVG ? Optional.of("no avg") : Optional.empty();
     }
 
     @Override

@@ -34,7 +34,7 @@ class StatsTest {
 
     @ParameterizedTest
     @CsvSource({"ALL_REDUCE,1.5", "ALL_GATHER,0.75", "ALL_TO_ALL,0.75", "SCATTER,0.75", "BROADCAST,1", "SEND_RECV,1"})
-    void busFactorsAtFourRanks(Collective collective, double factor) {
+    void busFactorsAtFourRanks(TimedCollective collective, double factor) {
         assertThat(collective.busFactor(4)).isEqualTo(factor);
     }
 }

@@ -40,7 +40,7 @@ class TimedPlanTest {
     })
     void contradictingThePlanIsWrongUsage(String flags, int ranks, String advice) {
         Options options = Runs.parse(flags + " --plan " + PLANS + "halves.json");
-        assertThatThrownBy(() -> Sweep.series(options.settings(), ranks))
+        assertThatThrownBy(() -> RowSeries.series(options.settings(), ranks))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining(advice);
     }

@@ -29,7 +29,8 @@ class UsageTest {
             bench all_reduce_perf -g 8      | needs GPUs
             bench all_reduce_perf -G 1      | --mode prepared
             bench osu_allreduce -d cuda     | needs GPUs
-            bench osu_allreduce -m          | needs a value
+            bench osu_allreduce -m          | Missing required parameter
+            bench kernels --sizes 8         | it takes -d, -o
             explain allreducev              | allgatherv
             explain allreduce -d flaot      | bfloat16, float
             tune -o file --sizes 8,2G       | up to 1G

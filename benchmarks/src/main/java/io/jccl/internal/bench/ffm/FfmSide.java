@@ -1,11 +1,11 @@
 package io.jccl.internal.bench.ffm;
 
+import io.jccl.internal.bench.BenchCase;
+import io.jccl.internal.bench.BenchOp;
 import io.jccl.internal.bench.Buffers;
-import io.jccl.internal.bench.Case;
-import io.jccl.internal.bench.Deferred;
 import io.jccl.internal.bench.ElementType;
 import io.jccl.internal.bench.Mpi;
-import io.jccl.internal.bench.Op;
+import io.jccl.internal.bench.NonBlockingCall;
 import io.jccl.internal.bench.Operands;
 import io.jccl.internal.transport.Binding;
 import io.jccl.internal.transport.ThreadLevel;
@@ -39,12 +39,12 @@ public final class FfmSide implements Mpi {
     }
 
     @Override
-    public Optional<String> whyNoEquivalent(Case row, boolean inPlace, boolean nonBlocking, Buffers buffers) {
+    public Optional<String> whyNoEquivalent(BenchCase row, boolean inPlace, boolean nonBlocking, Buffers buffers) {
         if (buffers == Buffers.HEAP) {
             return Optional.of("libmpi does not take arrays; mpi.jar does");
-        } else if (row.op() == Op.AVG) {
+        } else if (row.op() == BenchOp.AVG) {
             return Optional.of("MPI has no avg");
-        } else if (row.op() != Op.NONE && (row.type() == ElementType.HALF || row.type() == ElementType.BFLOAT16)) {
+        } else if (row.op() != BenchOp.NONE && (row.type() == ElementType.HALF || row.type() == ElementType.BFLOAT16)) {
             return Optional.of("MPI cannot reduce " + row.type());
         }
         return row.wholeCount() > Integer.MAX_VALUE ? Optional.of("MPI's counts stop short of 2^31") : Optional.empty();
@@ -56,7 +56,7 @@ public final class FfmSide implements Mpi {
     }
 
     @Override
-    public List<Deferred> deferred(Operands operands) {
+    public List<NonBlockingCall> deferred(Operands operands) {
         return new NativeCalls(library, Arena.global(), operands).deferred();
     }
 

@@ -1,7 +1,7 @@
 package io.jccl.internal.bench.ffm;
 
+import io.jccl.internal.bench.BenchOp;
 import io.jccl.internal.bench.ElementType;
-import io.jccl.internal.bench.Op;
 import io.jccl.internal.transport.ffm.Abi.Handle;
 
 /** MPI's datatypes and operations, as Open MPI, the standard ABI and MPICH spell them. */
@@ -24,7 +24,7 @@ final class Handles {
         };
     }
 
-    static Handle of(Op op) {
+    static Handle of(BenchOp op) {
         return switch (op) {
             case NONE, AVG -> new Handle("ompi_mpi_op_null", 0x20, 0x18000000);
             case SUM -> Handle.SUM;

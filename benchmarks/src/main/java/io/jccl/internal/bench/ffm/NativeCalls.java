@@ -3,9 +3,9 @@ package io.jccl.internal.bench.ffm;
 import static io.jccl.internal.bench.Side.TAG;
 
 import io.jccl.api.Span;
-import io.jccl.internal.bench.Collective;
-import io.jccl.internal.bench.Deferred;
+import io.jccl.internal.bench.NonBlockingCall;
 import io.jccl.internal.bench.Operands;
+import io.jccl.internal.bench.TimedCollective;
 import io.jccl.internal.transport.ffm.Abi;
 import io.jccl.internal.transport.ffm.MpiLibrary;
 import java.lang.foreign.Arena;
@@ -43,15 +43,15 @@ final class NativeCalls {
     }
 
     Runnable blocking() {
-        if (o.row().collective() == Collective.PING_PONG) {
-            return Deferred.inTurn(o.sendAndRecvInTurn(
+        if (o.row().collective() == TimedCollective.PING_PONG) {
+            return NonBlockingCall.inTurn(o.sendAndRecvInTurn(
                     bind("MPI_", sending(o.partner())),
                     bind("MPI_", receiving(o.partner()), library.abi().statusIgnore)));
         }
         return bind("MPI_", collective());
     }
 
-    List<Deferred> deferred() {
+    List<NonBlockingCall> deferred() {
         return switch (o.row().collective()) {
             case SEND_RECV -> List.of(started(receiving(o.previous())), started(sending(o.next())));
             case PING_PONG -> o.sendAndRecvInTurn(started(sending(o.partner())), started(receiving(o.partner())));
@@ -126,11 +126,11 @@ final class NativeCalls {
         return new Signature("Recv", address(o.recv()), count, type, peer, TAG, world);
     }
 
-    private Deferred started(Signature call) {
+    private NonBlockingCall started(Signature call) {
         long request = arena.allocate(ValueLayout.JAVA_LONG).address();
         Runnable start = bind("MPI_I", new Signature(call.name().toLowerCase(Locale.ROOT), call.arguments()), request);
         Runnable wait = NativeCall.of(library, "MPI_Wait", request, library.abi().statusIgnore);
-        return new Deferred() {
+        return new NonBlockingCall() {
             @Override
             public void start() {
                 start.run();

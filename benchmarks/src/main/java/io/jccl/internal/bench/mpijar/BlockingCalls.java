@@ -2,9 +2,9 @@ package io.jccl.internal.bench.mpijar;
 
 import static io.jccl.internal.bench.Side.TAG;
 
-import io.jccl.internal.bench.Collective;
-import io.jccl.internal.bench.Deferred;
+import io.jccl.internal.bench.NonBlockingCall;
 import io.jccl.internal.bench.Operands;
+import io.jccl.internal.bench.TimedCollective;
 import mpi.Intracomm;
 import mpi.MPI;
 
@@ -14,16 +14,16 @@ final class BlockingCalls {
 
     static Runnable bind(Operands o) {
         Intracomm c = MPI.COMM_WORLD;
-        Arguments a = new Arguments(o);
-        if (o.row().collective() == Collective.PING_PONG) {
-            return Deferred.inTurn(o.<Action>sendAndRecvInTurn(
+        MpiJarOperands a = new MpiJarOperands(o);
+        if (o.row().collective() == TimedCollective.PING_PONG) {
+            return NonBlockingCall.inTurn(o.<MpiJarCall>sendAndRecvInTurn(
                     () -> c.send(a.send, a.count, a.type, o.partner(), TAG),
                     () -> c.recv(a.recv, a.count, a.type, o.partner(), TAG)));
         }
         return o.inPlace() ? inPlace(c, o, a) : outOfPlace(c, o, a);
     }
 
-    private static Action outOfPlace(Intracomm c, Operands o, Arguments a) {
+    private static MpiJarCall outOfPlace(Intracomm c, Operands o, MpiJarOperands a) {
         return switch (o.row().collective()) {
             case ALL_REDUCE -> () -> c.allReduce(a.send, a.recv, a.count, a.type, a.op);
             case ALL_GATHER -> () -> c.allGather(a.send, a.count, a.type, a.recv, a.count, a.type);
@@ -48,7 +48,7 @@ final class BlockingCalls {
         };
     }
 
-    private static Action inPlace(Intracomm c, Operands o, Arguments a) {
+    private static MpiJarCall inPlace(Intracomm c, Operands o, MpiJarOperands a) {
         return switch (o.row().collective()) {
             case ALL_REDUCE -> () -> c.allReduce(a.recv, a.count, a.type, a.op);
             case ALL_GATHER -> () -> c.allGather(a.recv, a.count, a.type);

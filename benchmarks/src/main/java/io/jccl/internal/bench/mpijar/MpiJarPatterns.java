@@ -23,7 +23,7 @@ import mpi.Request;
 public final class MpiJarPatterns implements PatternPeer {
     @Override
     public Runnable barrier() {
-        return (Action) () -> MPI.COMM_WORLD.barrier();
+        return (MpiJarCall) () -> MPI.COMM_WORLD.barrier();
     }
 
     @Override
@@ -42,7 +42,7 @@ public final class MpiJarPatterns implements PatternPeer {
                     MPI.COMM_WORLD.allReduce(in, out, count, type, op);
                 }
             } catch (MPIException e) {
-                throw Action.failure(e);
+                throw MpiJarCall.failure(e);
             }
         };
     }
@@ -51,7 +51,7 @@ public final class MpiJarPatterns implements PatternPeer {
     public Runnable allToAll(Span send, Span recv) {
         ByteBuffer in = bufferOf(send);
         ByteBuffer out = bufferOf(recv);
-        return (Action) () -> {
+        return (MpiJarCall) () -> {
             int blockBytes = in.capacity() / MPI.COMM_WORLD.getSize();
             MPI.COMM_WORLD.allToAll(in, blockBytes, MPI.BYTE, out, blockBytes, MPI.BYTE);
         };
@@ -62,7 +62,7 @@ public final class MpiJarPatterns implements PatternPeer {
         ByteBuffer[] out = sent.stream().map(MpiJarPatterns::bufferOf).toArray(ByteBuffer[]::new);
         ByteBuffer[] in = received.stream().map(MpiJarPatterns::bufferOf).toArray(ByteBuffer[]::new);
         Request[] requests = new Request[2 * out.length];
-        return (Action) () -> {
+        return (MpiJarCall) () -> {
             for (int face = 0; face < out.length; face++) {
                 requests[2 * face] = MPI.COMM_WORLD.iRecv(in[face], in[face].capacity(), MPI.BYTE, from, face);
                 requests[2 * face + 1] = MPI.COMM_WORLD.iSend(out[face], out[face].capacity(), MPI.BYTE, to, face);
@@ -73,7 +73,7 @@ public final class MpiJarPatterns implements PatternPeer {
 
     @Override
     public Runnable splitOnce() {
-        return (Action) () -> {
+        return (MpiJarCall) () -> {
             Intracomm part = MPI.COMM_WORLD.split(0, 0);
             part.barrier();
             part.free();
@@ -90,7 +90,7 @@ public final class MpiJarPatterns implements PatternPeer {
             Datatype box = boxType(shape, shift.extent());
             DoubleBuffer sent = from.apply(shift.sentCorner());
             DoubleBuffer received = from.apply(shift.receivedCorner());
-            calls.add((Action)
+            calls.add((MpiJarCall)
                     () -> MPI.COMM_WORLD.sendRecv(sent, 1, box, shift.to(), 0, received, 1, box, shift.from(), 0));
         }
         return () -> calls.forEach(Runnable::run);
@@ -102,7 +102,7 @@ public final class MpiJarPatterns implements PatternPeer {
         Arrays.setAll(offsets, rank -> rank == 0 ? 0 : offsets[rank - 1] + counts[rank - 1]);
         int[] received = new int[counts.length];
         byte[] out = new byte[IntStream.of(counts).sum()];
-        return (Action) () -> {
+        return (MpiJarCall) () -> {
             MPI.COMM_WORLD.allToAll(counts, 1, MPI.INT, received, 1, MPI.INT);
             MPI.COMM_WORLD.allToAllv(out, counts, offsets, MPI.BYTE, new byte[out.length], received, offsets, MPI.BYTE);
         };
@@ -115,7 +115,7 @@ public final class MpiJarPatterns implements PatternPeer {
             box.commit();
             return box;
         } catch (MPIException e) {
-            throw Action.failure(e);
+            throw MpiJarCall.failure(e);
         }
     }
 

@@ -2,7 +2,7 @@ package io.jccl.internal.bench.mpijar;
 
 import static io.jccl.internal.bench.Side.TAG;
 
-import io.jccl.internal.bench.Deferred;
+import io.jccl.internal.bench.NonBlockingCall;
 import io.jccl.internal.bench.Operands;
 import java.nio.Buffer;
 import java.util.List;
@@ -17,23 +17,23 @@ import org.jspecify.annotations.Nullable;
 final class NonBlockingCalls {
     private final Intracomm c = MPI.COMM_WORLD;
     private final Operands o;
-    private final Arguments a;
+    private final MpiJarOperands a;
     private final Buffer send;
     private final Buffer recv;
 
     private NonBlockingCalls(Operands operands) {
         o = operands;
-        a = new Arguments(operands);
+        a = new MpiJarOperands(operands);
         send = (Buffer) a.send;
         recv = (Buffer) a.recv;
     }
 
-    static List<Deferred> bind(Operands operands) {
+    static List<NonBlockingCall> bind(Operands operands) {
         NonBlockingCalls calls = new NonBlockingCalls(operands);
         return operands.inPlace() ? calls.inPlace() : calls.outOfPlace();
     }
 
-    private List<Deferred> outOfPlace() {
+    private List<NonBlockingCall> outOfPlace() {
         return switch (o.row().collective()) {
             case ALL_REDUCE -> one(() -> c.iAllReduce(send, recv, a.count, a.type, a.op));
             case ALL_GATHER -> one(() -> c.iAllGather(send, a.count, a.type, recv, a.count, a.type));
@@ -58,7 +58,7 @@ final class NonBlockingCalls {
         };
     }
 
-    private List<Deferred> inPlace() {
+    private List<NonBlockingCall> inPlace() {
         return switch (o.row().collective()) {
             case ALL_REDUCE -> one(() -> c.iAllReduce(recv, a.count, a.type, a.op));
             case ALL_GATHER -> one(() -> c.iAllGather(recv, a.count, a.type));
@@ -78,15 +78,15 @@ final class NonBlockingCalls {
         };
     }
 
-    private Deferred sending(int peer) {
+    private NonBlockingCall sending(int peer) {
         return new Started(() -> c.iSend(send, a.count, a.type, peer, TAG));
     }
 
-    private Deferred receiving(int peer) {
+    private NonBlockingCall receiving(int peer) {
         return new Started(() -> c.iRecv(recv, a.count, a.type, peer, TAG));
     }
 
-    private static List<Deferred> one(Starter starter) {
+    private static List<NonBlockingCall> one(Starter starter) {
         return List.of(new Started(starter));
     }
 
@@ -94,7 +94,7 @@ final class NonBlockingCalls {
         Request start() throws MPIException;
     }
 
-    private static final class Started implements Deferred {
+    private static final class Started implements NonBlockingCall {
         private final Starter starter;
         private @Nullable Request request;
 
@@ -107,7 +107,7 @@ final class NonBlockingCalls {
             try {
                 request = starter.start();
             } catch (MPIException e) {
-                throw Action.failure(e);
+                throw MpiJarCall.failure(e);
             }
         }
 
@@ -116,7 +116,7 @@ final class NonBlockingCalls {
             try {
                 Objects.requireNonNull(request).waitFor();
             } catch (MPIException e) {
-                throw Action.failure(e);
+                throw MpiJarCall.failure(e);
             }
         }
     }

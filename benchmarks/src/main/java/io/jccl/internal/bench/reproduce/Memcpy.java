@@ -15,11 +15,12 @@ public final class Memcpy {
 
     public static void main(String[] args) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment from = arena.allocate(Size.ALL.getLast().bytes(), 64).fill((byte) 1);
+            MemorySegment from =
+                    arena.allocate(PublishedSize.ALL.getLast().bytes(), 64).fill((byte) 1);
             MemorySegment to = arena.allocate(from.byteSize(), 64);
             // Once through for the JIT.
-            Size.ALL.forEach(size -> gbPerS(from, to, size.bytes()));
-            Size.ALL.forEach(size -> System.out.println(gbPerS(from, to, size.bytes())));
+            PublishedSize.ALL.forEach(size -> gbPerS(from, to, size.bytes()));
+            PublishedSize.ALL.forEach(size -> System.out.println(gbPerS(from, to, size.bytes())));
         }
     }
 

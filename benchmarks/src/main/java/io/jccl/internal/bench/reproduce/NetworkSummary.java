@@ -2,7 +2,7 @@ package io.jccl.internal.bench.reproduce;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jccl.internal.bench.Stats;
-import io.jccl.internal.bench.reproduce.Results.Reports;
+import io.jccl.internal.bench.reproduce.SavedRuns.Reports;
 import java.awt.Color;
 import java.awt.Font;
 import java.io.IOException;
@@ -37,7 +37,7 @@ public final class NetworkSummary {
 
     public static void main(String[] args) throws IOException {
         Path folder = Path.of(args[0]);
-        Results results = new Results(folder.resolve("runs"));
+        SavedRuns results = new SavedRuns(folder.resolve("runs"));
         NetworkSummary summary = new NetworkSummary();
         for (String name : List.of(args).subList(1, args.length)) {
             Reports reports = results.reports(name);

@@ -34,10 +34,10 @@ final class Plot {
     /** Leaves out the sizes that have no figure, and a line that has none. */
     void add(String name, Color color, IntToDoubleFunction bySizeIndex) {
         XYSeries line = new XYSeries(name);
-        for (int index = 0; index < Size.ALL.size(); index++) {
+        for (int index = 0; index < PublishedSize.ALL.size(); index++) {
             double value = bySizeIndex.applyAsDouble(index);
             if (value > 0) {
-                line.add((double) Size.ALL.get(index).bytes(), value);
+                line.add((double) PublishedSize.ALL.get(index).bytes(), value);
             }
         }
         if (!line.isEmpty()) {
@@ -50,15 +50,15 @@ final class Plot {
     void save(Path file, String title, String unit) throws IOException {
         double least = lines.getRangeLowerBound(false) / 1.3;
         double most = lines.getRangeUpperBound(false) * 1.3;
-        List<NumberTick> sizes = Size.ALL.stream()
+        List<NumberTick> sizes = PublishedSize.ALL.stream()
                 .map(size -> tick((double) size.bytes(), size.label(), TextAnchor.TOP_CENTER))
                 .toList();
         XYPlot plot = new XYPlot(
                 lines,
                 axis(
                         "size",
-                        Size.ALL.getFirst().bytes() / 2.0,
-                        Size.ALL.getLast().bytes() * 2.0,
+                        PublishedSize.ALL.getFirst().bytes() / 2.0,
+                        PublishedSize.ALL.getLast().bytes() * 2.0,
                         sizes),
                 axis(unit, least, most, roundTicks(least, most)),
                 renderer);

@@ -1,6 +1,6 @@
 package io.jccl.internal.bench.reproduce;
 
-import io.jccl.internal.bench.reproduce.Results.Reports;
+import io.jccl.internal.bench.reproduce.SavedRuns.Reports;
 import java.awt.Color;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ public final class Summary {
 
     public static void main(String[] args) throws IOException {
         Path folder = Path.of(args[0]);
-        Results results = new Results(folder.resolve("runs"));
+        SavedRuns results = new SavedRuns(folder.resolve("runs"));
         String tables = Tables.of(results, List.of(args).subList(1, args.length));
         Files.writeString(folder.resolve("summary.md"), tables);
         System.out.print(tables);
@@ -27,7 +27,7 @@ public final class Summary {
         }
     }
 
-    private static void draw(Results results, String test, Path folder) throws IOException {
+    private static void draw(SavedRuns results, String test, Path folder) throws IOException {
         Reports defaults = results.reports(test + "-default");
         Reports heap = results.reports(test + "-heap");
         Reports shared = results.reports(test + "-shared");
@@ -49,7 +49,7 @@ public final class Summary {
             bandwidth.add(
                     line.name(),
                     line.color(),
-                    size -> (double) Size.ALL.get(size).bytes() / micros.applyAsDouble(size) / 1e3);
+                    size -> (double) PublishedSize.ALL.get(size).bytes() / micros.applyAsDouble(size) / 1e3);
             if (!line.mpi()) {
                 speedUp.add(line.name(), line.color(), size -> line.reports().atSize(size, "mpi/ratio"));
             }

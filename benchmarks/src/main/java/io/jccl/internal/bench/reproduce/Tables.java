@@ -1,6 +1,6 @@
 package io.jccl.internal.bench.reproduce;
 
-import io.jccl.internal.bench.reproduce.Results.Reports;
+import io.jccl.internal.bench.reproduce.SavedRuns.Reports;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,18 +13,19 @@ import java.util.stream.IntStream;
 final class Tables {
     static final String NOTHING = "-";
 
-    private static final String SIZES = Size.ALL.stream().map(Size::label).collect(Collectors.joining(" | "));
+    private static final String SIZES =
+            PublishedSize.ALL.stream().map(PublishedSize::label).collect(Collectors.joining(" | "));
 
     private static final String PATTERNS = "patterns-";
 
-    private final Results results;
+    private final SavedRuns results;
     private final List<String> lines = new ArrayList<>();
 
-    private Tables(Results results) {
+    private Tables(SavedRuns results) {
         this.results = results;
     }
 
-    static String of(Results results, List<String> cases) {
+    static String of(SavedRuns results, List<String> cases) {
         Tables tables = new Tables(results);
         tables.ratios(cases.stream().filter(name -> !name.startsWith(PATTERNS)).toList());
         tables.patterns(cases.stream().filter(name -> name.startsWith(PATTERNS)).toList());
@@ -86,7 +87,13 @@ final class Tables {
 
     private void times() {
         heading("Microseconds for one call", "Case | " + SIZES);
-        for (String name : List.of("allreduce-default", "alltoall-default", "pingpong-default", "barrier-default")) {
+        for (String name : List.of(
+                "allreduce-default",
+                "allreduce-intel",
+                "alltoall-default",
+                "alltoall-intel",
+                "pingpong-default",
+                "barrier-default")) {
             Reports reports = results.reports(name);
             row(name, cells(size -> reports.atSize(size, "time_us")));
             row("MPI beside it", cells(size -> reports.atSize(size, "mpi/time_us")));
@@ -101,7 +108,7 @@ final class Tables {
             for (String name : List.of("cold-" + job + "-jccl", "cold-" + job + "-mpi")) {
                 List<List<Double>> runs = results.numbers(name);
                 String marks = IntStream.range(0, ColdJob.MARKS)
-                        .mapToObj(mark -> decimal(Results.median(runs.stream().mapToDouble(run -> run.get(mark)))))
+                        .mapToObj(mark -> decimal(SavedRuns.median(runs.stream().mapToDouble(run -> run.get(mark)))))
                         .collect(Collectors.joining(" | "));
                 row(name, marks, String.valueOf(runs.size()));
             }
@@ -126,7 +133,7 @@ final class Tables {
     }
 
     private static DoubleStream bySize(IntToDoubleFunction figure) {
-        return IntStream.range(0, Size.ALL.size()).mapToDouble(figure);
+        return IntStream.range(0, PublishedSize.ALL.size()).mapToDouble(figure);
     }
 
     private static String cells(IntToDoubleFunction figure) {

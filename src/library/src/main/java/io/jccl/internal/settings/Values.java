@@ -30,7 +30,7 @@ public final class Values {
         "collnet"
     };
 
-    private static final String NUMBER = "(\\d{1,19}(?:\\.\\d{1,19})?|\\.\\d{1,19})\\s*";
+    private static final String NUMBER = "(\\d{1,99}(?:\\.\\d{0,99})?|\\.\\d{1,99})\\s*";
     private static final String SIZE = NUMBER + "(?:([kmgt])(?:i?b)?|b)?";
     private static final String DURATION = NUMBER + "(ns|us|ms|s|sec|m|min|h|)";
 

@@ -12,7 +12,7 @@ import java.util.function.ToDoubleFunction;
  * Calls whose times will be compared. They take turns in short batches of equal length, because a machine's speed
  * drifts and only neighbouring batches meet the same conditions.
  */
-final class Race {
+final class AlternatingBatches {
     private static final double BATCH_NANOS = 5e6;
     private static final int MAX_ITERATIONS = 1_000_000;
     private static final int MAX_GROWTH = 10;
@@ -50,7 +50,7 @@ final class Race {
         }
     }
 
-    private final Ranks ranks;
+    private final Consensus ranks;
     private final RunSettings settings;
     private final List<Runnable> calls;
 
@@ -61,7 +61,7 @@ final class Race {
     private int iterations;
     private boolean reversed;
 
-    Race(Ranks ranks, RunSettings settings, List<Runnable> calls) {
+    AlternatingBatches(Consensus ranks, RunSettings settings, List<Runnable> calls) {
         this.ranks = ranks;
         this.settings = settings;
         this.calls = calls;

@@ -4,8 +4,8 @@ import io.jccl.api.Communicator;
 import io.jccl.api.Span;
 import java.util.Arrays;
 
-/** The benchmark's own traffic. Every decision rests on values shared here, so all ranks take the same one. */
-record Ranks(Communicator world) {
+/** Shares the values that the benchmark bases its decisions on, so that all ranks decide alike. */
+record Consensus(Communicator world) {
     long[] share(long value) {
         long[] byRank = new long[world.size()];
         world.allGather(Span.of(new long[] {value}), Span.of(byRank));

@@ -5,7 +5,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads a size in bytes as the settings do. */
-final class Size implements ITypeConverter<Long> {
+final class SizeConverter implements ITypeConverter<Long> {
     private static final long MAX_BYTES = 1L << 44;
 
     @Override

@@ -9,7 +9,7 @@ import java.util.function.IntToLongFunction;
  * and products are exact in any order. They repeat with a prime period, which no chunk or block size shares, so that
  * large buffers are filled and compared in bulk.
  */
-final class Checker {
+final class ResultChecker {
     private static final int PERIOD = 4093;
     private static final byte POISON = (byte) 0xa5;
 
@@ -17,12 +17,12 @@ final class Checker {
     private static final int MAX_FACTOR = 42;
 
     private final Operands operands;
-    private final Case row;
+    private final BenchCase row;
     private final ElementType type;
     private final long seed;
 
     /** @param seed the same on every rank, and new for every check, so that a stale result cannot pass */
-    Checker(Operands operands, long seed) {
+    ResultChecker(Operands operands, long seed) {
         this.operands = operands;
         this.row = operands.row();
         this.type = row.type();
@@ -42,7 +42,7 @@ final class Checker {
     long countWrong(Span result) {
         long wrong = 0;
         for (Expected part : row.collective().expected.apply(operands)) {
-            int divisor = row.op() == Op.AVG ? part.lastRank() - part.firstRank() + 1 : 1;
+            int divisor = row.op() == BenchOp.AVG ? part.lastRank() - part.firstRank() + 1 : 1;
             MemorySegment period = period(part.count(), index -> reduced(part, index), divisor);
             for (long offset = 0; offset < part.count(); offset += PERIOD) {
                 Span piece = result.slice(part.recvOffset() + offset, Math.min(PERIOD, part.count() - offset));

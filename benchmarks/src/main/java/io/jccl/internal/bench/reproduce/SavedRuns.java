@@ -13,11 +13,11 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** The folder of finished runs, each named CASE.RUN.json or CASE.RUN.txt. A figure that no run has is NaN. */
-record Results(Path folder) {
+record SavedRuns(Path folder) {
     /** The reports of one case. */
     record Reports(List<JsonNode> runs) {
         double median(String pointer) {
-            return Results.median(runs.stream()
+            return SavedRuns.median(runs.stream()
                     .map(run -> run.at(pointer))
                     .filter(JsonNode::isNumber)
                     .mapToDouble(JsonNode::asDouble));
@@ -34,7 +34,7 @@ record Results(Path folder) {
     }
 
     Reports reports(String name) {
-        return new Reports(texts(name, "json").map(Results::parse).toList());
+        return new Reports(texts(name, "json").map(SavedRuns::parse).toList());
     }
 
     /** For each run, the numbers that it printed. */

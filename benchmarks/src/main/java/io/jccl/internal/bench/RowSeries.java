@@ -5,21 +5,21 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Expands the settings into the table's rows. */
-final class Sweep {
-    private Sweep() {}
+final class RowSeries {
+    private RowSeries() {}
 
     /** One series for each type, op and root; a series runs through the sizes. */
-    static List<List<Case>> series(RunSettings settings, int ranks) {
-        if (settings.collective() == Collective.PING_PONG && ranks % 2 == 1) {
+    static List<List<BenchCase>> series(RunSettings settings, int ranks) {
+        if (settings.collective() == TimedCollective.PING_PONG && ranks % 2 == 1) {
             throw new UsageException("pingpong pairs the ranks off, so it needs an even number, not " + ranks);
         }
         if (settings.plan() != null) {
             settings.plan().requireRanks(ranks);
         }
         List<Integer> roots = roots(settings, ranks);
-        List<List<Case>> series = new ArrayList<>();
+        List<List<BenchCase>> series = new ArrayList<>();
         for (ElementType type : settings.types()) {
-            for (Op op : settings.ops()) {
+            for (BenchOp op : settings.ops()) {
                 if (op.accepts(type)) {
                     roots.forEach(root -> series.add(sizes(settings, type, op, root, ranks)));
                 }
@@ -37,14 +37,14 @@ final class Sweep {
             throw new UsageException("-r cannot be " + root + "; valid: 0 to " + (ranks - 1) + ", all");
         }
         if (!settings.collective().shape.rooted()) {
-            return List.of(Case.NO_ROOT);
+            return List.of(BenchCase.NO_ROOT);
         }
         return root == null ? IntStream.range(0, ranks).boxed().toList() : List.of(root);
     }
 
-    private static List<Case> sizes(RunSettings settings, ElementType type, Op op, int root, int ranks) {
-        List<Case> rows = settings.sizesBytes().stream()
-                .map(bytes -> Case.sized(settings.collective(), type, op, root, ranks, bytes))
+    private static List<BenchCase> sizes(RunSettings settings, ElementType type, BenchOp op, int root, int ranks) {
+        List<BenchCase> rows = settings.sizesBytes().stream()
+                .map(bytes -> BenchCase.sized(settings.collective(), type, op, root, ranks, bytes))
                 .map(row -> settings.plan() == null ? row : settings.plan().fit(row))
                 .distinct()
                 .toList();
@@ -54,7 +54,7 @@ final class Sweep {
         return rows;
     }
 
-    static long maxCount(List<Case> rows) {
-        return rows.stream().mapToLong(Case::wholeCount).max().orElseThrow();
+    static long maxCount(List<BenchCase> rows) {
+        return rows.stream().mapToLong(BenchCase::wholeCount).max().orElseThrow();
     }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** nccl-tests' measurement: time and bandwidth, out of place and in place, and MPI's time beside them. */
-final class Timing implements Experiment<Timing.Figures> {
+final class TimingExperiment implements Experiment<TimingExperiment.Figures> {
     private static final String OUT_OF_PLACE = "out-of-place";
     private static final String IN_PLACE = "in-place";
     private static final String ISOLATED = "isolated";
@@ -62,7 +62,7 @@ final class Timing implements Experiment<Timing.Figures> {
     private final RunSettings settings;
     private final @Nullable Isolated isolated;
 
-    Timing(Communicator world, Rig rig, RunSettings settings) {
+    TimingExperiment(Communicator world, Rig rig, RunSettings settings) {
         Link link = settings.link();
         this.isolated = link == null ? null : new Isolated(world, link, settings.callsPerIteration());
         this.rig = rig;
@@ -71,9 +71,9 @@ final class Timing implements Experiment<Timing.Figures> {
 
     @Override
     public List<Column<Figures>> columns() {
-        List<Column<Figures>> columns = bothPlacements(Timing::jcclColumns);
+        List<Column<Figures>> columns = bothPlacements(TimingExperiment::jcclColumns);
         if (settings.compare()) {
-            columns.addAll(bothPlacements(Timing::mpiColumns));
+            columns.addAll(bothPlacements(TimingExperiment::mpiColumns));
         }
         if (isolated != null) {
             columns.add(Column.time(ISOLATED, "time", Isolated.Figures::timeUs).of(Figures::isolated));
@@ -106,16 +106,17 @@ final class Timing implements Experiment<Timing.Figures> {
     }
 
     @Override
-    public Figures measure(Case row) {
+    public Figures measure(BenchCase row) {
         List<Entry> outOfPlace = rig.enter(row, false);
         List<Entry> inPlace = rig.enter(row, true);
-        List<Race> races = Stream.of(outOfPlace, inPlace)
+        List<AlternatingBatches> races = Stream.of(outOfPlace, inPlace)
                 .filter(entries -> !entries.isEmpty())
                 .map(rig::raceOf)
                 .toList();
         rig.warmUp(row, races);
         // All are timed before any is checked, which would give the JIT new work.
-        List<Race.Result> results = races.stream().map(Race::measure).toList();
+        List<AlternatingBatches.Result> results =
+                races.stream().map(AlternatingBatches::measure).toList();
         Isolated.Figures alone = isolated == null
                 ? null
                 : isolated.measure(row, (outOfPlace.isEmpty() ? inPlace : outOfPlace).subList(0, 1));
@@ -125,8 +126,8 @@ final class Timing implements Experiment<Timing.Figures> {
                 alone);
     }
 
-    private Placed checked(Case row, List<Entry> entries, Race.Result result) {
-        int callsPerIteration = row.collective() == Collective.PING_PONG ? 2 : settings.callsPerIteration();
+    private Placed checked(BenchCase row, List<Entry> entries, AlternatingBatches.Result result) {
+        int callsPerIteration = row.collective() == TimedCollective.PING_PONG ? 2 : settings.callsPerIteration();
         double timeUs = result.shownMicros(0) / callsPerIteration;
         double algbwGbPerS = (double) row.sizeBytes() / timeUs / 1e3;
         Long wrong = rig.check(entries.getFirst());

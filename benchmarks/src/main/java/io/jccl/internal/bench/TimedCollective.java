@@ -17,7 +17,7 @@ import java.util.function.Function;
 
 /** What can be measured: each row gives shape, bus factor, correct result, blocking call and deferred calls. */
 @SuppressWarnings("ImmutableEnumChecker") // the lambdas capture nothing
-public enum Collective {
+public enum TimedCollective {
     ALL_REDUCE(
             Shape.WHOLE.reducing(),
             Bus.THERE_AND_BACK,
@@ -124,7 +124,7 @@ public enum Collective {
             Shape.WHOLE,
             Bus.EVERYTHING,
             o -> Expected.copyOf(o, o.partner()),
-            (c, o) -> Deferred.inTurn(o.sendAndRecvInTurn(
+            (c, o) -> NonBlockingCall.inTurn(o.sendAndRecvInTurn(
                     () -> c.send(o.send(), o.partner(), Side.TAG), () -> c.recv(o.recv(), o.partner(), Side.TAG))),
             o -> o.sendAndRecvInTurn(
                     c -> c.send(o.send(), o.partner(), Side.TAG), c -> c.recv(o.recv(), o.partner(), Side.TAG)));
@@ -147,7 +147,7 @@ public enum Collective {
     final BiFunction<Communicator, Operands, Runnable> blocking;
     final Function<Operands, List<Call>> deferred;
 
-    Collective(
+    TimedCollective(
             Shape shape,
             Bus bus,
             Function<Operands, List<Expected>> expected,

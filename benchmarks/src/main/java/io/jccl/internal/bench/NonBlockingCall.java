@@ -3,7 +3,7 @@ package io.jccl.internal.bench;
 import java.util.List;
 
 /** A call that is started and later awaited, any number of times, one at a time. */
-public interface Deferred extends Runnable {
+public interface NonBlockingCall extends Runnable {
     void start();
 
     void await();
@@ -15,22 +15,22 @@ public interface Deferred extends Runnable {
     }
 
     /** Starts them all, then awaits them all. */
-    static Deferred together(List<Deferred> calls) {
+    static NonBlockingCall together(List<NonBlockingCall> calls) {
         if (calls.size() == 1) {
             return calls.getFirst();
         }
-        Deferred[] all = calls.toArray(Deferred[]::new);
-        return new Deferred() {
+        NonBlockingCall[] all = calls.toArray(NonBlockingCall[]::new);
+        return new NonBlockingCall() {
             @Override
             public void start() {
-                for (Deferred call : all) {
+                for (NonBlockingCall call : all) {
                     call.start();
                 }
             }
 
             @Override
             public void await() {
-                for (Deferred call : all) {
+                for (NonBlockingCall call : all) {
                     call.await();
                 }
             }

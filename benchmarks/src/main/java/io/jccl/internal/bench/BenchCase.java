@@ -9,25 +9,26 @@ import io.jccl.internal.bench.Shape.Split;
  * @param root {@link #NO_ROOT} if the collective has none
  * @param wholeCount elements in the larger of a rank's two buffers
  */
-public record Case(Collective collective, ElementType type, Op op, int root, int ranks, long wholeCount, Split split) {
+public record BenchCase(
+        TimedCollective collective, ElementType type, BenchOp op, int root, int ranks, long wholeCount, Split split) {
     static final int NO_ROOT = -1;
 
-    Case(Collective collective, ElementType type, Op op, int root, int ranks, long wholeCount) {
+    BenchCase(TimedCollective collective, ElementType type, BenchOp op, int root, int ranks, long wholeCount) {
         this(collective, type, op, root, ranks, wholeCount, collective.shape.split());
     }
 
     /** Rounds {@code bytes} down to what the shape allows, but not to nothing: that would time no transfer. */
-    static Case sized(Collective collective, ElementType type, Op op, int root, int ranks, long bytes) {
+    static BenchCase sized(TimedCollective collective, ElementType type, BenchOp op, int root, int ranks, long bytes) {
         Shape shape = collective.shape;
         long blocks = shape.split() == Split.NONE ? 1 : ranks;
         long blockCount =
                 shape.flow() == Flow.NOTHING || bytes == 0 ? 0 : Math.max(1, bytes / type.byteSize() / blocks);
-        return new Case(collective, type, op, root, ranks, blockCount * blocks);
+        return new BenchCase(collective, type, op, root, ranks, blockCount * blocks);
     }
 
     /** A V form then moves what its plain form does. */
-    Case withEqualBlocks() {
-        return new Case(collective, type, op, root, ranks, wholeCount, split == Split.NONE ? split : Split.EVEN);
+    BenchCase withEqualBlocks() {
+        return new BenchCase(collective, type, op, root, ranks, wholeCount, split == Split.NONE ? split : Split.EVEN);
     }
 
     public long sizeBytes() {

@@ -5,7 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 
 /** The built-in reductions, with the serial arithmetic that checks them. */
-public enum Op {
+public enum BenchOp {
     /** Of a collective that only moves data. */
     NONE,
     SUM,
@@ -17,7 +17,7 @@ public enum Op {
     OR,
     XOR;
 
-    static final List<Op> REDUCTIONS = List.copyOf(EnumSet.range(SUM, XOR));
+    static final List<BenchOp> REDUCTIONS = List.copyOf(EnumSet.range(SUM, XOR));
 
     boolean accepts(ElementType type) {
         return compareTo(AND) < 0 || !type.isFloating();

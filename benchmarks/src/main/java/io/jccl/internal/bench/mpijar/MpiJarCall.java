@@ -3,7 +3,7 @@ package io.jccl.internal.bench.mpijar;
 import mpi.MPIException;
 
 /** An mpi.jar call as a {@code Runnable}, with no second object between the timed loop and the call. */
-interface Action extends Runnable {
+interface MpiJarCall extends Runnable {
     void call() throws MPIException;
 
     @Override
@@ -15,7 +15,7 @@ interface Action extends Runnable {
         }
     }
 
-    static void once(Action action) {
+    static void once(MpiJarCall action) {
         action.run();
     }
 

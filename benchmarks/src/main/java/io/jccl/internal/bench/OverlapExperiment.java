@@ -9,7 +9,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How much of an allreduce is hidden when the caller starts it, computes or sleeps for as long, and then waits. */
-final class Overlap implements Experiment<Overlap.Figures> {
+final class OverlapExperiment implements Experiment<OverlapExperiment.Figures> {
     static final String NAME = "overlap";
 
     private static final int CALIBRATION_STEPS = 1 << 20;
@@ -40,7 +40,7 @@ final class Overlap implements Experiment<Overlap.Figures> {
     /** Kept, so that the JIT cannot drop the computation. */
     private long state = 1;
 
-    Overlap(Rig rig, RunSettings settings) {
+    OverlapExperiment(Rig rig, RunSettings settings) {
         this.rig = rig;
         this.settings = settings;
     }
@@ -71,11 +71,11 @@ final class Overlap implements Experiment<Overlap.Figures> {
     }
 
     @Override
-    public Figures measure(Case row) {
+    public Figures measure(BenchCase row) {
         List<Entry> entries = rig.enter(row, false);
-        Race alone = rig.raceOf(entries);
+        AlternatingBatches alone = rig.raceOf(entries);
         rig.warmUp(row, List.of(alone));
-        Race.Result aloneResult = alone.measure();
+        AlternatingBatches.Result aloneResult = alone.measure();
         List<Hidden> sides = new ArrayList<>();
         for (int side = 0; side < entries.size(); side++) {
             sides.add(hidden(row, entries.get(side), aloneResult.shownMicros(side)));
@@ -83,18 +83,18 @@ final class Overlap implements Experiment<Overlap.Figures> {
         return new Figures(sides.getFirst(), sides.size() == 1 ? null : sides.getLast());
     }
 
-    private Hidden hidden(Case row, Entry entry, double timeUs) {
-        Deferred call = (Deferred) entry.iteration();
+    private Hidden hidden(BenchCase row, Entry entry, double timeUs) {
+        NonBlockingCall call = (NonBlockingCall) entry.iteration();
         long callNanos = Math.round(timeUs * 1e3);
         // A fixed amount of work: a loop that watched the clock would count the time that it lost to the transfer.
         long steps = Math.round((double) callNanos / nanosPerStep());
-        Race computing = race(call, () -> compute(steps));
-        Race sleeping = race(call, () -> LockSupport.parkNanos(callNanos));
+        AlternatingBatches computing = race(call, () -> compute(steps));
+        AlternatingBatches sleeping = race(call, () -> LockSupport.parkNanos(callNanos));
         rig.warmUp(row, List.of(computing, sleeping));
         return new Hidden(timeUs, beside(computing.measure()), beside(sleeping.measure()), rig.check(entry));
     }
 
-    private Race race(Deferred call, Runnable activity) {
+    private AlternatingBatches race(NonBlockingCall call, Runnable activity) {
         return rig.race(List.of(call, activity, () -> {
             call.start();
             activity.run();
@@ -102,7 +102,7 @@ final class Overlap implements Experiment<Overlap.Figures> {
         }));
     }
 
-    private static Beside beside(Race.Result result) {
+    private static Beside beside(AlternatingBatches.Result result) {
         return new Beside(
                 result.shownMicros(1),
                 result.shownMicros(2),

@@ -11,17 +11,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Plays the library by hand, rightly and wrongly. */
-class CheckerTest {
+class ResultCheckerTest {
     private static final int COUNT = 10_000;
     private static final long SEED = 7;
 
     @ParameterizedTest
     @EnumSource
     void countsEachWrongElementOnce(ElementType type) {
-        Operands receiver = filled(Collective.SEND_RECV, type, Op.NONE, 0, SEED);
+        Operands receiver = filled(TimedCollective.SEND_RECV, type, BenchOp.NONE, 0, SEED);
         MemorySegment result = receiver.recv().segment();
-        result.copyFrom(
-                filled(Collective.SEND_RECV, type, Op.NONE, 1, SEED).send().segment());
+        result.copyFrom(filled(TimedCollective.SEND_RECV, type, BenchOp.NONE, 1, SEED)
+                .send()
+                .segment());
         assertThat(wrong(receiver)).isZero();
 
         for (long offset : new long[] {0, 5000L * type.byteSize(), result.byteSize() - 1}) {
@@ -32,8 +33,8 @@ class CheckerTest {
 
     @ParameterizedTest
     @EnumSource(names = "NONE", mode = EnumSource.Mode.EXCLUDE)
-    void catchesACallThatDidNothingOrLeftARankOut(Op op) {
-        Operands operands = filled(Collective.ALL_REDUCE, ElementType.INT8, op, 0, SEED);
+    void catchesACallThatDidNothingOrLeftARankOut(BenchOp op) {
+        Operands operands = filled(TimedCollective.ALL_REDUCE, ElementType.INT8, op, 0, SEED);
         assertThat(wrong(operands)).isGreaterThan(COUNT / 2);
 
         operands.recv().segment().copyFrom(operands.send().segment());
@@ -42,8 +43,8 @@ class CheckerTest {
 
     @Test
     void catchesAStaleResult() {
-        Operands receiver = filled(Collective.SEND_RECV, ElementType.FLOAT, Op.NONE, 0, SEED);
-        Span earlier = filled(Collective.SEND_RECV, ElementType.FLOAT, Op.NONE, 1, SEED - 1)
+        Operands receiver = filled(TimedCollective.SEND_RECV, ElementType.FLOAT, BenchOp.NONE, 0, SEED);
+        Span earlier = filled(TimedCollective.SEND_RECV, ElementType.FLOAT, BenchOp.NONE, 1, SEED - 1)
                 .send();
         receiver.recv().segment().copyFrom(earlier.segment());
         assertThat(wrong(receiver)).isEqualTo(COUNT);
@@ -51,26 +52,26 @@ class CheckerTest {
 
     @Test
     void catchesAMisplacedChunk() {
-        Operands receiver = filled(Collective.SEND_RECV, ElementType.FLOAT, Op.NONE, 0, SEED);
-        Span sent = filled(Collective.SEND_RECV, ElementType.FLOAT, Op.NONE, 1, SEED)
+        Operands receiver = filled(TimedCollective.SEND_RECV, ElementType.FLOAT, BenchOp.NONE, 0, SEED);
+        Span sent = filled(TimedCollective.SEND_RECV, ElementType.FLOAT, BenchOp.NONE, 1, SEED)
                 .send();
         receiver.recv().segment().copyFrom(sent.segment());
         receiver.recv().slice(4096, 4096).segment().copyFrom(sent.slice(0, 4096).segment());
         assertThat(wrong(receiver)).isEqualTo(4096);
     }
 
-    private static Operands filled(Collective collective, ElementType type, Op op, int rank, long seed) {
+    private static Operands filled(TimedCollective collective, ElementType type, BenchOp op, int rank, long seed) {
         Operands operands = Operands.of(
-                new Case(collective, type, op, Case.NO_ROOT, 2, COUNT),
+                new BenchCase(collective, type, op, BenchCase.NO_ROOT, 2, COUNT),
                 rank,
                 false,
                 Buffers.HEAP.allocate(null, Arena.global(), type, COUNT),
                 Buffers.HEAP.allocate(null, Arena.global(), type, COUNT));
-        new Checker(operands, seed).fill();
+        new ResultChecker(operands, seed).fill();
         return operands;
     }
 
     private static long wrong(Operands operands) {
-        return new Checker(operands, SEED).countWrong(operands.recv());
+        return new ResultChecker(operands, SEED).countWrong(operands.recv());
     }
 }

@@ -1,7 +1,7 @@
 package io.jccl.internal.bench.mpijar;
 
 import io.jccl.api.Span;
-import io.jccl.internal.bench.Case;
+import io.jccl.internal.bench.BenchCase;
 import io.jccl.internal.bench.ElementType;
 import io.jccl.internal.bench.Operands;
 import java.lang.foreign.MemorySegment;
@@ -12,7 +12,7 @@ import mpi.MPI;
 import mpi.Op;
 
 /** A call's operands as mpi.jar takes them: the very arrays, or direct buffers over the very memory. */
-final class Arguments {
+final class MpiJarOperands {
     /** The most that a buffer can span. */
     static final int MAX_BYTES = Integer.MAX_VALUE - 8;
 
@@ -32,8 +32,8 @@ final class Arguments {
     final Op op;
     final int root;
 
-    Arguments(Operands operands) {
-        Case row = operands.row();
+    MpiJarOperands(Operands operands) {
+        BenchCase row = operands.row();
         send = memory(operands.inPlace() ? operands.whole() : operands.send());
         recv = operands.inPlace() ? send : memory(operands.recv());
         data = operands.rank() == operands.root() ? send : recv;
@@ -76,7 +76,7 @@ final class Arguments {
         };
     }
 
-    private static Op op(Case row) {
+    private static Op op(BenchCase row) {
         return switch (row.op()) {
             case NONE, AVG -> MPI.NO_OP;
             case SUM -> MPI.SUM;
