@@ -1,6 +1,6 @@
 package io.jccl.internal.bench;
 
-import io.jccl.internal.settings.Values;
+import io.jccl.internal.settings.ValueSyntax;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,7 +12,7 @@ final class Sizes {
     private Sizes() {}
 
     static long parseBytes(String flag, String text) {
-        long bytes = Values.bytes(text);
+        long bytes = ValueSyntax.bytes(text);
         if (bytes < 0 || bytes > MAX_BYTES) {
             throw new UsageException(
                     flag + " cannot be '" + text + "'; valid: sizes up to 1T, such as 8, 8K, 8KB, 8KiB, 1.5M or 1G");

@@ -109,7 +109,11 @@ final class ExplainCommand implements Runnable {
     private void printChoice(AlgorithmSelector selector, CallShape shape, Settings settings, Topology topology) {
         Choice choice = selector.choose(shape.paired() ? shape.withBytes(0) : shape);
         String algorithm = choice.algorithm().name();
-        String basis = shape.paired() && hosts == 1 ? "default, as no size is known to all ranks" : "the cost model";
+        String basis = shape.paired() && hosts == 1
+                ? "default, as no size is known to all ranks"
+                : selector.isShort(shape)
+                        ? "the table of short calls, which agrees with the cost model"
+                        : "the cost model";
         if (algorithm.equals(settings.text(Setting.ALGORITHM))) {
             basis = "the algorithm setting";
         } else if (algorithm.equals(selector.tunedRule(shape).algorithm())) {

@@ -1,6 +1,6 @@
 package io.jccl.internal.cli;
 
-import io.jccl.internal.settings.Values;
+import io.jccl.internal.settings.ValueSyntax;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -10,7 +10,7 @@ final class SizeConverter implements ITypeConverter<Long> {
 
     @Override
     public Long convert(String text) {
-        long bytes = Values.bytes(text);
+        long bytes = ValueSyntax.bytes(text);
         if (bytes < 0 || bytes > MAX_BYTES) {
             throw new TypeConversionException("'" + text + "' is not a size up to 16T, such as 65536, 64K or 1.5MiB");
         }

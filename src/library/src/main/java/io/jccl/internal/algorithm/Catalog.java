@@ -11,6 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Catalog {
     private static final Map<Collective, List<Algorithm>> ALGORITHMS = new ConcurrentHashMap<>();
 
+    private static final Map<Collective, Algorithm> FIRST = new ConcurrentHashMap<>();
+
     private Catalog() {}
 
     public static List<Algorithm> of(Collective collective) {
@@ -19,53 +21,65 @@ public final class Catalog {
 
     /** For gather, scatter and alltoall: the one that moves each block straight to its rank. */
     public static Algorithm direct(Collective collective) {
-        return of(collective).getFirst();
+        return first(collective);
+    }
+
+    /** The first of the collective's algorithms. It is made without loading the classes of the others. */
+    public static Algorithm first(Collective collective) {
+        FIRST.putIfAbsent(
+                collective,
+                switch (collective) {
+                    case BARRIER -> new DisseminationBarrier(2);
+                    case BROADCAST -> new BinomialBroadcast(2);
+                    case REDUCE -> new BinomialReduce(2);
+                    case ALL_REDUCE -> new DoublingAllReduce(2);
+                    case SCAN, EXCLUSIVE_SCAN -> new RingScan();
+                    case REDUCE_SCATTER -> new DirectReduceScatter();
+                    case ALL_GATHER -> new DirectAllGather();
+                    case SCATTER -> new DirectScatter();
+                    case GATHER -> new DirectGather();
+                    case ALL_TO_ALL -> new DirectAllToAll();
+                });
+        return requireNonNull(FIRST.get(collective));
     }
 
     private static List<Algorithm> list(Collective collective) {
+        Algorithm first = first(collective);
         return switch (collective) {
-            case BARRIER -> List.of(new DisseminationBarrier(2), new HierarchicalBarrier(new DisseminationBarrier(2)));
+            case BARRIER -> List.of(first, new HierarchicalBarrier(new DisseminationBarrier(2)));
             case BROADCAST ->
                 List.of(
-                        new BinomialBroadcast(2),
+                        first,
                         new RingBroadcast(),
                         new TreeBroadcast(),
                         new HierarchicalBroadcast(1, new BinomialBroadcast(2)));
             case REDUCE ->
-                List.of(
-                        new BinomialReduce(2),
-                        new RingReduce(),
-                        new TreeReduce(),
-                        new HierarchicalReduce(1, new BinomialReduce(2)));
+                List.of(first, new RingReduce(), new TreeReduce(), new HierarchicalReduce(1, new BinomialReduce(2)));
             case ALL_REDUCE ->
                 List.of(
-                        new DoublingAllReduce(2),
+                        first,
                         new DirectAllReduce(),
                         new RingAllReduce(),
                         new RabenseifnerAllReduce(2),
                         new TreeAllReduce(),
                         new HierarchicalAllReduce(1, new DoublingAllReduce(2)),
                         new CollNetAllReduce());
-            case SCAN, EXCLUSIVE_SCAN ->
-                List.of(new RingScan(), new DoublingScan(2), new HierarchicalScan(new DoublingScan(2)));
+            case SCAN, EXCLUSIVE_SCAN -> List.of(first, new DoublingScan(2), new HierarchicalScan(new DoublingScan(2)));
             case REDUCE_SCATTER ->
                 List.of(
-                        new DirectReduceScatter(),
+                        first,
                         new RingReduceScatter(),
                         new HalvingReduceScatter(2),
                         new HierarchicalReduceScatter(new HalvingReduceScatter(2)));
             case ALL_GATHER ->
                 List.of(
-                        new DirectAllGather(),
+                        first,
                         new RingAllGather(),
                         new BruckAllGather(2),
                         new HierarchicalAllGather(new BruckAllGather(2)));
-            case SCATTER ->
-                List.of(new DirectScatter(), new BinomialScatter(2), new HierarchicalScatter(new BinomialScatter(2)));
-            case GATHER ->
-                List.of(new DirectGather(), new BinomialGather(2), new HierarchicalGather(new BinomialGather(2)));
-            case ALL_TO_ALL ->
-                List.of(new DirectAllToAll(), new PairwiseAllToAll(), new BruckAllToAll(2), new HierarchicalAllToAll());
+            case SCATTER -> List.of(first, new BinomialScatter(2), new HierarchicalScatter(new BinomialScatter(2)));
+            case GATHER -> List.of(first, new BinomialGather(2), new HierarchicalGather(new BinomialGather(2)));
+            case ALL_TO_ALL -> List.of(first, new PairwiseAllToAll(), new BruckAllToAll(2), new HierarchicalAllToAll());
         };
     }
 }

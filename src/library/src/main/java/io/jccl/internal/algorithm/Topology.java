@@ -149,7 +149,11 @@ public final class Topology {
 
     /** All ranks, in rank order. */
     Team everyone(int rank) {
-        return new Team(IntStream.range(0, ranks()).toArray(), rank);
+        int[] all = new int[ranks()];
+        for (int peer = 0; peer < all.length; peer++) {
+            all[peer] = peer;
+        }
+        return new Team(all, rank);
     }
 
     /** All ranks, host by host, so that a ring enters and leaves each host once however the ranks were placed. */

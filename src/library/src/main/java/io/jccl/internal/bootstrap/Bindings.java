@@ -55,7 +55,7 @@ public final class Bindings {
         return new FfmBinding(finder.load());
     }
 
-    /** Whether there is any MPI to speak of: a launcher, a setting that asks for one, or one that the program loaded. */
+    /** Whether init should start MPI: a launcher started this process, or a setting asks for MPI. */
     static boolean isMpiWanted(Settings settings) {
         if (Launcher.ofThisProcess() != Launcher.NONE && Launcher.isHelperOfARank()) {
             Log.warnOnce(
@@ -98,7 +98,7 @@ public final class Bindings {
         return world;
     }
 
-    /** Null if there is none. It loads nothing: the wrong libmpi would then stand in for the right one of that name. */
+    /** Why mpi.jar cannot be used, or null if it can. This loads no native library, because a wrong libmpi, once loaded, would hide the right one. */
     public static @Nullable String obstacleToMpiJar(LibraryFinder finder) {
         if (resource("mpi/MPI.class") == null) {
             return "it is not on the class path";

@@ -49,7 +49,8 @@ public record Cores(String machine, BitSet allowed, int usable) {
     static double[] ranksPerCore(List<Cores> all) {
         Map<String, Map<BitSet, Integer>> ranksByMachine = new HashMap<>();
         for (Cores cores : all) {
-            Map<BitSet, Integer> ranksByCores = ranksByMachine.computeIfAbsent(cores.machine, _ -> new HashMap<>());
+            ranksByMachine.putIfAbsent(cores.machine, new HashMap<>());
+            Map<BitSet, Integer> ranksByCores = requireNonNull(ranksByMachine.get(cores.machine));
             ranksByCores.put(cores.allowed, ranksByCores.getOrDefault(cores.allowed, 0) + 1);
         }
         double[] crowding = new double[all.size()];

@@ -16,17 +16,17 @@ import java.util.concurrent.locks.LockSupport;
  * {@code MPI_Finalize}, while the other ranks compute or hang.
  */
 final class CrashHandler implements Thread.UncaughtExceptionHandler {
-    /** A rank that only heard of a failure lets the rank that had it print first: the launcher kills at the first exit. */
-    private static final long COURTESY_NANOS = 1_000_000_000;
+    /** The launcher kills every rank when the first one exits. So a rank that was only told of a failure waits this long, for the rank that failed to print the cause. */
+    private static final long PEER_PRINTS_NANOS = 1_000_000_000;
 
     private final Thread.UncaughtExceptionHandler previous;
 
     private final Binding binding;
 
-    /** With these a rank that has no heap left at all can still say so. */
+    /** The stream and the message are allocated in advance, so that a rank with a full heap can still report that. */
     private final FileOutputStream standardError = new FileOutputStream(FileDescriptor.err);
 
-    private final byte[] lastWords =
+    private final byte[] outOfMemoryMessage =
             "jccl: this rank has no heap left to print its error: java.lang.OutOfMemoryError\n".getBytes(UTF_8);
 
     private CrashHandler(Thread.UncaughtExceptionHandler previous, Binding binding) {
@@ -49,8 +49,8 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
         try {
             print(thread, thrown);
             long start = System.nanoTime();
-            while (thrown instanceof AbortedException && System.nanoTime() - start < COURTESY_NANOS) {
-                LockSupport.parkNanos(COURTESY_NANOS / 10);
+            while (thrown instanceof AbortedException && System.nanoTime() - start < PEER_PRINTS_NANOS) {
+                LockSupport.parkNanos(PEER_PRINTS_NANOS / 10);
             }
             // Not every launcher ends the other ranks when one exits with an error.
             if (!binding.isFinished()) {
@@ -77,7 +77,7 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
             System.out.flush();
             System.err.flush();
         } catch (OutOfMemoryError stillFull) {
-            standardError.write(lastWords);
+            standardError.write(outOfMemoryMessage);
         }
     }
 }

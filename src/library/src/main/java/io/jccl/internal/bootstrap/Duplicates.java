@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class Duplicates {
     private static final int MAX_OFFERED = 64;
 
-    /** By a name that all of its ranks know it under. */
+    /** The key is a random number that a duplicate's ranks agreed on when they made it. */
     private final SortedMap<Long, Network> networks = new TreeMap<>();
 
     private final List<Network> unnamed = new ArrayList<>();
 
     private @Nullable Failure lateFailure;
 
-    /** The first of those that have been freed, or are about to be. */
+    /** The first failure that showed after {@code close()} on a duplicate that has been freed, or is about to be. */
     synchronized @Nullable Failure lateFailure() {
         return lateFailure;
     }
@@ -39,15 +39,16 @@ final class Duplicates {
         return all;
     }
 
-    /** Collective over the ranks of {@code added}, whose own communicator {@code root} is. */
-    void add(Network added, Bootstrap root) {
+    /** Collective over the ranks of {@code added}. Frees what they have all finished with, and returns their name for {@code added}. */
+    long add(Network added) {
         SortedMap<Long, Network> finished = takeFinished(added);
         try {
             ByteBuffer offer = ByteBuffer.allocate(Long.BYTES * (1 + finished.size()));
             offer.putLong(ThreadLocalRandom.current().nextLong());
-            finished.keySet().forEach(offer::putLong);
-            byte[][] offers = root.allGather(offer.array());
-            name(added, ByteBuffer.wrap(offers[0]).getLong());
+            for (long name : finished.keySet()) {
+                offer.putLong(name);
+            }
+            byte[][] offers = new TransportAllGather(added.transport()).allGather(offer.array());
             Map<Long, Integer> votes = new HashMap<>();
             for (byte[] bytes : offers) {
                 for (ByteBuffer names = ByteBuffer.wrap(bytes).position(Long.BYTES); names.hasRemaining(); ) {
@@ -61,12 +62,13 @@ final class Duplicates {
                     requireNonNull(finished.remove(name)).transport().close();
                 }
             }
+            return ByteBuffer.wrap(offers[0]).getLong();
         } finally {
             putBack(finished);
         }
     }
 
-    /** Taking them out keeps another thread's wrap from offering them too. */
+    /** Removes the duplicates that this rank has finished with, so that a wrap on another thread does not free them too. */
     private synchronized SortedMap<Long, Network> takeFinished(Network added) {
         unnamed.add(added);
         SortedMap<Long, Network> finished = new TreeMap<>();
@@ -83,7 +85,8 @@ final class Duplicates {
         return finished;
     }
 
-    private synchronized void name(Network network, long name) {
+    /** Only once init is over: until it has a communicator, a network looks finished to a wrap on another thread. */
+    synchronized void allowFreeing(Network network, long name) {
         unnamed.remove(network);
         networks.put(name, network);
     }

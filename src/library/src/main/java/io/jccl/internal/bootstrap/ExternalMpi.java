@@ -20,8 +20,8 @@ import java.util.function.Supplier;
  * An MPI that the program started, and will end. {@code MPI_Finalize} first calls back here, so that the library can deliver
  * what is still buffered, and leave no request in MPI and no thread that could enter it.
  */
-final class ExternalMpi implements OpenCommunicators {
-    /** A peer that ends later than this has this rank's goodbye, and finds any disagreement by itself. */
+final class ExternalMpi implements OpenCommunicators, LastHook.Action {
+    /** How long to wait for peers to close. A later peer still gets this rank's goodbye message, and detects any mismatch from it. */
     private static final long GOODBYES_NANOS = 2_000_000_000;
 
     private static final long HAND_OVER_NANOS = 10_000_000_000L;
@@ -30,7 +30,7 @@ final class ExternalMpi implements OpenCommunicators {
     private final Proxy proxy;
     private final Duplicates duplicates = new Duplicates();
     private int openCommunicators;
-    private boolean isToldOfEnd;
+    private boolean hasFinalizeCallback;
     private boolean ended;
 
     ExternalMpi(ThreadLevel level) {
@@ -39,7 +39,7 @@ final class ExternalMpi implements OpenCommunicators {
     }
 
     synchronized void endWith(Binding binding) {
-        isToldOfEnd = binding.beforeFinish(this::end);
+        hasFinalizeCallback = binding.beforeFinish(this::end);
     }
 
     /** Collective over the ranks of the transport that {@code duplicate} makes. */
@@ -52,19 +52,18 @@ final class ExternalMpi implements OpenCommunicators {
                     level == ThreadLevel.SERIALIZED ? SerializedTransport.alone(duplicate) : duplicate.get();
             Handshake.run(MpiJob.guarded(transport, level));
             Network network = new Network(MpiJob.guarded(transport, level), proxy, false);
-            Bootstrap root = new Bootstrap(network, this);
+            long name = duplicates.add(network);
             try {
-                duplicates.add(network, root);
-                return root.open(settings, MpiJob.guarded(Bindings.forData(transport, settings), level));
+                return new Bootstrap(network, this).openFirst(settings, transport, level);
             } finally {
-                root.close("exited");
+                duplicates.allowFreeing(network, name);
             }
         } finally {
             count(-1);
         }
     }
 
-    /** The last close waits for no receiver, which may be waiting for this rank in a call of MPI's own. */
+    /** Closing the last communicator must not wait for receivers: one may be blocked on this rank in a plain MPI call, which would deadlock. */
     @Override
     public synchronized void count(int change) {
         openCommunicators += change;
@@ -72,15 +71,15 @@ final class ExternalMpi implements OpenCommunicators {
             return;
         }
         List<Network> networks = duplicates.networks();
-        if (!isToldOfEnd || !Shutdown.isDelivering(networks)) {
+        if (!hasFinalizeCallback || !Shutdown.isDelivering(networks)) {
             Shutdown.deliver(proxy, networks);
-            Shutdown.letGo(proxy, networks);
+            Shutdown.stopUsingMpi(proxy, networks);
         } else if (!proxy.hasBackgroundThread()) {
             handOver(networks);
         }
     }
 
-    /** Nothing of ours runs after this, so it goes on while receivers take the messages that MPI does not have yet. */
+    /** Without a background thread nothing makes progress after the last close, so this polls until MPI has been given every buffered message. */
     private void handOver(List<Network> networks) {
         boolean interrupted = false;
         long movedNanos = System.nanoTime();
@@ -108,14 +107,25 @@ final class ExternalMpi implements OpenCommunicators {
         Failure unfinished = proxy.admitsCurrentThread() ? Shutdown.leave(networks, "ended MPI") : null;
         Shutdown.deliver(proxy, networks);
         Shutdown.awaitPeers(proxy, networks, GOODBYES_NANOS);
-        Shutdown.letGo(proxy, networks);
+        Shutdown.stopUsingMpi(proxy, networks);
         Failure mistake = Shutdown.firstMistake(unfinished == null ? duplicates.lateFailure() : unfinished, networks);
         if (mistake != null) {
-            boolean exitsLater = LastHook.add(() -> false, _ -> MpiJob.halt(1));
+            boolean exitsLater = LastHook.add(this);
             Shutdown.report(mistake);
             if (!exitsLater) {
                 MpiJob.halt(1);
             }
         }
+    }
+
+    @Override
+    public boolean isAnyCommunicatorOpen() {
+        return false;
+    }
+
+    /** The hook is added only after a mistake, which must fail the job once the program has finished its own work. */
+    @Override
+    public void atExit(LastHook.Cause cause) {
+        MpiJob.halt(1);
     }
 }

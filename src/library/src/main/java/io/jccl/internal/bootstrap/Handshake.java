@@ -7,6 +7,7 @@ import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.transport.Transport;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /**
  * The first messages on a transport, by which ranks find whether they all run the same jccl. Every version must understand
@@ -15,9 +16,9 @@ import java.nio.charset.StandardCharsets;
  */
 final class Handshake {
     /** Raise it with any change to what ranks send each other or keep in shared memory, the algorithms included. */
-    private static final int PROTOCOL = 2;
+    private static final int PROTOCOL = 3;
 
-    /** Protocol 1 has no handshake. Its first message has this tag and goes to the same rank, and so is found wanting. */
+    /** Protocol 1 has no handshake. Its first message has this tag and destination, and is recognised by its lack of the magic number. */
     private static final int TAG = 1;
 
     private static final long MAGIC = 0x6a63636c_68656c6fL;
@@ -45,12 +46,12 @@ final class Handshake {
 
     private final Transport transport;
 
-    /** The most exact that it has heard of, and a rank that has it. */
+    /** This rank's build, or a peer's if this one has no version; and the rank that runs that build. */
     private Build build;
 
     private int witness;
 
-    /** Empty while all that it has heard of agree. */
+    /** Describes two builds that differ. Empty while none are known to. */
     private String conflict = "";
 
     private Handshake(Transport transport, Build own) {
@@ -75,19 +76,28 @@ final class Handshake {
         }
     }
 
-    /** A rank that knows of a conflict only passes it on, as one of another version may never send again. */
+    /** A rank that knows of a conflict sends but no longer receives, because a peer of another version may never send again. */
     private void exchange(long distance) {
-        int to = Math.floorMod(transport.rank() - distance, transport.size());
-        int from = Math.floorMod(transport.rank() + distance, transport.size());
-        StagedTransfer send = StagedTransfer.sender(transport, to, TAG);
-        StagedTransfer receive = StagedTransfer.receiver(transport, from, TAG);
+        boolean receives = conflict.isEmpty();
+        ByteBuffer received = shift(transport, distance, message(), receives ? MAX_BYTES : 0);
+        if (receives) {
+            read(received, Math.floorMod(transport.rank() + distance, transport.size()));
+        }
+    }
+
+    /** Sends to the rank {@code distance} below, and receives from the one as far above unless {@code maxReceivedBytes} is 0. */
+    static ByteBuffer shift(Transport transport, long distance, byte[] sent, int maxReceivedBytes) {
+        StagedTransfer send =
+                StagedTransfer.sender(transport, Math.floorMod(transport.rank() - distance, transport.size()), TAG);
+        StagedTransfer receive =
+                StagedTransfer.receiver(transport, Math.floorMod(transport.rank() + distance, transport.size()), TAG);
         try {
-            long outgoing = send.stage(MAX_BYTES);
-            long incoming = receive.stage(MAX_BYTES);
-            send.start(outgoing, write(bufferAt(outgoing)), false);
-            boolean listens = conflict.isEmpty();
-            if (listens) {
-                receive.start(incoming, MAX_BYTES, false);
+            long outgoing = send.stage(Math.max(sent.length, MAX_BYTES));
+            long incoming = receive.stage(Math.max(maxReceivedBytes, MAX_BYTES));
+            bufferAt(outgoing, sent.length).put(sent);
+            send.start(outgoing, sent.length, false);
+            if (maxReceivedBytes > 0) {
+                receive.start(incoming, maxReceivedBytes, false);
             }
             long startNanos = System.nanoTime();
             boolean interrupted = false;
@@ -97,20 +107,21 @@ final class Handshake {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
-            if (listens) {
-                read(bufferAt(incoming), from);
-            }
+            return ByteBuffer.allocate(maxReceivedBytes)
+                    .put(bufferAt(incoming, maxReceivedBytes))
+                    .flip();
         } finally {
             send.close();
             receive.close();
         }
     }
 
-    private int write(ByteBuffer message) {
+    private byte[] message() {
+        ByteBuffer message = ByteBuffer.allocate(MAX_BYTES);
         message.putLong(MAGIC).putInt(witness).putInt(build.protocol());
         putText(message, build.version());
         putText(message, conflict);
-        return message.position();
+        return Arrays.copyOf(message.array(), message.position());
     }
 
     private void read(ByteBuffer message, int from) {
@@ -129,16 +140,16 @@ final class Handshake {
         }
     }
 
-    private static ByteBuffer bufferAt(long address) {
-        return RawMemory.ALL.asSlice(address, MAX_BYTES).asByteBuffer();
+    private static ByteBuffer bufferAt(long address, int bytes) {
+        return RawMemory.ALL.asSlice(address, bytes).asByteBuffer();
     }
 
-    private static void putText(ByteBuffer message, String text) {
+    static void putText(ByteBuffer message, String text) {
         byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
         message.putInt(utf8.length).put(utf8);
     }
 
-    private static String getText(ByteBuffer message) {
+    static String getText(ByteBuffer message) {
         byte[] utf8 = new byte[message.getInt()];
         message.get(utf8);
         return new String(utf8, StandardCharsets.UTF_8);

@@ -5,7 +5,6 @@ import io.jccl.internal.log.Log;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 
 /**
  * A shutdown hook that acts once the program's own hooks have ended, so that those can still communicate.
@@ -23,27 +22,33 @@ final class LastHook extends Thread {
         SIGNAL
     }
 
+    /** What the hook does. */
+    interface Action {
+        boolean isAnyCommunicatorOpen();
+
+        void atExit(Cause cause);
+    }
+
     private static final String NAME = "jccl-exit";
     private static final long POLL_NANOS = 2_000_000;
     private static final int LIMIT_MINUTES = 10;
     private static final long VIRTUAL_HOOK_NANOS = 5_000_000_000L;
 
-    private final BooleanSupplier isAnyCommunicatorOpen;
-    private final Consumer<Cause> action;
+    private final Action action;
     private Thread exiting = this;
     private Set<Thread> alreadyRunning = Set.of();
     private long firstNewThreadId;
 
-    private LastHook(BooleanSupplier isAnyCommunicatorOpen, Consumer<Cause> action) {
+    private LastHook(Action action) {
         super(NAME);
-        this.isAnyCommunicatorOpen = isAnyCommunicatorOpen;
+
         this.action = action;
     }
 
     /** Returns false if the JVM is shutting down already. */
-    static boolean add(BooleanSupplier isAnyCommunicatorOpen, Consumer<Cause> action) {
+    static boolean add(Action action) {
         try {
-            Runtime.getRuntime().addShutdownHook(new LastHook(isAnyCommunicatorOpen, action));
+            Runtime.getRuntime().addShutdownHook(new LastHook(action));
             return true;
         } catch (IllegalStateException shuttingDown) {
             return false;
@@ -68,15 +73,15 @@ final class LastHook extends Thread {
                             + " minutes, so jccl closes its communicators and ends MPI; do long work before the JVM shuts down");
         }
         // Virtual threads cannot be listed, so one that is a hook is given time to close its communicators.
-        awaitWhile(() -> isAnyCommunicatorOpen.getAsBoolean() && mayHaveVirtualThreads(), VIRTUAL_HOOK_NANOS);
+        awaitWhile(() -> action.isAnyCommunicatorOpen() && mayHaveVirtualThreads(), VIRTUAL_HOOK_NANOS);
         String name = exiting.getName();
-        action.accept(
+        action.atExit(
                 name.equals("DestroyJavaVM")
                         ? Cause.RETURN
                         : name.startsWith("SIG") && name.endsWith(" handler") ? Cause.SIGNAL : Cause.EXIT);
     }
 
-    // One look can be fooled by another hook that ends at that very moment, so there are two.
+    // Another hook that ends during isBeingJoined can make it return true wrongly, so it is asked twice.
     private boolean isAnyOtherHookRunning() {
         if (!isBeingJoined()) {
             return true;

@@ -2,11 +2,10 @@ package io.jccl.internal.bootstrap;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jccl.api.Span;
+import io.jccl.internal.comm.AllGather;
 import io.jccl.internal.connection.shm.HeapMapping;
 import io.jccl.internal.connection.shm.HostMemory;
 import io.jccl.internal.connection.shm.SharedHeap;
-import io.jccl.internal.enqueue.Blocking;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +24,7 @@ public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
     private static final byte NO_ADDRESS_SPACE = 3;
 
     /** Collective. A host shares memory only if each of its ranks could map all the others. */
-    static LocalPeers meet(List<PeerInfo> infos, int rank, Blocking calls, String protocol) {
+    static LocalPeers meet(List<PeerInfo> infos, int rank, AllGather peers, String protocol) {
         PeerInfo own = infos.get(rank);
         Map<Integer, HostMemory.Near> near = new HashMap<>();
         BitSet onThisHost = new BitSet();
@@ -41,20 +40,20 @@ public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
                 }
             }
         }
-        byte[] able = new byte[infos.size()];
+        byte ownObstacle = ABLE;
         int localRanks = onThisHost.cardinality();
         if (localRanks > 1 && near.size() < localRanks) {
-            able[rank] = SharedHeap.isOutOfAddressSpace() ? NO_ADDRESS_SPACE : UNREACHABLE;
+            ownObstacle = SharedHeap.isOutOfAddressSpace() ? NO_ADDRESS_SPACE : UNREACHABLE;
         } else if (localRanks > 1 && !HostMemory.hasRoomFor(localRanks)) {
-            able[rank] = TOO_SMALL;
+            ownObstacle = TOO_SMALL;
         }
-        calls.allGather(Span.of(able).slice(rank, 1), Span.of(able));
+        byte[][] obstacles = peers.allGather(new byte[] {ownObstacle});
 
         boolean everyHost = true;
         int obstacle = ABLE;
-        for (int peer = 0; peer < able.length; peer++) {
-            everyHost &= able[peer] == ABLE;
-            obstacle = Math.max(obstacle, onThisHost.get(peer) ? able[peer] : ABLE);
+        for (int peer = 0; peer < obstacles.length; peer++) {
+            everyHost &= obstacles[peer][0] == ABLE;
+            obstacle = Math.max(obstacle, onThisHost.get(peer) ? obstacles[peer][0] : ABLE);
         }
         boolean thisHost = obstacle == ABLE;
         if (!thisHost && onThisHost.nextSetBit(0) == rank) {

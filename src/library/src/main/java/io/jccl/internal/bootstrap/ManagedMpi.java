@@ -1,7 +1,6 @@
 package io.jccl.internal.bootstrap;
 
 import io.jccl.api.Communicator;
-import io.jccl.api.JcclException;
 import io.jccl.internal.comm.OpenCommunicators;
 import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.engine.Network;
@@ -15,110 +14,94 @@ import io.jccl.internal.transport.Transport;
 import io.jccl.internal.transport.ffm.Launcher;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/**
- * An MPI that the library started, and so must end. One thread of ours does both, as MPI demands, whichever threads
- * the program uses.
- */
-final class ManagedMpi implements OpenCommunicators {
+/** An MPI that the library started, and so must end. */
+final class ManagedMpi implements OpenCommunicators, LastHook.Action {
     /** How long a rank that is made to exit with a communicator open waits to see if all ranks are doing so. */
     private static final long EXIT_GRACE_NANOS = 2_000_000_000;
 
     private static final long LAST_GOODBYES_NANOS = 10_000_000_000L;
     private static final Duration FINALIZE_WITH_SILENT_PEER = Duration.ofSeconds(20);
 
-    private final CompletableFuture<Transport> started = new CompletableFuture<>();
-    private final CompletableFuture<Boolean> mayFinish = new CompletableFuture<>();
     private final AtomicInteger openCommunicators = new AtomicInteger();
-    private final Thread thread;
+    private final MpiThread thread;
     private final Transport world;
     private final ThreadLevel level;
     private final Network network;
-    private final Bootstrap root;
+    private final RootCommunicator root;
+    private final Bootstrap bootstrap;
+    private boolean isFirstInit = true;
 
     /** False if MPI was started inside a shutdown hook. It then ends with the last communicator. */
-    private final boolean endsWithJvm;
+    private volatile boolean endsWithJvm = true;
 
-    /** A dead peer says no goodbye, so there is a limit under a {@code timeout}, and where a job outlives its ranks. */
+    /** How long exit waits for the peers to exit too. A dead peer never does, so the wait is bounded if there is a {@code timeout}, or if the launcher lets a job survive a rank. */
     private volatile long goodbyeLimitNanos = Launcher.survivesDeadRanks() ? LAST_GOODBYES_NANOS : Proxy.FOREVER;
 
     private volatile boolean ended;
 
     ManagedMpi(Binding binding, ThreadLevel wanted) {
-        Rehearsal rehearsal = Rehearsal.start();
-        thread = Threads.startDaemon("jccl-mpi", () -> runMpi(binding, wanted));
-        // This thread only waits: MPI_Init calls setenv, which can crash a thread that is in getenv.
+        thread = new MpiThread(binding, wanted);
+        Thread rehearsal = Rehearsal.begin();
         try {
-            world = started.join();
-        } catch (CompletionException failure) {
-            Throwable cause = failure.getCause();
-            throw new JcclException(
-                    cause instanceof JcclException ? String.valueOf(cause.getMessage()) : "MPI did not start: " + cause,
-                    cause);
+            world = thread.startMpi();
         } finally {
-            rehearsal.await();
+            // Two threads that initialise the same classes could deadlock.
+            Threads.join(rehearsal);
         }
         CrashHandler.install(binding);
         Handshake.run(world);
         level = binding.threadLevel();
         network = new Network(MpiJob.guarded(world, level), new Proxy(ThreadLevel.MULTIPLE), true);
-        root = new Bootstrap(network, this);
-        endsWithJvm = LastHook.add(this::isAnyOpen, this::end);
+        root = new RootCommunicator(network, this);
+        bootstrap = new Bootstrap(network, this);
     }
 
-    Communicator open(Settings settings) {
+    synchronized Communicator open(Settings settings) {
         if (ended) {
             throw new IllegalStateException(
                     "MPI has ended with the JVM's shutdown, and cannot start again; keep a communicator open for as long as you need one");
         }
         goodbyeLimitNanos = Math.min(goodbyeLimitNanos, Math.max(settings.timeoutNanos(), LAST_GOODBYES_NANOS));
-        return root.open(settings, MpiJob.guarded(Bindings.forData(world, settings), level));
+        if (!isFirstInit) {
+            return bootstrap.open(root, settings, MpiJob.guarded(Bindings.forData(world, settings), level));
+        }
+        isFirstInit = false;
+        try {
+            return bootstrap.openFirst(settings, world, level);
+        } finally {
+            // The first init cannot be aborted, so the hook must not end MPI while that is under way.
+            endsWithJvm = LastHook.add(this);
+        }
     }
 
     @Override
     public void count(int change) {
         if (openCommunicators.addAndGet(change) == 0 && !endsWithJvm) {
-            end(LastHook.Cause.RETURN);
+            atExit(LastHook.Cause.RETURN);
         }
     }
 
-    private boolean isAnyOpen() {
+    @Override
+    public boolean isAnyCommunicatorOpen() {
         return openCommunicators.get() > 0;
     }
 
-    private void runMpi(Binding binding, ThreadLevel wanted) {
-        try {
-            binding.start(wanted);
-            if (binding.threadLevel() == ThreadLevel.ONE_THREAD) {
-                throw new JcclException("this MPI library has no thread support; use one built with it");
-            }
-            started.complete(Bindings.checkedWorld(binding.duplicateWorld()));
-        } catch (RuntimeException | Error failure) {
-            started.completeExceptionally(failure);
-            return;
-        }
-        if (mayFinish.join()) {
-            binding.finish();
-        }
-    }
-
-    private void end(LastHook.Cause cause) {
+    @Override
+    public void atExit(LastHook.Cause cause) {
         ended = true;
-        boolean bailingOut = cause != LastHook.Cause.RETURN && isAnyOpen();
+        boolean exitsEarly = cause != LastHook.Cause.RETURN && isAnyCommunicatorOpen();
         List<Network> networks = List.of(network);
         root.close("exited");
         if (cause == LastHook.Cause.SIGNAL) {
-            // What a signal cuts short is no mistake of the program's.
+            // Operations that a signal interrupts are not the program's mistake, so they are not reported.
             network.engines().forEach(engine -> engine.shutDown("exited"));
         }
         Failure unfinished = Shutdown.leave(networks, "exited");
         // MPI_Finalize waits for every rank. Skipping it makes the launcher end the others and fail the job, which is
-        // right
-        // only for a rank that is bailing out while they still work.
-        if (bailingOut && !Shutdown.awaitPeers(network.proxy(), networks, EXIT_GRACE_NANOS)) {
+        // right only for a rank that exits early while they still work.
+        if (exitsEarly && !Shutdown.awaitPeers(network.proxy(), networks, EXIT_GRACE_NANOS)) {
             if (unfinished != null && unfinished.kind() == Failure.Kind.MISMATCH) {
                 Shutdown.report(unfinished);
             }
@@ -140,14 +123,15 @@ final class ManagedMpi implements OpenCommunicators {
         Proxy proxy = network.proxy();
         Shutdown.deliver(proxy, networks);
         Shutdown.awaitUnlessPeerSilent(proxy, networks, root::hasEveryoneLeft, goodbyeLimitNanos);
-        // The root's goodbyes are all sent at exit. Another's may have been lost while some rank's heap was full.
+        // Only the root communicator's goodbyes are sure to come. Another communicator's may have been lost while a
+        // rank's heap was full.
         boolean everyoneLeft = root.hasEveryoneLeft();
         if (everyoneLeft) {
             Shutdown.awaitPeers(proxy, networks, LAST_GOODBYES_NANOS);
         }
         boolean peerSilent = !everyoneLeft && Shutdown.isPeerSilent(networks);
-        Shutdown.letGo(proxy, networks);
-        mayFinish.complete(true);
+        Shutdown.stopUsingMpi(proxy, networks);
+        thread.finishMpi();
         if (!peerSilent) {
             Threads.join(thread);
         } else if (!hasFinishedWithin(FINALIZE_WITH_SILENT_PEER)) {

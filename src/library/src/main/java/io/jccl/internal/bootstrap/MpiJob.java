@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** This process's part in a job of MPI ranks. MPI starts and ends once, so its state is the process's. */
 public final class MpiJob {
-    private static @Nullable ManagedMpi own;
+    private static volatile @Nullable ManagedMpi own;
     private static @Nullable ExternalMpi external;
     private static volatile @Nullable Binding joined;
 
@@ -27,7 +27,15 @@ public final class MpiJob {
 
     /** A new communicator of all ranks. */
     public static Communicator world(Settings settings) {
-        return prepare(settings).get();
+        Binding binding = start(settings);
+        // The rest waits for other ranks, so it runs outside the lock.
+        ManagedMpi managed = own;
+        if (binding == null) {
+            return ThreadJob.alone(settings);
+        } else if (managed != null) {
+            return managed.open(settings);
+        }
+        return external(binding).open(() -> Bindings.checkedWorld(binding.duplicateWorld()), settings);
     }
 
     /** A new communicator over a transport that the program's own MPI communicator gives. */
@@ -73,18 +81,17 @@ public final class MpiJob {
         return level == ThreadLevel.SERIALIZED ? new SerializedTransport(transport) : transport;
     }
 
-    /** Starts MPI if need be. The rest waits for other ranks, and so runs outside the lock. */
-    private static synchronized Supplier<Communicator> prepare(Settings settings) {
+    /** Starts MPI unless it is running, and returns its binding. Returns null if this process is a world by itself. */
+    private static synchronized @Nullable Binding start(Settings settings) {
         if (failedStart != null) {
             throw new JcclException("an earlier init has failed: " + failedStart);
         } else if (own == null) {
             boolean wanted = Bindings.isMpiWanted(settings);
             Binding binding = wanted || Bindings.hasProgramLoadedMpiJar() ? Bindings.find(settings) : null;
             if (binding != null && binding.isStarted()) {
-                ExternalMpi started = external(binding);
-                return () -> started.open(() -> Bindings.checkedWorld(binding.duplicateWorld()), settings);
+                return binding;
             } else if (binding == null || !wanted) {
-                return () -> ThreadJob.alone(settings);
+                return null;
             }
             joined = binding;
             try {
@@ -97,8 +104,7 @@ public final class MpiJob {
             outlastClassLoader();
         }
         CrashHandler.install(requireNonNull(joined));
-        ManagedMpi mpi = own;
-        return () -> mpi.open(settings);
+        return joined;
     }
 
     private static void outlastClassLoader() {

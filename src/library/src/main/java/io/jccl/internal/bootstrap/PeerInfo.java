@@ -7,16 +7,11 @@ import io.jccl.internal.settings.Setting;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.tuning.TuningInputs;
 import io.jccl.internal.watchdog.Ranks;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -28,6 +23,7 @@ import java.util.TreeMap;
  */
 record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicros, List<String> agreed) {
     private static final List<Setting> AGREED = agreedSettings();
+    private static final int MAX_UTF8_BYTES_PER_CHAR = 3;
 
     static PeerInfo ofThisRank(Settings settings, TuningInputs tuningInputs, int ranks, long startMicros) {
         SharedHeap heap = ranks > 1 && settings.isOn(Setting.SHM) ? SharedHeap.ofThisProcess() : null;
@@ -65,24 +61,20 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
     }
 
     byte[] toBytes() {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (DataOutputStream out = new DataOutputStream(bytes)) {
-            out.writeLong(startMicros);
-            out.writeUTF(host);
-            out.writeUTF(cores.machine());
-            out.writeUTF(HexFormat.of().formatHex(cores.allowed().toByteArray()));
-            out.writeInt(cores.usable());
-            out.writeLong(heap.pid());
-            out.writeInt(heap.descriptor());
-            out.writeUTF(heap.name());
-
-            for (String value : agreed) {
-                out.writeUTF(value);
-            }
-        } catch (IOException tooLong) {
-            throw new IllegalArgumentException("a setting's value is over 65535 bytes; shorten it", tooLong);
+        List<String> texts = new ArrayList<>(List.of(host, cores.machine(), heap.name()));
+        texts.addAll(agreed);
+        byte[] allowed = cores.allowed().toByteArray();
+        int maxBytes = 2 * Long.BYTES + 3 * Integer.BYTES + allowed.length;
+        for (String text : texts) {
+            maxBytes += Integer.BYTES + MAX_UTF8_BYTES_PER_CHAR * text.length();
         }
-        return bytes.toByteArray();
+        ByteBuffer out = ByteBuffer.allocate(maxBytes);
+        out.putLong(startMicros).putLong(heap.pid()).putInt(heap.descriptor());
+        out.putInt(cores.usable()).putInt(allowed.length).put(allowed);
+        for (String text : texts) {
+            Handshake.putText(out, text);
+        }
+        return Arrays.copyOf(out.array(), out.position());
     }
 
     /** Whether two ranks have said the same in all but when they started, as ranks that are threads do. */
@@ -91,19 +83,24 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
     }
 
     static PeerInfo fromBytes(byte[] bytes) {
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
-            long startMicros = in.readLong();
-            String host = in.readUTF();
-            Cores cores = new Cores(in.readUTF(), BitSet.valueOf(HexFormat.of().parseHex(in.readUTF())), in.readInt());
-            SharedHeap.Handle heap = new SharedHeap.Handle(in.readLong(), in.readInt(), in.readUTF());
-            List<String> agreed = new ArrayList<>();
-            while (agreed.size() < AGREED.size()) {
-                agreed.add(in.readUTF());
-            }
-            return new PeerInfo(host, cores, heap, startMicros, agreed);
-        } catch (IOException cutShort) {
-            throw new JcclException("a rank runs another build of jccl; give all the same jar", cutShort);
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        long startMicros = in.getLong();
+        long pid = in.getLong();
+        int descriptor = in.getInt();
+        int usable = in.getInt();
+        byte[] allowed = new byte[in.getInt()];
+        in.get(allowed);
+        String host = Handshake.getText(in);
+        Cores cores = new Cores(Handshake.getText(in), BitSet.valueOf(allowed), usable);
+        SharedHeap.Handle heap = new SharedHeap.Handle(pid, descriptor, Handshake.getText(in));
+        List<String> agreed = new ArrayList<>();
+        while (in.hasRemaining()) {
+            agreed.add(Handshake.getText(in));
         }
+        if (agreed.size() != AGREED.size()) {
+            throw new JcclException("a rank runs another build of jccl; give all the same jar");
+        }
+        return new PeerInfo(host, cores, heap, startMicros, agreed);
     }
 
     private static List<Setting> agreedSettings() {

@@ -89,7 +89,7 @@ final class Shutdown {
     }
 
     /** Ends our threads and requests, so that MPI may be ended. */
-    static void letGo(Proxy proxy, List<Network> networks) {
+    static void stopUsingMpi(Proxy proxy, List<Network> networks) {
         proxy.stopThreads();
         proxy.tick();
         networks.forEach(Network::pause);

@@ -4,6 +4,7 @@ import io.jccl.api.AbortedException;
 import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
 import io.jccl.api.RankBody;
+import io.jccl.internal.comm.OpenCommunicators;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.memory.HeapReserve;
@@ -133,8 +134,8 @@ public final class ThreadJob {
         }
         Transport transport = network.transport();
         try {
-            Bootstrap root = new Bootstrap(network, change -> {});
-            Communicator world = root.open(settings, transport);
+            RootCommunicator root = new RootCommunicator(network, OpenCommunicators.UNCOUNTED);
+            Communicator world = new Bootstrap(network, OpenCommunicators.UNCOUNTED).open(root, settings, transport);
             body.run(world);
             world.close();
             root.close("returned");
@@ -148,7 +149,7 @@ public final class ThreadJob {
             endedRanks.add(transport.rank());
             Failure unfinished = Shutdown.leave(List.of(network), "returned");
             Shutdown.awaitPeers(network.proxy(), List.of(network), Proxy.FOREVER);
-            Shutdown.letGo(network.proxy(), List.of(network));
+            Shutdown.stopUsingMpi(network.proxy(), List.of(network));
             recordMistake(Shutdown.firstMistake(unfinished, List.of(network)), transport.rank());
         }
     }
@@ -164,7 +165,7 @@ public final class ThreadJob {
         }
     }
 
-    /** For one that no call was left to throw. Every rank has closed by now, so any other failure is known, and comes first. */
+    /** Records a mistake that showed after the last call had returned. Every rank has closed by now, so any thrown failure is known, and takes precedence. */
     private synchronized void recordMistake(@Nullable Failure mistake, int rank) {
         if (mistake != null && failures.isEmpty()) {
             failedRanks.add(rank);

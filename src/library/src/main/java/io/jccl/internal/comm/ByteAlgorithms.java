@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The collectives on byte arrays whose lengths or partners are not known beforehand, and which are so made of messages. */
-record ByteAlgorithms(CommState state) {
+/** Collectives on byte arrays that use point-to-point messages, because lengths or partners are not known in advance. */
+record ByteAlgorithms(CommContext state) {
     interface Combiner {
         byte[] combine(byte[] left, byte[] right, int rightRank);
     }
@@ -39,7 +39,8 @@ record ByteAlgorithms(CommState state) {
 
     /** Hoefler's NBX: a rank whose sends have all been matched enters a barrier, and receives until that is over. */
     SortedMap<Integer, byte[]> exchange(Map<Integer, byte[]> byDestination) {
-        // This shows up a rank that is in another call, and keeps one exchange's messages from the one before.
+        // The barrier detects a rank that is in another collective, and keeps this exchange's messages apart from the
+        // previous one's.
         state.blocking(CallOrigin.EXCHANGE).barrier();
         PrivateMessages messages = new PrivateMessages(state.engine(), PrivateMessages.Topic.EXCHANGE);
         List<Request> sends = new ArrayList<>();

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The short forms for byte arrays: an exchange of lengths, and then the payloads. */
-public record ByteCalls(CommState state, Blocking lengths, Blocking payloads) {
+public record ByteCalls(CommContext state, Blocking lengths, Blocking payloads) implements AllGather {
     byte[] broadcast(byte @Nullable [] data, int root) {
         boolean isRoot = state.rank() == root;
         int[] length = {isRoot ? Arguments.present(data, "data").length : 0};
@@ -23,6 +23,7 @@ public record ByteCalls(CommState state, Blocking lengths, Blocking payloads) {
         return result;
     }
 
+    @Override
     public byte[][] allGather(byte[] data) {
         long[] counts = new long[state.size()];
         lengths.allGather(lengthOf(data), Span.of(counts));

@@ -41,7 +41,7 @@ record CodecName(byte number, String text) {
         return new Label(named.text(), named.hash(), number);
     }
 
-    /** A program's own codec may well read what a ready one wrote, or the reverse. */
+    /** Only two built-in codecs can contradict each other: a program's own may be compatible with any. */
     boolean contradicts(CodecName other) {
         return number != UNKNOWN && other.number != UNKNOWN && !text.equals(other.text);
     }

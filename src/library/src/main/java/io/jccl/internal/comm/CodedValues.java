@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
 /** The one implementation of {@link Values}. */
 final class CodedValues<T> implements Values<T> {
 
-    private final CommState state;
+    private final CommContext state;
     private final ByteCalls bytes;
     private final Blocking messages;
     private final Codec<T> codec;
     private final CodecName codecName;
 
-    CodedValues(CommState unnamed, Codec<T> codec) {
+    CodedValues(CommContext unnamed, Codec<T> codec) {
         this.codec = Arguments.present(codec, "codec");
         this.codecName = CodecName.of(codec);
         this.state = unnamed.named(codecName.addTo(unnamed.label()));
@@ -135,7 +135,7 @@ final class CodedValues<T> implements Values<T> {
         return encoded;
     }
 
-    /** Runs the user's code in the middle of a collective. Peers would wait for good if this rank merely left. */
+    /** Runs the user's code in the middle of a collective. If it throws, the communicator is aborted, or the peers would wait for ever. */
     private byte[] orFail(String what, Supplier<byte[]> work) {
         try {
             return requireNonNull(work.get(), "the codec returned null");

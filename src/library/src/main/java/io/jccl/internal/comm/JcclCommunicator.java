@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Communicator}. It only passes each call on. */
 public final class JcclCommunicator implements Communicator {
-    private final CommState state;
+    private final CommContext state;
     private final Blocking blocking;
     private final Async async;
     private final Preparer preparer;
@@ -44,12 +44,12 @@ public final class JcclCommunicator implements Communicator {
     /** Shared with its named views. */
     private final AtomicBoolean closed;
 
-    public JcclCommunicator(CommState state) {
+    public JcclCommunicator(CommContext state) {
         this(state, new AtomicBoolean());
         state.shared().openCommunicators().count(1);
     }
 
-    private JcclCommunicator(CommState state, AtomicBoolean closed) {
+    private JcclCommunicator(CommContext state, AtomicBoolean closed) {
         this.closed = closed;
 
         this.state = state;
@@ -340,12 +340,12 @@ public final class JcclCommunicator implements Communicator {
         return preparer.halo(grid, field, shape, width, stencil);
     }
 
-    public CommState state() {
+    public CommContext state() {
         return state;
     }
 
     private @Nullable Communicator child(CallOrigin origin, int color, int key) {
-        CommState child = state.split(origin, color, key, state.shared());
+        CommContext child = state.split(origin, color, key, state.shared());
         return child == null ? null : new JcclCommunicator(child);
     }
 

@@ -104,7 +104,7 @@ public final class SharedResources {
 
     /** Makes this rank's end of the communicator whose ranks have these addresses. */
     @OutOfLine
-    public CommState join(List<Address> addresses) {
+    public CommContext join(List<Address> addresses) {
         Shape shape = shapeOf(addresses);
         Connections connections = new Connections(
                 transport,
@@ -119,7 +119,7 @@ public final class SharedResources {
                         peer -> addresses.get(peer).rank());
         Engine engine = Engine.open(
                 network, connections, new EngineOptions(placement.workers(), settings.timeoutNanos(), mistakes, trace));
-        return new CommState(this, engine, shape.cache(), shape.layout(), shape.rank(), Label.NONE);
+        return new CommContext(this, engine, shape.cache(), shape.layout(), shape.rank(), Label.NONE);
     }
 
     @Nullable
@@ -128,7 +128,7 @@ public final class SharedResources {
     }
 
     /** This rank's address in a communicator that is about to be made. */
-    Address reserve() {
+    public Address reserve() {
         HostMemory memory = memory();
         Address address = network.reserve();
         return memory == null
@@ -136,11 +136,11 @@ public final class SharedResources {
                 : address.withDirectory(memory.borrow(Connections.directoryBytes(memory), true));
     }
 
-    /** Gives back an address that no communicator got. One that peers may have learnt is not used again. */
-    void release(Address own, boolean isSecret) {
+    /** Frees an address that no communicator got. It is reused only if {@code isUnknownToPeers}, as a peer that knows it may still send to it. */
+    public void release(Address own, boolean isUnknownToPeers) {
         HostMemory memory = memory();
-        network.release(own, isSecret);
-        if (isSecret && memory != null && own.hasDirectory()) {
+        network.release(own, isUnknownToPeers);
+        if (isUnknownToPeers && memory != null && own.hasDirectory()) {
             memory.giveBack(own.directory(), Connections.directoryBytes(memory));
         }
     }

@@ -17,17 +17,17 @@ import java.util.stream.IntStream;
 
 /** Makes a communicator of some ranks, by messages among only those. */
 final class Subset {
-    private final CommState parent;
+    private final CommContext parent;
     private final PrivateMessages messages;
     private final int[] ranks;
     private final String tagText;
 
-    /** Partners are found in this order, so that ranks that disagree on theirs still meet, and find out. */
+    /** Partners are chosen in sorted order, so that ranks that list the members in different orders still exchange messages, and detect that. */
     private final int[] sorted;
 
     private final int position;
 
-    private Subset(CommState parent, int[] ranks, PrivateMessages messages, String tagText) {
+    private Subset(CommContext parent, int[] ranks, PrivateMessages messages, String tagText) {
         this.parent = parent;
         this.messages = messages;
         this.tagText = tagText;
@@ -43,12 +43,12 @@ final class Subset {
         }
     }
 
-    static CommState of(CommState parent, int[] ranks) {
+    static CommContext of(CommContext parent, int[] ranks) {
         PrivateMessages messages = new PrivateMessages(parent.engine(), PrivateMessages.Topic.SUBSET);
         return new Subset(parent, Arguments.present(ranks, "ranks").clone(), messages, "").make();
     }
 
-    static CommState of(CommState parent, int[] ranks, int tag) {
+    static CommContext of(CommContext parent, int[] ranks, int tag) {
         if (tag < 0) {
             throw new IllegalArgumentException("the tag is " + tag + "; give 0 or more");
         }
@@ -56,7 +56,7 @@ final class Subset {
         return new Subset(parent, Arguments.present(ranks, "ranks").clone(), messages, " with tag " + tag).make();
     }
 
-    private CommState make() {
+    private CommContext make() {
         GroupBody.checkMayWait();
         parent.engine().checkOpen();
         parent.engine().proxy().checkCurrentThread();
@@ -74,13 +74,13 @@ final class Subset {
             addresses.add(Address.readFrom(gathered.position(
                     Math.floorMod(Arrays.binarySearch(sorted, rank) - position, ranks.length) * Address.BYTES)));
         }
-        CommState child = parent.shared().join(addresses);
-        // Nobody has all the addresses of a second gathering before everyone has given theirs.
+        CommContext child = parent.shared().join(addresses);
+        // A second allgather serves as the barrier: no rank finishes it before every rank has entered it.
         child.confirm(() -> allGather(own));
         return child;
     }
 
-    /** Bruck's: the addresses are lined up from this rank's own. Each message also has the sender's argument. */
+    /** Bruck's allgather; the result starts with this rank's address. Each message also carries the sender's list of ranks, to detect a mismatch. */
     private ByteBuffer allGather(Address own) {
         byte[] argument = (Label.of(Arrays.toString(ranks)).hash() + " " + describe()).getBytes(UTF_8);
         ByteBuffer line = ByteBuffer.allocate(ranks.length * Address.BYTES);

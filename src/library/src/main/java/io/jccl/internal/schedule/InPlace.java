@@ -2,7 +2,7 @@ package io.jccl.internal.schedule;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -13,7 +13,8 @@ import java.util.Set;
 final class InPlace {
     private final Schedule original;
     private final BitSet overwritten = new BitSet();
-    private final Set<Step> saves = new LinkedHashSet<>();
+    private final List<Step> saves = new ArrayList<>();
+    private final Set<List<Integer>> savedRanges = new HashSet<>();
 
     private InPlace(Schedule original) {
         this.original = original;
@@ -26,23 +27,34 @@ final class InPlace {
     private Schedule adapt() {
         List<List<Step>> rounds = new ArrayList<>();
         for (List<Step> round : original.rounds()) {
-            rounds.add(adapt(round));
+            List<Step> adapted = adapt(round);
+            if (!adapted.isEmpty()) {
+                rounds.add(adapted);
+            }
         }
-        rounds.addFirst(List.copyOf(saves));
-        rounds.removeIf(List::isEmpty);
+        if (!saves.isEmpty()) {
+            rounds.addFirst(saves);
+        }
         int savedChunks = saves.isEmpty() ? 0 : original.role().inputChunks();
         return new Schedule(original.role(), rounds, original.scratchChunks() + savedChunks);
     }
 
     private List<Step> adapt(List<Step> round) {
-        List<Step> sends = round.stream().filter(Step::sends).toList();
+        List<Step> sends = new ArrayList<>();
+        BitSet peers = new BitSet();
+        for (Step step : round) {
+            if (step.sends()) {
+                sends.add(step);
+                peers.set(step.peer());
+            }
+        }
         // The executor delays a write until the sends that read its target have ended. That does not cover a send
         // queued behind another to the same peer, so such a round sends from a saved copy.
-        boolean linksAreShared = sends.stream().map(Step::peer).distinct().count() < sends.size();
+        boolean linksAreShared = peers.cardinality() < sends.size();
         List<Step> adapted = new ArrayList<>(linksAreShared ? List.of() : readingIntact(sends));
         for (Step step : round) {
             if (!step.sends() && !copiesOntoItself(step)) {
-                adapted.add(step.reading(this::intact));
+                adapted.add(readingIntact(step));
                 original.mark(step.target(), overwritten);
             }
         }
@@ -51,7 +63,15 @@ final class InPlace {
     }
 
     private List<Step> readingIntact(List<Step> steps) {
-        return steps.stream().map(step -> step.reading(this::intact)).toList();
+        List<Step> redirected = new ArrayList<>();
+        for (Step step : steps) {
+            redirected.add(readingIntact(step));
+        }
+        return redirected;
+    }
+
+    private Step readingIntact(Step step) {
+        return new Step(step.kind(), step.peer(), intact(step.left()), intact(step.right()), step.target());
     }
 
     private boolean copiesOntoItself(Step step) {
@@ -66,7 +86,9 @@ final class InPlace {
             return slice;
         }
         Slice saved = Slice.scratch(original.scratchChunks() + slice.index(), slice);
-        saves.add(new Step(Step.Kind.COPY, Step.NO_PEER, slice, Slice.NOTHING, saved));
+        if (savedRanges.add(List.of(slice.index(), slice.width()))) {
+            saves.add(new Step(Step.Kind.COPY, Step.NO_PEER, slice, Slice.NOTHING, saved));
+        }
         return saved;
     }
 }

@@ -1,7 +1,6 @@
 package io.jccl.internal.schedule;
 
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /**
  * One thing that a rank does: it sends {@code left}, or stores {@code left} or {@code left ∘ right} in {@code target}.
@@ -50,10 +49,6 @@ public record Step(Kind kind, int peer, Slice left, Slice right, Slice target) {
             }
         }
         return kind == Kind.SEND ? left : target;
-    }
-
-    Step reading(UnaryOperator<Slice> redirect) {
-        return new Step(kind, peer, redirect.apply(left), redirect.apply(right), target);
     }
 
     @Override

@@ -1,7 +1,8 @@
 package io.jccl.internal.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -114,16 +115,20 @@ public final class Steps {
     }
 
     public Schedule build() {
-        List<List<Step>> ordered = new ArrayList<>(rounds.values());
-        for (List<Step> steps : ordered) {
-            // Peers wait for the sends, so they go first.
-            steps.sort(Comparator.comparing(step -> !step.sends()));
-        }
-        Schedule schedule = new Schedule(role, ordered, scratchChunks);
+        Schedule schedule = new Schedule(role, new ArrayList<>(rounds.values()), scratchChunks);
         return role.inPlace() ? InPlace.adapt(schedule) : schedule;
     }
 
     private void add(Step.Kind kind, int peer, Slice left, Slice right, Slice target) {
-        rounds.computeIfAbsent(round, _ -> new ArrayList<>()).add(new Step(kind, peer, left, right, target));
+        rounds.putIfAbsent(round, new ArrayList<>());
+        List<Step> steps = requireNonNull(rounds.get(round));
+        int position = steps.size();
+        // Peers wait for the sends, so those go before the round's other steps.
+        while (kind == Step.Kind.SEND
+                && position > 0
+                && !steps.get(position - 1).sends()) {
+            position--;
+        }
+        steps.add(position, new Step(kind, peer, left, right, target));
     }
 }

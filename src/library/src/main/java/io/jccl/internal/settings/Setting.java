@@ -3,28 +3,27 @@ package io.jccl.internal.settings;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The one table of settings. It drives {@code Config.with}, system properties and environment variables alike. */
 public enum Setting {
-    BINDING("auto", Scope.LOCAL, Values.oneOf("auto", "mpijar", "ffm")),
-    LIBRARY("", Scope.LOCAL, Values.pathUnless("auto")),
-    THREADS("multiple", Scope.LOCAL, Values.oneOf("multiple", "serialized")),
-    SHM("on", Scope.AGREED, Values::onOff),
-    ALGORITHM("auto", Scope.AGREED, Values.oneOf(Values.ALGORITHMS)),
-    PROTOCOL("auto", Scope.AGREED, Values.oneOf("auto", "ll", "simple")),
-    CHANNELS("auto", Scope.AGREED, Values.countUpTo(Settings.MAX_CHANNELS)),
-    CHUNK("auto", Scope.AGREED, Values.sizeUpTo(Settings.MAX_CHUNK_BYTES)),
-    WORKERS("auto", Scope.LOCAL, Values.countUpTo(Settings.MAX_WORKERS)),
-    REPRODUCIBLE("off", Scope.AGREED, Values::onOff),
-    TIMEOUT("off", Scope.LOCAL, Values::duration),
-    STRICT("off", Scope.LOCAL, Values::onOff),
-    UNRECEIVED("fail", Scope.LOCAL, Values.oneOf("fail", "warn")),
-    PLANS("", Scope.AGREED, Values.pathOrOff()),
-    TUNING("", Scope.AGREED, Values.pathOrOff()),
-    TRACE("", Scope.LOCAL, Values.pathOrOff()),
-    HOST("", Scope.LOCAL, text -> text.toLowerCase(Locale.ROOT));
+    BINDING("auto", Scope.LOCAL),
+    LIBRARY("", Scope.LOCAL),
+    THREADS("multiple", Scope.LOCAL),
+    SHM("on", Scope.AGREED),
+    ALGORITHM("auto", Scope.AGREED),
+    PROTOCOL("auto", Scope.AGREED),
+    CHANNELS("auto", Scope.AGREED),
+    CHUNK("auto", Scope.AGREED),
+    WORKERS("auto", Scope.LOCAL),
+    REPRODUCIBLE("off", Scope.AGREED),
+    TIMEOUT("off", Scope.LOCAL),
+    STRICT("off", Scope.LOCAL),
+    UNRECEIVED("fail", Scope.LOCAL),
+    PLANS("", Scope.AGREED),
+    TUNING("", Scope.AGREED),
+    TRACE("", Scope.LOCAL),
+    HOST("", Scope.LOCAL);
 
     private enum Scope {
         LOCAL,
@@ -34,13 +33,9 @@ public enum Setting {
     private final String fallback;
     private final Scope scope;
 
-    @SuppressWarnings("ImmutableEnumChecker") // The parsers hold no state.
-    private final UnaryOperator<String> parser;
-
-    Setting(String fallback, Scope scope, UnaryOperator<String> parser) {
+    Setting(String fallback, Scope scope) {
         this.fallback = fallback;
         this.scope = scope;
-        this.parser = parser;
     }
 
     public String key() {
@@ -59,10 +54,28 @@ public enum Setting {
     /** Returns the one spelling that stands for {@code text}; {@code origin} says where the user wrote it. */
     String canonical(String text, String origin) {
         try {
-            return parser.apply(text.strip());
+            return parse(text.strip());
         } catch (IllegalArgumentException bad) {
             throw new IllegalArgumentException(origin + " cannot be \"" + text + "\"; " + bad.getMessage(), bad);
         }
+    }
+
+    private String parse(String text) {
+        return switch (this) {
+            case BINDING -> ValueSyntax.oneOf(text, "auto", "mpijar", "ffm");
+            case LIBRARY -> ValueSyntax.pathUnless(text, "auto");
+            case THREADS -> ValueSyntax.oneOf(text, "multiple", "serialized");
+            case SHM, REPRODUCIBLE, STRICT -> ValueSyntax.onOff(text);
+            case ALGORITHM -> ValueSyntax.oneOf(text, ValueSyntax.ALGORITHMS);
+            case PROTOCOL -> ValueSyntax.oneOf(text, "auto", "ll", "simple");
+            case CHANNELS -> ValueSyntax.countUpTo(text, Settings.MAX_CHANNELS);
+            case CHUNK -> ValueSyntax.sizeUpTo(text, Settings.MAX_CHUNK_BYTES);
+            case WORKERS -> ValueSyntax.countUpTo(text, Settings.MAX_WORKERS);
+            case TIMEOUT -> ValueSyntax.duration(text);
+            case UNRECEIVED -> ValueSyntax.oneOf(text, "fail", "warn");
+            case PLANS, TUNING, TRACE -> ValueSyntax.pathUnless(text, "off", "none", "false", "no", "0");
+            case HOST -> text.toLowerCase(Locale.ROOT);
+        };
     }
 
     static @Nullable Setting named(String key) {

@@ -46,13 +46,13 @@ public final class Settings {
         }
         Map<Setting, String> values = new EnumMap<>(Setting.class);
         values.putAll(source.overrides().values());
-        for (Map.Entry<String, String> property : new TreeMap<>(properties).entrySet()) {
+        for (Map.Entry<String, String> property : withPrefix(properties, PROPERTY_PREFIX)) {
             String problem = read(property, PROPERTY_PREFIX, "-D" + property.getKey(), values);
             if (problem != null) {
                 throw new IllegalArgumentException(problem);
             }
         }
-        for (Map.Entry<String, String> variable : new TreeMap<>(environment).entrySet()) {
+        for (Map.Entry<String, String> variable : withPrefix(environment, VARIABLE_PREFIX)) {
             String problem = read(variable, VARIABLE_PREFIX, variable.getKey(), values);
             if (problem != null && !LAUNCHER_VARIABLES.contains(variable.getKey())) {
                 Log.warnOnce(variable.getKey(), problem);
@@ -71,15 +71,23 @@ public final class Settings {
         return new Settings(Map.of(setting, value));
     }
 
+    /** The entries whose keys start with {@code prefix} in any letter case, sorted so that every rank reads them alike. */
+    private static Set<Map.Entry<String, String>> withPrefix(Map<String, String> entries, String prefix) {
+        Map<String, String> ours = new TreeMap<>();
+        for (Map.Entry<String, String> entry : entries.entrySet()) {
+            if (entry.getKey().regionMatches(true, 0, prefix, 0, prefix.length())) {
+                ours.put(entry.getKey(), entry.getValue());
+            }
+        }
+        return ours.entrySet();
+    }
+
     /**
      * Reads one property or variable, unless its setting already has a value. Returns a complaint if its key is
      * unknown.
      */
     private static @Nullable String read(
             Map.Entry<String, String> entry, String prefix, String origin, Map<Setting, String> values) {
-        if (!entry.getKey().regionMatches(true, 0, prefix, 0, prefix.length())) {
-            return null;
-        }
         String key = entry.getKey().substring(prefix.length());
         Setting setting = Setting.named(key);
         if (setting == null) {

@@ -57,7 +57,7 @@ public final class AlgorithmSelector {
     private final Tuning tuning;
     private final Tuning.Rule forced;
     private final CallSizer sizer;
-    private final List<Fabric> fabrics;
+    private final @Nullable Fabric measured;
 
     /** Each variant is made only once, because compiled programs are cached by the variant's identity. */
     private final Map<Algorithm, List<? extends Algorithm>> variantsByAlgorithm = new ConcurrentHashMap<>();
@@ -69,13 +69,12 @@ public final class AlgorithmSelector {
         this.forced = new Tuning.Rule(
                 0, settings.text(Setting.ALGORITHM), settings.number(Setting.CHANNELS), settings.number(Setting.CHUNK));
         this.sizer = new CallSizer(layout, forced);
-        Fabric measured = tuning.fabric();
-        this.fabrics = measured != null ? List.of(measured) : List.of(CostModel.FAST_FABRIC, CostModel.TCP);
+        this.measured = tuning.fabric();
     }
 
     /** The networks that choices between hosts are made for: the one that was measured, or else two typical ones. */
     public List<Fabric> fabrics() {
-        return fabrics;
+        return measured != null ? List.of(measured) : List.of(CostModel.FAST_FABRIC, CostModel.TCP);
     }
 
     /** Whether all sizes from {@code least} to {@code greatest}, which are in one size class, get the same choice. */
@@ -92,7 +91,8 @@ public final class AlgorithmSelector {
     public Choice choose(CallShape exact) {
         CallShape shape = exact.withBytes(SizeClass.roundUp(exact.bytes()));
         for (Tuning.Rule rule : List.of(forced, tunedRule(exact))) {
-            for (Algorithm algorithm : Catalog.of(shape.collective())) {
+            boolean namesOne = !rule.algorithm().isEmpty() && !rule.algorithm().equals("auto");
+            for (Algorithm algorithm : namesOne ? Catalog.of(shape.collective()) : List.<Algorithm>of()) {
                 Candidate named =
                         algorithm.name().equals(rule.algorithm()) ? bestVariant(shape, algorithm, rule) : null;
                 if (named != null) {
@@ -100,14 +100,19 @@ public final class AlgorithmSelector {
                 }
             }
         }
-        if (shape.paired() && topology.hosts() == 1) {
-            return sizer.size(shape, Catalog.direct(shape.collective()), UNTUNED, 1);
+        if (shape.paired() ? topology.hosts() == 1 : isShort(shape)) {
+            return sizer.size(shape, Catalog.first(shape.collective()), UNTUNED, 1);
         }
         Candidate best = null;
         for (Candidate candidate : candidates(shape)) {
             best = candidate.algorithm().usesCollNet() ? best : better(best, candidate);
         }
         return requireNonNull(best).choice();
+    }
+
+    /** Whether the table of short calls takes the cost model's place for this call. */
+    public boolean isShort(CallShape shape) {
+        return ShortCalls.includes(shape.withBytes(SizeClass.roundUp(shape.bytes())), layout);
     }
 
     /** The tuning file's rule for a call. If it has none, the rule names no algorithm. */
@@ -163,7 +168,7 @@ public final class AlgorithmSelector {
                 : algorithm.skewedCost(topology, bytes, bytes >> shape.skew(), shape.order());
 
         List<Double> nanos = new ArrayList<>();
-        for (Fabric fabric : fabrics) {
+        for (Fabric fabric : fabrics()) {
             // If the CPU moves the bytes, as with TCP, an exchange keeps it busy, so a second channel gains nothing.
             double channels = 1 + (choice.channels() - 1) * (isOneWay(shape) ? 1 : fabric.overlap());
             double inFlight = algorithm.streams(shape.skew() > 1) ? Double.POSITIVE_INFINITY : channels;

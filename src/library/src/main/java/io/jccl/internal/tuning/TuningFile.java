@@ -14,7 +14,7 @@ import io.jccl.internal.plan.parse.Refusal;
 import io.jccl.internal.schedule.Collective;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.settings.Spelling;
-import io.jccl.internal.settings.Values;
+import io.jccl.internal.settings.ValueSyntax;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -215,7 +215,7 @@ public final class TuningFile {
     }
 
     private static long size(Node size, long min, long max) {
-        long bytes = Values.bytes(size.text());
+        long bytes = ValueSyntax.bytes(size.text());
         if (bytes < min || bytes > max) {
             throw size.fault(
                     "must be a size such as 65536 or \"64K\"" + (max == Long.MAX_VALUE ? "" : ", up to " + max));

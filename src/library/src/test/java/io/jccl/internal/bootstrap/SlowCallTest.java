@@ -30,7 +30,7 @@ class SlowCallTest {
         Network network =
                 new Network(transports.getFirst(), new io.jccl.internal.proxy.Proxy(ThreadLevel.ONE_THREAD), true);
         Request barrier = new Bootstrap(network, _ -> {})
-                .open(settings, transports.getFirst())
+                .open(new RootCommunicator(network, _ -> {}), settings, transports.getFirst())
                 .async()
                 .barrier();
 

@@ -73,7 +73,7 @@ class SettingsTest {
 
     @Test
     void takesExactlyTheAlgorithmsThatExist() {
-        assertThat(Values.ALGORITHMS)
+        assertThat(ValueSyntax.ALGORITHMS)
                 .containsExactlyInAnyOrderElementsOf(Stream.concat(Stream.of("auto"), Algorithms.names().stream())
                         .toList());
     }

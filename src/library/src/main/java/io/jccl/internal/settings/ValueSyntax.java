@@ -7,12 +7,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads values as people type them. Each parser returns a canonical spelling, or says what it would have taken. */
-public final class Values {
+public final class ValueSyntax {
     static final String AUTO = "auto";
     static final String[] ALGORITHMS = {
         AUTO,
@@ -34,15 +33,13 @@ public final class Values {
     private static final String SIZE = NUMBER + "(?:([kmgt])(?:i?b)?|b)?";
     private static final String DURATION = NUMBER + "(ns|us|ms|s|sec|m|min|h|)";
 
-    private Values() {}
+    private ValueSyntax() {}
 
-    static UnaryOperator<String> oneOf(String... words) {
-        return text -> {
-            if (!List.of(words).contains(lower(text))) {
-                throw new IllegalArgumentException("use one of " + String.join(", ", words));
-            }
-            return lower(text);
-        };
+    static String oneOf(String text, String... words) {
+        if (!List.of(words).contains(lower(text))) {
+            throw new IllegalArgumentException("use one of " + String.join(", ", words));
+        }
+        return lower(text);
     }
 
     static String onOff(String text) {
@@ -53,13 +50,12 @@ public final class Values {
         };
     }
 
-    static UnaryOperator<String> countUpTo(int max) {
-        return text ->
-                autoOrUpTo(text, text.matches("\\d{1,9}") ? Long.parseLong(text) : -1, max, "a count from 1 to " + max);
+    static String countUpTo(String text, int max) {
+        return autoOrUpTo(text, text.matches("\\d{1,9}") ? Long.parseLong(text) : -1, max, "a count from 1 to " + max);
     }
 
-    static UnaryOperator<String> sizeUpTo(int maxBytes) {
-        return text -> autoOrUpTo(
+    static String sizeUpTo(String text, int maxBytes) {
+        return autoOrUpTo(
                 text,
                 bytes(text),
                 maxBytes,
@@ -91,18 +87,12 @@ public final class Values {
         return nanos == 0 ? "off" : Long.toString(nanos);
     }
 
-    static UnaryOperator<String> pathOrOff() {
-        return pathUnless("off", "none", "false", "no", "0");
-    }
-
-    /** A parser of paths, for which any of {@code words} means that no path is set. */
-    static UnaryOperator<String> pathUnless(String... words) {
-        return text -> List.of(words).contains(lower(text)) ? "" : path(text);
-    }
-
-    private static String path(String text) {
+    /** Returns an empty path for any of {@code words}. */
+    static String pathUnless(String text, String... words) {
         try {
-            return text.isEmpty() ? text : Path.of(text).toString();
+            return text.isEmpty() || List.of(words).contains(lower(text))
+                    ? ""
+                    : Path.of(text).toString();
         } catch (InvalidPathException bad) {
             throw new IllegalArgumentException("use a path: " + bad.getReason(), bad);
         }

@@ -22,10 +22,11 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's end of one communicator. */
-public record CommState(SharedResources shared, Engine engine, CallCache cache, Layout layout, int rank, Label label) {
-    CommState named(Label newLabel) {
-        return new CommState(shared, engine, cache, layout, rank, newLabel);
+/** The parts of one communicator on one rank: its engine, its compiled calls and its layout. */
+public record CommContext(
+        SharedResources shared, Engine engine, CallCache cache, Layout layout, int rank, Label label) {
+    CommContext named(Label newLabel) {
+        return new CommContext(shared, engine, cache, layout, rank, newLabel);
     }
 
     public int size() {
@@ -45,17 +46,17 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
      * and could not time out. Returns null for a negative color.
      */
     @Nullable
-    public CommState split(CallOrigin origin, int color, int key, SharedResources childShared) {
+    public CommContext split(CallOrigin origin, int color, int key, SharedResources childShared) {
 
         engine.checkOpen();
         engine.proxy().checkCurrentThread();
         shared.network().reclaim();
         Address own = childShared.reserve();
-        ByteBuffer all = ByteBuffer.allocate(size() * Applicant.BYTES);
-        new Applicant(color, key, own).writeTo(all.position(rank * Applicant.BYTES));
+        ByteBuffer all = ByteBuffer.allocate(size() * Member.BYTES);
+        new Member(color, key, own).writeTo(all.position(rank * Member.BYTES));
         try {
             Span span = Span.of(all.array());
-            blocking(origin).allGather(span.slice((long) rank * Applicant.BYTES, Applicant.BYTES), span);
+            blocking(origin).allGather(span.slice((long) rank * Member.BYTES, Member.BYTES), span);
         } catch (RuntimeException failure) {
             childShared.release(own, !(failure instanceof JcclException));
             throw failure;
@@ -65,19 +66,19 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
             blocking(CallOrigin.SEQUEL).barrier();
             return null;
         }
-        List<Applicant> applicants = new ArrayList<>();
+        List<Member> members = new ArrayList<>();
         for (all.clear(); all.hasRemaining(); ) {
-            Applicant applicant = new Applicant(all.getInt(), all.getInt(), Address.readFrom(all));
-            if (applicant.color() == color) {
-                applicants.add(applicant);
+            Member member = new Member(all.getInt(), all.getInt(), Address.readFrom(all));
+            if (member.color() == color) {
+                members.add(member);
             }
         }
-        Collections.sort(applicants);
+        Collections.sort(members);
         List<Address> addresses = new ArrayList<>();
-        for (Applicant applicant : applicants) {
-            addresses.add(applicant.address());
+        for (Member member : members) {
+            addresses.add(member.address());
         }
-        CommState child = childShared.join(addresses);
+        CommContext child = childShared.join(addresses);
         child.confirm(() -> blocking(CallOrigin.SEQUEL).barrier());
         return child;
     }
@@ -107,10 +108,10 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
     }
 
     /**
-     * For a new communicator. Gathering its addresses can fail on some ranks only, and those never make their end. Past a
-     * barrier every rank has, so each can be counted on to say goodbye to it.
+     * The last step in making a communicator. Gathering the addresses can fail on some ranks only, which then have no engine for
+     * it. After the barrier every rank is known to have one, so closing may wait for each rank's goodbye.
      */
-    void confirm(Runnable barrier) {
+    public void confirm(Runnable barrier) {
         try {
             barrier.run();
             if (cache.compiler().mayUseCollNet()) {
@@ -126,11 +127,11 @@ public record CommState(SharedResources shared, Engine engine, CallCache cache, 
         }
     }
 
-    private record Applicant(int color, int key, Address address) implements Comparable<Applicant> {
+    private record Member(int color, int key, Address address) implements Comparable<Member> {
         static final int BYTES = 2 * Integer.BYTES + Address.BYTES;
 
         @Override
-        public int compareTo(Applicant other) {
+        public int compareTo(Member other) {
             return Integer.compare(key, other.key);
         }
 
