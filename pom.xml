@@ -17,6 +17,7 @@
     <module>src/mpi</module>
     <module>benchmarks</module>
     <module>src/assembly</module>
+    <module>src/stress</module>
     <module>src/test</module>
   </modules>
 
