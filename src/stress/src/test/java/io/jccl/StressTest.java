@@ -10,9 +10,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs this module's jcstress tests: briefly under the optimising compiler, or with {@code -Dstress.long} under every compiler. */
+@Tag("slow")
 class StressTest {
     /** The actors start each state together, and few states exist at once, as some hold shared memory. */
     private static final String COMMON = "-v -c 2 -hs 128 -strideSize 1 -strideCount 16 -f 1 -fsm 1 -jvmArgsPrepend --enable-native-access=ALL-UNNAMED";

@@ -1,12 +1,12 @@
 package io.jccl.internal.channel;
 
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.trace.Tracer;
 import java.util.BitSet;
 import java.util.Map;
 
 /** Times one channel: its part in each call, and each wait that is long enough to show a straggler. */
 final class ChannelTrace {
-    private static final long SHORTEST_WAIT_NANOS = 10_000;
 
     private final Tracer.Rows rows;
     private final int lane;
@@ -30,7 +30,7 @@ final class ChannelTrace {
 
     /** For a round of progress that began at {@code roundNanos}. */
     void afterProgress(long roundNanos, boolean moved, BitSet awaitedPeers) {
-        if (moved && awaitedPeer >= 0 && roundNanos - waitStartNanos > SHORTEST_WAIT_NANOS) {
+        if (moved && awaitedPeer >= 0 && roundNanos - waitStartNanos > Durations.MIN_TRACED_WAIT_NANOS) {
             rows.waited(lane, waitStartNanos, roundNanos, awaitedPeer);
         }
         if (moved || awaitedPeer < 0) {

@@ -12,22 +12,22 @@ import java.util.concurrent.locks.LockSupport;
 public record IdleStrategy(long spinNanos, long yieldNanos, long minParkNanos, long maxParkNanos) {
     /** For a thread that has a core to itself. */
     public static final IdleStrategy OWN_CORE = new IdleStrategy(
-            Timing.OWN_CORE_SPIN_NANOS, Timing.OWN_CORE_YIELD_NANOS, Timing.MIN_PARK_NANOS, Timing.MAX_PARK_NANOS);
+            Durations.OWN_CORE_SPIN_NANOS, Durations.OWN_CORE_YIELD_NANOS, Durations.MIN_PARK_NANOS, Durations.MAX_PARK_NANOS);
 
     /** For a thread that may be keeping the one that it waits for off the core. */
     public static final IdleStrategy SHARED_CORE = forRanksPerCore(1);
 
     /** Like {@link #SHARED_CORE}, but the more ranks share a core, the longer each parks. */
     public static IdleStrategy forRanksPerCore(double ranksPerCore) {
-        long maxParkNanos = Math.max(Timing.MAX_PARK_NANOS, (long) (ranksPerCore * Timing.PARK_PER_RANK_NANOS));
-        return maxParkNanos < Timing.NO_YIELD_PARK_NANOS
-                ? new IdleStrategy(0, Timing.SHARED_CORE_YIELD_NANOS, Timing.MIN_PARK_NANOS, maxParkNanos)
+        long maxParkNanos = Math.max(Durations.MAX_PARK_NANOS, (long) (ranksPerCore * Durations.PARK_PER_RANK_NANOS));
+        return maxParkNanos < Durations.NO_YIELD_PARK_NANOS
+                ? new IdleStrategy(0, Durations.SHARED_CORE_YIELD_NANOS, Durations.MIN_PARK_NANOS, maxParkNanos)
                 : new IdleStrategy(0, 0, maxParkNanos / 8, maxParkNanos);
     }
 
     /** The same parks, for the background thread. It never yields, because polling would take time from the program. */
     public IdleStrategy inBackground() {
-        return new IdleStrategy(Timing.BACKGROUND_SPIN_NANOS, 0, minParkNanos, maxParkNanos);
+        return new IdleStrategy(Durations.BACKGROUND_SPIN_NANOS, 0, minParkNanos, maxParkNanos);
     }
 
     /** Pauses once, and returns what {@link #park} does. A park is a 16th of the idle time, which bounds the delay that it adds. */

@@ -1,5 +1,6 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.operation.Operation;
 
 /**
@@ -10,7 +11,6 @@ final class Burst {
     /** The clock is read once for so many requests, as that takes a tenth as long as one of them. */
     private static final int REQUESTS_IN_A_LAP = 8;
 
-    private static final long MAX_LAP_NANOS = 400_000;
     private static final int REQUESTS_IN_A_BATCH = 128;
     private static final long MAX_SHORT_BYTES = 4 << 10;
 
@@ -26,7 +26,7 @@ final class Burst {
         // The first request of all reads no clock: it may be the only one.
         if (++requests % REQUESTS_IN_A_LAP == 2) {
             long now = System.nanoTime();
-            batching = requests > REQUESTS_IN_A_LAP && now - lapStartNanos < MAX_LAP_NANOS;
+            batching = requests > REQUESTS_IN_A_LAP && now - lapStartNanos < Durations.BURST_LAP_NANOS;
             lapStartNanos = now;
         }
         return batching && requests % REQUESTS_IN_A_BATCH != 0;

@@ -1,6 +1,7 @@
 package io.jccl.internal.engine;
 
 import io.jccl.api.JcclException;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.net.Leftovers;
 import io.jccl.internal.connection.net.StagedTransfer;
@@ -20,8 +21,6 @@ import java.util.concurrent.ThreadLocalRandom;
  * take back a send, so the sender asks its receiver to take them. Any thread may use it.
  */
 final class Drains {
-    /** Draining waits this long, because most jobs exit right after a failure, and new transfers would only delay that. */
-    private static final long DELAY_NANOS = 3_000_000_000L;
 
     /** The limit on drains at once, as each needs a buffer for the longest message of its stream. */
     private static final int MAX_RECEIVING = 8;
@@ -63,7 +62,7 @@ final class Drains {
         }
         try {
             while (!waiting.isEmpty()
-                    && (goingOn || nowNanos - waiting.getFirst().sinceNanos() > DELAY_NANOS)) {
+                    && (goingOn || nowNanos - waiting.getFirst().sinceNanos() > Durations.DRAIN_DELAY_NANOS)) {
                 askReceivers(waiting.remove().leftovers());
             }
             boolean moved = !sending.isEmpty() && sending.removeIf(Leftovers::poll);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.internal.channel.Call;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.channel.HeaderMismatch;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.Withdrawn;
 import io.jccl.internal.connection.mesh.Connections;
@@ -46,7 +47,6 @@ public final class Engine extends Agent {
     /** How long a waiter keeps the lock while work moves, and so keeps out other threads and the watchdog. */
     private static final int MAX_POLLS_LOCKED = 256;
 
-    private static final long MAX_INSPECTION_PAUSE_NANOS = 100_000_000;
 
     private static final Failure CLOSED =
             Failure.of("the communicator was closed while this operation was pending; await requests before close()");
@@ -84,7 +84,7 @@ public final class Engine extends Agent {
         this.watchdog = new Watchdog(
                 connections,
                 network.controlPlane(),
-                network.circles(),
+                network.deadlocks(),
                 calls,
                 mailbox,
                 options.timeoutNanos(),
@@ -269,7 +269,7 @@ public final class Engine extends Agent {
         if (lock.tryLock()) {
             try {
                 if (lifeCycle.isRunning() && !isAnyPending()) {
-                    connections.restSlots();
+                    connections.releaseSlotPages();
                 }
             } finally {
                 lock.unlock();
@@ -308,7 +308,7 @@ public final class Engine extends Agent {
             }
             if (mailbox.cancel(probe)) {
                 found.markTested();
-                watchdog.noteFruitless(probe);
+                watchdog.noteEmptyProbe(probe);
             }
             leaveUntouched();
         } catch (Throwable thrown) {
@@ -535,7 +535,7 @@ public final class Engine extends Agent {
         long startNanos = System.nanoTime();
         mailbox.failOrphans();
         Failure found = watchdog.check(nowNanos);
-        nextInspectionNanos = nowNanos + Math.min(32 * (System.nanoTime() - startNanos), MAX_INSPECTION_PAUSE_NANOS);
+        nextInspectionNanos = nowNanos + Math.min(32 * (System.nanoTime() - startNanos), Durations.MAX_TICK_PAUSE_NANOS);
         if (waitTrace != null) {
             waitTrace.update(watchdog);
         }

@@ -193,7 +193,7 @@ final class LifeCycle {
         }
         boolean moved = state.get() == State.CLOSING && deliver();
         if (state.get() == State.GONE && (departures.arePeersGone() || departures.isDiscarded())) {
-            release(orderly && departures.isClean(), departures.isSpoiltForAll());
+            release(orderly && departures.isClean(), departures.areTagsRetired());
             if (!departures.isDiscarded()) {
                 connections.free();
             }

@@ -1,6 +1,7 @@
 package io.jccl.internal.engine;
 
 import io.jccl.api.JcclException;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.mesh.Connections;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the communicators over one transport share: the control plane, and the transport's tags. */
 public final class Network extends Agent implements DeadlockDetector.Communicators, ControlPlane.Owner {
-    private static final long LOCK_PATIENCE_NANOS = 200_000_000;
     private final Transport transport;
     private final Proxy proxy;
     private final ControlPlane controlPlane;
@@ -35,7 +35,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     private final Set<Engine> stirredEngines = ConcurrentHashMap.newKeySet();
 
     private final Drains drains;
-    private final DeadlockDetector circles;
+    private final DeadlockDetector deadlocks;
     private long serials;
     private volatile @Nullable Failure lateFailure;
     private boolean closed;
@@ -46,7 +46,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
         this.proxy = proxy;
         this.controlPlane = new ControlPlane(transport, staysInTouch, this);
         this.drains = new Drains(transport, controlPlane);
-        this.circles = new DeadlockDetector(controlPlane, this, transport.rank(), transport.size());
+        this.deadlocks = new DeadlockDetector(controlPlane, this, transport.rank(), transport.size());
         proxy.add(this);
     }
 
@@ -62,8 +62,8 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
         return controlPlane;
     }
 
-    DeadlockDetector circles() {
-        return circles;
+    DeadlockDetector deadlocks() {
+        return deadlocks;
     }
 
     PendingMemory pendingMemory() {
@@ -84,7 +84,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
             // A waiter holds its engine's lock for each poll, so try again; but not for ever, as a user's op may never
             // release it.
             long startNanos = System.nanoTime();
-            while (!engine.addWaits(waits) && System.nanoTime() - startNanos < LOCK_PATIENCE_NANOS) {
+            while (!engine.addWaits(waits) && System.nanoTime() - startNanos < Durations.DESCRIBE_LOCK_NANOS) {
                 IdleStrategy.SHARED_CORE.idle(0);
             }
         }
@@ -200,7 +200,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
 
     @Override
     public boolean tick(long nowNanos) {
-        circles.tick(nowNanos);
+        deadlocks.tick(nowNanos);
         return drains.progress(nowNanos, false);
     }
 

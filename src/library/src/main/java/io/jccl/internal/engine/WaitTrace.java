@@ -1,14 +1,14 @@
 package io.jccl.internal.engine;
 
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.trace.Tracer;
 import io.jccl.internal.watchdog.Watchdog;
 
 /** Puts a long wait in the trace while it still lasts, because a job that hangs is often killed with no time left to write. */
 final class WaitTrace {
-    private static final long FIRST_TRACED_WAIT_NANOS = 500_000_000;
 
     private final Tracer.Rows rows;
-    private long nextTracedWaitNanos = FIRST_TRACED_WAIT_NANOS;
+    private long nextTracedWaitNanos = Durations.FIRST_TRACED_WAIT_NANOS;
 
     WaitTrace(Tracer.Rows rows) {
         this.rows = rows;
@@ -16,8 +16,8 @@ final class WaitTrace {
 
     void update(Watchdog watchdog) {
         long waitedNanos = watchdog.waitedNanos();
-        if (waitedNanos < FIRST_TRACED_WAIT_NANOS) {
-            nextTracedWaitNanos = FIRST_TRACED_WAIT_NANOS;
+        if (waitedNanos < Durations.FIRST_TRACED_WAIT_NANOS) {
+            nextTracedWaitNanos = Durations.FIRST_TRACED_WAIT_NANOS;
         } else if (waitedNanos >= nextTracedWaitNanos) {
             nextTracedWaitNanos *= 4;
             rows.pending(waitedNanos, watchdog.describeWait());

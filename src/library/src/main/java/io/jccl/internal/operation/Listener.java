@@ -1,13 +1,13 @@
 package io.jccl.internal.operation;
 
+import io.jccl.internal.concurrent.Durations;
+import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.concurrent.Threads;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A callback for when an operation ends. It may block or call the library, so it runs on a thread of its own. */
 public abstract class Listener implements Runnable {
-    private static final long RETRY_NANOS = 10_000_000;
     private static final AtomicBoolean VIRTUAL_THREADS_SET_UP = new AtomicBoolean();
 
     /**
@@ -58,7 +58,7 @@ public abstract class Listener implements Runnable {
         try {
             onDone();
         } catch (OutOfMemoryError noMemory) {
-            LockSupport.parkNanos(RETRY_NANOS);
+            IdleStrategy.park(Durations.OUT_OF_MEMORY_RETRY_NANOS);
             tell();
         }
     }

@@ -1,5 +1,6 @@
 package io.jccl.internal.operation;
 
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.memory.Region;
 import java.util.List;
@@ -9,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 public abstract class Operation<T extends Operation<T>> extends IntrusiveList.Item<T> {
     private static final long NEVER = Long.MIN_VALUE;
 
-    /** A program that has tested an operation within this time counts as waiting for it. */
-    private static final long TESTING_NANOS = 20_000_000;
 
     private static final Completion NEVER_STARTED = new Completion();
 
@@ -81,7 +80,7 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
     public final Attention attention(long nowNanos) {
         lastTestedNanos = completion.takeTested() ? nowNanos : lastTestedNanos;
         Attention standing = completion.standingAttention();
-        boolean testing = lastTestedNanos != NEVER && nowNanos - lastTestedNanos < TESTING_NANOS;
+        boolean testing = lastTestedNanos != NEVER && nowNanos - lastTestedNanos < Durations.TESTING_NANOS;
         return standing == Attention.NONE && testing ? Attention.WATCHING : standing;
     }
 }

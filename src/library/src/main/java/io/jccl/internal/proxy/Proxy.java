@@ -1,8 +1,8 @@
 package io.jccl.internal.proxy;
 
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.concurrent.Threads;
-import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Listener;
@@ -29,7 +29,7 @@ public final class Proxy {
     private final @Nullable ProxyThread background;
     private final @Nullable Workers workers;
     private volatile long nextTickNanos = System.nanoTime();
-    private volatile long tickPeriodNanos = Timing.TICK_NANOS;
+    private volatile long tickPeriodNanos = Durations.TICK_NANOS;
     private volatile boolean crowded = true;
     private volatile IdleStrategy sharedCoreIdle = IdleStrategy.SHARED_CORE;
     volatile IdleStrategy backgroundIdle = IdleStrategy.SHARED_CORE.inBackground();
@@ -60,7 +60,7 @@ public final class Proxy {
     public void setRanksPerCore(double ranksPerCore) {
         crowded = ranksPerCore > 1;
         tickPeriodNanos =
-                Math.clamp((long) (ranksPerCore * Timing.TICK_NANOS), Timing.TICK_NANOS, Timing.MAX_CROWDED_TICK_NANOS);
+                Math.clamp((long) (ranksPerCore * Durations.TICK_NANOS), Durations.TICK_NANOS, Durations.MAX_CROWDED_TICK_NANOS);
         sharedCoreIdle = IdleStrategy.forRanksPerCore(ranksPerCore);
         backgroundIdle = sharedCoreIdle.inBackground();
         waiters.setCores(Math.max(1, (int) (1 / ranksPerCore)));
@@ -143,8 +143,8 @@ public final class Proxy {
         // idle.
         nextTickNanos = end
                 + (moved
-                        ? Math.min(end - start, Timing.TICK_NANOS)
-                        : Math.clamp(32 * (end - start), tickPeriodNanos, Timing.MAX_TICK_PAUSE_NANOS));
+                        ? Math.min(end - start, Durations.TICK_NANOS)
+                        : Math.clamp(32 * (end - start), tickPeriodNanos, Durations.MAX_TICK_PAUSE_NANOS));
         return moved;
     }
 
@@ -203,7 +203,7 @@ public final class Proxy {
                 // from those still working, so it is postponed.
                 boolean putOff = crowded
                         && now - firstLookNanos < tickPeriodNanos
-                        && now - nextTickNanos < Timing.MAX_TICK_DELAY_NANOS;
+                        && now - nextTickNanos < Durations.MAX_TICK_DELAY_NANOS;
                 if (!putOff && tickIfDue(now)) {
                     idlePolls = 0;
                 }

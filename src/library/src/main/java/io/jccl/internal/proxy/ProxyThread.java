@@ -1,8 +1,8 @@
 package io.jccl.internal.proxy;
 
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.concurrent.Threads;
-import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.log.Log;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -58,10 +58,10 @@ final class ProxyThread implements Runnable {
             try {
                 serve();
             } catch (OutOfMemoryError noMemory) {
-                IdleStrategy.park(Timing.OUT_OF_MEMORY_RETRY_NANOS);
+                IdleStrategy.park(Durations.OUT_OF_MEMORY_RETRY_NANOS);
             } catch (RuntimeException | Error thrown) {
                 Log.warnOnce("proxy", "the background thread met " + thrown + ", and goes on");
-                IdleStrategy.park(Timing.OUT_OF_MEMORY_RETRY_NANOS);
+                IdleStrategy.park(Durations.OUT_OF_MEMORY_RETRY_NANOS);
             }
         }
     }
@@ -82,7 +82,7 @@ final class ProxyThread implements Runnable {
                 }
                 continue;
             }
-            if (now - lastBusyNanos < Timing.BACKGROUND_LINGER_NANOS) {
+            if (now - lastBusyNanos < Durations.BACKGROUND_LINGER_NANOS) {
                 IdleStrategy.park(proxy.backgroundIdle.maxParkNanos());
             } else {
                 sleep();

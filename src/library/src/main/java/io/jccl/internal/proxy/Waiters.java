@@ -1,8 +1,8 @@
 package io.jccl.internal.proxy;
 
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.concurrent.Threads;
-import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.operation.Awaited;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
@@ -58,15 +58,15 @@ final class Waiters {
         boolean interrupted = false;
         add(Thread.currentThread());
         try {
-            for (long sleepNanos = Timing.FIRST_SLEEP_NANOS; !awaited.isDone(); ) {
+            for (long sleepNanos = Durations.FIRST_SLEEP_NANOS; !awaited.isDone(); ) {
                 long leftNanos = limitNanos - (System.nanoTime() - startNanos);
                 if (tryPoll()) {
                     return true;
                 } else if (own.progress()) {
-                    sleepNanos = Timing.FIRST_SLEEP_NANOS;
+                    sleepNanos = Durations.FIRST_SLEEP_NANOS;
                 } else if (leftNanos > 0) {
                     interrupted |= IdleStrategy.park(Math.min(sleepNanos, leftNanos));
-                    sleepNanos = Math.min(8 * sleepNanos, Timing.MAX_SLEEP_NANOS);
+                    sleepNanos = Math.min(8 * sleepNanos, Durations.MAX_SLEEP_NANOS);
                 }
                 if (leftNanos <= 0) {
                     break;

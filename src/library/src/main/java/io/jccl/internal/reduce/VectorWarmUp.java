@@ -1,5 +1,6 @@
 package io.jccl.internal.reduce;
 
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.memory.Region;
 import java.lang.ref.Reference;
 import java.util.concurrent.locks.LockSupport;
@@ -11,9 +12,6 @@ final class VectorWarmUp implements Runnable {
     private static final int WINS_IN_A_ROW = 4;
     private static final int TRIES = 4;
     private static final int MAX_ROUNDS = 2000;
-
-    /** The pause between rounds, which leaves the core to the program and to the JIT compiler. */
-    private static final long PAUSE_NANOS = 5_000_000;
 
     private final Kernel plain;
     private final Tiles tiles = new Tiles();
@@ -37,7 +35,7 @@ final class VectorWarmUp implements Runnable {
         long zeros = tiles.zerosAddress();
         int wins = 0;
         for (int round = 0; round < MAX_ROUNDS && wins < WINS_IN_A_ROW; round++) {
-            LockSupport.parkNanos(PAUSE_NANOS);
+            LockSupport.parkNanos(Durations.WARM_UP_PAUSE_NANOS);
             // Most calls are empty, so that the JIT compiles the kernel before it spends time on the JDK's slow Java
             // fallbacks for vector operations. The calls also take every branch, so that no user's call deoptimises the
             // kernel later.

@@ -1,6 +1,6 @@
 package io.jccl.internal.watchdog;
 
-import io.jccl.internal.concurrent.Timing;
+import io.jccl.internal.concurrent.Durations;
 import java.util.BitSet;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -88,7 +88,7 @@ public final class DeadlockDetector {
         boolean warns = probe.serial() == 0;
         RankWaits own = communicators.waits();
         if (own.descriptions.isEmpty()
-                || own.stillNanos < (warns ? Timing.DEADLOCK_WARNING_STILL_NANOS : Timing.DEADLOCK_STILL_NANOS)
+                || own.stillNanos < (warns ? Durations.DEADLOCK_WARNING_STILL_NANOS : Durations.DEADLOCK_STILL_NANOS)
                 || (warns && !(own.blocked && outranks(probe, nowNanos)))) {
             return;
         }
@@ -110,7 +110,7 @@ public final class DeadlockDetector {
     }
 
     private synchronized boolean outranks(WaitProbe probe, long nowNanos) {
-        if (probe.priority() < topPriority && nowNanos - topPriorityNanos < Timing.PROBE_PRIORITY_NANOS) {
+        if (probe.priority() < topPriority && nowNanos - topPriorityNanos < Durations.PROBE_PRIORITY_NANOS) {
             return false;
         }
         topPriority = probe.priority();
@@ -129,7 +129,7 @@ public final class DeadlockDetector {
     // A probe that returns proves a deadlock only if every rank had been idle for longer than the probe's trip took.
     // Otherwise they may never have been stuck at the same time.
     private void conclude(WaitProbe probe) {
-        if (probe.stillNanos() - (System.nanoTime() - probe.startNanos()) < Timing.DEADLOCK_STILL_NANOS
+        if (probe.stillNanos() - (System.nanoTime() - probe.startNanos()) < Durations.DEADLOCK_STILL_NANOS
                 || !probe.needed().get(rank)) {
             return;
         } else if (probe.serial() != 0) {
@@ -137,7 +137,7 @@ public final class DeadlockDetector {
             return;
         }
         RankWaits own = communicators.waits();
-        if (own.mistakes != null && own.stillNanos >= Timing.DEADLOCK_WARNING_STILL_NANOS) {
+        if (own.mistakes != null && own.stillNanos >= Durations.DEADLOCK_WARNING_STILL_NANOS) {
             own.mistakes.warnOnce(
                     WARNING,
                     Ranks.describe(probe.visited())

@@ -130,7 +130,7 @@ public final class Departures {
      * Whether every rank knows that the communicator ended in trouble, so that none will reuse its tags. Valid once all
      * peers are gone.
      */
-    public boolean isSpoiltForAll() {
+    public boolean areTagsRetired() {
         return peers.tally == null ? peers.troubled : peers.tally.isOver() && !peers.tally.isClean();
     }
 

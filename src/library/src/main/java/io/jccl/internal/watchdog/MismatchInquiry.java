@@ -1,7 +1,7 @@
 package io.jccl.internal.watchdog;
 
 import io.jccl.internal.channel.CallLog;
-import io.jccl.internal.concurrent.Timing;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.operation.Failure;
 import java.util.BitSet;
 import java.util.Collection;
@@ -47,7 +47,7 @@ final class MismatchInquiry {
         BitSet silent = (BitSet) peers.audience.neighbours.clone();
         peers.mismatches.keySet().forEach(silent::clear);
         peers.goodbyes.keySet().forEach(silent::clear);
-        return silent.isEmpty() || nowNanos - startNanos > Timing.MISMATCH_REPLY_NANOS;
+        return silent.isEmpty() || nowNanos - startNanos > Durations.MISMATCH_REPLY_NANOS;
     }
 
     Failure verdict() {

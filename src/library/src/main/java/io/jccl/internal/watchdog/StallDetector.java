@@ -1,7 +1,7 @@
 package io.jccl.internal.watchdog;
 
 import io.jccl.internal.channel.CallQueue;
-import io.jccl.internal.concurrent.Timing;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.operation.Attention;
@@ -28,7 +28,7 @@ final class StallDetector {
     private final Mistakes mistakes;
     private long lastCheckNanos;
     private long waitedNanos;
-    private long nextProbeNanos = Timing.FIRST_DEADLOCK_PROBE_NANOS;
+    private long nextProbeNanos = Durations.FIRST_DEADLOCK_PROBE_NANOS;
     private boolean waiting;
     private long announcedSequence;
     private long sequenceWithMissing;
@@ -61,7 +61,7 @@ final class StallDetector {
         waits.scan(nowNanos);
         boolean waitsNow = waits.attention != Attention.NONE && !waits.onlyProbes;
         waitedNanos = waiting && waitsNow
-                ? Math.min(stillNanos, waitedNanos + Math.min(nowNanos - lastCheckNanos, Timing.MAX_CHECK_GAP_NANOS))
+                ? Math.min(stillNanos, waitedNanos + Math.min(nowNanos - lastCheckNanos, Durations.MAX_CHECK_GAP_NANOS))
                 : 0;
         waiting = waitsNow;
         lastCheckNanos = nowNanos;
@@ -73,11 +73,11 @@ final class StallDetector {
             announcedSequence = calls.currentRun();
             peers.tellAll(ControlMessage.Kind.WAITING, "");
         }
-        if (peers.audience.sparse && stillNanos > Timing.WATCH_PEER_NANOS) {
+        if (peers.audience.sparse && stillNanos > Durations.WATCH_PEER_NANOS) {
             watchDistantPeers();
         }
-        if (waitedNanos < Timing.FIRST_DEADLOCK_PROBE_NANOS) {
-            nextProbeNanos = Timing.FIRST_DEADLOCK_PROBE_NANOS;
+        if (waitedNanos < Durations.FIRST_DEADLOCK_PROBE_NANOS) {
+            nextProbeNanos = Durations.FIRST_DEADLOCK_PROBE_NANOS;
         } else if (waitedNanos >= nextProbeNanos) {
             nextProbeNanos += nextProbeNanos / 2;
             deadlocks.suspect();
@@ -119,19 +119,19 @@ final class StallDetector {
     }
 
     private void warn() {
-        if (waitedNanos > Timing.WARN_OF_STALL_NANOS && !warned) {
+        if (waitedNanos > Durations.WARN_OF_STALL_NANOS && !warned) {
             Log.warn(describe() + ". It goes on waiting; the timeout setting would make this an error");
-        } else if (waitedNanos > Timing.WARN_OF_UNMATCHED_NANOS
+        } else if (waitedNanos > Durations.WARN_OF_UNMATCHED_NANOS
                 && waits.attention == Attention.WAITING
                 && !mistakes.hasWarned(DeadlockDetector.WARNING)
                 && !waits.describeUnmatched().isEmpty()) {
             mistakes.warnOnce(DeadlockDetector.WARNING, describe() + ". It goes on waiting; check the tags");
         }
-        warned = waitedNanos > Timing.WARN_OF_STALL_NANOS;
+        warned = waitedNanos > Durations.WARN_OF_STALL_NANOS;
     }
 
     private long announceNanos() {
-        return Math.min(Timing.ANNOUNCE_WAIT_NANOS, timeoutNanos / 3);
+        return Math.min(Durations.ANNOUNCE_WAIT_NANOS, timeoutNanos / 3);
     }
 
     // A peer that has already announced this call came sooner or has a shorter timeout. It gets a reply at once, so

@@ -1,6 +1,6 @@
 package io.jccl.internal.watchdog;
 
-import io.jccl.internal.concurrent.Timing;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.p2p.Mailbox;
 import java.util.BitSet;
@@ -33,10 +33,10 @@ final class StarvationDetector {
         if (credit != lastCredit) {
             lastCredit = credit;
             starvedSinceNanos = nowNanos;
-            nextProbeNanos = Timing.FIRST_STARVATION_PROBE_NANOS;
+            nextProbeNanos = Durations.FIRST_STARVATION_PROBE_NANOS;
         } else if (credit >= 0 && nowNanos - starvedSinceNanos > nextProbeNanos) {
-            boolean overdue = nextProbeNanos > Timing.UNPROVED_STARVATION_NANOS;
-            nextProbeNanos += Math.min(nextProbeNanos, Timing.MAX_STARVATION_PROBE_GAP_NANOS);
+            boolean overdue = nextProbeNanos > Durations.UNPROVED_STARVATION_NANOS;
+            nextProbeNanos += Math.min(nextProbeNanos, Durations.MAX_STARVATION_PROBE_GAP_NANOS);
             long serial = connections.address(connections.rank()).serial();
             for (int peer : mailbox.starvingPeers().stream().toArray()) {
                 deadlocks.suspectStarved(serial, connections.address(peer).rank());

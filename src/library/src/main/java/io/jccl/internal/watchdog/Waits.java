@@ -42,7 +42,7 @@ final class Waits implements Consumer<Operation<?>> {
         this.mailbox = mailbox;
     }
 
-    void noteFruitless(Receive probe) {
+    void noteEmptyProbe(Receive probe) {
         lastProbe = probe;
     }
 

@@ -2,7 +2,7 @@ package io.jccl.internal.watchdog;
 
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.channel.HeaderMismatch;
-import io.jccl.internal.concurrent.Timing;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Mistakes;
@@ -91,8 +91,8 @@ public final class Watchdog {
         progressed = true;
     }
 
-    public void noteFruitless(Receive probe) {
-        stalls().waits.noteFruitless(probe);
+    public void noteEmptyProbe(Receive probe) {
+        stalls().waits.noteEmptyProbe(probe);
     }
 
     public void reportCredit(int peer, long receivedBytes) {
@@ -133,7 +133,7 @@ public final class Watchdog {
         heardNanos = progressed || heard ? nowNanos : heardNanos;
         progressed = false;
         heard = false;
-        boolean graceOver = nowNanos - heardNanos > Timing.LATE_DATA_NANOS;
+        boolean graceOver = nowNanos - heardNanos > Durations.LATE_DATA_NANOS;
         boolean busy = calls.isBusy() || mailbox.isBusy();
         MismatchInquiry inquiry = findInquiry(graceOver && busy);
         if (inquiry != null) {
@@ -195,11 +195,11 @@ public final class Watchdog {
         long stillNanos = nowNanos - movedNanos;
         try {
             boolean needed = stalls != null
-                    || (busy && (stillNanos > Timing.FIRST_STALL_CHECK_NANOS || !peers.latest.isEmpty()));
+                    || (busy && (stillNanos > Durations.FIRST_STALL_CHECK_NANOS || !peers.latest.isEmpty()));
             return needed ? stalls().check(nowNanos, stillNanos) : null;
         } catch (OutOfMemoryError heapIsFull) {
             // A short wait must survive a full heap, so the detector is made at a later check.
-            if (stalls != null || stillNanos > Timing.ANNOUNCE_WAIT_NANOS) {
+            if (stalls != null || stillNanos > Durations.ANNOUNCE_WAIT_NANOS) {
                 throw heapIsFull;
             }
             return null;

@@ -117,7 +117,7 @@ public final class Connections {
     }
 
     /**
-     * Registers a callback for when the process has too many slots. It should call {@link #restSlots} if the
+     * Registers a callback for when the process has too many slots. It should call {@link #releaseSlotPages} if the
      * communicator is idle.
      */
     public void whenSlotsAreWanted(Runnable releaseIfIdle) {
@@ -127,7 +127,7 @@ public final class Connections {
     }
 
     /** Returns the pages of this communicator's idle slots to the system. No connection may be in use meanwhile. */
-    public void restSlots() {
+    public void releaseSlotPages() {
         if (arena != null) {
             arena.releasePages();
         }

@@ -3,9 +3,9 @@ package io.jccl.internal.connection.net;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.concurrent.Threads;
-import io.jccl.internal.concurrent.Timing;
 import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.RawMemory;
@@ -134,7 +134,7 @@ public final class StagedTransfer {
             }
             long start = System.nanoTime();
             boolean interrupted = false;
-            while (!isFinished() && System.nanoTime() - start < Timing.CANCEL_NANOS) {
+            while (!isFinished() && System.nanoTime() - start < Durations.CANCEL_NANOS) {
                 interrupted |= IdleStrategy.OWN_CORE.idle(System.nanoTime() - start);
             }
             Threads.restoreInterrupt(interrupted);

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * <p>A slot changes hands with its message: the receiver keeps it for its own next send, and gives the sender its
  * longest-idle one in return. A core that has just read a slot owns its cache lines, so writing there is local, where
- * writing a slot that another core last read must first take every line back. Exchanges run 2 to 4 times faster so.
+ * writing a slot that another core last read must first take every line back. That makes exchanges 2 to 4 times as fast.
  *
  * <p>A connection that sends in slots holds a share of the pool: as many slots as it may have in flight, so that no
  * connection can starve another. The number of shares is bounded however many peers there are, and an idle share passes
