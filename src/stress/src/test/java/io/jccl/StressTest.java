@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class StressTest {
     /** The actors start each state together, and few states exist at once, as some hold shared memory. */
-    private static final String COMMON = "-v -c 2 -hs 128 -strideSize 1 -strideCount 16 -f 1 -fsm 1 -jvmArgsPrepend --enable-native-access=ALL-UNNAMED";
+    private static final String COMMON =
+            "-v -c 2 -hs 128 -strideSize 1 -strideCount 16 -f 1 -fsm 1 -jvmArgsPrepend --enable-native-access=ALL-UNNAMED";
 
     private static final String BRIEF = "-iters 1 -time 1500 -sc false -af NONE -jvmArgs -XX:-TieredCompilation";
     private static final String LONG = "-iters 3 -time 1000";
@@ -29,12 +30,19 @@ class StressTest {
         boolean isLong = Boolean.getBoolean("stress.long");
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp", System.getProperty("java.class.path"), "org.openjdk.jcstress.Main"));
+                "-cp",
+                System.getProperty("java.class.path"),
+                "org.openjdk.jcstress.Main"));
         command.addAll(List.of((COMMON + " " + (isLong ? LONG : BRIEF)).split(" ")));
         Path log = Path.of("jcstress.log");
-        Process jcstress = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process jcstress = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         try {
-            assertThat(jcstress.waitFor(isLong ? Duration.ofHours(2) : Duration.ofMinutes(5))).as("jcstress ends; see %s", log.toAbsolutePath()).isTrue();
+            assertThat(jcstress.waitFor(isLong ? Duration.ofHours(2) : Duration.ofMinutes(5)))
+                    .as("jcstress ends; see %s", log.toAbsolutePath())
+                    .isTrue();
         } finally {
             jcstress.descendants().forEach(ProcessHandle::destroyForcibly);
             jcstress.destroyForcibly();
@@ -43,6 +51,9 @@ class StressTest {
         String results = output.substring(Math.max(0, output.indexOf("RUN RESULTS")));
         assertThat(jcstress.exitValue()).as(results).isZero();
         // jcstress also succeeds when it has found no test to run.
-        assertThat(results).containsPattern("\\[OK] .*FifoStress").containsPattern("\\[OK] .*SlotStress").containsPattern("\\[OK] .*DoorbellStress");
+        assertThat(results)
+                .containsPattern("\\[OK] .*FifoStress")
+                .containsPattern("\\[OK] .*SlotStress")
+                .containsPattern("\\[OK] .*DoorbellStress");
     }
 }

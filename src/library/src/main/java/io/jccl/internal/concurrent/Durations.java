@@ -109,27 +109,27 @@ public final class Durations {
     public static final long UNPROVED_STARVATION_NANOS = 10 * SECONDS;
 
     /** A program that has tested a request this recently is polling it, and so counts as waiting for it. */
-public static final long TESTING_NANOS = 20 * MILLIS;
+    public static final long TESTING_NANOS = 20 * MILLIS;
 
-/** Describing another thread's wait needs its lock. A poller soon drops that, but a user's op may never. */
-public static final long DESCRIBE_LOCK_NANOS = 200 * MILLIS;
+    /** Describing another thread's wait needs its lock. A poller soon drops that, but a user's op may never. */
+    public static final long DESCRIBE_LOCK_NANOS = 200 * MILLIS;
 
-// Requests, kernels and traces
+    // Requests, kernels and traces
 
-/** Eight requests that start within this time have no real work between them, so batching them delays little. */
-public static final long BURST_LAP_NANOS = 400 * MICROS;
+    /** Eight requests that start within this time have no real work between them, so batching them delays little. */
+    public static final long BURST_LAP_NANOS = 400 * MICROS;
 
-/** A job usually ends right after a failure, and should not start draining messages on its way out. */
-public static final long DRAIN_DELAY_NANOS = 3 * SECONDS;
+    /** A job usually ends right after a failure, and should not start draining messages on its way out. */
+    public static final long DRAIN_DELAY_NANOS = 3 * SECONDS;
 
-/** The thread that warms up vector kernels pauses, because the program and the JIT may need its core. */
-public static final long WARM_UP_PAUSE_NANOS = 5 * MILLIS;
+    /** The thread that warms up vector kernels pauses, because the program and the JIT may need its core. */
+    public static final long WARM_UP_PAUSE_NANOS = 5 * MILLIS;
 
-/** A shorter wait shows no straggler, and would only fill the trace. */
-public static final long MIN_TRACED_WAIT_NANOS = 10 * MICROS;
+    /** A shorter wait shows no straggler, and would only fill the trace. */
+    public static final long MIN_TRACED_WAIT_NANOS = 10 * MICROS;
 
-/** A wait this long is traced while it lasts, as a job that hangs is often killed with no time to write. */
-public static final long FIRST_TRACED_WAIT_NANOS = 500 * MILLIS;
+    /** A wait this long is traced while it lasts, as a job that hangs is often killed with no time to write. */
+    public static final long FIRST_TRACED_WAIT_NANOS = 500 * MILLIS;
 
-private Durations() {}
+    private Durations() {}
 }

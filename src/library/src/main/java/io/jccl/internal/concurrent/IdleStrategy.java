@@ -12,7 +12,10 @@ import java.util.concurrent.locks.LockSupport;
 public record IdleStrategy(long spinNanos, long yieldNanos, long minParkNanos, long maxParkNanos) {
     /** For a thread that has a core to itself. */
     public static final IdleStrategy OWN_CORE = new IdleStrategy(
-            Durations.OWN_CORE_SPIN_NANOS, Durations.OWN_CORE_YIELD_NANOS, Durations.MIN_PARK_NANOS, Durations.MAX_PARK_NANOS);
+            Durations.OWN_CORE_SPIN_NANOS,
+            Durations.OWN_CORE_YIELD_NANOS,
+            Durations.MIN_PARK_NANOS,
+            Durations.MAX_PARK_NANOS);
 
     /** For a thread that may be keeping the one that it waits for off the core. */
     public static final IdleStrategy SHARED_CORE = forRanksPerCore(1);

@@ -47,7 +47,6 @@ public final class Engine extends Agent {
     /** How long a waiter keeps the lock while work moves, and so keeps out other threads and the watchdog. */
     private static final int MAX_POLLS_LOCKED = 256;
 
-
     private static final Failure CLOSED =
             Failure.of("the communicator was closed while this operation was pending; await requests before close()");
     private static final Failure SHUT_DOWN = new Failure(
@@ -535,7 +534,8 @@ public final class Engine extends Agent {
         long startNanos = System.nanoTime();
         mailbox.failOrphans();
         Failure found = watchdog.check(nowNanos);
-        nextInspectionNanos = nowNanos + Math.min(32 * (System.nanoTime() - startNanos), Durations.MAX_TICK_PAUSE_NANOS);
+        nextInspectionNanos =
+                nowNanos + Math.min(32 * (System.nanoTime() - startNanos), Durations.MAX_TICK_PAUSE_NANOS);
         if (waitTrace != null) {
             waitTrace.update(watchdog);
         }

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 public abstract class Operation<T extends Operation<T>> extends IntrusiveList.Item<T> {
     private static final long NEVER = Long.MIN_VALUE;
 
-
     private static final Completion NEVER_STARTED = new Completion();
 
     public Label label = Label.NONE;

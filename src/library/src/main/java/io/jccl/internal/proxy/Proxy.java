@@ -59,8 +59,8 @@ public final class Proxy {
     /** Adapts waiting to the host's load. Where ranks outnumber cores, spinning only keeps a peer from running. */
     public void setRanksPerCore(double ranksPerCore) {
         crowded = ranksPerCore > 1;
-        tickPeriodNanos =
-                Math.clamp((long) (ranksPerCore * Durations.TICK_NANOS), Durations.TICK_NANOS, Durations.MAX_CROWDED_TICK_NANOS);
+        tickPeriodNanos = Math.clamp(
+                (long) (ranksPerCore * Durations.TICK_NANOS), Durations.TICK_NANOS, Durations.MAX_CROWDED_TICK_NANOS);
         sharedCoreIdle = IdleStrategy.forRanksPerCore(ranksPerCore);
         backgroundIdle = sharedCoreIdle.inBackground();
         waiters.setCores(Math.max(1, (int) (1 / ranksPerCore)));

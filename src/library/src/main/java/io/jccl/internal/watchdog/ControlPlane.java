@@ -123,8 +123,8 @@ public final class ControlPlane {
             long address = sender.stage(outgoing.position());
             outgoingMemory.copyTo(0, address, outgoing.position());
             while (!tryStart(sender, address, outgoing.position())) {
-// tryStart throws after a few failures in a row.
-}
+                // tryStart throws after a few failures in a row.
+            }
             inFlight.add(sender);
             reapSent();
         } finally {

@@ -3,10 +3,6 @@ package io.jccl.internal.connection.mesh;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import org.openjdk.jcstress.annotations.Actor;
-import org.openjdk.jcstress.annotations.JCStressTest;
-import org.openjdk.jcstress.annotations.Outcome;
-import org.openjdk.jcstress.annotations.State;
 import io.jccl.internal.connection.RecvConnection;
 import io.jccl.internal.connection.shm.HeapMapping;
 import io.jccl.internal.connection.shm.HostMemory;
@@ -18,7 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
+import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.II_Result;
 
 /**
@@ -33,7 +33,8 @@ import org.openjdk.jcstress.infra.results.II_Result;
 public class DoorbellStress {
     private static final int RANKS = 3;
     private static final List<Transport> TRANSPORTS = ThreadTransport.connect(RANKS);
-    private static final List<HostMemory> HOSTS = IntStream.range(0, RANKS).mapToObj(DoorbellStress::hostMemory).toList();
+    private static final List<HostMemory> HOSTS =
+            IntStream.range(0, RANKS).mapToObj(DoorbellStress::hostMemory).toList();
 
     private final List<Connections> ranks = new ArrayList<>();
     private final List<RecvConnection> sources = new ArrayList<>();
@@ -76,6 +77,16 @@ public class DoorbellStress {
     private static HostMemory hostMemory(int rank) {
         SharedHeap heap = SharedHeap.ofThisProcess();
         HeapMapping mapping = SharedHeap.map(heap.handle());
-        return new HostMemory(heap, Map.of(0, new HostMemory.Near(0, mapping), 1, new HostMemory.Near(1, mapping), 2, new HostMemory.Near(2, mapping)), rank, "auto");
+        return new HostMemory(
+                heap,
+                Map.of(
+                        0,
+                        new HostMemory.Near(0, mapping),
+                        1,
+                        new HostMemory.Near(1, mapping),
+                        2,
+                        new HostMemory.Near(2, mapping)),
+                rank,
+                "auto");
     }
 }

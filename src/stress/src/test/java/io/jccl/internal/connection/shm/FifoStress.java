@@ -3,12 +3,12 @@ package io.jccl.internal.connection.shm;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.jccl.internal.connection.Header;
+import java.util.concurrent.atomic.AtomicLong;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
-import io.jccl.internal.connection.Header;
-import java.util.concurrent.atomic.AtomicLong;
 import org.openjdk.jcstress.infra.results.L_Result;
 
 /**
@@ -20,7 +20,10 @@ public final class FifoStress {
 
     /** The reader keeps up, so it polls the very frame that is being written. */
     @JCStressTest
-    @Outcome(id = {"empty", "intact"}, expect = ACCEPTABLE, desc = "A frame is seen whole or not at all.")
+    @Outcome(
+            id = {"empty", "intact"},
+            expect = ACCEPTABLE,
+            desc = "A frame is seen whole or not at all.")
     @Outcome(expect = FORBIDDEN, desc = "A frame was torn or lost, or an old payload passed for a flag.")
     @State
     public static class NearlyEmpty {
@@ -39,7 +42,10 @@ public final class FifoStress {
 
     /** The writer keeps the FIFO full, so it reuses the very lines that the reader has just freed. */
     @JCStressTest
-    @Outcome(id = {"empty", "intact"}, expect = ACCEPTABLE, desc = "A frame stays as it is until it is consumed.")
+    @Outcome(
+            id = {"empty", "intact"},
+            expect = ACCEPTABLE,
+            desc = "A frame stays as it is until it is consumed.")
     @Outcome(expect = FORBIDDEN, desc = "A frame was overwritten before it was consumed.")
     @State
     public static class NearlyFull {
@@ -106,7 +112,8 @@ public final class FifoStress {
         private boolean isIntact() {
             int bytes = payloadBytes(framesRead);
             boolean intact = reader.bytes() == bytes
-                    && expected.set(framesRead, 1, bytes, framesRead).isAt(reader.words, reader.frame + ShmFifo.HEADER_WORD);
+                    && expected.set(framesRead, 1, bytes, framesRead)
+                            .isAt(reader.words, reader.frame + ShmFifo.HEADER_WORD);
             for (int word = 0; word < bytes / Long.BYTES; word++) {
                 intact &= reader.words.get(reader.frame + ShmFifo.PAYLOAD_WORD + word) == payload(reader, word);
             }

@@ -3,10 +3,6 @@ package io.jccl.internal.connection.shm;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import org.openjdk.jcstress.annotations.Actor;
-import org.openjdk.jcstress.annotations.JCStressTest;
-import org.openjdk.jcstress.annotations.Outcome;
-import org.openjdk.jcstress.annotations.State;
 import io.jccl.internal.concurrent.Progress;
 import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.connection.RecvConnection;
@@ -19,6 +15,10 @@ import io.jccl.internal.transport.threads.ThreadTransport;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Map;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LL_Result;
 
 /** Two ranks send to each other in slots, which they trade. The ranks last from state to state, so every slot changes hands often. */
@@ -49,10 +49,12 @@ public class SlotStress {
     private static final class Rank {
         private static final int WORDS = 32;
         private static final int BYTES = WORDS * Long.BYTES;
-        private static final ProtocolThresholds SLOTS_ONLY = ProtocolThresholds.of("simple", 1, ProtocolThresholds.Traffic.EXCHANGE);
+        private static final ProtocolThresholds SLOTS_ONLY =
+                ProtocolThresholds.of("simple", 1, ProtocolThresholds.Traffic.EXCHANGE);
 
         private final SharedHeap heap = SharedHeap.ofThisProcess();
-        private final Route unused = new Route(new Leftovers(ThreadTransport.connect(1).getFirst()), 0, 0, 0, 0, true);
+        private final Route unused =
+                new Route(new Leftovers(ThreadTransport.connect(1).getFirst()), 0, 0, 0, 0, true);
         private final long[] message = new long[WORDS];
         private final Region source = Region.of(MemorySegment.ofArray(message));
         private final ShmArena arena;
@@ -66,7 +68,8 @@ public class SlotStress {
         private long nextExpected;
 
         Rank(int rank) {
-            Map<Integer, HostMemory.Near> near = Map.of(0, new HostMemory.Near(0, heap.mapping()), 1, new HostMemory.Near(1, heap.mapping()));
+            Map<Integer, HostMemory.Near> near =
+                    Map.of(0, new HostMemory.Near(0, heap.mapping()), 1, new HostMemory.Near(1, heap.mapping()));
             arena = new ShmArena(new HostMemory(heap, near, rank, "simple"));
             fifo = arena.allocate(arena.fifoBytes(), true);
             out = new ShmSendConnection(arena, fifo, arena.slots(0), unused);
