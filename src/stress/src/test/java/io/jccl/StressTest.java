@@ -20,7 +20,7 @@ class StressTest {
     private static final String COMMON =
             "-v -c 2 -hs 128 -strideSize 1 -strideCount 16 -f 1 -fsm 1 -jvmArgsPrepend --enable-native-access=ALL-UNNAMED";
 
-    private static final String BRIEF = "-iters 1 -time 1500 -sc false -af NONE -jvmArgs -XX:-TieredCompilation";
+    private static final String BRIEF = "-iters 1 -time 3000 -sc false -af NONE -jvmArgs -XX:-TieredCompilation";
     private static final String LONG = "-iters 3 -time 1000";
 
     @Test
