@@ -119,11 +119,14 @@ final class KernelBenchmark {
         if (kernel.hasVectorForm() && (vectorRate == null || isVectorSlow(type, vectorRate, copyRate))) {
             slow.add("vector");
         }
-        long wrong = wrongResults(type, op, plain, array, right) + wrongResults(type, op, vector, left, right);
-        // The kernels reach native memory by address alone.
-        Reference.reachabilityFence(left);
-        Reference.reachabilityFence(right);
-        return new Figures(type, op, copyRate, plainRate, vectorRate, slow, wrong);
+        try {
+            long wrong = wrongResults(type, op, plain, array, right) + wrongResults(type, op, vector, left, right);
+            return new Figures(type, op, copyRate, plainRate, vectorRate, slow, wrong);
+        } finally {
+            // The kernels reach native memory by address alone.
+            Reference.reachabilityFence(left);
+            Reference.reachabilityFence(right);
+        }
     }
 
     /** The rate of the best batch. Unless {@code --batches} is given, batches run until the best has stopped improving. */
@@ -151,7 +154,7 @@ final class KernelBenchmark {
     }
 
     /** Runs an in-place call once on small whole numbers. Returns 1 if its result is wrong, and otherwise 0. */
-    private static int wrongResults(ElementType type, BenchOp op, Runnable call, Region left, Region right) {
+    private static long wrongResults(ElementType type, BenchOp op, Runnable call, Region left, Region right) {
         MemorySegment first = Arena.ofAuto().allocate(BYTES, Long.BYTES);
         MemorySegment expected = Arena.ofAuto().allocate(BYTES, Long.BYTES);
         for (int i = 0; i < BYTES / type.byteSize(); i++) {
