@@ -68,6 +68,7 @@ class ExplainTest {
         System.setProperty("jccl.plans", "src/test/resources/msccl/pair.xml");
         assertThat(explain(0, "allreduce --bytes 4K")).contains("pair", "chosen by the plans setting");
         assertThat(explain(0, "allreduce --bytes 8K")).contains("chosen by the cost model");
+        assertThat(explain(0, "barrier --ranks 2")).contains("chosen by the table of short calls");
     }
 
     private static String explain(int expectedStatus, String arguments) {

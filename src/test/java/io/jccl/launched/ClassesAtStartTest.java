@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A rank's start takes about as long as it loads classes, and a count does not depend on how busy the machine is. */
 class ClassesAtStartTest {
     private static final int MAX_OF_LIBRARY = 310;
-    private static final int MAX_LAMBDAS_OF_LIBRARY = 25;
+    private static final int MAX_LAMBDAS_OF_LIBRARY = 15;
     private static final int MAX_IN_ALL = 900;
 
     @Test
