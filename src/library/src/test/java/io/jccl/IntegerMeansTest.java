@@ -16,12 +16,14 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The average of integers is exact, although their sum does not fit their type. */
+@Tag("slow")
 class IntegerMeansTest {
     private static final List<DataType> INTEGERS = Stream.of(DataType.values())
             .filter(type -> !Serial.isFloating(type))

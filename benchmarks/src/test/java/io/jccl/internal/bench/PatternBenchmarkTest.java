@@ -9,10 +9,12 @@ import io.jccl.support.Jobs;
 import java.io.PrintWriter;
 import java.lang.foreign.Arena;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class PatternBenchmarkTest {
     private static boolean run(Communicator world, String arguments, java.io.Writer out) {
         Options options = Runs.parse(arguments + " -n 1 -w 0 --batches 1");
