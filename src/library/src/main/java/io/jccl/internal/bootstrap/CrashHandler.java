@@ -3,6 +3,7 @@ package io.jccl.internal.bootstrap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jccl.api.AbortedException;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.memory.HeapReserve;
 import io.jccl.internal.transport.Binding;
@@ -16,8 +17,6 @@ import java.util.concurrent.locks.LockSupport;
  * {@code MPI_Finalize}, while the other ranks compute or hang.
  */
 final class CrashHandler implements Thread.UncaughtExceptionHandler {
-    /** The launcher kills every rank when the first one exits. So a rank that was only told of a failure waits this long, for the rank that failed to print the cause. */
-    private static final long PEER_PRINTS_NANOS = 1_000_000_000;
 
     private final Thread.UncaughtExceptionHandler previous;
 
@@ -49,8 +48,8 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
         try {
             print(thread, thrown);
             long start = System.nanoTime();
-            while (thrown instanceof AbortedException && System.nanoTime() - start < PEER_PRINTS_NANOS) {
-                LockSupport.parkNanos(PEER_PRINTS_NANOS / 10);
+            while (thrown instanceof AbortedException && System.nanoTime() - start < Durations.PEER_PRINTS_NANOS) {
+                LockSupport.parkNanos(Durations.PEER_PRINTS_NANOS / 10);
             }
             // Not every launcher ends the other ranks when one exits with an error.
             if (!binding.isFinished()) {

@@ -2,7 +2,9 @@ package io.jccl.internal.bootstrap;
 
 import io.jccl.api.Communicator;
 import io.jccl.internal.comm.OpenCommunicators;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.IdleStrategy;
+import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.log.Log;
@@ -21,10 +23,6 @@ import java.util.function.Supplier;
  * what is still buffered, and leave no request in MPI and no thread that could enter it.
  */
 final class ExternalMpi implements OpenCommunicators, LastHook.Action {
-    /** How long to wait for peers to close. A later peer still gets this rank's goodbye message, and detects any mismatch from it. */
-    private static final long GOODBYES_NANOS = 2_000_000_000;
-
-    private static final long HAND_OVER_NANOS = 10_000_000_000L;
 
     private final ThreadLevel level;
     private final Proxy proxy;
@@ -87,7 +85,7 @@ final class ExternalMpi implements OpenCommunicators, LastHook.Action {
             long idleNanos = System.nanoTime() - movedNanos;
             if (proxy.poll()) {
                 movedNanos = System.nanoTime();
-            } else if (idleNanos < HAND_OVER_NANOS) {
+            } else if (idleNanos < Durations.HAND_OVER_NANOS) {
                 interrupted |= IdleStrategy.SHARED_CORE.idle(idleNanos);
             } else {
                 Log.warn(
@@ -96,9 +94,7 @@ final class ExternalMpi implements OpenCommunicators, LastHook.Action {
                 break;
             }
         }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.restoreInterrupt(interrupted);
     }
 
     private synchronized void end() {
@@ -106,7 +102,7 @@ final class ExternalMpi implements OpenCommunicators, LastHook.Action {
         List<Network> networks = duplicates.networks();
         Failure unfinished = proxy.admitsCurrentThread() ? Shutdown.leave(networks, "ended MPI") : null;
         Shutdown.deliver(proxy, networks);
-        Shutdown.awaitPeers(proxy, networks, GOODBYES_NANOS);
+        Shutdown.awaitPeers(proxy, networks, Durations.GOODBYES_NANOS);
         Shutdown.stopUsingMpi(proxy, networks);
         Failure mistake = Shutdown.firstMistake(unfinished == null ? duplicates.lateFailure() : unfinished, networks);
         if (mistake != null) {

@@ -2,6 +2,7 @@ package io.jccl.internal.bootstrap;
 
 import io.jccl.api.MismatchException;
 import io.jccl.internal.concurrent.IdleStrategy;
+import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.connection.net.StagedTransfer;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.transport.Transport;
@@ -104,9 +105,7 @@ final class Handshake {
             while (!receive.isFinished() || !send.isFinished()) {
                 interrupted |= IdleStrategy.SHARED_CORE.idle(System.nanoTime() - startNanos);
             }
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            Threads.restoreInterrupt(interrupted);
             return ByteBuffer.allocate(maxReceivedBytes)
                     .put(bufferAt(incoming, maxReceivedBytes))
                     .flip();

@@ -1,8 +1,10 @@
 package io.jccl.internal.bootstrap;
 
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.log.Log;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -30,9 +32,6 @@ final class LastHook extends Thread {
     }
 
     private static final String NAME = "jccl-exit";
-    private static final long POLL_NANOS = 2_000_000;
-    private static final int LIMIT_MINUTES = 10;
-    private static final long VIRTUAL_HOOK_NANOS = 5_000_000_000L;
 
     private final Action action;
     private Thread exiting = this;
@@ -60,20 +59,21 @@ final class LastHook extends Thread {
         exiting = currentThread();
         firstNewThreadId = Thread.ofPlatform().unstarted(this).threadId();
         // A thread that has just been made gets time to start, or it would pass for a later hook.
-        LockSupport.parkNanos(2 * POLL_NANOS);
+        LockSupport.parkNanos(2 * Durations.HOOK_POLL_NANOS);
         alreadyRunning = Set.copyOf(Threads.all());
         super.start();
     }
 
     @Override
     public void run() {
-        if (!awaitWhile(this::isAnyOtherHookRunning, LIMIT_MINUTES * 60_000_000_000L)) {
+        if (!awaitWhile(this::isAnyOtherHookRunning, Durations.OTHER_HOOKS_NANOS)) {
             Log.warn(
-                    "the program's shutdown hooks have run for " + LIMIT_MINUTES
+                    "the program's shutdown hooks have run for "
+                            + TimeUnit.NANOSECONDS.toMinutes(Durations.OTHER_HOOKS_NANOS)
                             + " minutes, so jccl closes its communicators and ends MPI; do long work before the JVM shuts down");
         }
         // Virtual threads cannot be listed, so one that is a hook is given time to close its communicators.
-        awaitWhile(() -> action.isAnyCommunicatorOpen() && mayHaveVirtualThreads(), VIRTUAL_HOOK_NANOS);
+        awaitWhile(() -> action.isAnyCommunicatorOpen() && mayHaveVirtualThreads(), Durations.VIRTUAL_HOOK_NANOS);
         String name = exiting.getName();
         action.atExit(
                 name.equals("DestroyJavaVM")
@@ -86,7 +86,7 @@ final class LastHook extends Thread {
         if (!isBeingJoined()) {
             return true;
         }
-        LockSupport.parkNanos(POLL_NANOS);
+        LockSupport.parkNanos(Durations.HOOK_POLL_NANOS);
         for (Thread thread : Threads.all()) {
             if (thread.threadId() < firstNewThreadId
                     && !alreadyRunning.contains(thread)
@@ -120,7 +120,7 @@ final class LastHook extends Thread {
             if (System.nanoTime() - startNanos > limitNanos) {
                 return false;
             }
-            LockSupport.parkNanos(POLL_NANOS);
+            LockSupport.parkNanos(Durations.HOOK_POLL_NANOS);
         }
         return true;
     }

@@ -2,6 +2,7 @@ package io.jccl.internal.bootstrap;
 
 import io.jccl.api.Communicator;
 import io.jccl.internal.comm.OpenCommunicators;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.log.Log;
@@ -18,11 +19,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** An MPI that the library started, and so must end. */
 final class ManagedMpi implements OpenCommunicators, LastHook.Action {
-    /** How long a rank that is made to exit with a communicator open waits to see if all ranks are doing so. */
-    private static final long EXIT_GRACE_NANOS = 2_000_000_000;
-
-    private static final long LAST_GOODBYES_NANOS = 10_000_000_000L;
-    private static final Duration FINALIZE_WITH_SILENT_PEER = Duration.ofSeconds(20);
 
     private final AtomicInteger openCommunicators = new AtomicInteger();
     private final MpiThread thread;
@@ -37,7 +33,8 @@ final class ManagedMpi implements OpenCommunicators, LastHook.Action {
     private volatile boolean endsWithJvm = true;
 
     /** How long exit waits for the peers to exit too. A dead peer never does, so the wait is bounded if there is a {@code timeout}, or if the launcher lets a job survive a rank. */
-    private volatile long goodbyeLimitNanos = Launcher.survivesDeadRanks() ? LAST_GOODBYES_NANOS : Proxy.FOREVER;
+    private volatile long goodbyeLimitNanos =
+            Launcher.survivesDeadRanks() ? Durations.LAST_GOODBYES_NANOS : Proxy.FOREVER;
 
     private volatile boolean ended;
 
@@ -63,7 +60,8 @@ final class ManagedMpi implements OpenCommunicators, LastHook.Action {
             throw new IllegalStateException(
                     "MPI has ended with the JVM's shutdown, and cannot start again; keep a communicator open for as long as you need one");
         }
-        goodbyeLimitNanos = Math.min(goodbyeLimitNanos, Math.max(settings.timeoutNanos(), LAST_GOODBYES_NANOS));
+        goodbyeLimitNanos =
+                Math.min(goodbyeLimitNanos, Math.max(settings.timeoutNanos(), Durations.LAST_GOODBYES_NANOS));
         if (!isFirstInit) {
             return bootstrap.open(root, settings, MpiJob.guarded(Bindings.forData(world, settings), level));
         }
@@ -101,7 +99,7 @@ final class ManagedMpi implements OpenCommunicators, LastHook.Action {
         Failure unfinished = Shutdown.leave(networks, "exited");
         // MPI_Finalize waits for every rank. Skipping it makes the launcher end the others and fail the job, which is
         // right only for a rank that exits early while they still work.
-        if (exitsEarly && !Shutdown.awaitPeers(network.proxy(), networks, EXIT_GRACE_NANOS)) {
+        if (exitsEarly && !Shutdown.awaitPeers(network.proxy(), networks, Durations.EXIT_GRACE_NANOS)) {
             if (unfinished != null && unfinished.kind() == Failure.Kind.MISMATCH) {
                 Shutdown.report(unfinished);
             }
@@ -127,14 +125,14 @@ final class ManagedMpi implements OpenCommunicators, LastHook.Action {
         // rank's heap was full.
         boolean everyoneLeft = root.hasEveryoneLeft();
         if (everyoneLeft) {
-            Shutdown.awaitPeers(proxy, networks, LAST_GOODBYES_NANOS);
+            Shutdown.awaitPeers(proxy, networks, Durations.LAST_GOODBYES_NANOS);
         }
         boolean peerSilent = !everyoneLeft && Shutdown.isPeerSilent(networks);
         Shutdown.stopUsingMpi(proxy, networks);
         thread.finishMpi();
         if (!peerSilent) {
             Threads.join(thread);
-        } else if (!hasFinishedWithin(FINALIZE_WITH_SILENT_PEER)) {
+        } else if (!hasFinishedWithin(Duration.ofNanos(Durations.FINALIZE_NANOS))) {
             Log.warn("rank " + world.rank() + " exits without ending MPI, because a rank that it waited for until the "
                     + "timeout has still not ended. The launcher may now end the other ranks");
         }

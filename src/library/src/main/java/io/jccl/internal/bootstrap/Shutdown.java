@@ -1,5 +1,6 @@
 package io.jccl.internal.bootstrap;
 
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.engine.Engine;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.log.Log;
@@ -11,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps by which a rank stops using its transports. */
 final class Shutdown {
-    private static final long PARTING_NANOS = 1_000_000_000;
-    private static final long SILENT_PEER_NANOS = 5_000_000_000L;
 
     private Shutdown() {}
 
@@ -63,7 +62,7 @@ final class Shutdown {
     /** Waits until buffered messages have been received, or their receivers have closed, and briefly for the goodbyes to leave. */
     static void deliver(Proxy proxy, List<Network> networks) {
         awaitUnlessPeerSilent(proxy, networks, () -> !isDelivering(networks), Proxy.FOREVER);
-        proxy.await(null, () -> networks.stream().noneMatch(Network::isBusy), PARTING_NANOS);
+        proxy.await(null, () -> networks.stream().noneMatch(Network::isBusy), Durations.SEND_GOODBYES_NANOS);
     }
 
     static boolean isDelivering(List<Network> networks) {
@@ -74,9 +73,9 @@ final class Shutdown {
     static void awaitUnlessPeerSilent(Proxy proxy, List<Network> networks, Awaited awaited, long limitNanos) {
         long leftNanos = limitNanos;
         while (leftNanos > 0
-                && !proxy.await(null, awaited, Math.min(leftNanos, SILENT_PEER_NANOS))
+                && !proxy.await(null, awaited, Math.min(leftNanos, Durations.SILENT_PEER_NANOS))
                 && !isPeerSilent(networks)) {
-            leftNanos -= SILENT_PEER_NANOS;
+            leftNanos -= Durations.SILENT_PEER_NANOS;
         }
     }
 

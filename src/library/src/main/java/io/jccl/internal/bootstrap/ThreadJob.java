@@ -5,6 +5,7 @@ import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
 import io.jccl.api.RankBody;
 import io.jccl.internal.comm.OpenCommunicators;
+import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.memory.HeapReserve;
@@ -29,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs ranks as threads of this JVM, with no MPI. */
 public final class ThreadJob {
     private static final int MAX_RANKS = 4096;
-
-    /** How long ranks are given to end once the caller has been interrupted. One may be stuck outside the library. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final RankBody body;
     private final List<Network> networks = new ArrayList<>();
@@ -118,7 +116,8 @@ public final class ThreadJob {
         long startNanos = System.nanoTime();
         try {
             for (Thread thread : threads) {
-                thread.join(PATIENCE.minusNanos(System.nanoTime() - startNanos));
+                thread.join(
+                        Duration.ofNanos(Durations.INTERRUPTED_RANKS_NANOS).minusNanos(System.nanoTime() - startNanos));
             }
         } catch (InterruptedException again) {
             interrupt.addSuppressed(again);

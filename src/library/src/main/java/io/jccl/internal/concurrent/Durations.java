@@ -131,5 +131,43 @@ public final class Durations {
     /** A wait this long is traced while it lasts, as a job that hangs is often killed with no time to write. */
     public static final long FIRST_TRACED_WAIT_NANOS = 500 * MILLIS;
 
+    // Ending a job
+
+    /** The launcher kills all ranks at the first exit, so a rank that was only told of a failure lets the failed rank print first. */
+    public static final long PEER_PRINTS_NANOS = SECONDS;
+
+    /** A goodbye leaves without its receiver's help, so a rank need not wait long for that. */
+    public static final long SEND_GOODBYES_NANOS = SECONDS;
+
+    /** Under the program's MPI, a peer that closes later than this still has this rank's goodbye, and finds any mismatch itself. */
+    public static final long GOODBYES_NANOS = 2 * SECONDS;
+
+    /** A dead peer sends no goodbye, so where a peer may have died the wait for goodbyes has this limit. */
+    public static final long LAST_GOODBYES_NANOS = 10 * SECONDS;
+
+    /** A rank that exits with a communicator open waits this long to see if all ranks do, in which case MPI can end cleanly. */
+    public static final long EXIT_GRACE_NANOS = 2 * SECONDS;
+
+    /** Without a background thread, the last close delivers buffered messages, but must return if nobody receives them. */
+    public static final long HAND_OVER_NANOS = 10 * SECONDS;
+
+    /** An exiting rank checks this often whether it is waiting for a peer that has timed out, and may never answer. */
+    public static final long SILENT_PEER_NANOS = 5 * SECONDS;
+
+    /** {@code MPI_Finalize} waits for every rank, so after a peer has timed out it is given only this long. */
+    public static final long FINALIZE_NANOS = 20 * SECONDS;
+
+    /** The JVM does not say when the program's shutdown hooks end, so they are polled, often enough not to delay the exit. */
+    public static final long HOOK_POLL_NANOS = 2 * MILLIS;
+
+    /** Those hooks may still use jccl, as for a checkpoint, but one that hangs must not keep MPI open for ever. */
+    public static final long OTHER_HOOKS_NANOS = 600 * SECONDS;
+
+    /** Virtual threads cannot be listed, so a hook that is one gets this long to close its communicators. */
+    public static final long VIRTUAL_HOOK_NANOS = 5 * SECONDS;
+
+    /** Ranks as threads get this long to end after an interrupt, as one may be stuck outside the library. */
+    public static final long INTERRUPTED_RANKS_NANOS = 5 * SECONDS;
+
     private Durations() {}
 }

@@ -63,17 +63,8 @@ public final class DeadlockDetector {
     public void tick(long nowNanos) {
         if (probeWanted) {
             probeWanted = false;
-            visit(
-                    new WaitProbe(
-                            rank,
-                            0,
-                            ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE),
-                            nowNanos,
-                            Long.MAX_VALUE,
-                            new BitSet(),
-                            new BitSet(),
-                            ""),
-                    nowNanos);
+            int priority = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+            visit(new WaitProbe(rank, 0, priority, nowNanos, Long.MAX_VALUE, new BitSet(), new BitSet(), ""), nowNanos);
         }
         for (WaitProbe probe = controlPlane.probes.poll(); probe != null; probe = controlPlane.probes.poll()) {
             if (probe.origin() == rank) {

@@ -5,11 +5,9 @@ import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.operation.Failure;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -51,14 +49,13 @@ final class MismatchInquiry {
     }
 
     Failure verdict() {
-        Set<String> notes = new LinkedHashSet<>();
-        reports(ownReport)
+        List<String> notes = reports(ownReport)
                 .filter(message -> message.kind() == ControlMessage.Kind.MISMATCH
                         && !message.text().isEmpty())
                 .map(ControlMessage::text)
                 .distinct()
                 .limit(MAX_NOTES)
-                .forEach(notes::add);
+                .toList();
         return new Failure(Failure.Kind.MISMATCH, describe(disputedCalls(ownReport), notes), null);
     }
 
@@ -101,7 +98,7 @@ final class MismatchInquiry {
         return "called " + call.describe(peers.ranks());
     }
 
-    private String describe(SortedMap<Integer, CallLog.Entry> calls, Set<String> notes) {
+    private String describe(SortedMap<Integer, CallLog.Entry> calls, List<String> notes) {
         SortedMap<Integer, String> said = new TreeMap<>();
         for (int rank = 0; rank < peers.ranks(); rank++) {
             CallLog.Entry call = calls.get(rank);

@@ -122,7 +122,7 @@ public final class FifoStress {
 
         /** Frames of one to four lines, in an order that does not repeat with the laps. */
         private static int payloadBytes(long number) {
-            return (int) (number * 0x9E3779B97F4A7C15L >>> 40) % 25 * Long.BYTES;
+            return (int) ((number * 0x9E3779B97F4A7C15L) >>> 40) % 25 * Long.BYTES;
         }
 
         /** The worst payload: the flag that a frame on the same line will have in the next lap. */
