@@ -64,8 +64,12 @@ class DocsTest {
         List<String> programs = new ArrayList<>();
         Pattern snippets = Pattern.compile("\\{@snippet :(.*?)(?:\n *\\* }\n(?= *\\*/?\n)|\\z)", Pattern.DOTALL);
         Pattern compiledOnly = Pattern.compile("Jccl\\.init|MPI\\.Init|Plan\\.load");
-        try (Stream<Path> files = Stream.concat(Files.list(API_SOURCES), Files.list(API_SOURCES.resolve("api")))) {
-            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+        try (Stream<Path> files = Files.list(API_SOURCES);
+                Stream<Path> api = Files.list(API_SOURCES.resolve("api"))) {
+            for (Path file : Stream.concat(files, api)
+                    .filter(Files::isRegularFile)
+                    .sorted()
+                    .toList()) {
                 for (Matcher snippet = snippets.matcher(Files.readString(file)); snippet.find(); ) {
                     String code = snippet.group(1).replaceAll("(?m)^ *\\*", "") + "\n";
                     programs.add(
