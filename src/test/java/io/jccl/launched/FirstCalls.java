@@ -18,7 +18,7 @@ public final class FirstCalls {
             world.allReduce(1.0, ReduceOp.SUM);
             world.sendRecv(data, peer, Span.of(new double[256]), peer, 0);
             world.allReduce(data, ReduceOp.SUM);
-            System.out.println(new Done());
+            System.out.println(new Done().getClass());
         }
     }
 }

@@ -3,8 +3,8 @@ package io.jccl.internal.bootstrap;
 import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.log.Log;
+import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -69,7 +69,7 @@ final class LastHook extends Thread {
         if (!awaitWhile(this::isAnyOtherHookRunning, Durations.OTHER_HOOKS_NANOS)) {
             Log.warn(
                     "the program's shutdown hooks have run for "
-                            + TimeUnit.NANOSECONDS.toMinutes(Durations.OTHER_HOOKS_NANOS)
+                            + Duration.ofNanos(Durations.OTHER_HOOKS_NANOS).toMinutes()
                             + " minutes, so jccl closes its communicators and ends MPI; do long work before the JVM shuts down");
         }
         // Virtual threads cannot be listed, so one that is a hook is given time to close its communicators.

@@ -73,7 +73,7 @@ public class SlotStress {
             arena = new ShmArena(new HostMemory(heap, near, rank, "simple"));
             fifo = arena.allocate(arena.fifoBytes(), true);
             out = new ShmSendConnection(arena, fifo, arena.slots(0), unused);
-            nextSent = 2 + rank;
+            nextSent = 2L + rank;
         }
 
         void acceptFrom(Rank peer) {
