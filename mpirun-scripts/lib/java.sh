@@ -149,5 +149,6 @@ build_rank_command() {
     options+=(--module-path "$module_path:$own_modules" --add-modules=io.jccl --enable-native-access=io.jccl)
   fi
   java_command=("$java" -cp "$class_path" ${library_path:+"-Djava.library.path=$library_path"}
-    --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED "${options[@]}" "${program_words[@]}")
+    --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED "-XX:CompileCommandFile=$scripts/inlining.txt"
+    "${options[@]}" "${program_words[@]}")
 }

@@ -39,8 +39,7 @@ class ArchitectureTest {
             "memory",
             "concurrent",
             "settings",
-            "log",
-            "jit");
+            "log");
 
     private static final JavaClasses LIBRARY = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

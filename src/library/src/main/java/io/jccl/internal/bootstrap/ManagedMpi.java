@@ -40,12 +40,12 @@ final class ManagedMpi implements OpenCommunicators, LastHook.Action {
 
     ManagedMpi(Binding binding, ThreadLevel wanted) {
         thread = new MpiThread(binding, wanted);
-        Thread rehearsal = Rehearsal.begin();
+        Rehearsal rehearsal = Rehearsal.begin();
         try {
             world = thread.startMpi();
         } finally {
             // Two threads that initialise the same classes could deadlock.
-            Threads.join(rehearsal);
+            rehearsal.end();
         }
         CrashHandler.install(binding);
         Handshake.run(world);

@@ -4,6 +4,7 @@ import io.jccl.api.Communicator;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.internal.comm.OpenCommunicators;
+import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.connection.shm.ShmRecvConnection;
 import io.jccl.internal.connection.shm.ShmSendConnection;
 import io.jccl.internal.engine.Network;
@@ -31,13 +32,18 @@ import java.util.Set;
  * debug lines, or a class loader of the program's own.
  */
 final class Rehearsal extends Thread {
+    /** Enough for the JIT's first tier to take the calls up, and too few to bias what its second tier assumes. */
+    private static final int MAX_REPEATS = 400;
+
+    private volatile boolean mpiHasStarted;
+
     private Rehearsal() {
         super("jccl-rehearsal");
         setDaemon(true);
     }
 
-    /** Call it before MPI starts, and join the thread before using the library. */
-    static Thread begin() {
+    /** Call it before MPI starts, and {@link #end} it before using the library. */
+    static Rehearsal begin() {
         Rehearsal rehearsal = new Rehearsal();
         if (!Log.isDebugEnabled() && ClassLoader.getSystemClassLoader().equals(Rehearsal.class.getClassLoader())) {
             // This links the native methods with which a rehearsal reads /proc.
@@ -45,6 +51,11 @@ final class Rehearsal extends Thread {
             rehearsal.start();
         }
         return rehearsal;
+    }
+
+    void end() {
+        mpiHasStarted = true;
+        Threads.join(this);
     }
 
     @Override
@@ -55,10 +66,7 @@ final class Rehearsal extends Thread {
         // It has no peer to say goodbye to and holds no thread, so it is left to the collector.
         Communicator alone = new Bootstrap(network, OpenCommunicators.UNCOUNTED)
                 .openFirst(Settings.defaults(), transport, ThreadLevel.ONE_THREAD);
-        Span data = Span.of(new double[1]);
-        alone.sendRecv(data, 0, Span.of(new double[1]), 0, 0);
-        alone.allReduce(0.0, ReduceOp.SUM);
-        alone.allReduce(data, ReduceOp.SUM);
+        makeCalls(alone);
         // Shared memory reads its words this way, and the JVM generates a dozen classes for the first read.
         Staging block = Staging.borrow(Long.BYTES);
         RawMemory.getLong(block.address());
@@ -69,6 +77,16 @@ final class Rehearsal extends Thread {
                 ShmSendConnection.class, ShmRecvConnection.class, Kernel.class, CrashHandler.class, LastHook.class)) {
             link(root, linked);
         }
+        for (int i = 0; i < MAX_REPEATS && !mpiHasStarted; i++) {
+            makeCalls(alone);
+        }
+    }
+
+    private static void makeCalls(Communicator alone) {
+        Span data = Span.of(new double[1]);
+        alone.sendRecv(data, 0, Span.of(new double[1]), 0, 0);
+        alone.allReduce(0.0, ReduceOp.SUM);
+        alone.allReduce(data, ReduceOp.SUM);
     }
 
     /** Links a class of the library and the types of its fields, without initialising them. */

@@ -43,7 +43,7 @@ public final class Call extends Operation<Call> {
     public @Nullable Faces faces;
 
     /** Its sequence number among its communicator's collectives; and the stamp, which adds a digest of all calls before it. */
-    long run;
+    long sequence;
 
     long stamp;
 

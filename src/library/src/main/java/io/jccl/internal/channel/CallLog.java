@@ -14,11 +14,11 @@ public final class CallLog {
     /**
      * One collective.
      *
-     * @param run its place among those that were run, from 1
-     * @param number what messages call it; one of the user's calls may take two runs
+     * @param sequence its place in call order, from 1
+     * @param number the number that error messages give it; one of the user's calls may take two sequence numbers
      * @param digest a hash of this entry and all before it
      */
-    public record Entry(long run, long number, long signature, long count, long detail, int digest, String label) {
+    public record Entry(long sequence, long number, long signature, long count, long detail, int digest, String label) {
         public String describe(int ranks) {
             return Signature.describe(signature, count, ranks) + Label.suffix(label);
         }
@@ -35,29 +35,29 @@ public final class CallLog {
     /** Made by the first call that has a label. */
     private @Nullable String @Nullable [] labels;
 
-    private long runs;
+    private long begunCalls;
     private long number;
     private int digest;
 
     /** How many have begun. */
-    public long runs() {
-        return runs;
+    public long begunCalls() {
+        return begunCalls;
     }
 
     /** Null if it has not begun, or is forgotten. */
-    public @Nullable Entry entry(long run) {
-        if (run < 1 || run > runs || run <= runs - KEPT) {
+    public @Nullable Entry entry(long sequence) {
+        if (sequence < 1 || sequence > begunCalls || sequence <= begunCalls - KEPT) {
             return null;
         }
-        int at = indexOf(run);
+        int at = indexOf(sequence);
         String label = labels == null ? "" : Objects.requireNonNullElse(labels[at / WORDS], "");
-        return new Entry(run, ring[at], ring[at + 1], ring[at + 2], ring[at + 3], (int) ring[at + 4], label);
+        return new Entry(sequence, ring[at], ring[at + 1], ring[at + 2], ring[at + 3], (int) ring[at + 4], label);
     }
 
-    /** Up to {@code max} entries, oldest first, ending with {@code run} or else with the latest. */
-    public List<Entry> upTo(long run, int max) {
+    /** Up to {@code max} entries, oldest first, ending with {@code sequence} or else with the latest. */
+    public List<Entry> upTo(long sequence, int max) {
         List<Entry> entries = new ArrayList<>();
-        long last = Math.min(run, runs);
+        long last = Math.min(sequence, begunCalls);
         for (long earlier = last - max + 1; earlier <= last; earlier++) {
             Entry entry = entry(earlier);
             if (entry != null) {
@@ -67,22 +67,22 @@ public final class CallLog {
         return entries;
     }
 
-    /** The run that a peer's stamp is from, which holds only its low half. */
-    public long runOf(long stamp) {
-        return runs + ((int) (stamp >>> Integer.SIZE) - (int) runs);
+    /** The sequence number of a peer's stamp, which holds only its low 32 bits. */
+    public long sequenceOf(long stamp) {
+        return begunCalls + ((int) (stamp >>> Integer.SIZE) - (int) begunCalls);
     }
 
     /** Records the start of a call, and returns its stamp. */
     long begin(long signature, long count, long detail, Label label) {
-        runs++;
+        begunCalls++;
         if (labels != null || label.hash() != 0) {
             labels = labels == null ? new String[KEPT] : labels;
-            labels[(int) (runs & (KEPT - 1))] = label.text();
+            labels[(int) (begunCalls & (KEPT - 1))] = label.text();
         }
         number += Signature.origin(signature) == CallOrigin.SEQUEL ? 0 : 1;
-        long stamp = runs << Integer.SIZE | Integer.toUnsignedLong(digest);
+        long stamp = begunCalls << Integer.SIZE | Integer.toUnsignedLong(digest);
         digest = (int) mix(mix(signature + digest) + count + detail);
-        int at = indexOf(runs);
+        int at = indexOf(begunCalls);
         ring[at] = number;
         ring[at + 1] = signature;
         ring[at + 2] = count;
@@ -96,7 +96,7 @@ public final class CallLog {
         return mixed ^ mixed >>> 32;
     }
 
-    private static int indexOf(long run) {
-        return (int) (run & (KEPT - 1)) * WORDS;
+    private static int indexOf(long sequence) {
+        return (int) (sequence & (KEPT - 1)) * WORDS;
     }
 }

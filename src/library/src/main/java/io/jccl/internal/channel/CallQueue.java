@@ -44,12 +44,12 @@ public final class CallQueue {
     /** A ring of the unfinished calls, indexed by sequence number. The {@link #log} counts those that have begun. */
     private @Nullable Call[] calls = new Call[2];
 
-    private long submittedRuns;
-    private long finishedRuns;
+    private long submittedCalls;
+    private long finishedCalls;
     private long bytesInFlight;
 
     /** The call in flight whose memory the next call needs. Remembering it saves comparing the two at every poll. */
-    private long blockingRun;
+    private long blockingSequence;
 
     private boolean halted;
 
@@ -77,7 +77,7 @@ public final class CallQueue {
             submit(call);
             return false;
         }
-        call.run = ++submittedRuns;
+        call.sequence = ++submittedCalls;
         stamp(call);
         boolean over = false;
         try {
@@ -85,11 +85,11 @@ public final class CallQueue {
             return over;
         } finally {
             if (over) {
-                finishedRuns++;
+                finishedCalls++;
                 call.unbind();
             } else {
                 // The call is queued even if it threw, so that failing the communicator finds and ends it.
-                calls[placeOf(call.run)] = call;
+                calls[placeOf(call.sequence)] = call;
                 call.channels = 1;
                 claimMemory(call, true);
             }
@@ -97,19 +97,19 @@ public final class CallQueue {
     }
 
     public void submit(Call call) {
-        if (submittedRuns - finishedRuns == calls.length) {
+        if (submittedCalls - finishedCalls == calls.length) {
             resize(2 * calls.length);
         }
         boolean alone = !isBusy();
-        call.run = ++submittedRuns;
-        calls[placeOf(call.run)] = call;
+        call.sequence = ++submittedCalls;
+        calls[placeOf(call.sequence)] = call;
         if (alone) {
             begin(call);
         }
     }
 
     public boolean isBusy() {
-        return finishedRuns != submittedRuns;
+        return finishedCalls != submittedCalls;
     }
 
     /**
@@ -121,16 +121,16 @@ public final class CallQueue {
         if (halted) {
             return false;
         }
-        while (log.runs() != submittedRuns && mayJoin(callAt(log.runs() + 1))) {
-            begin(callAt(log.runs() + 1));
+        while (log.begunCalls() != submittedCalls && mayJoin(callAt(log.begunCalls() + 1))) {
+            begin(callAt(log.begunCalls() + 1));
         }
         boolean moved = channels.progress(spins);
-        while (finishedRuns != log.runs() && channels.haveFinished(callAt(finishedRuns + 1))) {
-            finish(callAt(finishedRuns + 1));
+        while (finishedCalls != log.begunCalls() && channels.haveFinished(callAt(finishedCalls + 1))) {
+            finish(callAt(finishedCalls + 1));
             moved = true;
         }
-        if (isBusy() && finishedRuns == log.runs()) {
-            begin(callAt(finishedRuns + 1));
+        if (isBusy() && finishedCalls == log.begunCalls()) {
+            begin(callAt(finishedCalls + 1));
         } else if (calls.length > KEPT_PLACES && !isBusy()) {
             resize(KEPT_PLACES);
         }
@@ -144,17 +144,17 @@ public final class CallQueue {
 
     /** The oldest call that has not finished. */
     public @Nullable Call current() {
-        return isBusy() ? callAt(finishedRuns + 1) : null;
+        return isBusy() ? callAt(finishedCalls + 1) : null;
     }
 
     /** The place in call order of the current call, or else of the last one. Reports go by it, whatever is further ahead. */
-    public long currentRun() {
-        return Math.min(finishedRuns + 1, log.runs());
+    public long currentSequence() {
+        return Math.min(finishedCalls + 1, log.begunCalls());
     }
 
     /** The current call, such as {@code collective 3, barrier()}. */
     public String describeCurrent() {
-        CallLog.Entry call = requireNonNull(log.entry(currentRun()));
+        CallLog.Entry call = requireNonNull(log.entry(currentSequence()));
         return "collective " + call.number() + ", " + call.describe(ranks);
     }
 
@@ -162,8 +162,8 @@ public final class CallQueue {
         return log;
     }
 
-    public long finishedRuns() {
-        return finishedRuns;
+    public long finishedCalls() {
+        return finishedCalls;
     }
 
     /** The peers that the current call is waiting for. */
@@ -174,8 +174,8 @@ public final class CallQueue {
     /** All that the calls in flight send to or receive from. */
     public BitSet peersOfCallsInFlight() {
         BitSet peers = new BitSet();
-        for (long run = finishedRuns + 1; run <= Math.min(log.runs(), submittedRuns); run++) {
-            for (Instruction instruction : callAt(run).compiled.instructions) {
+        for (long sequence = finishedCalls + 1; sequence <= Math.min(log.begunCalls(), submittedCalls); sequence++) {
+            for (Instruction instruction : callAt(sequence).compiled.instructions) {
                 if (instruction.peer >= 0) {
                     peers.set(instruction.peer);
                 }
@@ -186,8 +186,8 @@ public final class CallQueue {
 
     /** Visits the calls that have not finished, oldest first. */
     public void forEachPending(Consumer<? super Call> visitor) {
-        for (long run = finishedRuns + 1; run <= submittedRuns; run++) {
-            visitor.accept(callAt(run));
+        for (long sequence = finishedCalls + 1; sequence <= submittedCalls; sequence++) {
+            visitor.accept(callAt(sequence));
         }
     }
 
@@ -196,9 +196,9 @@ public final class CallQueue {
         halted = true;
         // Running out of memory may interrupt this method, so it must be safe to run again.
         inUse |= channels.close();
-        for (long run = finishedRuns + 1; run <= submittedRuns; run++) {
-            Call call = calls[placeOf(run)];
-            boolean mayBeTouched = inUse && run <= log.runs();
+        for (long sequence = finishedCalls + 1; sequence <= submittedCalls; sequence++) {
+            Call call = calls[placeOf(sequence)];
+            boolean mayBeTouched = inUse && sequence <= log.begunCalls();
             if (call != null && mayBeTouched) {
                 leftovers.keep(call.input);
                 leftovers.keep(call.output);
@@ -207,15 +207,15 @@ public final class CallQueue {
                 call.finish(failure);
             }
         }
-        submittedRuns = finishedRuns;
+        submittedCalls = finishedCalls;
         Arrays.fill(calls, null);
         read.clear();
         written.clear();
     }
 
     private boolean mayJoin(Call call) {
-        if (finishedRuns < blockingRun
-                || log.runs() - finishedRuns == MAX_IN_FLIGHT
+        if (finishedCalls < blockingSequence
+                || log.begunCalls() - finishedCalls == MAX_IN_FLIGHT
                 || bytesInFlight + call.payloadBytes() > MAX_BYTES_IN_FLIGHT
                 || !channels.areReady()) {
             return false;
@@ -224,9 +224,9 @@ public final class CallQueue {
                 && !read.mayOverlap(call.written())) {
             return true;
         }
-        for (long run = log.runs(); run > finishedRuns; run--) {
-            if (call.conflictsWith(callAt(run))) {
-                blockingRun = run;
+        for (long sequence = log.begunCalls(); sequence > finishedCalls; sequence--) {
+            if (call.conflictsWith(callAt(sequence))) {
+                blockingSequence = sequence;
                 return false;
             }
         }
@@ -234,7 +234,7 @@ public final class CallQueue {
     }
 
     private void begin(Call call) {
-        boolean alone = finishedRuns == log.runs();
+        boolean alone = finishedCalls == log.begunCalls();
         if (trace != null && alone) {
             trace.begin();
         }
@@ -269,11 +269,11 @@ public final class CallQueue {
         }
 
         if (trace != null) {
-            trace.finished(call, requireNonNull(log.entry(call.run)).number());
+            trace.finished(call, requireNonNull(log.entry(call.sequence)).number());
         }
-        calls[placeOf(call.run)] = null;
+        calls[placeOf(call.sequence)] = null;
         bytesInFlight -= call.payloadBytes();
-        if (++finishedRuns == submittedRuns) {
+        if (++finishedCalls == submittedCalls) {
             // A hull refers to the program's array, and must not keep it alive.
             read.clear();
             written.clear();
@@ -282,18 +282,18 @@ public final class CallQueue {
         call.finish(null);
     }
 
-    private Call callAt(long run) {
-        return requireNonNull(calls[placeOf(run)]);
+    private Call callAt(long sequence) {
+        return requireNonNull(calls[placeOf(sequence)]);
     }
 
-    private int placeOf(long run) {
-        return (int) run & (calls.length - 1);
+    private int placeOf(long sequence) {
+        return (int) sequence & (calls.length - 1);
     }
 
     private void resize(int places) {
         @Nullable Call[] resized = new Call[places];
-        for (long run = finishedRuns + 1; run <= submittedRuns; run++) {
-            resized[(int) run & (places - 1)] = callAt(run);
+        for (long sequence = finishedCalls + 1; sequence <= submittedCalls; sequence++) {
+            resized[(int) sequence & (places - 1)] = callAt(sequence);
         }
         calls = resized;
     }

@@ -74,12 +74,12 @@ final class Cells {
         header.set(call.stamp, call.compiled.signature, bytes, call.detail);
         Progress progress;
         if (bytes <= connection.inlineBytes) {
-            progress = connection.sendInline(call.run, header, Region.ADDRESSES, wire, bytes)
+            progress = connection.sendInline(call.sequence, header, Region.ADDRESSES, wire, bytes)
                     ? Progress.DONE
                     : Progress.IDLE;
         } else {
             progress = connection.send(
-                    call.run,
+                    call.sequence,
                     header,
                     Region.ADDRESSES,
                     wire,

@@ -31,12 +31,12 @@ final class Channel {
 
     private int head;
     private int tail;
-    private long finishedRun;
+    private long finishedSequence;
 
     /** What a call threw. It and the later calls stop, but the earlier ones finish first, so that the failure is reported in call order. */
     private @Nullable Throwable fault;
 
-    private long faultRun = NO_FAULT;
+    private long faultSequence = NO_FAULT;
 
     Channel(Connections connections, int lane, @Nullable ChannelTrace trace) {
         this.lane = lane;
@@ -51,9 +51,9 @@ final class Channel {
         return head == tail;
     }
 
-    /** The run of the last call of which it has finished its share. */
-    long finishedRun() {
-        return finishedRun;
+    /** The sequence number of the last call of which it has finished its share. */
+    long finishedSequence() {
+        return finishedSequence;
     }
 
     /** For an empty channel. Returns whether the call got to its end; otherwise it goes on in the FIFO. */
@@ -64,7 +64,7 @@ final class Channel {
         executor.followed = false;
         executor.spins = spins;
         advance(work, call);
-        if (work.executed && flush(call.run) == SendConnection.ALL_SENT) {
+        if (work.executed && flush(call.sequence) == SendConnection.ALL_SENT) {
             work.window.rest();
             return true;
         }
@@ -98,9 +98,9 @@ final class Channel {
         return moved;
     }
 
-    /** Throws what the work of this run threw, if it did. */
-    void throwFaultOf(long run) {
-        if (faultRun == run) {
+    /** Throws what the call with this sequence number threw, if it did. */
+    void throwFaultOf(long sequence) {
+        if (faultSequence == sequence) {
             if (fault instanceof Error error) {
                 throw error;
             }
@@ -109,7 +109,7 @@ final class Channel {
     }
 
     boolean hasFault() {
-        return faultRun != NO_FAULT;
+        return faultSequence != NO_FAULT;
     }
 
     /** The peers that its oldest work is waiting for. */
@@ -156,13 +156,13 @@ final class Channel {
         for (int place = head; place != tail; place++) {
             Work work = workAt(place);
             Call call = requireNonNull(work.call);
-            if (!work.executed && call.run < faultRun) {
+            if (!work.executed && call.sequence < faultSequence) {
                 executor.followed = place + 1 != tail;
                 moved |= work.mayGoOn(call, executor.connectionsInUse) && advance(work, call);
                 executor.connectionsInUse |= work.connectionsNeeded(call);
             }
         }
-        long oldestUnsent = head == tail ? SendConnection.ALL_SENT : flush(requireNonNull(workAt(head).call).run);
+        long oldestUnsent = head == tail ? SendConnection.ALL_SENT : flush(requireNonNull(workAt(head).call).sequence);
         while (head != tail && finishOldest(oldestUnsent)) {
             moved = true;
         }
@@ -174,32 +174,32 @@ final class Channel {
             return executor.advance(work, call);
         } catch (RuntimeException | Error thrown) {
             fault = thrown;
-            faultRun = call.run;
+            faultSequence = call.sequence;
             return false;
         }
     }
 
     /** As {@link PeerTable#flush}. If MPI fails, that is blamed on the oldest call. */
-    private long flush(long oldestRun) {
+    private long flush(long oldestSequence) {
         try {
             return peers.holdsMessages() ? peers.flush() : SendConnection.ALL_SENT;
         } catch (RuntimeException | Error thrown) {
-            fault = oldestRun < faultRun ? thrown : fault;
-            faultRun = Math.min(faultRun, oldestRun);
-            return oldestRun;
+            fault = oldestSequence < faultSequence ? thrown : fault;
+            faultSequence = Math.min(faultSequence, oldestSequence);
+            return oldestSequence;
         }
     }
 
     private boolean finishOldest(long oldestUnsent) {
         Work work = workAt(head);
         Call call = requireNonNull(work.call);
-        if (!work.executed || call.run >= Math.min(oldestUnsent, faultRun)) {
+        if (!work.executed || call.sequence >= Math.min(oldestUnsent, faultSequence)) {
             return false;
         }
         if (trace != null) {
             trace.finished(call);
         }
-        finishedRun = call.run;
+        finishedSequence = call.sequence;
         work.window.rest();
         work.call = null;
         if (++head == tail) {

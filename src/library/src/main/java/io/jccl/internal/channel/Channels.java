@@ -73,8 +73,8 @@ final class Channels {
             Channel channel = lane == 0 ? first : others[lane];
             if ((lentLanes & 1 << lane) != 0) {
                 finished = false;
-            } else if (channel.finishedRun() < call.run) {
-                channel.throwFaultOf(call.run);
+            } else if (channel.finishedSequence() < call.sequence) {
+                channel.throwFaultOf(call.sequence);
                 finished = false;
             }
         }

@@ -77,7 +77,7 @@ final class Executor {
                 SendConnection to = peer.send();
                 long sourceAt = shortOffsetBytes(step.leftArea, step.leftChunk * chunkBytes, scratch, 0);
                 boolean sent =
-                        to.sendInline(call.run, work.header, Window.region(call, step.leftArea), sourceAt, bytes);
+                        to.sendInline(call.sequence, work.header, Window.region(call, step.leftArea), sourceAt, bytes);
                 if (to.holdsMessages()) {
                     noteHolding(peer);
                 }
@@ -256,13 +256,13 @@ final class Executor {
         long offsetBytes = work.window.offsetBytes(call, send.leftArea, send.leftChunk);
         Progress progress;
         if (bytes <= connection.inlineBytes) {
-            progress = connection.sendInline(call.run, work.header, source, offsetBytes, bytes)
+            progress = connection.sendInline(call.sequence, work.header, source, offsetBytes, bytes)
                     ? Progress.DONE
                     : Progress.IDLE;
         } else {
             Header header = peer.headerSentStamp == call.stamp ? null : work.header;
             progress = connection.send(
-                    call.run, header, source, offsetBytes, bytes, call.compiled.thresholds(send.source));
+                    call.sequence, header, source, offsetBytes, bytes, call.compiled.thresholds(send.source));
             peer.headerSentStamp = progress == Progress.DONE ? call.stamp : peer.headerSentStamp;
         }
         if (connection.holdsMessages()) {

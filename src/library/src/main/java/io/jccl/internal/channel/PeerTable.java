@@ -50,7 +50,7 @@ final class PeerTable {
         return !holding.isEmpty();
     }
 
-    /** Sends off all packets, and returns the oldest run with a message that has not left. */
+    /** Sends off all packets, and returns the sequence number of the oldest call with a message that has not left. */
     long flush() {
         for (PeerConnection peer = holding.first(); peer != null; peer = peer.next()) {
             peer.send().flush();

@@ -9,7 +9,6 @@ import io.jccl.internal.engine.EngineOptions;
 import io.jccl.internal.engine.Network;
 import io.jccl.internal.enqueue.CallCache;
 import io.jccl.internal.enqueue.CallCompiler;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.operation.Label;
 import io.jccl.internal.settings.Setting;
@@ -103,7 +102,6 @@ public final class SharedResources {
     }
 
     /** Makes this rank's end of the communicator whose ranks have these addresses. */
-    @OutOfLine
     public CommContext join(List<Address> addresses) {
         Shape shape = shapeOf(addresses);
         Connections connections = new Connections(

@@ -442,7 +442,7 @@ public final class Engine extends Agent {
         }
     }
 
-    void giveWay(long serial, BitSet stuckRanks) {
+    void raiseBudget(long serial, BitSet stuckRanks) {
         if (serial == serial() && lock.tryLock()) {
             try {
                 watchdog.raiseBudget(stuckRanks);

@@ -142,8 +142,9 @@ final class LifeCycle {
         try {
             HeapReserve.releaseAfter(thrown);
             boolean explained = thrown instanceof CombinerException || thrown instanceof MemoryGoneException;
-            String where =
-                    calls.isBusy() && calls.currentRun() > calls.finishedRuns() ? calls.describeCurrent() + ": " : "";
+            String where = calls.isBusy() && calls.currentSequence() > calls.finishedCalls()
+                    ? calls.describeCurrent() + ": "
+                    : "";
             failure = new Failure(
                     Failure.Kind.OTHER,
                     where + (explained ? thrown.getMessage() : thrown.toString()),

@@ -93,7 +93,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
 
     @Override
     public void raiseBudget(long serial, BitSet ranks) {
-        engines().forEach(engine -> engine.giveWay(serial, ranks));
+        engines().forEach(engine -> engine.raiseBudget(serial, ranks));
     }
 
     /** Frees the tags and memory of the communicators that every rank has closed. */

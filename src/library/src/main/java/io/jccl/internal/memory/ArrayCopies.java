@@ -3,7 +3,6 @@ package io.jccl.internal.memory;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
-import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -15,7 +14,6 @@ final class ArrayCopies {
     private ArrayCopies() {}
 
     /** Copies and returns true if the range is whole elements, in two arrays of one type. Otherwise it does nothing. */
-    @OutOfLine
     static boolean tryBetween(Region from, long fromOffset, Region to, long toOffset, long bytes) {
         Object fromArray = from.array();
         Object toArray = to.array();

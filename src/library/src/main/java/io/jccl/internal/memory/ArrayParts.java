@@ -2,7 +2,6 @@ package io.jccl.internal.memory;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +61,6 @@ final class ArrayParts {
      * As {@link Pieces#copy}. {@code firstPart} holds the first byte, and {@code other} is a region that this
      * {@link #reaches}. Returns false, having copied nothing, if the range would split an element.
      */
-    @OutOfLine
     boolean copy(int firstPart, long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
         Object otherArray = other.array();
         long otherAt = other.start() + otherOffsetBytes;

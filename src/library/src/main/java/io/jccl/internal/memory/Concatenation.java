@@ -1,6 +1,5 @@
 package io.jccl.internal.memory;
 
-import io.jccl.internal.jit.OutOfLine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -50,7 +49,6 @@ public final class Concatenation extends Pieces {
     }
 
     @Override
-    @OutOfLine
     protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
         if (arrayParts != null && !arrayParts.reaches(other)) {
             bounce(offsetBytes, other, otherOffsetBytes, length, gathers);

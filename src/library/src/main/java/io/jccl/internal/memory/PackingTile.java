@@ -1,6 +1,5 @@
 package io.jccl.internal.memory;
 
-import io.jccl.internal.jit.OutOfLine;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -165,7 +164,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void copy(
             double[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         double[] own = (double[]) array;
@@ -179,7 +177,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void copy(
             float[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         float[] own = (float[]) array;
@@ -193,7 +190,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void copy(
             long[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         long[] own = (long[]) array;
@@ -207,7 +203,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void copy(
             int[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         int[] own = (int[]) array;
@@ -221,7 +216,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void copy(
             short[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         short[] own = (short[]) array;
@@ -235,7 +229,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void copy(
             char[] memory, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         char[] own = (char[]) array;
@@ -251,7 +244,6 @@ final class PackingTile {
 
     // Buffers have a loop for each direction. A shared loop would be deoptimised when a rank that has only sent first
     // receives, and be slow until it was recompiled.
-    @OutOfLine
     private void gatherLongs(
             ByteBuffer from, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
@@ -259,7 +251,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void scatterLongs(
             ByteBuffer to, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
@@ -267,7 +258,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void gatherInts(
             ByteBuffer from, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
@@ -275,7 +265,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void scatterInts(
             ByteBuffer to, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
@@ -283,7 +272,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void gatherShorts(
             ByteBuffer from, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
@@ -291,7 +279,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void scatterShorts(
             ByteBuffer to, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
@@ -299,7 +286,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void gatherBytes(
             ByteBuffer from, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {
@@ -307,7 +293,6 @@ final class PackingTile {
         }
     }
 
-    @OutOfLine
     private void scatterBytes(
             ByteBuffer to, int at, int stride, long @Nullable [] offsets, int first, int end, int slot, int pitch) {
         for (int i = first; i < end; i++, at += stride, slot += pitch) {

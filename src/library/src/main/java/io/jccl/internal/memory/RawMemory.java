@@ -1,6 +1,5 @@
 package io.jccl.internal.memory;
 
-import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -34,7 +33,6 @@ public final class RawMemory {
     private static final class Memcpy {
         private static final MemorySegment FUNCTION = Downcalls.function("memcpy");
 
-        @OutOfLine
         static void copy(long from, long to, long bytes) {
             Downcalls.call(FUNCTION, to, from, bytes);
         }
@@ -82,7 +80,6 @@ public final class RawMemory {
         putLong(to + bytes - Long.BYTES, getLong(from + bytes - Long.BYTES));
     }
 
-    @OutOfLine
     private static void copyLong(long from, long to, long bytes) {
         if (bytes < MIN_MEMCPY_BYTES || (bytesUntilMemcpy > 0 && (bytesUntilMemcpy -= bytes) > 0)) {
             copy(ALL, from, ALL, to, bytes);

@@ -1,6 +1,5 @@
 package io.jccl.internal.memory;
 
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.RunTree.Located;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,6 @@ public final class Selection extends Pieces {
     }
 
     @Override
-    @OutOfLine
     protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
         if (shortRuns != null
                 && length > (base.isAddressable() && other.isAddressable() ? MAX_DIRECT_BYTES : Long.BYTES)) {

@@ -2,7 +2,6 @@ package io.jccl.internal.memory;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jccl.internal.jit.OutOfLine;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -92,7 +91,6 @@ final class ShortRuns {
      * Copies part of a node to or from the tile. {@code node} is not itself a run, and starts at offset {@code at} in
      * the memory.
      */
-    @OutOfLine
     private void copy(RunTree node, long at, long position, PackingTile tile, int tileAt, int length) {
         long index = node.indexAt(position);
         long into = position - node.bytesBefore(index);

@@ -2,7 +2,6 @@ package io.jccl.internal.memory;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jccl.internal.jit.OutOfLine;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -48,7 +47,6 @@ public final class Staging {
     }
 
     /** Lends a block of at least {@code minBytes}, aligned to a cache line, with whatever it last held. */
-    @OutOfLine
     public static synchronized Staging borrow(long minBytes) {
         int sizeClass = sizeClass(minBytes);
         Staging block = FREE_BY_SIZE[sizeClass];
@@ -111,7 +109,6 @@ public final class Staging {
     }
 
     // The newest block is the likeliest to be wanted again, so older ones of other sizes make room for it.
-    @OutOfLine
     private static synchronized void pool(Staging block) {
         if (block.bytes > MAX_POOLED_BYTES) {
             block.free();

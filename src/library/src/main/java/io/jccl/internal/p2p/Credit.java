@@ -84,7 +84,7 @@ public final class Credit {
      * Raises the budget until the peer has caught up, and returns whether it rose. If the ranks are known to be stuck it
      * doubles. If they may only be slow it goes as far as a heap like this one can bear.
      */
-    boolean giveWay(boolean stuck) {
+    boolean raiseBudget(boolean stuck) {
         long before = budgetBytes;
         budgetBytes = stuck ? 2 * before : Math.max(before, Runtime.getRuntime().maxMemory() / 4 / peers);
         return budgetBytes > before;

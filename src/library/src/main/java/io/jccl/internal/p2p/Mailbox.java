@@ -141,7 +141,7 @@ public final class Mailbox {
         return peers;
     }
 
-    /** A number that changes whenever one of those peers gives credit, or its budget gives way. */
+    /** A number that changes whenever one of those peers gives credit, or its budget is raised. */
     public long creditOfStarved() {
         long sum = 0;
         for (Endpoint peer = endpoints.active.first(); peer != null; peer = peer.next()) {
@@ -154,11 +154,11 @@ public final class Mailbox {
         endpoints.of(peer).credit.onReport(receivedBytes);
     }
 
-    /** As {@link Credit#giveWay}. */
-    public void giveWay(int peer, boolean stuck) {
+    /** As {@link Credit#raiseBudget}. */
+    public void raiseBudget(int peer, boolean stuck) {
         Credit credit = endpoints.of(peer).credit;
         long budgetBytes = credit.budgetBytes();
-        if (credit.giveWay(stuck)) {
+        if (credit.raiseBudget(stuck)) {
             mistakes.warnOnce(
                     "budget",
                     "rank " + connections.rank() + " has used up its budget of " + (budgetBytes >> 10)

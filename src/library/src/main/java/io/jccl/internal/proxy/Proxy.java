@@ -3,7 +3,6 @@ package io.jccl.internal.proxy;
 import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.concurrent.Threads;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Listener;
 import io.jccl.internal.transport.ThreadLevel;
@@ -129,7 +128,6 @@ public final class Proxy {
     }
 
     /** Calls {@link Agent#tick} on every agent now, and schedules the next tick. Returns whether anything moved. */
-    @OutOfLine
     public boolean tick() {
         long start = System.nanoTime();
         boolean moved = false;
@@ -152,7 +150,6 @@ public final class Proxy {
      * Drives the agents, {@code first} before the others, until {@code awaited} is done or the time is up. Returns
      * whether it is done.
      */
-    @OutOfLine
     public boolean await(@Nullable Agent first, Awaited awaited, long limitNanos) {
         long startNanos = limitNanos == FOREVER ? 0 : System.nanoTime();
         boolean polls = false;

@@ -1,7 +1,6 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.jit.OutOfLine;
 import java.nio.IntBuffer;
 
 /**
@@ -21,7 +20,6 @@ final class BrainFloatPairs {
     }
 
     /** Rounds the bits of floats, and pairs them in {@code firsts}. Any NaN must be the canonical one. */
-    @OutOfLine
     static void join(int[] firsts, int[] seconds, int pairs) {
         for (int i = 0; i < pairs; i++) {
             firsts[i] =
@@ -33,7 +31,6 @@ final class BrainFloatPairs {
      * Rounds a tile of floats, two in each long. Returns false if one is NaN, because rounding it could carry into its
      * neighbour.
      */
-    @OutOfLine
     static boolean narrowPairs(long[] floats, int[] halves, int pairs) {
         long nans = 0;
         for (int i = 0; i < pairs; i++) {
@@ -49,7 +46,6 @@ final class BrainFloatPairs {
         return (nans & 0x80000000_80000000L) == 0;
     }
 
-    @OutOfLine
     static void widenPairs(int[] halves, long[] floats, int pairs) {
         for (int i = 0; i < pairs; i++) {
             floats[i] = halves[i];
@@ -59,7 +55,6 @@ final class BrainFloatPairs {
         }
     }
 
-    @OutOfLine
     private static void widen(int[] halves, int shift, long floatsAddress, int pairs) {
         IntBuffer floats = (IntBuffer) MEMORY.at(floatsAddress);
         int index = RawBuffers.indexOf(floatsAddress, Float.BYTES);

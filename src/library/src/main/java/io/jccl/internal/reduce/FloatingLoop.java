@@ -1,7 +1,6 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.jit.OutOfLine;
 import java.lang.invoke.MethodHandles;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -19,7 +18,6 @@ final class FloatingLoop implements Loop {
     }
 
     @Override
-    @OutOfLine
     public void combine(Object results, int index, long rightAddress, int count, int divisor) {
         if (DOUBLES) {
             combineDoubles((double[]) results, index, rightAddress, count, divisor);

@@ -1,7 +1,6 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Region;
 
 /**
@@ -10,7 +9,6 @@ import io.jccl.internal.memory.Region;
  */
 record HalfKernel(DataType type, Kernel floats) {
     /** As {@link Kernel#combine}. */
-    @OutOfLine
     void combine(
             Tiles tiles,
             Region left,
@@ -47,7 +45,6 @@ record HalfKernel(DataType type, Kernel floats) {
     }
 
     /** As {@link Kernel#accumulate}. */
-    @OutOfLine
     void accumulate(
             Tiles tiles,
             int wide,

@@ -1,7 +1,6 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.jit.OutOfLine;
 import java.lang.invoke.MethodHandles;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -25,7 +24,6 @@ final class IntegerLoop implements Loop {
     }
 
     @Override
-    @OutOfLine
     public void combine(Object results, int index, long rightAddress, int count, int divisor) {
         Buffer right = MEMORY.at(rightAddress);
         int rightIndex = RawBuffers.indexOf(rightAddress, BYTES);

@@ -3,7 +3,6 @@ package io.jccl.internal.reduce;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +58,6 @@ public final class Kernel {
     }
 
     /** Stores {@code (left ∘ right) / divisor} in {@code target}, which may be exactly either operand. */
-    @OutOfLine
     public void combine(
             Tiles tiles,
             Region left,
@@ -81,7 +79,6 @@ public final class Kernel {
     }
 
     /** As {@link #combine}, but never with the Vector API. */
-    @OutOfLine
     public void combinePlainly(
             Tiles tiles,
             Region left,

@@ -1,7 +1,5 @@
 package io.jccl.internal.reduce;
 
-import io.jccl.internal.jit.OutOfLine;
-
 /**
  * Replaces every NaN among a loop's results with the canonical NaN, because processors and compilers differ in which
  * NaN they produce.
@@ -14,7 +12,6 @@ import io.jccl.internal.jit.OutOfLine;
 final class Nans {
     private Nans() {}
 
-    @OutOfLine
     static boolean mayBeIn(float[] results, int index, int count) {
         int quarter = (count + 3) >> 2;
         int second = index + (count >> 2);
@@ -28,7 +25,6 @@ final class Nans {
         return finite == 0;
     }
 
-    @OutOfLine
     static boolean mayBeIn(double[] results, int index, int count) {
         int quarter = (count + 3) >> 2;
         int second = index + (count >> 2);
@@ -42,7 +38,6 @@ final class Nans {
         return finite == 0;
     }
 
-    @OutOfLine
     static void makeCanonical(Object results, int index, int count) {
         for (int i = index; i < index + count; i++) {
             if (results instanceof double[] doubles && Double.isNaN(doubles[i])) {

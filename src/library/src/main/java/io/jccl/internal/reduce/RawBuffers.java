@@ -1,7 +1,6 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.RawMemory;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -42,7 +41,6 @@ final class RawBuffers {
 
     // Two threads may each create the same zone, which is harmless. The newest zone goes first, as it is the likeliest
     // to be used next.
-    @OutOfLine
     private Buffer add(long start) {
         ByteBuffer bytes = RawMemory.ALL
                 .asSlice(start, ZONE_BYTES + Tiles.BYTES)

@@ -1,7 +1,6 @@
 package io.jccl.internal.reduce;
 
 import io.jccl.api.DataType;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.RawMemory;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteOrder;
@@ -30,7 +29,6 @@ final class VectorLoop implements VectorKernel {
     }
 
     @Override
-    @OutOfLine
     public int combine(long left, long right, long target, int bytes, int divisor) {
         // Division is done by multiplying with the inverse, which is exact only for a power of two and only for
         // floating types. Other divisors are left to the plain loops.

@@ -22,6 +22,11 @@ public record SerializedTransport(Transport inner) implements Transport {
     }
 
     @Override
+    public boolean copiesOnce() {
+        return inner.copiesOnce();
+    }
+
+    @Override
     public Transfer sender(int peer, int tag) {
         return new Serialized(inner.sender(peer, tag));
     }

@@ -20,6 +20,11 @@ public interface Transport {
         return false;
     }
 
+    /** Whether it moves a long message between two ranks of a host with one copy, and so faster than slots, which need two. */
+    default boolean copiesOnce() {
+        return true;
+    }
+
     /** A receive must be at least as long as its message: MPI may write past a shorter one. */
     Transfer receiver(int peerOrAny, int tag);
 

@@ -1,7 +1,6 @@
 package io.jccl.internal.watchdog;
 
 import io.jccl.internal.connection.mesh.Connections;
-import io.jccl.internal.jit.OutOfLine;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -60,7 +59,6 @@ final class Audience {
      * Sends to every member. Peers that are {@code gone} get only the final goodbye, which they need to free their
      * resources and to find messages that they never received.
      */
-    @OutOfLine
     void tellAll(ControlMessage.Kind kind, IntFunction<ControlMessage> messageFor, BitSet gone) {
         if (sparse && kind != ControlMessage.Kind.WAITING) {
             latestByKind.put(kind, messageFor);

@@ -99,7 +99,7 @@ public record ControlMessage(
                 .putInt(calls.size());
         int later = calls.size();
         for (CallLog.Entry call : calls) {
-            bytes.putLong(call.run()).putLong(call.number()).putLong(call.signature());
+            bytes.putLong(call.sequence()).putLong(call.number()).putLong(call.signature());
             bytes.putLong(call.count()).putLong(call.detail()).putInt(call.digest());
             putText(bytes, call.label(), --later < FULLY_LABELLED_CALLS ? MAX_LABEL_BYTES : MAX_OLD_LABEL_BYTES);
         }

@@ -6,7 +6,6 @@ import io.jccl.api.JcclException;
 import io.jccl.internal.concurrent.SpinLock;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.net.StagedTransfer;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Region;
@@ -112,7 +111,6 @@ public final class ControlPlane {
         send(rank, DRAINS, request::writeTo);
     }
 
-    @OutOfLine
     private void send(int rank, long serial, Consumer<ByteBuffer> writer) {
         lock.lock();
         try {
@@ -133,7 +131,6 @@ public final class ControlPlane {
     }
 
     /** Moves the control messages that have arrived to their inboxes, and makes progress on those being sent. */
-    @OutOfLine
     public void poll() {
         lock.lock();
         try {
@@ -179,7 +176,6 @@ public final class ControlPlane {
     }
 
     /** Decodes the received message. If the heap is full, the message stays in the receive buffer for the next try. */
-    @OutOfLine
     private void deliver() {
         if (RawMemory.getLong(slot) != 0) {
             ByteBuffer bytes =

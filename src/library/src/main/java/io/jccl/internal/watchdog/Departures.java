@@ -47,7 +47,7 @@ public final class Departures {
                 balance += mailbox.envelopesQueuedFor(peer) - mailbox.envelopesReceivedFrom(peer);
             }
             peers.tally.add(
-                    calls.finishedRuns(), balance, !orderly || hasPeerFailed() || peers.disputedSequence() != 0);
+                    calls.finishedCalls(), balance, !orderly || hasPeerFailed() || peers.disputedSequence() != 0);
         }
     }
 
@@ -101,10 +101,10 @@ public final class Departures {
         }
         for (ControlMessage goodbye : peers.goodbyes.values()) {
             CallLog.Entry last = goodbye.lastCall();
-            long theirSequence = last == null ? 0 : last.run();
-            if (theirSequence < calls.finishedRuns()) {
+            long theirSequence = last == null ? 0 : last.sequence();
+            if (theirSequence < calls.finishedCalls()) {
                 CallLog.Entry extra = calls.log().entry(theirSequence + 1);
-                extra = extra != null ? extra : requireNonNull(calls.log().entry(calls.finishedRuns()));
+                extra = extra != null ? extra : requireNonNull(calls.log().entry(calls.finishedCalls()));
                 return new Failure(
                         Failure.Kind.MISMATCH,
                         "rank " + goodbye.from() + " " + goodbye.text() + " without making collective "
@@ -164,7 +164,7 @@ public final class Departures {
         }
         for (ControlMessage goodbye : peers.goodbyes.values()) {
             if (goodbye.abandoned()
-                    || goodbye.finishedCalls() != calls.finishedRuns()
+                    || goodbye.finishedCalls() != calls.finishedCalls()
                     || goodbye.envelopes() != mailbox.envelopesReceivedFrom(goodbye.from())) {
                 return false;
             }
@@ -182,7 +182,7 @@ public final class Departures {
             return null;
         }
         for (ControlMessage goodbye : peers.goodbyes.values()) {
-            if (calls.isBusy() && goodbye.finishedCalls() < calls.currentRun()) {
+            if (calls.isBusy() && goodbye.finishedCalls() < calls.currentSequence()) {
                 return abandoned("rank " + goodbye.from() + " " + goodbye.text() + " without finishing "
                         + calls.describeCurrent());
             }

@@ -28,7 +28,7 @@ final class MismatchDetector {
     }
 
     void onHeader(HeaderMismatch found) {
-        long theirSequence = calls.log().runOf(found.theirs.stamp());
+        long theirSequence = calls.log().sequenceOf(found.theirs.stamp());
         String note = ownNote();
         Map<Integer, CallLog.Entry> readInHeaders = new HashMap<>();
         Call running = calls.current();
@@ -46,7 +46,7 @@ final class MismatchDetector {
                     found.peer,
                     new CallLog.Entry(theirSequence, 0, found.theirs.what(), count, found.theirs.detail(), 0, ""));
         }
-        inquire(Math.min(theirSequence, calls.currentRun()), note, readInHeaders);
+        inquire(Math.min(theirSequence, calls.currentSequence()), note, readInHeaders);
     }
 
     /**
@@ -57,8 +57,8 @@ final class MismatchDetector {
     @Nullable
     MismatchInquiry checkReports(boolean cannotGoOn) {
         long disputed = inquiry == null && !peers.latest.isEmpty() ? peers.disputedSequence() : 0;
-        if (disputed != 0 && (calls.currentRun() >= disputed || cannotGoOn)) {
-            inquire(disputed, calls.currentRun() == disputed ? ownNote() : "", Map.of());
+        if (disputed != 0 && (calls.currentSequence() >= disputed || cannotGoOn)) {
+            inquire(disputed, calls.currentSequence() == disputed ? ownNote() : "", Map.of());
         }
         return inquiry;
     }

@@ -84,7 +84,7 @@ final class MismatchInquiry {
     private SortedMap<Integer, CallLog.Entry> disputedCalls(ControlMessage own) {
         NavigableMap<Long, SortedMap<Integer, CallLog.Entry>> callsBySequence = new TreeMap<>();
         BiConsumer<Integer, CallLog.Entry> add = (rank, call) -> callsBySequence
-                .computeIfAbsent(call.run(), _ -> new TreeMap<>())
+                .computeIfAbsent(call.sequence(), _ -> new TreeMap<>())
                 .put(rank, call);
         readInHeaders.forEach(add);
         reports(own).forEach(message -> message.calls().forEach(call -> add.accept(message.from(), call)));

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.internal.channel.CallLog;
 import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.connection.mesh.Connections;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.p2p.Mailbox;
 import java.util.BitSet;
 import java.util.List;
@@ -79,7 +78,6 @@ final class PeerReports {
     /**
      * Reads the control messages that have arrived, and returns whether any says that its sender has failed or closed.
      */
-    @OutOfLine
     boolean listen() {
         try {
             controlPlane.poll();
@@ -133,12 +131,11 @@ final class PeerReports {
     /** A control message with this rank's latest calls, or for a mismatch those up to the disputed one. */
     ControlMessage compose(ControlMessage.Kind kind, long disputed, long envelopes, boolean abandoned, String text) {
         List<CallLog.Entry> entries =
-                calls.log().upTo(Math.min(disputed, calls.currentRun()), ControlMessage.MAX_CALLS);
+                calls.log().upTo(Math.min(disputed, calls.currentSequence()), ControlMessage.MAX_CALLS);
         return new ControlMessage(
-                kind, rank(), calls.finishedRuns(), disputed, envelopes, abandoned, false, entries, text);
+                kind, rank(), calls.finishedCalls(), disputed, envelopes, abandoned, false, entries, text);
     }
 
-    @OutOfLine
     void tellAll(ControlMessage.Kind kind, String text) {
         ControlMessage message = compose(kind, Long.MAX_VALUE, 0, false, text);
         tellAll(kind, _ -> message);
@@ -170,8 +167,8 @@ final class PeerReports {
      * none.
      */
     long disputedSequence() {
-        if (comparedCalls != calls.log().runs()) {
-            comparedCalls = calls.log().runs();
+        if (comparedCalls != calls.log().begunCalls()) {
+            comparedCalls = calls.log().begunCalls();
             disputedSequence = findDisputedSequence();
         }
         return disputedSequence;
@@ -182,7 +179,7 @@ final class PeerReports {
         BitSet silent = (BitSet) audience.neighbours.clone();
         for (ControlMessage message : latest.values()) {
             CallLog.Entry last = message.lastCall();
-            if (last != null && last.run() >= sequence) {
+            if (last != null && last.sequence() >= sequence) {
                 silent.clear(message.from());
             }
         }
@@ -211,9 +208,9 @@ final class PeerReports {
         long earliest = Long.MAX_VALUE;
         for (ControlMessage message : latest.values()) {
             for (CallLog.Entry theirs : message.calls()) {
-                CallLog.Entry own = calls.log().entry(theirs.run());
+                CallLog.Entry own = calls.log().entry(theirs.sequence());
                 if (own != null && own.digest() != theirs.digest()) {
-                    earliest = Math.min(earliest, own.run());
+                    earliest = Math.min(earliest, own.sequence());
                 }
             }
         }

@@ -68,9 +68,9 @@ final class StallDetector {
         // A slow point-to-point message also announces the last collective. If this rank only sent in that collective,
         // an unnoticed mismatch there may be the cause.
         if ((calls.isBusy() || mailbox.isBusy())
-                && announcedSequence != calls.currentRun()
+                && announcedSequence != calls.currentSequence()
                 && shouldAnnounce(stillNanos)) {
-            announcedSequence = calls.currentRun();
+            announcedSequence = calls.currentSequence();
             peers.tellAll(ControlMessage.Kind.WAITING, "");
         }
         if (peers.audience.sparse && stillNanos > Durations.WATCH_PEER_NANOS) {
@@ -140,7 +140,7 @@ final class StallDetector {
         return stillNanos > announceNanos()
                 || (!peers.latest.isEmpty()
                         && peers.goodbyes.isEmpty()
-                        && !peers.notHeardFrom(calls.currentRun()).equals(peers.audience.neighbours));
+                        && !peers.notHeardFrom(calls.currentSequence()).equals(peers.audience.neighbours));
     }
 
     /**
@@ -155,14 +155,14 @@ final class StallDetector {
         if (waits.anyPeer) {
             peers.watchAny();
         }
-        if (calls.isBusy() && sequenceWithMissing != calls.currentRun() && waitedNanos > 2 * announceNanos()) {
-            BitSet silent = peers.notHeardFrom(calls.currentRun());
+        if (calls.isBusy() && sequenceWithMissing != calls.currentSequence() && waitedNanos > 2 * announceNanos()) {
+            BitSet silent = peers.notHeardFrom(calls.currentSequence());
             ControlMessage heard = peers.missing;
             missing = !silent.isEmpty()
                     ? Ranks.describe(silent)
-                    : heard != null && heard.finishedCalls() >= calls.finishedRuns() ? heard.text() : "";
+                    : heard != null && heard.finishedCalls() >= calls.finishedCalls() ? heard.text() : "";
             if (!missing.isEmpty()) {
-                sequenceWithMissing = calls.currentRun();
+                sequenceWithMissing = calls.currentSequence();
                 peers.tellAll(ControlMessage.Kind.WAITING, missing);
             }
         }
@@ -174,8 +174,8 @@ final class StallDetector {
         if (waits.mostAwaited instanceof Message) {
             return waited;
         }
-        BitSet silent = peers.notHeardFrom(calls.currentRun());
-        if (!silent.isEmpty() || sequenceWithMissing == calls.currentRun()) {
+        BitSet silent = peers.notHeardFrom(calls.currentSequence());
+        if (!silent.isEmpty() || sequenceWithMissing == calls.currentSequence()) {
             return waited + "; not heard from: " + (silent.isEmpty() ? missing : Ranks.describe(silent));
         }
         return waited + "; " + (peers.audience.sparse ? "" : "all ranks have entered it, but ") + "nothing comes from "

@@ -41,7 +41,7 @@ final class StarvationDetector {
             for (int peer : mailbox.starvingPeers().stream().toArray()) {
                 deadlocks.suspectStarved(serial, connections.address(peer).rank());
                 if (overdue) {
-                    mailbox.giveWay(peer, false);
+                    mailbox.raiseBudget(peer, false);
                 }
             }
         }
@@ -50,7 +50,7 @@ final class StarvationDetector {
     void raiseBudget(BitSet deadlockedRanks) {
         for (int peer : mailbox.starvingPeers().stream().toArray()) {
             if (deadlockedRanks.get(connections.address(peer).rank())) {
-                mailbox.giveWay(peer, true);
+                mailbox.raiseBudget(peer, true);
             }
         }
     }

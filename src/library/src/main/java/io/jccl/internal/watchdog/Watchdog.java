@@ -4,7 +4,6 @@ import io.jccl.internal.channel.CallQueue;
 import io.jccl.internal.channel.HeaderMismatch;
 import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.connection.mesh.Connections;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Mistakes;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Mailbox;
@@ -127,7 +126,6 @@ public final class Watchdog {
     }
 
     /** Returns the communicator's failure, if it now has one. Call it after listening and then making progress. */
-    @OutOfLine
     public @Nullable Failure check(long nowNanos) {
         movedNanos = progressed ? nowNanos : movedNanos;
         heardNanos = progressed || heard ? nowNanos : heardNanos;
@@ -150,7 +148,7 @@ public final class Watchdog {
         // A peer has failed. This rank holds off in two cases: its own timeout is near, and will give a better message;
         // or it is only behind, and can still finish a call that the peer finished.
         boolean stalledToo = failed.kind() == ControlMessage.Kind.STALLED && waitedNanos() > timeoutNanos / 2;
-        boolean catchingUp = calls.isBusy() && failed.finishedCalls() >= calls.currentRun() && !graceOver;
+        boolean catchingUp = calls.isBusy() && failed.finishedCalls() >= calls.currentSequence() && !graceOver;
         return stalledToo || catchingUp ? null : failureOf(failed);
     }
 

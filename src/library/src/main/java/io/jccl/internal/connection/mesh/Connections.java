@@ -15,7 +15,6 @@ import io.jccl.internal.connection.shm.SharedHeap;
 import io.jccl.internal.connection.shm.ShmArena;
 import io.jccl.internal.connection.shm.ShmRecvConnection;
 import io.jccl.internal.connection.shm.ShmSendConnection;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.settings.Settings;
 import io.jccl.internal.transport.CollNet;
@@ -145,7 +144,6 @@ public final class Connections {
         return Math.min(Route.SAME_HOST_INLINE_BYTES, arena == null ? Integer.MAX_VALUE : arena.inlineBytes());
     }
 
-    @OutOfLine
     public SendConnection connectTo(int peer, int lane) {
         Route route = route(peer, peer, lane);
         if (arena != null && isNear(peer)) {
@@ -168,7 +166,6 @@ public final class Connections {
     /**
      * Returns null until a near peer has connected, since only then is it known whether the peer found room for a FIFO.
      */
-    @OutOfLine
     public @Nullable RecvConnection acceptFrom(int peer, int lane) {
         if (arena != null && isNear(peer)) {
             long fifo = RawMemory.getLong(wordAddress(peer, entryFor(rank, lane)));
@@ -194,7 +191,6 @@ public final class Connections {
      * Adds the envelope connections that are new: one for each near peer that has connected, and on the first call one
      * that serves all other peers.
      */
-    @OutOfLine
     public void acceptEnvelopeSources(List<RecvConnection> sources) {
         if (unconnected == null) {
             unconnected = new BitSet();

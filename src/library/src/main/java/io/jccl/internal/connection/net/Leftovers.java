@@ -33,6 +33,10 @@ public final class Leftovers {
         this.transport = transport;
     }
 
+    boolean copiesOnce() {
+        return transport.copiesOnce();
+    }
+
     public StagedTransfer sender(int peer, int tag) {
         return new StagedTransfer(transport, this, peer, tag, false);
     }

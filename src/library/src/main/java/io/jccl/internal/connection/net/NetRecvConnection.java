@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.connection.Header;
 import io.jccl.internal.connection.RecvConnection;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Staging;
 import java.nio.LongBuffer;
 import org.jspecify.annotations.Nullable;
@@ -143,7 +142,6 @@ public final class NetRecvConnection extends RecvConnection {
     }
 
     // Further receives are posted here, before the first is tested, because the rank would otherwise just be waiting.
-    @OutOfLine
     private boolean takePacket() {
         if (endWord != 0) {
             recycleFirst();

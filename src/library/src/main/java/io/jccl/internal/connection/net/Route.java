@@ -47,6 +47,11 @@ public record Route(
         return packetWords(inlineBytes) * Long.BYTES;
     }
 
+    /** As {@link io.jccl.internal.transport.Transport#copiesOnce}. */
+    public boolean copiesOnce() {
+        return leftovers.copiesOnce();
+    }
+
     /** The size in words up to which further messages are batched into a packet. */
     int batchWords() {
         return packetWords(sameHost ? SAME_HOST_INLINE_BYTES : inlineBytes);

@@ -6,7 +6,6 @@ import io.jccl.api.JcclException;
 import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.concurrent.Threads;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Staging;
@@ -84,7 +83,6 @@ public final class StagedTransfer {
         }
     }
 
-    @OutOfLine
     public void start(long address, int bytes, boolean synchronous) {
         if (transfer == null) {
             transfer = receives ? transport.receiver(peerOrAny, tag) : transport.sender(peerOrAny, tag);
@@ -116,7 +114,6 @@ public final class StagedTransfer {
     }
 
     /** Makes progress, and returns whether nothing is under way. */
-    @OutOfLine
     public boolean isFinished() {
         active = active && !requireNonNull(transfer).test();
         return !active && (nextFragment == null || nextFragment.isFinished());
@@ -146,7 +143,6 @@ public final class StagedTransfer {
      * Ends the transfer if it can, and returns whether MPI may still touch the user's memory. Open MPI cannot cancel a
      * send.
      */
-    @OutOfLine
     public boolean close() {
         boolean ended = false;
         try {

@@ -61,6 +61,12 @@ final class FifoWriter extends ShmFifo {
         }
         VarHandle.releaseFence();
         words.put(flagWord, flag);
+        if (lines == 1) {
+            // This write takes the next frame's line from the receiver, which has had it since it read it a lap ago.
+            // That happens
+            // while this rank waits for an answer, so its next message needs one trip between the cores instead of two.
+            words.put(frame + HEADER_WORD, 0);
+        }
     }
 
     long slotsReturned() {

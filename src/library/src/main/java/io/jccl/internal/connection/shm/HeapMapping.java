@@ -2,18 +2,14 @@ package io.jccl.internal.connection.shm;
 
 import io.jccl.api.JcclException;
 import io.jccl.internal.concurrent.Threads;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Downcalls;
 import io.jccl.internal.memory.RawMemory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's shared heap, as this process sees it. The file is mapped on demand, in extents that double in size, so
@@ -32,7 +28,6 @@ public final class HeapMapping {
 
     final HeapFile file;
     private final long[] addresses = new long[EXTENTS];
-    private final @Nullable ByteBuffer[] buffers = new ByteBuffer[EXTENTS];
 
     HeapMapping(HeapFile file) {
         this.file = file;
@@ -80,14 +75,12 @@ public final class HeapMapping {
      * A block as a direct buffer. As with {@link Staging#words}, a buffer is fast long before the JIT has compiled
      * segment access.
      */
-    @OutOfLine
-    public synchronized LongBuffer words(long offset, int bytes) {
-        long address = address(offset);
-        ByteBuffer extent = buffers[extentOf(offset)];
-        ByteBuffer block = extent == null
-                ? RawMemory.ALL.asSlice(address, bytes).asByteBuffer()
-                : extent.slice((int) (offset - startOf(extentOf(offset))), bytes);
-        return block.order(ByteOrder.nativeOrder()).asLongBuffer();
+    public LongBuffer words(long offset, int bytes) {
+        return RawMemory.ALL
+                .asSlice(address(offset), bytes)
+                .asByteBuffer()
+                .order(ByteOrder.nativeOrder())
+                .asLongBuffer();
     }
 
     private synchronized long map(int extent) {
@@ -99,7 +92,9 @@ public final class HeapMapping {
                 interrupted |= Thread.interrupted();
                 try (FileChannel channel =
                         FileChannel.open(file.path(), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-                    addresses[extent] = map(channel, extent).address();
+                    addresses[extent] = channel.map(
+                                    FileChannel.MapMode.READ_WRITE, startOf(extent), bytesOf(extent), Arena.global())
+                            .address();
                     if (bytesOf(extent) >= MIN_UNDUMPED_BYTES) {
                         Downcalls.call(
                                 Downcalls.function("madvise"), addresses[extent], bytesOf(extent), MADV_DONTDUMP);
@@ -117,14 +112,5 @@ public final class HeapMapping {
         } finally {
             Threads.restoreInterrupt(interrupted);
         }
-    }
-
-    private MemorySegment map(FileChannel channel, int extent) throws IOException {
-        if (bytesOf(extent) > Integer.MAX_VALUE) {
-            return channel.map(FileChannel.MapMode.READ_WRITE, startOf(extent), bytesOf(extent), Arena.global());
-        }
-        ByteBuffer buffer = channel.map(FileChannel.MapMode.READ_WRITE, startOf(extent), bytesOf(extent));
-        buffers[extent] = buffer;
-        return MemorySegment.ofBuffer(buffer);
     }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.JcclException;
 import io.jccl.internal.connection.ProtocolThresholds;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Region;
@@ -62,7 +61,6 @@ public final class HostMemory {
     }
 
     /** Returns the offset of a communicator's block in this rank's heap, or {@link SharedHeap#NO_ROOM}. */
-    @OutOfLine
     public long borrow(long bytes, boolean zeroed) {
         long offset = heap.cache.take(bytes);
         if (offset == SharedHeap.NO_ROOM) {

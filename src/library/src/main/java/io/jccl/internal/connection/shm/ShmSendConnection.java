@@ -6,7 +6,6 @@ import io.jccl.internal.connection.ProtocolThresholds;
 import io.jccl.internal.connection.SendConnection;
 import io.jccl.internal.connection.net.PayloadSender;
 import io.jccl.internal.connection.net.Route;
-import io.jccl.internal.jit.OutOfLine;
 import io.jccl.internal.memory.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +27,7 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
     private final SlotPool slots;
     private final int maxSlotsInFlight;
     private final PayloadSender payload;
+    private final Route route;
     private boolean hasShare;
     private long slotsSent;
     private long slotsReturned;
@@ -56,6 +56,7 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
         this.fifo = new FifoWriter(memory.heap(), fifoOffset, memory.fifoBytes());
         this.slots = slots;
         this.maxSlotsInFlight = memory.slotsForEachConnection();
+        this.route = route;
         this.payload = new PayloadSender(route);
     }
 
@@ -65,7 +66,6 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
     }
 
     @Override
-    @OutOfLine
     public Progress send(
             long sequence,
             @Nullable Header header,
@@ -113,7 +113,7 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
                 && bytes >= thresholds.minByReference()
                 && memory.heap().offsetOf(source.address(offsetBytes)) != HeapMapping.NOT_IN_HEAP) {
             return ShmFifo.BY_REFERENCE;
-        } else if ((source.isAddressable() && bytes >= thresholds.minByTransport())
+        } else if ((source.isAddressable() && bytes >= thresholds.minByTransport() && route.copiesOnce())
                 || thresholds.unitBytes() > SlotPool.SLOT_BYTES
                 || (thresholds.source() == ProtocolThresholds.Source.OVERWRITTEN
                         && bytes > maxSlotsInFlight * SlotPool.SLOT_BYTES / 2)) {

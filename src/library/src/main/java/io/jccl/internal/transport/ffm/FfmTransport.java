@@ -56,6 +56,12 @@ public final class FfmTransport implements MpiTransport {
         return maxTag;
     }
 
+    /** Intel MPI copies through shared memory of its own, and its sends are slower at that than slots. */
+    @Override
+    public boolean copiesOnce() {
+        return !library.version().startsWith("Intel");
+    }
+
     @Override
     public Transfer sender(int peer, int tag) {
         return new Direct(isend, peer, tag);

@@ -1,2 +1,0 @@
-/** Guidance for the just-in-time compiler. */
-package io.jccl.internal.jit;
