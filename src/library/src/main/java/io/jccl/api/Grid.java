@@ -118,6 +118,31 @@ public final class Grid {
         return rank(coordinates);
     }
 
+    /**
+     * {@return a rank's part of an array of {@code shape}} Each axis is cut among the ranks along it as {@link
+     * Blocks#even} cuts, so lower ranks get the remainder, and a part is empty if there are more ranks than elements.
+     * Axes beyond the grid's are whole.
+     *
+     * @throws IllegalArgumentException if {@code shape} has fewer axes than the grid, or {@link Box#of} refuses it
+     */
+    public Box box(int rank, long... shape) {
+        if (shape == null || shape.length < dims.length) {
+            throw new IllegalArgumentException("shape is " + Arrays.toString(shape)
+                    + "; give a length for each of the grid's " + dims.length + " axes");
+        }
+        Box.checkShape(shape);
+        int[] place = coordinates(rank);
+        long[] from = new long[shape.length];
+        long[] extent = shape.clone();
+        for (int axis = 0; axis < dims.length; axis++) {
+            long each = shape[axis] / dims[axis];
+            long remainder = shape[axis] % dims[axis];
+            from[axis] = place[axis] * each + Math.min(place[axis], remainder);
+            extent[axis] = each + (place[axis] < remainder ? 1 : 0);
+        }
+        return Box.of(shape, from, extent);
+    }
+
     /** {@return whether {@code other} has the same axes} */
     @Override
     public boolean equals(@Nullable Object other) {
