@@ -10,6 +10,7 @@ module io.jccl {
 
     exports io.jccl;
     exports io.jccl.api;
+    exports io.jccl.array;
 
     uses org.slf4j.spi.SLF4JServiceProvider;
 }

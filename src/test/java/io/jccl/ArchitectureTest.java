@@ -81,6 +81,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void distributedArraysUseOnlyThePublicApi() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.jccl.array")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.jccl.internal..")
+                .check(LIBRARY);
+    }
+
+    @Test
     void onlyAdaptersNameMpiJar() {
         noClasses()
                 .that()

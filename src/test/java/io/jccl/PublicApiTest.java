@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Nothing that is public in {@code io.jccl} and {@code io.jccl.api} changes by accident: the listing must change with it. */
+/** Nothing that is public outside {@code io.jccl.internal} changes by accident: the listing must change with it. */
 class PublicApiTest {
     private static final Path LISTING = Path.of("src/test/resources/public-api.txt");
 
