@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.jccl.support.Mpirun;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.SplittableRandom;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -30,6 +33,17 @@ class ExamplesTest {
         assertThat(run("Hello").lines("rank "))
                 .containsExactlyInAnyOrder(
                         "rank 0 has 1.0 and 10.0", "rank 1 has 1.0 and 10.0", "rank 2 has 1.0 and 10.0");
+    }
+
+    @Test
+    void theSweepFindsTheCommonestGap() throws Exception {
+        BitSet primes = new BitSet();
+        IntStream.range(2, 1_000_000)
+                .filter(n -> IntStream.rangeClosed(2, (int) Math.sqrt(n)).noneMatch(divisor -> n % divisor == 0))
+                .forEach(primes::set);
+        IntUnaryOperator pairs = gap -> (int) primes.stream().filter(n -> primes.get(n + gap)).count();
+        int best = IntStream.rangeClosed(1, 60).boxed().max(Comparator.comparing(pairs::applyAsInt)).orElseThrow();
+        assertThat(run("ParameterSweep").lines("best ")).containsExactly("best gap " + best + " with " + pairs.applyAsInt(best) + " pairs");
     }
 
     @Test

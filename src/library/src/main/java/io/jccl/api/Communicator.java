@@ -258,6 +258,25 @@ public interface Communicator extends AutoCloseable {
     Span allocate(Arena arena, DataType type, long count);
 
     /**
+     * {@return zeroed memory that is the <em>same</em> for all of this communicator's ranks on a host} So a table is held once for
+     * each host, instead of once for each rank. Collective, with one type and count on each host.
+     *
+     * <p>What a rank wrote before a {@link #barrier} is seen by the others after it. Each rank's view lasts as long as its own arena,
+     * and the memory until the last of those is closed.
+     *
+     * @throws IllegalArgumentException on every rank, if any rank's arguments are bad, or differ from those of its host
+     * @throws JcclException on every rank, if the ranks of some host cannot share so much; the communicator stays usable
+     */
+    Span allocateShared(Arena arena, DataType type, long count);
+
+    /**
+     * {@return a number that all ranks can add to at any time} Collective.
+     *
+     * @throws IllegalArgumentException on every rank, if they give different values
+     */
+    Counter counter(long initial);
+
+    /**
      * Sends a message in {@link SendMode#STANDARD} mode, and blocks until {@code data} may be reused. That can mean
      * waiting for the receive, so ranks that all send before they receive can deadlock: use {@code sendRecv} or a
      * {@link #group}.
@@ -349,6 +368,20 @@ public interface Communicator extends AutoCloseable {
         double[] word = {value};
         broadcast(Span.of(word), root);
         return word[0];
+    }
+
+    /** {@return the root's value} Collective. */
+    default boolean broadcast(boolean value, int root) {
+        boolean[] flag = {value};
+        broadcast(Span.of(flag), root);
+        return flag[0];
+    }
+
+    /** {@return every rank's value, by rank} Collective. */
+    default double[] allGather(double value) {
+        double[] all = new double[size()];
+        allGather(Span.of(new double[] {value}), Span.of(all));
+        return all;
     }
 
     /** {@return the sum of the values of the ranks below this one, which is 0 on rank 0} Collective. */

@@ -66,4 +66,10 @@ public interface Values<T> {
     /** {@return the value in the next matching message, or null from {@link Communicator#NO_RANK}} */
     @Nullable
     T recv(int peer, int tag);
+
+    /** As {@link #recv}, but also says who sent the value and with which tag, as a receive with wildcards needs. */
+    Received<T> recvFrom(int peer, int tag);
+
+    /** Starts to {@link #send} a value, and does not block. The value is encoded at once, so it may change as soon as this returns. */
+    Request sendAsync(T value, int peer, int tag);
 }

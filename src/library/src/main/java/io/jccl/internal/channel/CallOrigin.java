@@ -11,6 +11,8 @@ public enum CallOrigin {
     DUPLICATE,
     SPLIT,
     SPLIT_BY_HOST,
+    ALLOCATE_SHARED,
+    COUNTER,
     ALLOCATE,
     EXECUTE,
     HALO,

@@ -95,6 +95,8 @@ public final class Signature {
             case SPLIT -> "split()";
             case EXECUTE -> "execute(a plan, on chunks of " + count + " " + type(signature) + ")";
             case ALLOCATE -> "allocate()";
+            case ALLOCATE_SHARED -> "allocateShared()";
+            case COUNTER -> "counter()";
             case HALO -> "a halo of " + type(signature);
             case EXCHANGE -> "exchange() of values";
             case REDUCE_VALUES -> "allReduce() of values";

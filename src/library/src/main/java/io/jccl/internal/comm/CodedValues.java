@@ -6,11 +6,14 @@ import io.jccl.api.Codec;
 import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
 import io.jccl.api.MismatchException;
+import io.jccl.api.Received;
+import io.jccl.api.Request;
 import io.jccl.api.Span;
 import io.jccl.api.Status;
 import io.jccl.api.Values;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.enqueue.Arguments;
+import io.jccl.internal.enqueue.Async;
 import io.jccl.internal.enqueue.Blocking;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.p2p.Receive;
@@ -97,16 +100,28 @@ final class CodedValues<T> implements Values<T> {
 
     @Override
     public void send(T value, int peer, int tag) {
-        messages.send(Span.of(CodecName.encodeMessage(codec, Arguments.present(value, "value"))), peer, tag);
+        messages.send(Span.of(encodeMessage(value)), peer, tag);
+    }
+
+    @Override
+    public Request sendAsync(T value, int peer, int tag) {
+        // A codec may return the value's own array, which the program is free to change.
+        byte[] copy = encodeMessage(value).clone();
+        return new Async(state.engine(), state.cache(), CallOrigin.PLAIN, state.label()).send(Span.of(copy), peer, tag);
     }
 
     @Override
     public @Nullable T recv(int peer, int tag) {
+        return recvFrom(peer, tag).value();
+    }
+
+    @Override
+    public Received<T> recvFrom(int peer, int tag) {
         Receive probe = messages.probe(Receive.Purpose.CLAIM, peer, tag);
-        if (peer == Communicator.NO_RANK) {
-            return null;
-        }
         Status status = probe.status();
+        if (peer == Communicator.NO_RANK) {
+            return new Received<>(null, status.source(), status.tag());
+        }
         byte codecNumber = probe.claimedCodec();
         byte[] data = ClaimedMessage.roomFor(status);
         messages.recvClaimed(Span.of(data), probe);
@@ -116,7 +131,11 @@ final class CodedValues<T> implements Values<T> {
                     + sentBy.text() + ", but rank " + state.rank() + " receives it by " + codecName.text()
                     + ", and has dropped it; use one codec on both sides");
         }
-        return decode(data, status.source());
+        return new Received<>(decode(data, status.source()), status.source(), status.tag());
+    }
+
+    private byte[] encodeMessage(T value) {
+        return CodecName.encodeMessage(codec, Arguments.present(value, "value"));
     }
 
     private byte[] encode(@Nullable T value, String name) {

@@ -85,6 +85,19 @@ public record CommContext(
 
     /** Collective, so that a rank that forgets the call is told; the memory itself needs no agreement. */
     Span allocate(Arena arena, DataType type, long count) {
+        checkAllocation(arena, type, count);
+        blocking(CallOrigin.ALLOCATE).barrier();
+        long bytes = count * type.byteSize();
+        HostMemory host = shared.memory();
+        MemorySegment inHeap = host == null ? null : host.allocate(arena, bytes);
+        return Span.of(
+                inHeap == null
+                        ? arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES).fill((byte) 0)
+                        : inHeap,
+                type);
+    }
+
+    static void checkAllocation(Arena arena, DataType type, long count) {
         Arguments.present(type, "type");
         if (count < 0 || count > Long.MAX_VALUE / 2 / type.byteSize()) {
             throw new IllegalArgumentException(
@@ -96,15 +109,6 @@ public record CommContext(
             throw new IllegalArgumentException(
                     "the arena is closed, or confined to another thread; pass one that this thread can use", unusable);
         }
-        blocking(CallOrigin.ALLOCATE).barrier();
-        long bytes = count * type.byteSize();
-        HostMemory host = shared.memory();
-        MemorySegment inHeap = host == null ? null : host.allocate(arena, bytes);
-        return Span.of(
-                inHeap == null
-                        ? arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES).fill((byte) 0)
-                        : inHeap,
-                type);
     }
 
     /**

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jccl.api.Blocks;
 import io.jccl.api.Codec;
 import io.jccl.api.Communicator;
+import io.jccl.api.Counter;
 import io.jccl.api.DataType;
 import io.jccl.api.Grid;
 import io.jccl.api.MatchedMessage;
@@ -44,13 +45,16 @@ public final class JcclCommunicator implements Communicator {
     /** Shared with its named views. */
     private final AtomicBoolean closed;
 
+    private final Counters counters;
+
     public JcclCommunicator(CommContext state) {
-        this(state, new AtomicBoolean());
+        this(state, new AtomicBoolean(), new Counters());
         state.shared().openCommunicators().count(1);
     }
 
-    private JcclCommunicator(CommContext state, AtomicBoolean closed) {
+    private JcclCommunicator(CommContext state, AtomicBoolean closed, Counters counters) {
         this.closed = closed;
+        this.counters = counters;
 
         this.state = state;
         this.blocking = state.blocking(CallOrigin.PLAIN);
@@ -101,8 +105,12 @@ public final class JcclCommunicator implements Communicator {
     @Override
     public void close() {
         Failure unseen = state.engine().close();
-        if (!closed.getAndSet(true)) {
-            state.shared().openCommunicators().count(-1);
+        try {
+            counters.closeAll();
+        } finally {
+            if (!closed.getAndSet(true)) {
+                state.shared().openCommunicators().count(-1);
+            }
         }
         if (unseen != null) {
             throw unseen.toException();
@@ -290,6 +298,16 @@ public final class JcclCommunicator implements Communicator {
     }
 
     @Override
+    public Span allocateShared(Arena arena, DataType type, long count) {
+        return new SharedAllocation(state, CallOrigin.ALLOCATE_SHARED).allocate(arena, type, count);
+    }
+
+    @Override
+    public Counter counter(long initial) {
+        return counters.open(state, initial);
+    }
+
+    @Override
     public Operations<Request> async() {
         return async;
     }
@@ -317,7 +335,7 @@ public final class JcclCommunicator implements Communicator {
 
     @Override
     public Communicator named(String label) {
-        return new JcclCommunicator(state.named(Label.of(Arguments.present(label, "label"))), closed);
+        return new JcclCommunicator(state.named(Label.of(Arguments.present(label, "label"))), closed, counters);
     }
 
     @Override

@@ -70,6 +70,7 @@ public final class Engine extends Agent {
     private final Mistakes mistakes;
     private final Burst burst = new Burst();
     private volatile boolean busy;
+    private volatile @Nullable Runnable beforeClosing;
     private long nextInspectionNanos = System.nanoTime();
 
     private Engine(Network network, Connections connections, EngineOptions options) {
@@ -123,6 +124,11 @@ public final class Engine extends Agent {
         if (isClosed()) {
             throw new IllegalStateException("this communicator is closed; make a new one, or close it later");
         }
+    }
+
+    /** Names what to run, without the lock, just before the program or its normal end closes this communicator. */
+    public void runBeforeClosing(Runnable lastCalls) {
+        beforeClosing = lastCalls;
     }
 
     /** Runs a collective to its end. Its completion then has any failure. */
@@ -386,6 +392,11 @@ public final class Engine extends Agent {
     /** Fails what is pending and says goodbye, without waiting. */
     private @Nullable Failure close(String reason, boolean byProgram, Failure ofPending) {
         proxy.checkCurrentThread();
+        Runnable lastCalls = beforeClosing;
+        beforeClosing = null;
+        if (lastCalls != null && byProgram) {
+            lastCalls.run();
+        }
         lock.lock();
         try {
             if (isClosed()) {

@@ -1,10 +1,15 @@
 package io.jccl.internal.connection.shm;
 
+import io.jccl.api.JcclException;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.jspecify.annotations.Nullable;
 
@@ -59,9 +64,28 @@ final class HeapFile {
         }
     }
 
-    /** A path by which this process can open the file again. */
-    Path path() {
-        return DESCRIPTORS.toPath().resolve(Integer.toString(handle.descriptor()));
+    /** Maps a part of the file for as long as the arena lives. */
+    MemorySegment map(long offset, long bytes, Arena arena) {
+        Path path = DESCRIPTORS.toPath().resolve(Integer.toString(handle.descriptor()));
+        // An interrupt closes a channel. So the flag is cleared meanwhile, and an interrupt that comes anyway means another try.
+        boolean interrupted = false;
+        try {
+            while (true) {
+                interrupted |= Thread.interrupted();
+                try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+                    return channel.map(FileChannel.MapMode.READ_WRITE, offset, bytes, arena);
+                } catch (IOException failure) {
+                    if (!Thread.currentThread().isInterrupted()) {
+                        throw new JcclException(
+                                (bytes >> 20) + " MiB of shared memory cannot be mapped; raise the limit on address space (ulimit -v)", failure);
+                    }
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     /**

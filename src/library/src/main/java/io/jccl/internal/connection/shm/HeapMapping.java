@@ -1,15 +1,10 @@
 package io.jccl.internal.connection.shm;
 
-import io.jccl.api.JcclException;
-import io.jccl.internal.concurrent.Threads;
 import io.jccl.internal.memory.Downcalls;
 import io.jccl.internal.memory.RawMemory;
-import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.StandardOpenOption;
 
 /**
  * One rank's shared heap, as this process sees it. The file is mapped on demand, in extents that double in size, so
@@ -84,33 +79,12 @@ public final class HeapMapping {
     }
 
     private synchronized long map(int extent) {
-        // An interrupt would close the channel, so the flag is cleared here and restored at the end. An interrupt
-        // during the mapping causes a retry.
-        boolean interrupted = false;
-        try {
-            while (addresses[extent] == 0) {
-                interrupted |= Thread.interrupted();
-                try (FileChannel channel =
-                        FileChannel.open(file.path(), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-                    addresses[extent] = channel.map(
-                                    FileChannel.MapMode.READ_WRITE, startOf(extent), bytesOf(extent), Arena.global())
-                            .address();
-                    if (bytesOf(extent) >= MIN_UNDUMPED_BYTES) {
-                        Downcalls.call(
-                                Downcalls.function("madvise"), addresses[extent], bytesOf(extent), MADV_DONTDUMP);
-                    }
-                } catch (IOException failure) {
-                    if (!Thread.currentThread().isInterrupted()) {
-                        throw new JcclException(
-                                (bytesOf(extent) >> 20)
-                                        + " MiB of shared memory cannot be mapped; raise the limit on address space (ulimit -v)",
-                                failure);
-                    }
-                }
+        if (addresses[extent] == 0) {
+            addresses[extent] = file.map(startOf(extent), bytesOf(extent), Arena.global()).address();
+            if (bytesOf(extent) >= MIN_UNDUMPED_BYTES) {
+                Downcalls.call(Downcalls.function("madvise"), addresses[extent], bytesOf(extent), MADV_DONTDUMP);
             }
-            return addresses[extent];
-        } finally {
-            Threads.restoreInterrupt(interrupted);
         }
+        return addresses[extent];
     }
 }

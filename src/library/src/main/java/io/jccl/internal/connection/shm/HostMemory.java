@@ -128,7 +128,12 @@ public final class HostMemory {
 
     /** Whether this many more bytes can be reserved and still leave MPI its spare room. */
     boolean hasRoomToReserve(long bytes) {
-        return bytes <= SharedHeap.freeBytes() - ranks() * SPARE_BYTES_FOR_EACH_RANK;
+        return bytes <= roomBytes(ranks());
+    }
+
+    /** How much of {@code /dev/shm} may be taken on a host of so many ranks. */
+    static long roomBytes(int ranks) {
+        return SharedHeap.freeBytes() - ranks * SPARE_BYTES_FOR_EACH_RANK;
     }
 
     @Nullable
