@@ -31,7 +31,8 @@ public final class ParameterSweep {
                 Communicator host = world.splitByHost();
                 Counter nextGap = world.counter(1);
                 Arena arena = Arena.ofShared()) {
-            MemorySegment composite = world.allocateShared(arena, DataType.INT8, LIMIT).segment();
+            MemorySegment composite =
+                    world.allocateShared(arena, DataType.INT8, LIMIT).segment();
             if (host.rank() == 0) {
                 sieve(composite);
             }

@@ -41,9 +41,14 @@ class ExamplesTest {
         IntStream.range(2, 1_000_000)
                 .filter(n -> IntStream.rangeClosed(2, (int) Math.sqrt(n)).noneMatch(divisor -> n % divisor == 0))
                 .forEach(primes::set);
-        IntUnaryOperator pairs = gap -> (int) primes.stream().filter(n -> primes.get(n + gap)).count();
-        int best = IntStream.rangeClosed(1, 60).boxed().max(Comparator.comparing(pairs::applyAsInt)).orElseThrow();
-        assertThat(run("ParameterSweep").lines("best ")).containsExactly("best gap " + best + " with " + pairs.applyAsInt(best) + " pairs");
+        IntUnaryOperator pairs =
+                gap -> (int) primes.stream().filter(n -> primes.get(n + gap)).count();
+        int best = IntStream.rangeClosed(1, 60)
+                .boxed()
+                .max(Comparator.comparing(pairs::applyAsInt))
+                .orElseThrow();
+        assertThat(run("ParameterSweep").lines("best "))
+                .containsExactly("best gap " + best + " with " + pairs.applyAsInt(best) + " pairs");
     }
 
     @Test

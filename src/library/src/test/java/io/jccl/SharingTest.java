@@ -45,10 +45,13 @@ class SharingTest {
         Jobs.run(5, onHosts(hosts), world -> {
             int host = world.rank() % hosts;
             try (Arena arena = Arena.ofShared()) {
-                MemorySegment table = world.allocateShared(arena, DataType.INT32, 5 + host).segment();
+                MemorySegment table =
+                        world.allocateShared(arena, DataType.INT32, 5 + host).segment();
                 table.setAtIndex(ValueLayout.JAVA_INT, world.rank(), 100 + world.rank());
                 world.barrier();
-                int[] expected = IntStream.range(0, 5 + host).map(rank -> rank < 5 && rank % hosts == host ? 100 + rank : 0).toArray();
+                int[] expected = IntStream.range(0, 5 + host)
+                        .map(rank -> rank < 5 && rank % hosts == host ? 100 + rank : 0)
+                        .toArray();
                 assertThat(table.toArray(ValueLayout.JAVA_INT)).isEqualTo(expected);
             }
         });
@@ -59,7 +62,8 @@ class SharingTest {
     void theMemoryOutlivesTheRankThatMadeIt() {
         Jobs.run(2, world -> {
             Arena arena = Arena.ofConfined();
-            MemorySegment table = world.allocateShared(arena, DataType.INT8, 1 << 20).segment();
+            MemorySegment table =
+                    world.allocateShared(arena, DataType.INT8, 1 << 20).segment();
             if (world.rank() == 0) {
                 table.fill((byte) 7);
                 arena.close();
@@ -69,7 +73,8 @@ class SharingTest {
                 assertThat(table.toArray(ValueLayout.JAVA_BYTE)).containsOnly(7);
                 arena.close();
             }
-            assertThat(world.allocateShared(Arena.ofAuto(), DataType.INT8, 0).count()).isZero();
+            assertThat(world.allocateShared(Arena.ofAuto(), DataType.INT8, 0).count())
+                    .isZero();
         });
     }
 
@@ -100,7 +105,8 @@ class SharingTest {
                 Jobs.together(take, take, take);
             }
         });
-        assertThat(taken).isEqualTo(LongStream.range(0, 900).mapToObj(i -> 2 * i - 5).collect(Collectors.toSet()));
+        assertThat(taken)
+                .isEqualTo(LongStream.range(0, 900).mapToObj(i -> 2 * i - 5).collect(Collectors.toSet()));
     }
 
     @ParameterizedTest
@@ -134,16 +140,21 @@ class SharingTest {
         Jobs.run(2, onHosts(2), world -> {
             for (int i = 0; i < 100; i++) {
                 try (Counter counter = world.counter(i)) {
-                    assertThat(world.allReduce(counter.getAndAdd(1), ReduceOp.SUM)).isEqualTo(2 * i + 1);
+                    assertThat(world.allReduce(counter.getAndAdd(1), ReduceOp.SUM))
+                            .isEqualTo(2 * i + 1);
                 }
             }
-            assertThat(((JcclCommunicator) world).state().shared().network().engines()).hasSizeLessThan(50);
+            assertThat(((JcclCommunicator) world).state().shared().network().engines())
+                    .hasSizeLessThan(50);
         });
     }
 
     @Test
     void ranksMustAgreeOnACountersValue() {
-        Jobs.run(2, world -> assertThatThrownBy(() -> world.counter(world.rank())).hasMessageContaining("initial values from 0 to 1"));
+        Jobs.run(
+                2,
+                world -> assertThatThrownBy(() -> world.counter(world.rank()))
+                        .hasMessageContaining("initial values from 0 to 1"));
     }
 
     @Test

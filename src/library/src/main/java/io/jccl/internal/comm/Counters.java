@@ -21,8 +21,8 @@ final class Counters {
         long[] extremes = {initial, ~initial};
         context.blocking(CallOrigin.COUNTER).allReduce(Span.of(extremes), ReduceOp.MAX);
         if (extremes[0] != ~extremes[1]) {
-            throw new IllegalArgumentException("the ranks give a counter initial values from " + ~extremes[1] + " to " + extremes[0]
-                    + ", and rank " + context.rank() + " gives " + initial + "; give the same on all");
+            throw new IllegalArgumentException("the ranks give a counter initial values from " + ~extremes[1] + " to "
+                    + extremes[0] + ", and rank " + context.rank() + " gives " + initial + "; give the same on all");
         }
         Kept counter = context.layout().topology().hosts() == 1 ? SharedCounter.tryOpen(context, initial, this) : null;
         counter = counter != null ? counter : RemoteCounter.open(context, initial, this);

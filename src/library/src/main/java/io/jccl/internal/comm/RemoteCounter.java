@@ -63,8 +63,10 @@ final class RemoteCounter extends Agent implements Counters.Kept {
             counter.proxy.activate(counter);
             counter.proxy.wake();
             if (!counter.proxy.hasBackgroundThread()) {
-                Log.warnOnce("counter", "MPI allows no background thread, so a counter is answered only while rank 0 is inside a call "
-                        + "of jccl; ask MPI.InitThread for THREAD_MULTIPLE, or let Jccl.init start MPI");
+                Log.warnOnce(
+                        "counter",
+                        "MPI allows no background thread, so a counter is answered only while rank 0 is inside a call "
+                                + "of jccl; ask MPI.InitThread for THREAD_MULTIPLE, or let Jccl.init start MPI");
             }
         }
         return counter;
@@ -81,7 +83,12 @@ final class RemoteCounter extends Agent implements Counters.Kept {
             return value.getAndAdd(amount);
         }
         long[] answer = new long[1];
-        own.sendRecv(Span.of(new long[] {amount}), KEEPER, Span.of(answer), KEEPER, tags.getAndIncrement() & Integer.MAX_VALUE);
+        own.sendRecv(
+                Span.of(new long[] {amount}),
+                KEEPER,
+                Span.of(answer),
+                KEEPER,
+                tags.getAndIncrement() & Integer.MAX_VALUE);
         return answer[0];
     }
 

@@ -42,7 +42,9 @@ final class SharedAllocation {
         this.context = context;
         this.origin = origin;
         this.topology = context.layout().topology();
-        int[] onHost = IntStream.range(0, context.size()).filter(rank -> topology.hostOf(rank) == context.host()).toArray();
+        int[] onHost = IntStream.range(0, context.size())
+                .filter(rank -> topology.hostOf(rank) == context.host())
+                .toArray();
         this.leader = onHost[0];
         this.sharers = onHost.length;
     }
@@ -55,12 +57,17 @@ final class SharedAllocation {
         long bytes = count * type.byteSize();
         boolean isShared = sharers > 1 && bytes > 0;
         try {
-            String[] handle = together(JcclException::new, () -> isShared ? create(arena, bytes) : "").get(leader).split(" ", -1);
+            String[] handle = together(JcclException::new, () -> isShared ? create(arena, bytes) : "")
+                    .get(leader)
+                    .split(" ", -1);
             together(JcclException::new, () -> {
                 if (isShared && block == null) {
-                    block = SharedBlock.open(new SharedHeap.Handle(Long.parseLong(handle[0]), Integer.parseInt(handle[1]), handle[2]));
+                    block = SharedBlock.open(
+                            new SharedHeap.Handle(Long.parseLong(handle[0]), Integer.parseInt(handle[1]), handle[2]));
                 }
-                memory = block == null ? arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES).fill((byte) 0) : block.map(arena, bytes);
+                memory = block == null
+                        ? arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES).fill((byte) 0)
+                        : block.map(arena, bytes);
                 return "";
             });
             return Span.of(requireNonNull(memory), type);
@@ -86,8 +93,9 @@ final class SharedAllocation {
         for (int rank = 0; rank < wishes.size(); rank++) {
             Integer first = firstOnHost.putIfAbsent(topology.hostOf(rank), rank);
             if (first != null && !wishes.get(first).equals(wishes.get(rank))) {
-                throw new IllegalArgumentException("allocateShared: rank " + first + " asks for " + wishes.get(first) + " and rank " + rank
-                        + " for " + wishes.get(rank) + ", but they share a host; give one type and count on each host");
+                throw new IllegalArgumentException("allocateShared: rank " + first + " asks for " + wishes.get(first)
+                        + " and rank " + rank + " for " + wishes.get(rank)
+                        + ", but they share a host; give one type and count on each host");
             }
         }
     }

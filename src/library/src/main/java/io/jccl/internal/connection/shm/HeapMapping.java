@@ -80,7 +80,8 @@ public final class HeapMapping {
 
     private synchronized long map(int extent) {
         if (addresses[extent] == 0) {
-            addresses[extent] = file.map(startOf(extent), bytesOf(extent), Arena.global()).address();
+            addresses[extent] =
+                    file.map(startOf(extent), bytesOf(extent), Arena.global()).address();
             if (bytesOf(extent) >= MIN_UNDUMPED_BYTES) {
                 Downcalls.call(Downcalls.function("madvise"), addresses[extent], bytesOf(extent), MADV_DONTDUMP);
             }

@@ -32,7 +32,8 @@ public final class SharedBlock implements AutoCloseable {
     public static SharedBlock open(SharedHeap.Handle handle) {
         HeapFile file = HeapFile.open(handle);
         if (file == null) {
-            throw new JcclException("another rank's memory in /dev/shm cannot be reached; let the ranks of a host share /dev/shm");
+            throw new JcclException(
+                    "another rank's memory in /dev/shm cannot be reached; let the ranks of a host share /dev/shm");
         }
         return new SharedBlock(file);
     }
