@@ -103,6 +103,29 @@ class HaloTest {
                 .isEqualTo(-1);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1,STAR", "4,BOX", "6,STAR"})
+    void trailingAxesAreComponentsWithoutGhosts(int ranks, Stencil stencil) {
+        Jobs.run(ranks, world -> {
+            Grid grid = Grid.of(ranks, new int[2], new boolean[] {true, false});
+            int[] cells = IntStream.range(0, 30).map(i -> 30 * world.rank() + i).toArray();
+            int[] vectors =
+                    IntStream.range(0, 60).map(i -> 60 * world.rank() + i).toArray();
+            world.prepareHalo(grid, Span.of(cells), new int[] {5, 6}, 1, stencil)
+                    .start()
+                    .await();
+            world.prepareHalo(grid, Span.of(vectors), new int[] {5, 6, 1, 2}, 1, stencil)
+                    .start()
+                    .await();
+            assertThat(vectors)
+                    .isEqualTo(IntStream.range(0, 60)
+                            .map(i -> 2 * cells[i / 2] + i % 2)
+                            .toArray());
+            assertThatThrownBy(() -> world.prepareHalo(grid, Span.of(cells), new int[] {30}, 1, stencil))
+                    .hasMessageContaining("shape has 1 axes");
+        });
+    }
+
     @Test
     void facesOfDifferentSizesAreAMismatch() {
         Jobs.run(2, world -> {

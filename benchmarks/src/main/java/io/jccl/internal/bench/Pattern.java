@@ -26,6 +26,7 @@ enum Pattern {
     HALO_STAR(10, GridPatterns::star),
     HALO_BOX(10, GridPatterns::box),
     FACE(20, GridPatterns::face),
+    TRANSPOSE(1, TransposePattern::fft),
     EXCHANGE(100, GridPatterns::exchange);
 
     /** How many run back to back in one timed batch. */

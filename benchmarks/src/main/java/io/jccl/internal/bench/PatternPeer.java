@@ -1,5 +1,6 @@
 package io.jccl.internal.bench;
 
+import io.jccl.api.Box;
 import io.jccl.api.Span;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -25,6 +26,9 @@ public interface PatternPeer {
 
     /** Makes them in turn, by vector datatypes, on a direct buffer of doubles with three axes. */
     Runnable shift(int[] shape, List<Shift> shifts);
+
+    /** Moves doubles with three axes from one box for each rank to another, with a datatype for each pair's part. */
+    Runnable allToAllW(Span send, List<Box> from, Span recv, List<Box> to);
 
     /** Exchanges the counts, and then so many bytes with each rank. It gets as many as it sends. */
     Runnable allToAllV(int[] counts);

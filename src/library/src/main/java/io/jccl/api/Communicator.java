@@ -420,12 +420,12 @@ public interface Communicator extends AutoCloseable {
      * {@return a collective that fills the ghost cells of {@code field} from this rank's neighbours in the grid}
      * Preparing it is local, and each start is collective. {@link Grid} has an example.
      *
-     * <p>{@code field} is row-major, and {@code shape} includes {@code width} ghost cells at both ends of every axis.
-     * Ghost cells past the edge of an axis that is not periodic stay untouched. If neighbours' faces differ in shape,
+     * <p>{@code field} is row-major, and {@code shape} includes {@code width} ghost cells at both ends of each of the
+     * grid's axes. Any further axes of {@code shape} are a cell's components, and have no ghosts. Ghost cells past the edge of an axis that is not periodic stay untouched. If neighbours' faces differ in shape,
      * the requests throw {@link MismatchException}.
      *
      * @throws IllegalArgumentException if the grid does not fit this communicator, {@code shape} does not fit the grid
-     *     or the field, an axis is shorter than 3 × {@code width}, {@link Stencil#BOX} has over 8 axes, or the field's
+     *     or the field, an axis of the grid is shorter than 3 × {@code width}, {@link Stencil#BOX} has over 8 axes, or the field's
      *     arena is confined
      */
     Prepared prepareHalo(Grid grid, Span field, int[] shape, int width, Stencil stencil);

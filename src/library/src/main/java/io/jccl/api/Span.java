@@ -246,6 +246,14 @@ public final class Span {
         return region.isContiguous();
     }
 
+    /** {@return whether the two spans have any byte of memory in common} Their gaps do not count. */
+    public boolean overlaps(Span other) {
+        if (other == null) {
+            throw new IllegalArgumentException("other is null; pass a span");
+        }
+        return region.overlaps(other.region);
+    }
+
     /**
      * Copies the elements to a span of the same count, which may not overlap this one. It converts between the four
      * floating types, rounding to nearest even; other types must be equal.

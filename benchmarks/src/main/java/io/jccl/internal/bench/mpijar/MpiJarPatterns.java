@@ -1,5 +1,6 @@
 package io.jccl.internal.bench.mpijar;
 
+import io.jccl.api.Box;
 import io.jccl.api.DataType;
 import io.jccl.api.Span;
 import io.jccl.internal.bench.PatternPeer;
@@ -106,6 +107,50 @@ public final class MpiJarPatterns implements PatternPeer {
             MPI.COMM_WORLD.allToAll(counts, 1, MPI.INT, received, 1, MPI.INT);
             MPI.COMM_WORLD.allToAllv(out, counts, offsets, MPI.BYTE, new byte[out.length], received, offsets, MPI.BYTE);
         };
+    }
+
+    @Override
+    public Runnable allToAllW(Span send, List<Box> from, Span recv, List<Box> to) {
+        try {
+            int rank = MPI.COMM_WORLD.getRank();
+            Subarrays out = new Subarrays(from.get(rank), to);
+            Subarrays in = new Subarrays(to.get(rank), from);
+            ByteBuffer sent = bufferOf(send);
+            ByteBuffer received = bufferOf(recv);
+            return (MpiJarCall) () -> MPI.COMM_WORLD.allToAllw(
+                    sent, out.counts, out.offsetsBytes, out.types, received, in.counts, in.offsetsBytes, in.types);
+        } catch (MPIException e) {
+            throw MpiJarCall.failure(e);
+        }
+    }
+
+    /** What one box shares with each rank's. mpi.jar has no subarray type, so each is the nested vectors it stands for. */
+    private static final class Subarrays {
+        final int[] counts;
+        final int[] offsetsBytes;
+        final Datatype[] types;
+
+        Subarrays(Box own, List<Box> others) {
+            counts = new int[others.size()];
+            offsetsBytes = new int[others.size()];
+            types = new Datatype[others.size()];
+            int[] shape = Arrays.stream(own.extent()).mapToInt(Math::toIntExact).toArray();
+            for (int rank = 0; rank < others.size(); rank++) {
+                Box other = others.get(rank);
+                int[] extent = new int[shape.length];
+                int offset = 0;
+                for (int axis = 0; axis < shape.length; axis++) {
+                    long corner = other.from()[axis] - own.from()[axis];
+                    int start = Math.clamp(corner, 0, shape[axis]);
+                    extent[axis] = Math.clamp(corner + other.extent()[axis], 0, shape[axis]) - start;
+                    offset = offset * shape[axis] + start;
+                }
+                boolean shares = IntStream.of(extent).allMatch(length -> length > 0);
+                counts[rank] = shares ? 1 : 0;
+                offsetsBytes[rank] = shares ? offset * Double.BYTES : 0;
+                types[rank] = shares ? boxType(shape, extent) : MPI.DOUBLE;
+            }
+        }
     }
 
     private static Datatype boxType(int[] shape, int[] extent) {

@@ -41,13 +41,14 @@ final class Halo {
                 Arguments.present(shape, "shape"),
                 width,
                 Arguments.present(stencil, "stencil"));
+        int axes = grid.dims().length;
         Map<Integer, Long> sentShapes = new TreeMap<>();
         Map<Integer, Long> receivedShapes = new TreeMap<>();
         SortedMap<Integer, List<Span>> sent = new TreeMap<>();
         SortedMap<Integer, List<Span>> received = new TreeMap<>();
         // A face sent in one direction arrives from the opposite one, so both ranks list their faces in the sender's
         // order.
-        for (int[] way : ways(shape.length, stencil)) {
+        for (int[] way : ways(axes, stencil)) {
             add(sent, neighbour(grid, rank, way, 1), box(field, shape, width, way, 1, false));
             add(received, neighbour(grid, rank, way, -1), box(field, shape, width, way, -1, true));
             addShape(sentShapes, neighbour(grid, rank, way, 1), extent(shape, width, way));
@@ -69,7 +70,7 @@ final class Halo {
         if (grid.ranks() != ranks) {
             throw new IllegalArgumentException("the grid has " + grid.ranks() + " ranks, but the communicator has "
                     + ranks + "; make it for " + ranks);
-        } else if (shape.length != axes) {
+        } else if (shape.length < axes) {
             throw new IllegalArgumentException(
                     "shape has " + shape.length + " axes, but the grid has " + axes + "; give a length for each");
         } else if (stencil == Stencil.BOX && axes > MAX_BOX_AXES) {
@@ -79,15 +80,15 @@ final class Halo {
             throw new IllegalArgumentException(
                     "the width is " + width + "; give the number of ghost cells at each end of an axis");
         }
-        for (int length : shape) {
-            if (length < 3L * width) {
+        for (int axis = 0; axis < axes; axis++) {
+            if (shape[axis] < 3L * width) {
                 throw new IllegalArgumentException(
                         "shape " + Arrays.toString(shape) + " is too small for the width " + width
                                 + "; each axis needs that many ghost cells at both ends, and as many of its own between");
             }
         }
         // This refuses a shape that is not the field's.
-        field.box(shape, new int[axes], shape);
+        field.box(shape, new int[shape.length], shape);
     }
 
     /** The directions in which the stencil has neighbours, each as a step of -1, 0 or 1 along each axis. */
@@ -115,16 +116,19 @@ final class Halo {
         int[] from = new int[shape.length];
 
         int inset = ghostly ? 0 : width;
-        for (int axis = 0; axis < shape.length; axis++) {
+        for (int axis = 0; axis < way.length; axis++) {
             int step = sign * way[axis];
             from[axis] = step == 0 ? width : step < 0 ? inset : shape[axis] - width - inset;
         }
         return field.box(shape, from, extent(shape, width, way));
     }
 
+    /** Axes beyond the grid's hold a cell's components, which go whole. */
     private static int[] extent(int[] shape, int width, int[] way) {
-        int[] extent = new int[shape.length];
-        Arrays.setAll(extent, axis -> way[axis] == 0 ? shape[axis] - 2 * width : width);
+        int[] extent = shape.clone();
+        for (int axis = 0; axis < way.length; axis++) {
+            extent[axis] = way[axis] == 0 ? shape[axis] - 2 * width : width;
+        }
         return extent;
     }
 

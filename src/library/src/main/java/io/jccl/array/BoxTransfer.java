@@ -1,0 +1,154 @@
+package io.jccl.array;
+
+import io.jccl.api.Blocks;
+import io.jccl.api.Box;
+import io.jccl.api.ByteLayout;
+import io.jccl.api.Communicator;
+import io.jccl.api.JcclException;
+import io.jccl.api.Operations;
+import io.jccl.api.Prepared;
+import io.jccl.api.Request;
+import io.jccl.api.Span;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A redistribution's pair of spans, cut into a part for each peer. The parts are views, so nothing is packed. */
+final class BoxTransfer {
+    private final Routes routes;
+    private final Side send;
+    private final Side recv;
+
+    /** The messages that {@link #start} sends outside a clique. Made late, as preparing refuses a confined arena. */
+    private @Nullable Prepared messages;
+
+    BoxTransfer(Routes routes, Span send, Box from, Span recv, Box to) {
+        this.routes = routes;
+        List<Span> sent = new ArrayList<>();
+        List<Span> received = new ArrayList<>();
+        for (Routes.Peer peer : routes.peers) {
+            sent.add(cut(send, from, peer.sent()));
+            received.add(cut(recv, to, peer.received()));
+        }
+        this.send = Side.of(send, sent);
+        this.recv = Side.of(recv, received);
+    }
+
+    boolean isFor(Span otherSend, Span otherRecv) {
+        return isSame(send.whole, otherSend) && isSame(recv.whole, otherRecv);
+    }
+
+    void run() {
+        Communicator clique = routes.clique;
+        if (clique != null) {
+            clique.allToAllV(send.joined, send.blocks, recv.joined, recv.blocks);
+            return;
+        }
+        List<Request> requests = new ArrayList<>(2 * routes.peers.size());
+        routes.everyone.group(together -> post(together, requests));
+        // A message of bytes matches a receive of any type, and only its length gives it away.
+        int next = 0;
+        for (int i = 0; i < recv.parts.size(); i++) {
+            Span part = recv.parts.get(i);
+            if (part.count() > 0
+                    && requests.get(next++).status().byteSize()
+                            != part.count() * part.type().byteSize()) {
+                throw new JcclException("recv holds " + part.type() + ", but rank "
+                        + routes.peers.get(i).rank() + " sent bytes; use one type on every rank");
+            }
+        }
+    }
+
+    Request start() {
+        Communicator clique = routes.clique;
+        if (clique != null) {
+            return clique.async().allToAllV(send.joined, send.blocks, recv.joined, recv.blocks);
+        }
+        if (messages == null) {
+            List<Prepared> parts = new ArrayList<>();
+            post(routes.everyone.prepare(), parts);
+            messages = Prepared.all(parts);
+        }
+        return messages.start();
+    }
+
+    void close() {
+        if (messages != null) {
+            messages.close();
+        }
+    }
+
+    /**
+     * The receives come first, in rank order. The sends begin with the next rank up, so that ranks do not all turn to
+     * one receiver, and end with this rank's own part, which is then copied while the others travel.
+     */
+    private <R> void post(Operations<R> operations, List<R> posted) {
+        List<Routes.Peer> peers = routes.peers;
+        int own = 0;
+        String name = "recv";
+        try {
+            for (int i = 0; i < peers.size(); i++) {
+                own = peers.get(i).rank() == routes.everyone.rank() ? i : own;
+                if (recv.parts.get(i).count() > 0) {
+                    posted.add(operations.recv(recv.parts.get(i), peers.get(i).rank(), 0));
+                }
+            }
+            name = "send";
+            for (int ahead = 1; ahead <= peers.size(); ahead++) {
+                int i = (own + ahead) % peers.size();
+                if (send.parts.get(i).count() > 0) {
+                    posted.add(operations.send(send.parts.get(i), peers.get(i).rank(), 0));
+                }
+            }
+        } catch (IllegalArgumentException refused) {
+            throw new IllegalArgumentException(name + " cannot be used: " + refused.getMessage(), refused);
+        }
+    }
+
+    /** The elements of {@code part} in a span that holds {@code box}. Unlike {@link Span#box}, it takes any length. */
+    private static Span cut(Span span, Box box, @Nullable Box part) {
+        if (part == null) {
+            return span.slice(0, 0);
+        }
+        long[] corner = box.from();
+        long[] lengths = box.extent();
+        long[] from = part.from();
+        long[] extent = part.extent();
+        long strideBytes = span.type().byteSize();
+        long originBytes = 0;
+        ByteLayout layout = ByteLayout.run(strideBytes);
+        for (int axis = lengths.length - 1; axis >= 0; axis--) {
+            layout = extent[axis] == 1 ? layout : layout.repeated(extent[axis], strideBytes);
+            originBytes += (from[axis] - corner[axis]) * strideBytes;
+            strideBytes *= lengths[axis];
+        }
+        return span.select(originBytes, layout);
+    }
+
+    /** Programs often write {@code Span.of(array)} in each call, which gives a new span of the same memory. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isSame(Span known, Span other) {
+        if (known == other) {
+            return true;
+        } else if (known.type() != other.type() || !known.isContiguous() || !other.isContiguous()) {
+            return false;
+        }
+        MemorySegment memory = known.segment();
+        MemorySegment otherMemory = other.segment();
+        return memory.equals(otherMemory)
+                && memory.isReadOnly() == otherMemory.isReadOnly()
+                && (!memory.isNative() || memory.scope().equals(otherMemory.scope()));
+    }
+
+    /** A span, its part for each peer, and those parts one after another, as an alltoall takes them. */
+    private record Side(Span whole, List<Span> parts, Span joined, Blocks blocks) {
+        static Side of(Span whole, List<Span> parts) {
+            return new Side(
+                    whole,
+                    parts,
+                    Span.concat(parts),
+                    Blocks.packed(parts.stream().mapToLong(Span::count).toArray()));
+        }
+    }
+}
