@@ -1,6 +1,7 @@
 package io.jccl.api;
 
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.memory.RunList;
 import io.jccl.internal.memory.RunTree;
 import io.jccl.internal.memory.Selection;
 import java.util.Arrays;
@@ -65,6 +66,24 @@ final class Shapes {
             box = box.repeated(extent[axis], strideBytes[axis]);
         }
         return cut(region, offsetBytes, box);
+    }
+
+    static Region indexed(Span span, Region region, int @Nullable [] indices) {
+        if (indices == null) {
+            throw new IllegalArgumentException("indices is null; for no elements, give an empty array");
+        }
+        RunTree element = RunTree.run(span.type().byteSize());
+        RunList list = new RunList(indices.length);
+        for (int i = 0; i < indices.length; i++) {
+            int index = indices[i];
+            if (index < 0 || index >= span.count()) {
+                throw new IllegalArgumentException("indices[" + i + "] is " + index + ", which does not lie within "
+                        + span + "; count from 0 at the span's first element");
+            }
+            list.add(index * element.bytes(), element);
+        }
+        RunTree.Located all = list.build();
+        return cut(region, all.start(), all.tree());
     }
 
     static Region select(Span span, Region region, long originBytes, @Nullable ByteLayout layout) {

@@ -7,7 +7,10 @@ import io.jccl.internal.memory.Reachability;
 import io.jccl.internal.memory.Region;
 import io.jccl.internal.memory.SpanAccess;
 import io.jccl.internal.memory.Swapped;
+import io.jccl.internal.reduce.CombinerException;
 import io.jccl.internal.reduce.Conversions;
+import io.jccl.internal.reduce.LocalReduction;
+import io.jccl.internal.reduce.Operator;
 import io.jccl.internal.reduce.Types;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -227,6 +230,20 @@ public final class Span {
     }
 
     /**
+     * {@return these elements of this span, in this order, like an MPI indexed type} The indices are copied, so make
+     * the span once and keep it. With an index that repeats, it may be sent, but not received into.
+     *
+     * {@snippet :
+     * double[] values = {10, 11, 12, 13, 14};
+     * double[] packed = new double[3];
+     * Span.of(values).indexed(new int[] {4, 0, 3}).copyTo(Span.of(packed)); // 14, 10, 13
+     * }
+     */
+    public Span indexed(int[] indices) {
+        return typed(Shapes.indexed(this, region, indices), type, nativeOrder);
+    }
+
+    /**
      * {@return the bytes that a layout names, with its origin {@code originBytes} into this span} Every run must hold
      * whole elements.
      */
@@ -270,12 +287,7 @@ public final class Span {
             throw new IllegalArgumentException("target holds " + target.type + " but this span holds " + type
                     + ", and only floating types are converted; Span.as views the same bytes as another");
         }
-        Reachability.checkReadable(region, "this span", true);
-        Reachability.checkReadable(target.region, "target", true);
-        Reachability.checkWritable(target.region, "target");
-        if (region.overlaps(target.region)) {
-            throw new IllegalArgumentException("target overlaps this span; copy through separate memory");
-        }
+        checkMayWrite(target);
         try {
             if (target.type == type) {
                 Region.copy(region.unattended(), 0, target.region.unattended(), 0, region.bytes());
@@ -285,6 +297,49 @@ public final class Span {
         } catch (MemoryGoneException gone) {
             throw new IllegalStateException(
                     "another thread closed an arena during the copy; keep it open until that is over", gone);
+        } finally {
+            Reference.reachabilityFence(this);
+            Reference.reachabilityFence(target);
+        }
+    }
+
+    /**
+     * Reduces this span into {@code target}, on this rank alone. This span is any number of rows, each as long as
+     * {@code target}. The result is that of a reduction over ranks that hold {@code target} and then each row, in that
+     * order. So {@link ReduceOp#AVG} divides by one more than the rows. Nothing is sent, so {@link ReduceOp#via} has no
+     * effect.
+     *
+     * {@snippet :
+     * int[] sums = {1, 2};
+     * Span.of(new int[] {10, 20, 100, 200}).combineInto(Span.of(sums), ReduceOp.SUM); // 111, 222
+     * }
+     *
+     * @throws IllegalArgumentException if the types differ, this span is not whole rows, the op does not apply to the
+     *     type, a row is not whole records of the op, or the memory is such as {@link #copyTo} refuses
+     * @throws IllegalStateException if another thread closes an arena meanwhile
+     * @throws JcclException if the op's {@link Combiner} throws
+     */
+    public void combineInto(Span target, ReduceOp op) {
+        long rows = target == null || target.count == 0 ? 0 : count / target.count;
+        if (target == null || target.type != type || rows * target.count != count || rows >= Integer.MAX_VALUE) {
+            throw new IllegalArgumentException("target is " + target + ", but " + this
+                    + " must be whole rows of its type and count, fewer than 2^31 - 1; use slice to pass part of a span");
+        }
+        Operator operator = Operator.forType(op, type);
+        if (target.count % operator.recordLength() != 0) {
+            throw new IllegalArgumentException("the op works on records of " + operator.recordLength()
+                    + " elements, and is applied to " + target.count + " at a time; give whole records");
+        }
+        checkMayWrite(target);
+        try {
+            if (rows > 0) {
+                new LocalReduction(type, region.unattended(), (int) rows, target.region.unattended()).run(operator);
+            }
+        } catch (MemoryGoneException gone) {
+            throw new IllegalStateException(
+                    "another thread closed an arena during the reduction; keep it open until that is over", gone);
+        } catch (CombinerException thrown) {
+            throw new JcclException("the op failed: " + thrown.getMessage(), thrown.getCause());
         } finally {
             Reference.reachabilityFence(this);
             Reference.reachabilityFence(target);
@@ -344,6 +399,15 @@ public final class Span {
     @Override
     public String toString() {
         return "Span[" + count + " " + type + "]";
+    }
+
+    private void checkMayWrite(Span target) {
+        Reachability.checkReadable(region, "this span", true);
+        Reachability.checkReadable(target.region, "target", true);
+        Reachability.checkWritable(target.region, "target");
+        if (region.overlaps(target.region)) {
+            throw new IllegalArgumentException("target overlaps this span; copy through separate memory");
+        }
     }
 
     private static Span view(Buffer buffer, DataType type, ByteOrder order) {

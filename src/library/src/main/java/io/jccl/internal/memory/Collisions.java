@@ -17,7 +17,18 @@ final class Collisions {
     static boolean between(RunTree one, long oneAt, RunTree other, long otherAt) {
         if (areApart(one, oneAt, other, otherAt)) {
             return false;
+        } else if (one.apart == null || other.apart == null) {
+            return meet(one, oneAt, other, otherAt);
+        } else if (one.apart.knows(other.apart, otherAt - oneAt)) {
+            return false;
+        } else if (meet(one, oneAt, other, otherAt)) {
+            return true;
         }
+        one.apart.remember(other.apart, otherAt - oneAt);
+        return false;
+    }
+
+    private static boolean meet(RunTree one, long oneAt, RunTree other, long otherAt) {
         Collisions search = new Collisions(Math.max(one.visitedRuns, other.visitedRuns));
         return search.mayMeet(one, oneAt, other, otherAt)
                 && (search.stepsLeft >= 0 || RunSet.intersect(one, other, otherAt - oneAt));

@@ -56,6 +56,9 @@ public final class RunTree {
     /** Whether the parts' ranges are disjoint, and listed parts are in ascending order. */
     final boolean orderly;
 
+    /** Null unless it is a list. */
+    final @Nullable ApartTrees apart;
+
     /** The parts. If they are all the same, only one is stored. */
     private final RunTree[] parts;
 
@@ -64,6 +67,10 @@ public final class RunTree {
 
     /** Whether some byte is covered twice; null until first needed. A data race only computes it twice. */
     private @Nullable Boolean repeats;
+
+    /** What {@link #indices()} gave. */
+    @SuppressWarnings("VolatileArrayField") // Its elements never change.
+    private volatile int @Nullable [] indices;
 
     private RunTree(long bytes) {
         this.bytes = bytes;
@@ -76,6 +83,7 @@ public final class RunTree {
         count = 0;
         stride = 0;
         offsets = null;
+        apart = null;
         orderly = true;
         parts = NO_PARTS;
         ends = null;
@@ -92,6 +100,7 @@ public final class RunTree {
         this.count = count;
         this.stride = stride;
         offsets = null;
+        apart = null;
         orderly = Math.abs(stride) >= part.reach;
         parts = new RunTree[] {part};
         ends = null;
@@ -104,6 +113,7 @@ public final class RunTree {
     RunTree(long[] offsets, RunTree[] parts) {
         this.offsets = offsets;
         this.parts = parts;
+        apart = new ApartTrees();
         count = offsets.length;
         stride = 0;
         ends = parts.length == 1 ? null : new long[parts.length];
@@ -188,6 +198,20 @@ public final class RunTree {
 
     long offsetOf(long index) {
         return offsets != null ? offsets[(int) index] : (stride < 0 ? index + 1 - count : index) * stride;
+    }
+
+    /** For a list of single elements of an array, their offsets in elements. Loops read these faster than longs. */
+    int[] indices() {
+        int[] known = indices;
+        if (known == null) {
+            int shift = Long.numberOfTrailingZeros(parts[0].bytes);
+            known = new int[(int) count];
+            for (int i = 0; i < known.length; i++) {
+                known[i] = (int) (offsetOf(i) >> shift);
+            }
+            indices = known;
+        }
+        return known;
     }
 
     long bytesBefore(long index) {

@@ -22,12 +22,14 @@ public final class Selection extends Pieces {
 
     private final RunTree tree;
     private final @Nullable ShortRuns shortRuns;
+    private final @Nullable ListedElements listed;
 
     private Selection(Region base, RunTree tree) {
         super(tree.bytes, tree.depth, base);
         this.base = base;
         this.tree = tree;
         this.shortRuns = ShortRuns.suit(base, tree) ? new ShortRuns(base, tree) : null;
+        this.listed = ListedElements.of(base, tree);
     }
 
     /** The tree lies within {@code whole}, with its lowest byte at this offset. */
@@ -36,9 +38,21 @@ public final class Selection extends Pieces {
         return tree.isRun() ? base : Region.of(new Selection(safe(base), tree));
     }
 
+    /**
+     * If {@code target} is a list of elements of a {@code double[]}, adds a double from {@code source} to each in one
+     * pass, and returns true. Otherwise it does nothing.
+     */
+    public static boolean tryAddDoubles(Region source, long sourceOffsetBytes, Region target) {
+        return target.pieces() instanceof Selection selection
+                && selection.listed != null
+                && selection.listed.tryAddDoubles(source, sourceOffsetBytes);
+    }
+
     @Override
     protected void copy(long offsetBytes, Region other, long otherOffsetBytes, long length, boolean gathers) {
-        if (shortRuns != null
+        if (listed != null && listed.covers(offsetBytes, length)) {
+            listed.copy(offsetBytes, other, otherOffsetBytes, length, gathers);
+        } else if (shortRuns != null
                 && length > (base.isAddressable() && other.isAddressable() ? MAX_DIRECT_BYTES : Long.BYTES)) {
             // A tile copies only whole elements of the base's array, so partial elements at either end are copied run
             // by run.
