@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Compiles and runs every Java snippet of the manual and the Javadoc, and keeps its lists in step with the code. */
 class DocsTest {
     private static final String IMPORTS =
-            "import io.jccl.*; import io.jccl.api.*; import java.lang.foreign.*; import java.nio.*; import java.nio.file.*; import java.time.*; import java.util.*;\n";
+            "import io.jccl.*; import io.jccl.api.*; import io.jccl.array.*; import java.lang.foreign.*; import java.nio.*; import java.nio.file.*; import java.time.*; import java.util.*;\n";
 
     private static final Path API_SOURCES = Path.of("src/library/src/main/java/io/jccl");
 
@@ -65,8 +65,9 @@ class DocsTest {
         Pattern snippets = Pattern.compile("\\{@snippet :(.*?)(?:\n *\\* }\n(?= *\\*/?\n)|\\z)", Pattern.DOTALL);
         Pattern compiledOnly = Pattern.compile("Jccl\\.init|MPI\\.Init|Plan\\.load");
         try (Stream<Path> files = Files.list(API_SOURCES);
-                Stream<Path> api = Files.list(API_SOURCES.resolve("api"))) {
-            for (Path file : Stream.concat(files, api)
+                Stream<Path> api = Files.list(API_SOURCES.resolve("api"));
+                Stream<Path> arrays = Files.list(API_SOURCES.resolve("array"))) {
+            for (Path file : Stream.concat(files, Stream.concat(api, arrays))
                     .filter(Files::isRegularFile)
                     .sorted()
                     .toList()) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.jccl.support.Mpirun;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.SplittableRandom;
@@ -75,6 +76,29 @@ class ExamplesTest {
             }
         }
         assertThat(numbers(run("ConjugateGradient"), "middle ")).containsExactly(new double[] {middle}, within(1e-10));
+    }
+
+    @Test
+    void sparseSolverMatchesJacobiIterations() throws Exception {
+        int[] farEnds = LongStream.range(0, 3000)
+                .flatMap(node -> new SplittableRandom(node).longs(3, 0, 3000))
+                .mapToInt(Math::toIntExact)
+                .toArray();
+        double[] voltages = new double[3000];
+        for (int sweep = 0; sweep < 500; sweep++) {
+            double[] sums = IntStream.range(0, 3000).mapToDouble(Math::sin).toArray();
+            int[] links = new int[3000];
+            for (int link = 0; link < farEnds.length; link++) {
+                sums[link / 3] += voltages[farEnds[link]];
+                sums[farEnds[link]] += voltages[link / 3];
+                links[link / 3]++;
+                links[farEnds[link]]++;
+            }
+            Arrays.setAll(voltages, node -> sums[node] / (1 + links[node]));
+        }
+        double norm =
+                Math.sqrt(Arrays.stream(voltages).map(volts -> volts * volts).sum());
+        assertThat(numbers(run("SparseSolver"), "norm ")).containsExactly(new double[] {norm}, within(1e-9));
     }
 
     @Test

@@ -46,7 +46,8 @@ class ModuleTest {
                 .find("io.jccl")
                 .orElseThrow()
                 .descriptor();
-        assertThat(module.exports().stream().map(Object::toString)).containsExactlyInAnyOrder("io.jccl", "io.jccl.api");
+        assertThat(module.exports().stream().map(Object::toString))
+                .containsExactlyInAnyOrder("io.jccl", "io.jccl.api", "io.jccl.array");
     }
 
     @Test

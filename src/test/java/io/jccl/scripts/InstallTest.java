@@ -92,7 +92,7 @@ class InstallTest {
 
         assertThat(succeed(folder, jar, "-tf", stem + "-sources.jar")).contains("io/jccl/Jccl.java");
         assertThat(succeed(folder, jar, "-tf", stem + "-javadoc.jar"))
-                .contains("io/jccl/Jccl.html", "io/jccl/api/Communicator.html")
+                .contains("io/jccl/Jccl.html", "io/jccl/api/Communicator.html", "io/jccl/array/Ghosts.html")
                 .doesNotContain("internal");
         assertThat(succeed(folder, jar, "-tf", stem + ".jar")).contains("io/jccl/MpiJar.class");
         try (Stream<Path> files = Files.walk(repository.resolve("io/jccl"))) {

@@ -23,7 +23,8 @@ class CombineIntoTest {
     @EnumSource(DataType.class)
     void givesWhatAnAllReduceOfTheRowsGives(DataType type) {
         boolean floating = type.name().contains("FLOAT");
-        List<ReduceOp> ops = new ArrayList<>(List.of(ReduceOp.SUM, ReduceOp.PROD, ReduceOp.MIN, ReduceOp.MAX, ReduceOp.AVG));
+        List<ReduceOp> ops =
+                new ArrayList<>(List.of(ReduceOp.SUM, ReduceOp.PROD, ReduceOp.MIN, ReduceOp.MAX, ReduceOp.AVG));
         ops.addAll(floating ? List.of() : List.of(ReduceOp.AND, ReduceOp.OR, ReduceOp.XOR));
         int rowBytes = COUNT * type.byteSize();
         for (int ranks : new int[] {2, 4}) {
@@ -32,16 +33,21 @@ class CombineIntoTest {
             Span all = Span.of(bytes).as(type);
             if (floating) {
                 // Sums and products of these are exact in any order, but not in 16 bits.
-                Span.of(random.ints(all.count(), 1, 60).asDoubleStream().toArray()).copyTo(all);
+                Span.of(random.ints(all.count(), 1, 60).asDoubleStream().toArray())
+                        .copyTo(all);
             } else {
                 random.nextBytes(bytes);
             }
             Jobs.run(ranks, world -> {
                 for (ReduceOp op : ops) {
                     byte[] expected = new byte[rowBytes];
-                    world.allReduce(all.slice((long) world.rank() * COUNT, COUNT), Span.of(expected).as(type), op);
+                    world.allReduce(
+                            all.slice((long) world.rank() * COUNT, COUNT),
+                            Span.of(expected).as(type),
+                            op);
                     byte[] target = Arrays.copyOf(bytes, rowBytes);
-                    all.slice(COUNT, all.count() - COUNT).combineInto(Span.of(target).as(type), op);
+                    all.slice(COUNT, all.count() - COUNT)
+                            .combineInto(Span.of(target).as(type), op);
                     assertThat(target).as("%s", op).isEqualTo(expected);
                 }
             });
@@ -51,9 +57,12 @@ class CombineIntoTest {
     @Test
     void refusesWhatDoesNotFit() {
         Span four = Span.of(new int[4]);
-        assertThatThrownBy(() -> four.combineInto(Span.of(new int[3]), ReduceOp.SUM)).hasMessageContaining("whole rows");
-        assertThatThrownBy(() -> four.combineInto(Span.of(new float[4]), ReduceOp.SUM)).hasMessageContaining("its type");
-        assertThatThrownBy(() -> four.combineInto(four.slice(0, 2), ReduceOp.SUM)).hasMessageContaining("overlaps");
+        assertThatThrownBy(() -> four.combineInto(Span.of(new int[3]), ReduceOp.SUM))
+                .hasMessageContaining("whole rows");
+        assertThatThrownBy(() -> four.combineInto(Span.of(new float[4]), ReduceOp.SUM))
+                .hasMessageContaining("its type");
+        assertThatThrownBy(() -> four.combineInto(four.slice(0, 2), ReduceOp.SUM))
+                .hasMessageContaining("overlaps");
         ReduceOp throwing = ReduceOp.of(DataType.INT32, 1, (_, _) -> {
             throw new ArithmeticException("no");
         });

@@ -29,7 +29,8 @@ class IndexedSpanTest {
         assertThat(read(picked.strided(0, 3, 1, 2))).containsExactly(15, 13, 11);
         assertThat(read(picked.box(new int[] {2, 3}, new int[] {0, 1}, new int[] {2, 2})))
                 .containsExactly(10, 13, 11, 14);
-        assertThat(read(Span.concat(picked.slice(4, 2), picked.indexed(new int[] {1, 0})))).containsExactly(11, 14, 10, 15);
+        assertThat(read(Span.concat(picked.slice(4, 2), picked.indexed(new int[] {1, 0}))))
+                .containsExactly(11, 14, 10, 15);
     }
 
     @Test
@@ -46,7 +47,11 @@ class IndexedSpanTest {
     @Test
     void longInterleavedListsAreToldApart() {
         Span all = Span.of(IntStream.range(0, 1 << 21).toArray());
-        int[] evens = new Random(1).ints(1 << 19, 0, 1 << 20).distinct().map(i -> 2 * i).toArray();
+        int[] evens = new Random(1)
+                .ints(1 << 19, 0, 1 << 20)
+                .distinct()
+                .map(i -> 2 * i)
+                .toArray();
         int[] odds = IntStream.of(evens).map(i -> i + 1).toArray();
         all.indexed(evens).copyTo(all.indexed(odds));
         assertThat(read(all.indexed(odds))).isEqualTo(evens);
@@ -61,7 +66,8 @@ class IndexedSpanTest {
         ByteLayout other = ByteLayout.of(new long[] {0, 16, 24}, words);
         Span all = Span.of(new int[12]);
         all.select(0, one).copyTo(all.select(4, other));
-        assertThatThrownBy(() -> all.select(0, one).copyTo(all.select(8, other))).hasMessageContaining("overlaps");
+        assertThatThrownBy(() -> all.select(0, one).copyTo(all.select(8, other)))
+                .hasMessageContaining("overlaps");
     }
 
     @ParameterizedTest

@@ -27,6 +27,9 @@ enum Pattern {
     HALO_BOX(10, GridPatterns::box),
     FACE(20, GridPatterns::face),
     TRANSPOSE(1, TransposePattern::fft),
+    INDEXED(200, SparsePatterns::indexed),
+    GHOSTS_FILL(20, SparsePatterns::fill),
+    GHOSTS_COMBINE(20, SparsePatterns::combine),
     EXCHANGE(100, GridPatterns::exchange);
 
     /** How many run back to back in one timed batch. */

@@ -1,7 +1,9 @@
 package io.jccl.internal.bench;
 
+import io.jccl.api.Blocks;
 import io.jccl.api.Box;
 import io.jccl.api.Span;
+import java.nio.DoubleBuffer;
 import java.util.List;
 import java.util.function.IntConsumer;
 
@@ -16,6 +18,9 @@ public interface PatternPeer {
 
     /** Starts a receive and a send for each face, with its index as the tag, and waits for them all. */
     Runnable exchange(List<Span> sent, int to, List<Span> received, int from);
+
+    /** Starts a receive and a send for each rank's block that is not empty, and waits for them all. */
+    Runnable exchangeBlocks(DoubleBuffer sent, Blocks sentBlocks, DoubleBuffer received, Blocks receivedBlocks);
 
     /** Splits the world, runs a barrier on the part, and frees it. */
     Runnable splitOnce();

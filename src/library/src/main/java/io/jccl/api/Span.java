@@ -322,8 +322,9 @@ public final class Span {
     public void combineInto(Span target, ReduceOp op) {
         long rows = target == null || target.count == 0 ? 0 : count / target.count;
         if (target == null || target.type != type || rows * target.count != count || rows >= Integer.MAX_VALUE) {
-            throw new IllegalArgumentException("target is " + target + ", but " + this
-                    + " must be whole rows of its type and count, fewer than 2^31 - 1; use slice to pass part of a span");
+            throw new IllegalArgumentException(
+                    "target is " + target + ", but " + this
+                            + " must be whole rows of its type and count, fewer than 2^31 - 1; use slice to pass part of a span");
         }
         Operator operator = Operator.forType(op, type);
         if (target.count % operator.recordLength() != 0) {

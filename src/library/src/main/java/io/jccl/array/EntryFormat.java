@@ -4,6 +4,7 @@ import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
 import io.jccl.api.Request;
 import io.jccl.api.Span;
+import io.jccl.api.TruncationException;
 
 /**
  * The type and length of the entries in one call of a {@link Ghosts}, on which peers must agree.
@@ -38,7 +39,8 @@ record EntryFormat(DataType type, long length) {
         for (int peer : peers) {
             Request theirs = channel.async().recv(NOTHING, peer, Communicator.ANY_TAG);
             var _ = theirs.toFuture().whenComplete((_, failure) -> {
-                if (failure != null || theirs.status().tag() != tag) {
+                // Any other failure also ends the call's own messages, with its true cause.
+                if (failure == null ? theirs.status().tag() != tag : failure instanceof TruncationException) {
                     channel.abort("rank " + channel.rank() + " passed Ghosts entries of " + length + " " + type
                             + ", but rank " + peer + " did not; pass spans of one type and entry length on every rank");
                 }

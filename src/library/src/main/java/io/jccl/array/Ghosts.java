@@ -111,7 +111,7 @@ public final class Ghosts implements AutoCloseable {
         try {
             EntryFormat entry = adopt(own, ghosts);
             channel.group(together -> addFill(together, own, ghosts, entry));
-        } catch (IllegalArgumentException refused) {
+        } catch (IllegalArgumentException | IllegalStateException refused) {
             throw abort("fill", "ghosts", refused);
         }
     }
@@ -122,7 +122,8 @@ public final class Ghosts implements AutoCloseable {
      * not agree on which of the two forms they call.
      *
      * @throws IllegalArgumentException if the <a href="#spans">spans</a> do not fit, or are in a confined arena
-     * @throws IllegalStateException if this is closed, or the last fill of these same spans has not finished
+     * @throws IllegalStateException if this is closed, or the last fill of these same spans has not finished, which
+     *     breaks the exchange
      * @throws JcclException if the exchange has <a href="#failures">failed</a>
      */
     @SuppressWarnings("ReferenceEquality")
@@ -136,11 +137,8 @@ public final class Ghosts implements AutoCloseable {
                 lastFill = fill;
             }
             return fill.messages.start();
-        } catch (IllegalArgumentException refused) {
+        } catch (IllegalArgumentException | IllegalStateException refused) {
             throw abort("fillAsync", "ghosts", refused);
-        } catch (IllegalStateException refused) {
-            abort(refused);
-            throw refused;
         }
     }
 
@@ -173,7 +171,7 @@ public final class Ghosts implements AutoCloseable {
             List<Span> received = arrivals.places(entry.type(), entry.length());
             channel.group(together -> addMessages(together, sent, received, entry.tag(channel, Purpose.COMBINE)));
             combineArrivals(arrivals, own, entry, op);
-        } catch (IllegalArgumentException refused) {
+        } catch (IllegalArgumentException | IllegalStateException refused) {
             throw abort("combine", "own", refused);
         }
     }
@@ -199,8 +197,8 @@ public final class Ghosts implements AutoCloseable {
     private void combineArrivals(Inbox arrivals, Span own, EntryFormat entry, ReduceOp op) {
         try {
             arrivals.combineInto(own, entry.length(), op);
-        } catch (JcclException | IllegalStateException failure) {
-            abort(failure);
+        } catch (JcclException failure) {
+            abort("on rank " + channel.rank() + ", in Ghosts.combine, " + failure.getMessage());
             throw failure;
         }
     }
@@ -213,7 +211,6 @@ public final class Ghosts implements AutoCloseable {
                 entry.tag(channel, Purpose.FILL));
     }
 
-    /** The receives come first, so that a send of memory that one of them writes is refused. */
     private <R> List<R> addMessages(Operations<R> operations, List<Span> sent, List<Span> received, int tag) {
         int[] peers = lists.peers();
         List<R> messages = new ArrayList<>(2 * peers.length);
@@ -234,6 +231,8 @@ public final class Ghosts implements AutoCloseable {
         } else if (own.type() != ghosts.type()) {
             throw new IllegalArgumentException(
                     "own holds " + own.type() + " but ghosts holds " + ghosts.type() + "; give them one type");
+        } else if (own.overlaps(ghosts)) {
+            throw new IllegalArgumentException("own overlaps ghosts; give the ghosts memory of their own");
         }
         long length = ownCount > 0 ? own.count() / ownCount : ghostCount > 0 ? ghosts.count() / ghostCount : 1;
         if (!holds(own, ownCount, length) || !holds(ghosts, ghostCount, length)) {
@@ -260,18 +259,18 @@ public final class Ghosts implements AutoCloseable {
         }
     }
 
-    /** Breaks the exchange for a bad argument, and returns what to throw. */
-    private IllegalArgumentException abort(String call, String written, IllegalArgumentException refused) {
-        IllegalArgumentException named = new IllegalArgumentException(
-                "on rank " + channel.rank() + ", Ghosts." + call + " into " + written + " was refused: "
-                        + refused.getMessage(),
-                refused);
-        abort(named);
-        return named;
+    /** Breaks the exchange for a call that this rank cannot make, and returns what to throw. */
+    private RuntimeException abort(String call, String written, RuntimeException refused) {
+        String reason = "on rank " + channel.rank() + ", Ghosts." + call + " into " + written + " was refused: "
+                + refused.getMessage();
+        abort(reason);
+        return refused instanceof IllegalArgumentException
+                ? new IllegalArgumentException(reason, refused)
+                : new IllegalStateException(reason, refused);
     }
 
-    private void abort(RuntimeException reason) {
+    private void abort(String reason) {
         aborted = true;
-        channel.abort(String.valueOf(reason.getMessage()));
+        channel.abort(reason);
     }
 }

@@ -42,7 +42,8 @@ final class Inbox {
         for (long entry : asked) {
             ghostsOf[firstIndexOf(sorted, entry)]++;
         }
-        int[] heights = Arrays.stream(ghostsOf).filter(n -> n > 0).distinct().sorted().toArray();
+        int[] heights =
+                Arrays.stream(ghostsOf).filter(n -> n > 0).distinct().sorted().toArray();
         int[] widths = new int[heights.length];
         for (int height : ghostsOf) {
             if (height > 0) {

@@ -27,7 +27,8 @@ class GhostsProperties {
     /** Neither commutative nor associative, so only the promised order gives the oracle's result. */
     private static final ReduceOp IN_ORDER = ReduceOp.of(DataType.FLOAT64, 1, (left, right) -> {
         for (long i = 0; i < left.byteSize() / Double.BYTES; i++) {
-            double result = left.getAtIndex(ValueLayout.JAVA_DOUBLE, i) / 2 - right.getAtIndex(ValueLayout.JAVA_DOUBLE, i);
+            double result =
+                    left.getAtIndex(ValueLayout.JAVA_DOUBLE, i) / 2 - right.getAtIndex(ValueLayout.JAVA_DOUBLE, i);
             left.setAtIndex(ValueLayout.JAVA_DOUBLE, i, result);
         }
     });
@@ -49,7 +50,8 @@ class GhostsProperties {
         long[][] wanted = new long[ranks][];
         for (int rank = 0; rank < ranks; rank++) {
             int count = owned.length == 0 || random.nextInt(4) == 0 ? 0 : random.nextInt(2 * scale);
-            LongStream picked = LongStream.generate(() -> owned[random.nextInt(owned.length)]).limit(count);
+            LongStream picked = LongStream.generate(() -> owned[random.nextInt(owned.length)])
+                    .limit(count);
             wanted[rank] = (random.nextBoolean() ? picked : picked.distinct().sorted()).toArray();
         }
         List<Round> rounds = IntStream.range(0, 4)
@@ -68,7 +70,8 @@ class GhostsProperties {
                     if (local.nextBoolean()) {
                         exchange.fill(own, ghosts);
                     } else {
-                        assertThat(Request.awaitAny(null, exchange.fillAsync(own, ghosts))).isEqualTo(1);
+                        assertThat(Request.awaitAny(null, exchange.fillAsync(own, ghosts)))
+                                .isEqualTo(1);
                     }
                     assertThat(read(ghosts)).isEqualTo(round.filled(wanted[rank]));
 
@@ -84,8 +87,10 @@ class GhostsProperties {
     @Property(tries = 200, seed = "22", shrinking = ShrinkingMode.OFF)
     void indexedReadsAndWritesItsElementsOfAnyLayout(@ForAll long seed) {
         Random random = new Random(seed);
-        double[] values = random.doubles(1 + random.nextInt(random.nextBoolean() ? 20 : 4000)).toArray();
-        int[] indices = random.ints(random.nextInt(values.length + 1), 0, values.length).toArray();
+        double[] values = random.doubles(1 + random.nextInt(random.nextBoolean() ? 20 : 4000))
+                .toArray();
+        int[] indices =
+                random.ints(random.nextInt(values.length + 1), 0, values.length).toArray();
         Span whole = layOut(random, values);
         double[] expected = IntStream.of(indices).mapToDouble(i -> values[i]).toArray();
         Span picked = whole.indexed(indices);
@@ -108,8 +113,14 @@ class GhostsProperties {
         static Round of(Random random, int entries, long[][] wanted) {
             int k = 1 + random.nextInt(2) * random.nextInt(6);
             double[][] contributions = new double[wanted.length][];
-            Arrays.setAll(contributions, rank -> random.doubles((long) wanted[rank].length * k).toArray());
-            return new Round(k, random.nextInt(OPS.size()), random.doubles((long) entries * k).toArray(), contributions);
+            Arrays.setAll(
+                    contributions,
+                    rank -> random.doubles((long) wanted[rank].length * k).toArray());
+            return new Round(
+                    k,
+                    random.nextInt(OPS.size()),
+                    random.doubles((long) entries * k).toArray(),
+                    contributions);
         }
 
         double[] filled(long[] wanted) {
@@ -160,7 +171,9 @@ class GhostsProperties {
         Span span = switch (random.nextInt(8)) {
             case 0 -> Span.of(Arena.ofAuto().allocate(8L * n), DataType.FLOAT64);
             case 1 -> Span.of(new double[2 * n + 1]).strided(1, n, 1, 2);
-            case 2 -> Span.concat(Span.of(new double[n / 3]), Span.of(new long[n - n / 3]).as(DataType.FLOAT64));
+            case 2 ->
+                Span.concat(
+                        Span.of(new double[n / 3]), Span.of(new long[n - n / 3]).as(DataType.FLOAT64));
             case 3 -> Span.of(new double[n]).indexed(shuffled(random, n));
             case 4 -> Span.of(new double[3 * n]).box(new int[] {n, 3}, new int[] {0, 1}, new int[] {n, 1});
             case 5 -> Span.of(new long[n]).as(DataType.FLOAT64);

@@ -59,7 +59,7 @@ class GhostsTest {
         failsBoth(false, ghosts -> ghosts.fillAsync(null, doubles(2)), "own is null");
         failsBoth(false, ghosts -> ghosts.fill(doubles(2), Span.of(new long[2])), "ghosts holds INT64");
         failsBoth(false, ghosts -> ghosts.fill(doubles(2), readOnly), "read-only");
-        failsBoth(false, ghosts -> ghosts.fill(shared, shared), "fill into ghosts");
+        failsBoth(false, ghosts -> ghosts.fill(shared, shared), "own overlaps ghosts");
         failsBoth(true, ghosts -> ghosts.combine(doubles(2), readOnly, ReduceOp.SUM), "read-only");
         failsBoth(true, ghosts -> ghosts.combine(doubles(2), doubles(2), ReduceOp.XOR), "is for integers");
         failsBoth(true, ghosts -> ghosts.combine(doubles(2), doubles(2), onPairs), "records of 2");
@@ -99,7 +99,8 @@ class GhostsTest {
                         world.barrier();
                     }
                     int k = world.rank() == odd ? 3 : 1;
-                    assertThatThrownBy(() -> ghosts.fillAsync(doubles(2 * k), doubles(wanted.length * k)).await())
+                    assertThatThrownBy(() -> ghosts.fillAsync(doubles(2 * k), doubles(wanted.length * k))
+                                    .await())
                             .isInstanceOf(AbortedException.class)
                             .hasMessageContaining("one type and entry length");
                     world.barrier();
@@ -132,9 +133,11 @@ class GhostsTest {
     void aHugeArrayCostsNothingAndConfinedMemoryWorks() {
         Blocks far = Blocks.at(new long[] {1, 1}, new long[] {0, 1L << 60});
         Jobs.run(2, world -> {
-            Ghosts.of(world, Blocks.even(1L << 60, 2), new long[] {5, (1L << 60) - 1}).close();
+            Ghosts.of(world, Blocks.even(1L << 60, 2), new long[] {5, (1L << 60) - 1})
+                    .close();
             Ghosts ghosts = Ghosts.of(world, far, new long[] {1L << 60, 0});
-            try (ghosts; Arena arena = Arena.ofConfined()) {
+            try (ghosts;
+                    Arena arena = Arena.ofConfined()) {
                 Span own = Span.of(arena.allocate(4), DataType.INT32);
                 ghosts.combine(Span.of(new int[] {10, 1}), own, ReduceOp.SUM);
                 int[] copies = new int[2];
@@ -151,7 +154,8 @@ class GhostsTest {
         int calls = 10;
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         Jobs.run(3, world -> {
-            long[] wanted = new Random(world.rank()).longs(entries, 0, 3 * entries).toArray();
+            long[] wanted =
+                    new Random(world.rank()).longs(entries, 0, 3 * entries).toArray();
             double[] own = new double[entries];
             double[] copies = new double[entries];
             try (Ghosts ghosts = Ghosts.of(world, Blocks.even(3 * entries, 3), wanted)) {
@@ -162,7 +166,6 @@ class GhostsTest {
                     ghosts.combine(Span.of(copies), Span.of(own), ReduceOp.SUM);
                     bytes = call < 0 ? 0 : bytes + threads.getCurrentThreadAllocatedBytes() - before;
                 }
-                System.out.println("ALLOC " + bytes / calls);
                 assertThat(bytes / calls).isLessThan(entries * Double.BYTES / 8);
             }
         });

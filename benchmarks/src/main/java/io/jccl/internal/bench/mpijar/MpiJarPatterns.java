@@ -1,5 +1,6 @@
 package io.jccl.internal.bench.mpijar;
 
+import io.jccl.api.Blocks;
 import io.jccl.api.Box;
 import io.jccl.api.DataType;
 import io.jccl.api.Span;
@@ -69,6 +70,24 @@ public final class MpiJarPatterns implements PatternPeer {
                 requests[2 * face + 1] = MPI.COMM_WORLD.iSend(out[face], out[face].capacity(), MPI.BYTE, to, face);
             }
             Request.waitAll(requests);
+        };
+    }
+
+    @Override
+    public Runnable exchangeBlocks(DoubleBuffer sent, Blocks sentBlocks, DoubleBuffer received, Blocks receivedBlocks) {
+        DoubleBuffer[] out = blocksOf(sent, sentBlocks);
+        DoubleBuffer[] in = blocksOf(received, receivedBlocks);
+        return (MpiJarCall) () -> {
+            List<Request> requests = new ArrayList<>();
+            for (int rank = 0; rank < out.length; rank++) {
+                if (in[rank].capacity() > 0) {
+                    requests.add(MPI.COMM_WORLD.iRecv(in[rank], in[rank].capacity(), MPI.DOUBLE, rank, 0));
+                }
+                if (out[rank].capacity() > 0) {
+                    requests.add(MPI.COMM_WORLD.iSend(out[rank], out[rank].capacity(), MPI.DOUBLE, rank, 0));
+                }
+            }
+            Request.waitAll(requests.toArray(new Request[0]));
         };
     }
 
@@ -151,6 +170,12 @@ public final class MpiJarPatterns implements PatternPeer {
                 types[rank] = shares ? boxType(shape, extent) : MPI.DOUBLE;
             }
         }
+    }
+
+    private static DoubleBuffer[] blocksOf(DoubleBuffer buffer, Blocks blocks) {
+        return IntStream.range(0, blocks.ranks())
+                .mapToObj(rank -> buffer.slice((int) blocks.offset(rank), (int) blocks.count(rank)))
+                .toArray(DoubleBuffer[]::new);
     }
 
     private static Datatype boxType(int[] shape, int[] extent) {
