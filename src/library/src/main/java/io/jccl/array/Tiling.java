@@ -104,7 +104,7 @@ final class Tiling {
         return Box.of(shape, from, extent);
     }
 
-    private Box box(int rank) {
+    Box box(int rank) {
         int axes = shape.length;
         int at = 2 * axes * rank;
         return Box.of(
