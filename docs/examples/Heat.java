@@ -1,29 +1,37 @@
 import io.jccl.Jccl;
-import io.jccl.api.Blocks;
+import io.jccl.api.Box;
 import io.jccl.api.Communicator;
 import io.jccl.api.Grid;
 import io.jccl.api.Prepared;
 import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.api.Stencil;
+import io.jccl.array.Npy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 
-/** The heat equation in a cube whose walls are held at zero. Each rank has a box of it, with a layer of ghost cells around. */
+/**
+ * The heat equation in a cube whose walls are held at zero. Each rank has a box of it, with a layer of ghost cells around.
+ *
+ * <p>The arguments are {@code [STEPS [FOLDER]]}. With a folder, it saves checkpoints there and restarts from the latest,
+ * on any number of ranks.
+ */
 public class Heat {
     static final int CELLS = 25;
-    static final int STEPS = 50;
+    static final int CHECKPOINT_STEPS = 10;
     static final double RATE = 0.125;
 
     public static void main(String[] args) {
+        int steps = args.length > 0 ? Integer.parseInt(args[0]) : 50;
+        Path folder = args.length > 1 ? Path.of(args[1]) : null;
         try (Communicator world = Jccl.init()) {
             Grid grid = Grid.of(world.size(), new int[3], new boolean[3]);
-            int[] shape = new int[3];
-            long[] first = new long[3];
-            for (int axis = 0; axis < 3; axis++) {
-                Blocks shares = Blocks.even(CELLS, grid.dims()[axis]);
-                int place = grid.coordinates(world.rank())[axis];
-                shape[axis] = (int) shares.count(place) + 2;
-                first[axis] = shares.offset(place);
-            }
+            Box mine = grid.box(world.rank(), CELLS, CELLS, CELLS);
+            long[] first = mine.from();
+            int[] extent =
+                    Arrays.stream(mine.extent()).mapToInt(Math::toIntExact).toArray();
+            int[] shape = Arrays.stream(extent).map(length -> length + 2).toArray();
             int row = shape[2];
             int layer = shape[1] * row;
             double[] heat = new double[shape[0] * layer];
@@ -31,8 +39,14 @@ public class Heat {
             forEachCell(
                     shape, (x, y, z, at) -> heat[at] = wave(first[0] + x) * wave(first[1] + y) * wave(first[2] + z));
 
+            Span interior = Span.of(heat).box(shape, new int[] {1, 1, 1}, extent);
+            long done = folder == null ? 0 : world.broadcast(latestCheckpoint(folder, steps), 0);
+            if (done > 0) {
+                Npy.load(world, checkpoint(folder, done), interior, mine);
+            }
+
             try (Prepared halo = world.prepareHalo(grid, Span.of(heat), shape, 1, Stencil.STAR)) {
-                for (int step = 0; step < STEPS; step++) {
+                for (long step = done + 1; step <= steps; step++) {
                     halo.start().await();
                     forEachCell(shape, (x, y, z, at) -> {
                         double around = heat[at - 1]
@@ -44,13 +58,30 @@ public class Heat {
                         next[at] = heat[at] + RATE * (around - 6 * heat[at]);
                     });
                     Span.of(next).copyTo(Span.of(heat));
+                    if (folder != null && step % CHECKPOINT_STEPS == 0) {
+                        Npy.save(world, checkpoint(folder, step), interior, mine);
+                    }
                 }
             }
-            double peak = world.allReduce(java.util.Arrays.stream(heat).max().orElseThrow(), ReduceOp.MAX);
+            double peak = world.allReduce(Arrays.stream(heat).max().orElseThrow(), ReduceOp.MAX);
             if (world.rank() == 0) {
+                System.out.println("started from step " + done);
                 System.out.println("peak " + peak);
             }
         }
+    }
+
+    static Path checkpoint(Path folder, long step) {
+        return folder.resolve("heat-" + step + ".npy");
+    }
+
+    /** A save that was cut short leaves no file of that name, so any that exists is whole. */
+    static long latestCheckpoint(Path folder, long steps) {
+        long step = steps - steps % CHECKPOINT_STEPS;
+        while (step > 0 && !Files.exists(checkpoint(folder, step))) {
+            step -= CHECKPOINT_STEPS;
+        }
+        return step;
     }
 
     interface Cell {

@@ -13,6 +13,11 @@ launcher_package() {
     printf '%s\n' "${owner%%:*}"
 }
 
+# Debian's NumPy serves Debian's Python, which need not be the first on PATH.
+have_numpy() {
+  /usr/bin/python3 -c 'import numpy' 2>/dev/null || python3 -c 'import numpy' 2>/dev/null
+}
+
 # need WHAT PACKAGE...
 need() {
   missing+=("$1")
@@ -87,6 +92,9 @@ Set JAVA_HOME to one, or put micromamba, mamba or conda on PATH so that set-up c
   plan_mpi
   if $for_tests && ! have shellcheck; then
     need ShellCheck shellcheck
+  fi
+  if $for_tests && ! have_numpy; then
+    need NumPy python3-numpy
   fi
 
   if ((${#packages[@]})); then

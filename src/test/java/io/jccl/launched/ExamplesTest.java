@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.jccl.support.Mpirun;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -13,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The programs under {@code docs/examples}, on three ranks, against results worked out serially and in other ways. */
 @Tag("slow")
@@ -123,6 +125,18 @@ class ExamplesTest {
     void heatDecaysAsItsOneWaveMust() throws Exception {
         double decay = 1 - 0.125 * 6 * (1 - Math.cos(Math.PI / 26));
         assertThat(numbers(run("Heat"), "peak ")).containsExactly(new double[] {Math.pow(decay, 50)}, within(1e-12));
+    }
+
+    @Test
+    void heatRestartsOnAnotherNumberOfRanks(@TempDir Path folder) throws Exception {
+        String[] arguments = {"-XX:TieredStopAtLevel=1", "docs/examples/Heat.java", "25", folder.toString()};
+        Mpirun.ranks(4).jccl("run", arguments).assertSucceeded();
+        arguments[2] = "50";
+        Mpirun.Outcome restarted = Mpirun.ranks(3).jccl("run", arguments).assertSucceeded();
+
+        double decay = 1 - 0.125 * 6 * (1 - Math.cos(Math.PI / 26));
+        assertThat(restarted.lines("started ")).containsExactly("started from step 20");
+        assertThat(numbers(restarted, "peak ")).containsExactly(new double[] {Math.pow(decay, 50)}, within(1e-12));
     }
 
     @Test

@@ -30,7 +30,9 @@ enum Pattern {
     INDEXED(200, SparsePatterns::indexed),
     GHOSTS_FILL(20, SparsePatterns::fill),
     GHOSTS_COMBINE(20, SparsePatterns::combine),
-    EXCHANGE(100, GridPatterns::exchange);
+    EXCHANGE(100, GridPatterns::exchange),
+    NPY_SAVE(1, FilePatterns::save),
+    NPY_LOAD(1, FilePatterns::load);
 
     /** How many run back to back in one timed batch. */
     final int iterations;

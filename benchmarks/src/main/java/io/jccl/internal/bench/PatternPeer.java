@@ -4,12 +4,19 @@ import io.jccl.api.Blocks;
 import io.jccl.api.Box;
 import io.jccl.api.Span;
 import java.nio.DoubleBuffer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntConsumer;
 
 /** MPI's own calls on the world communicator, as the patterns need them. Each is bound to its arguments beforehand. */
 public interface PatternPeer {
     Runnable barrier();
+
+    /** Opens a file, writes a box of doubles with three axes through a view, syncs and closes. */
+    Runnable writeAll(Path file, Span data, Box box);
+
+    /** Opens a file, reads such a box of the array that starts at this offset, and closes. */
+    Runnable readAll(Path file, long offsetBytes, Span data, Box box);
 
     /** Sums floats or doubles, or takes the greatest of ints. In place if the two spans are one. */
     IntConsumer allReduce(Span send, Span recv);

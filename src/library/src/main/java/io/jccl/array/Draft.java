@@ -66,7 +66,8 @@ final class Draft implements Closeable {
         if (replaced == null) {
             Files.createFile(path);
         } else {
-            Set<PosixFilePermission> owner = EnumSet.of(PosixFilePermission.OWNER_READ, PosixFilePermission.OWNER_WRITE);
+            Set<PosixFilePermission> owner =
+                    EnumSet.of(PosixFilePermission.OWNER_READ, PosixFilePermission.OWNER_WRITE);
             Files.createFile(path, PosixFilePermissions.asFileAttribute(owner));
         }
         return new Draft(target, path, replaced);

@@ -18,7 +18,7 @@ import java.nio.file.Path;
  * Box mine = grid.box(world.rank(), 4096, 4096);
  * double[] field = new double[(int) mine.count()];
  * Path checkpoint = Path.of("field.npy");
- * if (world.broadcast(Files.exists(checkpoint) ? 1 : 0, 0) == 1) {
+ * if (world.broadcast(Files.exists(checkpoint), 0)) {
  *     Npy.load(world, checkpoint, Span.of(field), mine);
  * }
  * Npy.save(world, checkpoint, Span.of(field), mine);

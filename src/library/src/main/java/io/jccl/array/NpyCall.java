@@ -144,7 +144,8 @@ final class NpyCall {
             return Tiling.gather(ranks, mine, "box");
         });
 
-        Optional<Draft> draft = together(() -> ranks.rank() == 0 ? Optional.of(keep(Draft.of(path))) : Optional.empty());
+        Optional<Draft> draft =
+                together(() -> ranks.rank() == 0 ? Optional.of(keep(Draft.of(path))) : Optional.empty());
         String draftName = fromFirstRank(draft.map(own -> own.path().toString()).orElse(""));
         SteadyFile file = together(() -> openDraft(path.getFileSystem().getPath(draftName)));
         perform(() -> {
@@ -287,13 +288,17 @@ final class NpyCall {
     private RuntimeException commonFailure(String message, @Nullable Exception own) {
         release();
         // The rank leads, so that the least is the first failed rank's.
-        long kind = own instanceof NoSuchFileException ? MISSING_FILE : own instanceof IOException ? OTHER_IO : BAD_ARGUMENT;
-        long firstKind = ranks.allReduce(own == null ? Long.MAX_VALUE : ranks.rank() * KINDS + kind, ReduceOp.MIN) % KINDS;
+        long kind = own instanceof NoSuchFileException
+                ? MISSING_FILE
+                : own instanceof IOException ? OTHER_IO : BAD_ARGUMENT;
+        long firstKind =
+                ranks.allReduce(own == null ? Long.MAX_VALUE : ranks.rank() * KINDS + kind, ReduceOp.MIN) % KINDS;
         failedTogether = true;
         if (firstKind == BAD_ARGUMENT) {
             return new IllegalArgumentException(message, own);
         }
-        IOException cause = firstKind == MISSING_FILE ? new NoSuchFileException(path.toString()) : new IOException(message);
+        IOException cause =
+                firstKind == MISSING_FILE ? new NoSuchFileException(path.toString()) : new IOException(message);
         cause.initCause(own);
         return new UncheckedIOException(message, cause);
     }

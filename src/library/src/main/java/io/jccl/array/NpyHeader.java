@@ -38,8 +38,8 @@ record NpyHeader(DataType type, boolean swapped, boolean fortranOrder, long[] sh
     private static final int MAX_DICTIONARY_BYTES = 1 << 20;
     private static final String NATIVE_ORDER = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) ? "<" : ">";
 
-    private static final Pattern ENTRY = Pattern.compile(
-            "\\s*+['\"](\\w++)['\"]\\s*+:\\s*+('[^']*+'|\"[^\"]*+\"|\\([^()]*+\\)|\\w++)\\s*+(?:,|$)");
+    private static final Pattern ENTRY =
+            Pattern.compile("\\s*+['\"](\\w++)['\"]\\s*+:\\s*+('[^']*+'|\"[^\"]*+\"|\\([^()]*+\\)|\\w++)\\s*+(?:,|$)");
     private static final Pattern STRUCTURED = Pattern.compile("['\"]descr['\"]\\s*+:\\s*+\\[");
     private static final Pattern DESCR = Pattern.compile("['\"]([<>=|]?)(.*)['\"]");
 
@@ -57,7 +57,11 @@ record NpyHeader(DataType type, boolean swapped, boolean fortranOrder, long[] sh
             throw new IllegalArgumentException("box has the shape " + Arrays.toString(shape) + ", of over 2^62 bytes");
         }
         return new NpyHeader(
-                type, false, false, shape, PREFIX_BYTES + dictionary(type, shape).length());
+                type,
+                false,
+                false,
+                shape,
+                PREFIX_BYTES + dictionary(type, shape).length());
     }
 
     /** Returns the bytes of a header from {@link #of}, in version 1, which every NumPy reads. */
@@ -96,7 +100,8 @@ record NpyHeader(DataType type, boolean swapped, boolean fortranOrder, long[] sh
             throw new IllegalArgumentException("has format version " + (version & 0xFF) + "."
                     + (prefix[MAGIC.length() + 1] & 0xFF) + ", but only 1.0, 2.0 and 3.0 are known");
         }
-        ByteBuffer length = ByteBuffer.wrap(prefix).order(ByteOrder.LITTLE_ENDIAN).position(MAGIC.length() + 2);
+        ByteBuffer length =
+                ByteBuffer.wrap(prefix).order(ByteOrder.LITTLE_ENDIAN).position(MAGIC.length() + 2);
         long dictionaryBytes = version == 1 ? length.getChar() : Integer.toUnsignedLong(length.getInt());
         if (dictionaryBytes > MAX_DICTIONARY_BYTES) {
             throw damaged("it claims " + dictionaryBytes + " bytes, and the limit is " + MAX_DICTIONARY_BYTES);
@@ -108,7 +113,8 @@ record NpyHeader(DataType type, boolean swapped, boolean fortranOrder, long[] sh
         byte[] dictionary = new byte[(int) dictionaryBytes];
         file.read(MemorySegment.ofArray(dictionary), length.position());
         NpyHeader header = fromEntries(entries(new String(dictionary, ISO_8859_1)), lengthBytes);
-        checkLength(fileBytes, lengthBytes + Arrays.stream(header.shape).reduce(header.type.byteSize(), (a, b) -> a * b));
+        checkLength(
+                fileBytes, lengthBytes + Arrays.stream(header.shape).reduce(header.type.byteSize(), (a, b) -> a * b));
         return header;
     }
 

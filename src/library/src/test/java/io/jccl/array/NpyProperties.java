@@ -71,7 +71,9 @@ class NpyProperties {
         int ranks = 1 + random.nextInt(6);
         List<Box> boxes = random.nextBoolean()
                 ? tiles(RowMajor.whole(array.shape), ranks, random)
-                : IntStream.range(0, ranks).mapToObj(_ -> anyBox(array.shape, random)).toList();
+                : IntStream.range(0, ranks)
+                        .mapToObj(_ -> anyBox(array.shape, random))
+                        .toList();
         TwoPhaseIo.Sizes sizes = sizes(random);
         Path file = Files.write(directory.resolve("a.npy"), array.file(random.nextBoolean(), random.nextBoolean()));
 
@@ -91,7 +93,8 @@ class NpyProperties {
     private record Serial(DataType type, long[] shape, byte[] bytes) {
         static Serial random(Random random) {
             DataType type = TYPES.get(random.nextInt(TYPES.size()));
-            long[] shape = random.longs(1 + random.nextInt(4), random.nextInt(8) == 0 ? 0 : 1, 10).toArray();
+            long[] shape = random.longs(1 + random.nextInt(4), random.nextInt(8) == 0 ? 0 : 1, 10)
+                    .toArray();
             byte[] bytes = new byte[(int) RowMajor.whole(shape).count() * type.byteSize()];
             random.nextBytes(bytes);
             return new Serial(type, shape, bytes);
@@ -120,7 +123,9 @@ class NpyProperties {
                             big ? ">" : "<",
                             size,
                             fortran ? "True" : "False",
-                            LongStream.of(shape).mapToObj(length -> length + ",").collect(Collectors.joining()));
+                            LongStream.of(shape)
+                                    .mapToObj(length -> length + ",")
+                                    .collect(Collectors.joining()));
             ByteBuffer file = ByteBuffer.allocate(10 + text.length() + bytes.length);
             file.put(("\u0093NUMPY\1\0" + (char) text.length() + "\0" + text).getBytes(ISO_8859_1));
             for (long element = 0; element < bytes.length / size; element++) {
@@ -172,7 +177,8 @@ class NpyProperties {
 
     private static Span anySpan(Arena arena, DataType type, long count, Random random) {
         long bytes = 3 * count * type.byteSize();
-        Span room = Span.of(random.nextBoolean() ? arena.allocate(bytes) : MemorySegment.ofArray(new byte[(int) bytes]), type);
+        Span room = Span.of(
+                random.nextBoolean() ? arena.allocate(bytes) : MemorySegment.ofArray(new byte[(int) bytes]), type);
         return switch (random.nextInt(4)) {
             case 0 -> room.strided(0, count, 1, 3);
             case 1 -> Span.concat(room.slice(count, count / 2), room.slice(0, count - count / 2));

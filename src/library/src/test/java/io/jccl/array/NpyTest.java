@@ -144,9 +144,13 @@ class NpyTest {
                 "rank 2",
                 "same path");
         assertAllThrow(
-                bad, world -> Npy.save(world, file, filled(2), Box.of(SHAPE, new long[2], new long[] {4, 2})), "overlaps");
+                bad,
+                world -> Npy.save(world, file, filled(2), Box.of(SHAPE, new long[2], new long[] {4, 2})),
+                "overlaps");
         assertAllThrow(
-                bad, world -> Npy.save(world, file, Span.of(new short[8]).as(DataType.BFLOAT16), columns(world)), "UINT16");
+                bad,
+                world -> Npy.save(world, file, Span.of(new short[8]).as(DataType.BFLOAT16), columns(world)),
+                "UINT16");
         assertHolds(1);
     }
 
@@ -155,9 +159,14 @@ class NpyTest {
         Class<?> io = UncheckedIOException.class;
         assertAllThrow(io, world -> Npy.save(world, directory, filled(2), columns(world)), "a directory");
         assertAllThrow(io, world -> Npy.load(world, directory, filled(2), columns(world)), "a directory");
-        assertAllThrow(io, world -> Npy.save(world, directory.resolve("no/a"), filled(2), columns(world)), "no does not exist");
-        Jobs.run(3, world -> assertThatThrownBy(() -> Npy.load(world, directory.resolve("b"), filled(2), columns(world)))
-                .hasCauseInstanceOf(NoSuchFileException.class));
+        assertAllThrow(
+                io,
+                world -> Npy.save(world, directory.resolve("no/a"), filled(2), columns(world)),
+                "no does not exist");
+        Jobs.run(
+                3,
+                world -> assertThatThrownBy(() -> Npy.load(world, directory.resolve("b"), filled(2), columns(world)))
+                        .hasCauseInstanceOf(NoSuchFileException.class));
     }
 
     @Test
@@ -165,8 +174,16 @@ class NpyTest {
         try (FileSystem own = FileSystems.newFileSystem(directory.resolve("own.zip"), Map.of("create", "true"))) {
             Path[] paths = {file, file, own.getPath(file.toString())};
             Class<?> io = UncheckedIOException.class;
-            assertAllThrow(io, world -> Npy.save(world, paths[world.rank()], filled(2), columns(world)), "rank 2", "all hosts share");
-            assertAllThrow(io, world -> Npy.load(world, paths[world.rank()], filled(2), columns(world)), "rank 2", "all hosts share");
+            assertAllThrow(
+                    io,
+                    world -> Npy.save(world, paths[world.rank()], filled(2), columns(world)),
+                    "rank 2",
+                    "all hosts share");
+            assertAllThrow(
+                    io,
+                    world -> Npy.load(world, paths[world.rank()], filled(2), columns(world)),
+                    "rank 2",
+                    "all hosts share");
         }
         assertHolds(1);
     }
@@ -177,7 +194,8 @@ class NpyTest {
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-rw----"));
         Jobs.run(3, world -> Npy.save(world, link, filled(2), columns(world)));
         assertHolds(2);
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-rw----");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-rw----");
 
         Files.delete(file);
         Jobs.run(3, world -> Npy.save(world, link, filled(3), columns(world)));
@@ -220,7 +238,10 @@ class NpyTest {
             sparse.write(header.encode());
             for (long row = 0; row < shape[0]; row++) {
                 sparse.seek(header.lengthBytes() + 8 * ((row + 1) * shape[1] - 1));
-                sparse.write(ByteBuffer.allocate(8).order(ByteOrder.nativeOrder()).putLong(row).array());
+                sparse.write(ByteBuffer.allocate(8)
+                        .order(ByteOrder.nativeOrder())
+                        .putLong(row)
+                        .array());
             }
         }
         long before = bytesRead();
@@ -234,6 +255,7 @@ class NpyTest {
     }
 
     private static long bytesRead() throws IOException {
-        return Long.parseLong(Files.readAllLines(Path.of("/proc/self/io")).getFirst().replace("rchar: ", ""));
+        return Long.parseLong(
+                Files.readAllLines(Path.of("/proc/self/io")).getFirst().replace("rchar: ", ""));
     }
 }

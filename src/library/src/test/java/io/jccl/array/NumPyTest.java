@@ -48,8 +48,10 @@ class NumPyTest {
                 DataType type = Npy.type(file);
                 Box box = shape.length == 0
                         ? Box.of(shape, shape, shape)
-                        : Grid.of(3, new int[shape.length], new boolean[shape.length]).box(world.rank(), shape);
-                Span data = Span.of(new byte[(int) box.count() * type.byteSize()]).as(type);
+                        : Grid.of(3, new int[shape.length], new boolean[shape.length])
+                                .box(world.rank(), shape);
+                Span data =
+                        Span.of(new byte[(int) box.count() * type.byteSize()]).as(type);
                 Npy.load(world, file, data, box);
                 Npy.save(world, Path.of(file + ".again"), data, box);
             }

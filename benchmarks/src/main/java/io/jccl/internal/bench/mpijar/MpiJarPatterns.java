@@ -8,6 +8,7 @@ import io.jccl.internal.bench.PatternPeer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import mpi.Datatype;
+import mpi.File;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -176,6 +178,38 @@ public final class MpiJarPatterns implements PatternPeer {
         return IntStream.range(0, blocks.ranks())
                 .mapToObj(rank -> buffer.slice((int) blocks.offset(rank), (int) blocks.count(rank)))
                 .toArray(DoubleBuffer[]::new);
+    }
+
+    @Override
+    public Runnable writeAll(Path path, Span data, Box box) {
+        Datatype view = boxType(narrow(box.shape()), narrow(box.extent()));
+        return (MpiJarCall) () -> {
+            File file = new File(MPI.COMM_WORLD, path.toString(), MPI.MODE_CREATE | MPI.MODE_WRONLY);
+            file.setView(cornerBytes(box), MPI.DOUBLE, view, "native");
+            file.writeAll(bufferOf(data), (int) data.count(), MPI.DOUBLE);
+            file.sync();
+            file.close();
+        };
+    }
+
+    @Override
+    public Runnable readAll(Path path, long offsetBytes, Span data, Box box) {
+        Datatype view = boxType(narrow(box.shape()), narrow(box.extent()));
+        return (MpiJarCall) () -> {
+            File file = new File(MPI.COMM_WORLD, path.toString(), MPI.MODE_RDONLY);
+            file.setView(offsetBytes + cornerBytes(box), MPI.DOUBLE, view, "native");
+            file.readAll(bufferOf(data), (int) data.count(), MPI.DOUBLE);
+            file.close();
+        };
+    }
+
+    private static long cornerBytes(Box box) {
+        long[] from = box.from();
+        return ((from[0] * box.shape()[1] + from[1]) * box.shape()[2] + from[2]) * Double.BYTES;
+    }
+
+    private static int[] narrow(long[] values) {
+        return Arrays.stream(values).mapToInt(Math::toIntExact).toArray();
     }
 
     private static Datatype boxType(int[] shape, int[] extent) {
