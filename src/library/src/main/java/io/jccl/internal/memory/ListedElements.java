@@ -2,6 +2,7 @@ package io.jccl.internal.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,18 +65,18 @@ final class ListedElements {
         }
     }
 
-    /** Adds a double from {@code source} to each element, and returns true. In another type of array it does nothing. */
+    /**
+     * Adds a double from {@code source} to each element, and returns true. It does nothing unless the array is a
+     * {@code double[]} and the source has an address.
+     */
     boolean tryAddDoubles(Region source, long sourceOffsetBytes) {
-        if (!(array instanceof double[] sums)) {
+        if (!(array instanceof double[] sums) || !source.isAddressable()) {
             return false;
         }
-        Region tile = PackingTile.of(kind, false).region;
-        int tileCount = indexOf(PackingTile.BYTES);
-        for (long first = 0; first < indices.length; first += tileCount) {
-            int count = (int) Math.min(tileCount, indices.length - first);
-            Pieces.copyBetween(
-                    tile, 0, source, sourceOffsetBytes + first * Double.BYTES, (long) count * Double.BYTES, false);
-            add(sums, (int) first, (double[]) requireNonNull(tile.array()), count);
+        long address = source.address(sourceOffsetBytes);
+        for (int i = 0; i < indices.length; i++) {
+            sums[origin + indices[i]] +=
+                    RawMemory.ALL.get(ValueLayout.JAVA_DOUBLE_UNALIGNED, address + (long) i * Double.BYTES);
         }
         return true;
     }
@@ -90,12 +91,6 @@ final class ListedElements {
             case FLOATS -> move((float[]) array, first, (float[]) packed, at, count, gathers);
             case LONGS -> move((long[]) array, first, (long[]) packed, at, count, gathers);
             default -> move((int[]) array, first, (int[]) packed, at, count, gathers);
-        }
-    }
-
-    private void add(double[] sums, int first, double[] addends, int count) {
-        for (int i = 0; i < count; i++) {
-            sums[origin + indices[first + i]] += addends[i];
         }
     }
 

@@ -39,8 +39,8 @@ public final class Selection extends Pieces {
     }
 
     /**
-     * If {@code target} is a list of elements of a {@code double[]}, adds a double from {@code source} to each in one
-     * pass, and returns true. Otherwise it does nothing.
+     * If {@code target} is a list of elements of a {@code double[]} and {@code source} has an address, adds a double
+     * from there to each in one pass, and returns true. Otherwise it does nothing.
      */
     public static boolean tryAddDoubles(Region source, long sourceOffsetBytes, Region target) {
         return target.pieces() instanceof Selection selection
