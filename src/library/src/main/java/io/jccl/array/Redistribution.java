@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * goes straight from span to span, with no copy of the whole. The axes keep their order.
  *
  * <p>It remembers how it cut up the last 8 pairs of spans, so using those again allocates next to nothing. That keeps
- * their arrays from being collected until it is closed. Only one thread may call it at a time.
+ * their arrays from being collected until it is closed. A span with gaps is known again only as the same
+ * object, so make it once. Only one thread may call a redistribution at a time.
  *
  * <h2 id="failures">Failures</h2>
  *

@@ -56,7 +56,8 @@ final class Routes {
         if (inClique && members == communicator.size()) {
             return new Routes(peers, everyone, everyone);
         }
-        Communicator clique = everyone.split(inClique ? lowest : -1, 0);
+        // A quicker rank may already have failed and broken everyone, so the split is of the program's communicator.
+        Communicator clique = communicator.split(inClique ? lowest : -1, 0);
         return new Routes(peers, everyone, clique == null ? null : clique.named(LABEL));
     }
 

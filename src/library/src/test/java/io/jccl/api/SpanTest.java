@@ -58,4 +58,13 @@ class SpanTest {
         assertThatThrownBy(() -> Blocks.packed(1, -1)).isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(() -> Blocks.packed(Long.MAX_VALUE, 1)).isInstanceOf(IllegalArgumentException.class);
     }
+
+    @Test
+    void gapsDoNotCountAsOverlap() {
+        Span all = Span.of(new int[8]);
+        Span even = all.strided(0, 4, 1, 2);
+        assertThat(even.overlaps(all.strided(1, 4, 1, 2))).isFalse();
+        assertThat(even.overlaps(all.slice(1, 2))).isTrue();
+        assertThat(all.overlaps(Span.of(new int[8]))).isFalse();
+    }
 }
