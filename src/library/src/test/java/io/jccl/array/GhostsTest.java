@@ -155,10 +155,10 @@ class GhostsTest {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         Jobs.run(3, world -> {
             long[] wanted =
-                    new Random(world.rank()).longs(entries, 0, 3 * entries).toArray();
+                    new Random(world.rank()).longs(entries, 0, 3L * entries).toArray();
             double[] own = new double[entries];
             double[] copies = new double[entries];
-            try (Ghosts ghosts = Ghosts.of(world, Blocks.even(3 * entries, 3), wanted)) {
+            try (Ghosts ghosts = Ghosts.of(world, Blocks.even(3L * entries, 3), wanted)) {
                 long bytes = 0;
                 for (int call = -calls; call < calls; call++) {
                     long before = threads.getCurrentThreadAllocatedBytes();
