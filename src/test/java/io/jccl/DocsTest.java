@@ -93,7 +93,9 @@ class DocsTest {
     private void compileAndRun(List<String> programs) throws Exception {
         List<String> arguments = new ArrayList<>(List.of("-proc:none", "-cp", System.getProperty("java.class.path")));
         for (int i = 0; i < programs.size(); i++) {
-            arguments.add(Files.writeString(folder.resolve("Snippet" + i + ".java"), programs.get(i))
+            // A snippet's checkpoint would otherwise be left in the checkout.
+            String program = programs.get(i).replace("field.npy", folder + "/field.npy");
+            arguments.add(Files.writeString(folder.resolve("Snippet" + i + ".java"), program)
                     .toString());
         }
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))

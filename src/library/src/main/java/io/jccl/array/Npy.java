@@ -15,7 +15,7 @@ import java.nio.file.Path;
  *
  * {@snippet :
  * Grid grid = Grid.of(world.size(), new int[] {0, 0}, new boolean[2]);
- * Box mine = grid.box(world.rank(), 4096, 4096);
+ * Box mine = grid.box(world.rank(), 512, 512);
  * double[] field = new double[(int) mine.count()];
  * Path checkpoint = Path.of("field.npy");
  * if (world.broadcast(Files.exists(checkpoint), 0)) {
