@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -19,6 +20,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,9 @@ final class Draft implements Closeable {
     private static final int MAX_LINKS = 40;
 
     private static final String SUFFIX = ".part";
+
+    /** The freeing of the last file that was replaced. A new draft waits for it, since it may need the room. */
+    private static volatile CompletableFuture<@Nullable Void> freeing = CompletableFuture.completedFuture(null);
 
     private final Path target;
     private final Path path;
@@ -42,6 +47,7 @@ final class Draft implements Closeable {
 
     /** Creates an empty draft beside the file, or beside what it links to. */
     static Draft of(Path file) throws IOException {
+        freeing.join();
         Path target = followLinks(file.toAbsolutePath());
         PosixFileAttributes replaced = null;
         if (Files.exists(target)) {
@@ -85,16 +91,40 @@ final class Draft implements Closeable {
                 file.sync();
             }
         }
+        // A file's blocks are freed when it is last closed. That is slow, so a rename should not be what does it.
+        FileChannel old = openOld();
         // Opened first, so that a directory that cannot be opened leaves the old file in place.
         try (SteadyFile directory = new SteadyFile(requireNonNull(target.getParent()), READ)) {
             Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
             directory.sync();
+        } finally {
+            if (old != null) {
+                freeing = CompletableFuture.runAsync(
+                        () -> closeOld(old),
+                        Thread.ofPlatform().name("jccl-free").daemon()::start);
+            }
         }
     }
 
     @Override
     public void close() throws IOException {
         Files.deleteIfExists(path);
+    }
+
+    private @Nullable FileChannel openOld() {
+        try {
+            return replaced == null ? null : FileChannel.open(target, READ);
+        } catch (IOException _) {
+            return null; // The rename frees it, then.
+        }
+    }
+
+    private static void closeOld(FileChannel old) {
+        try {
+            old.close();
+        } catch (IOException _) {
+            // Nothing was written through it.
+        }
     }
 
     private void inherit(PosixFileAttributes old) throws IOException {

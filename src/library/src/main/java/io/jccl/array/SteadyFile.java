@@ -9,12 +9,17 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open file that interrupts do not harm. An interrupt closes a {@link FileChannel}, so this opens it again, repeats
  * the step, and leaves the thread's flag set.
  */
 final class SteadyFile implements Closeable {
+    /** After this much is written, the disk starts on it while the rest is being written. */
+    private static final long EARLY_SYNC_BYTES = 8 << 20;
+
     private interface Step {
         long run() throws IOException;
     }
@@ -22,6 +27,9 @@ final class SteadyFile implements Closeable {
     private final Path path;
     private final OpenOption mode;
     private FileChannel channel;
+    private long unsyncedBytes;
+    private CompletableFuture<@Nullable Void> earlySync = CompletableFuture.completedFuture(null);
+    private volatile @Nullable IOException earlyFailure;
 
     /** The file must exist. */
     SteadyFile(Path path, OpenOption mode) throws IOException {
@@ -58,9 +66,20 @@ final class SteadyFile implements Closeable {
             long at = offsetBytes + done;
             done += steadily(() -> channel.write(rest.rewind(), at));
         }
+        unsyncedBytes += memory.byteSize();
+        if (unsyncedBytes >= EARLY_SYNC_BYTES && earlySync.isDone()) {
+            unsyncedBytes = 0;
+            earlySync = CompletableFuture.runAsync(
+                    this::syncEarly, Thread.ofPlatform().name("jccl-sync").daemon()::start);
+        }
     }
 
     void sync() throws IOException {
+        earlySync.join();
+        IOException failure = earlyFailure;
+        if (failure != null) {
+            throw failure;
+        }
         steadily(() -> {
             channel.force(true);
             return 0;
@@ -70,6 +89,16 @@ final class SteadyFile implements Closeable {
     @Override
     public void close() throws IOException {
         channel.close();
+        earlySync.join();
+    }
+
+    /** It has a channel of its own, which no interrupt of the caller closes. */
+    private void syncEarly() {
+        try (FileChannel own = FileChannel.open(path, mode)) {
+            own.force(false);
+        } catch (IOException failure) {
+            earlyFailure = failure;
+        }
     }
 
     private long steadily(Step step) throws IOException {

@@ -105,7 +105,7 @@ class NpyProperties {
             ByteBuffer part = ByteBuffer.allocate((int) box.count() * size);
             for (long element = 0; element < box.count(); element++) {
                 long index = 0;
-                for (long axis = shape.length - 1, rest = element, stride = 1; axis >= 0; axis--) {
+                for (long axis = shape.length - 1L, rest = element, stride = 1; axis >= 0; axis--) {
                     index += (box.from()[(int) axis] + rest % box.extent()[(int) axis]) * stride;
                     rest /= box.extent()[(int) axis];
                     stride *= shape[(int) axis];
