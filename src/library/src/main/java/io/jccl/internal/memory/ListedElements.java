@@ -52,6 +52,10 @@ final class ListedElements {
             move(indexOf(offsetBytes), requireNonNull(other.array()), indexOf(otherAt), indexOf(length), gathers);
             return;
         }
+        if (gathers && array instanceof double[] memory && other.isAddressable()) {
+            gatherDoubles(memory, indexOf(offsetBytes), otherAt, indexOf(length));
+            return;
+        }
         Region tile = PackingTile.of(kind, gathers).region;
         for (long done = 0; done < length; done += PackingTile.BYTES) {
             long step = Math.min(PackingTile.BYTES, length - done);
@@ -79,6 +83,16 @@ final class ListedElements {
                     RawMemory.ALL.get(ValueLayout.JAVA_DOUBLE_UNALIGNED, address + (long) i * Double.BYTES);
         }
         return true;
+    }
+
+    /** Doubles go to a slot or a packet in one pass, as a sparse solver's do in every iteration. */
+    private void gatherDoubles(double[] memory, int first, long address, int count) {
+        for (int i = 0; i < count; i++) {
+            RawMemory.ALL.set(
+                    ValueLayout.JAVA_DOUBLE_UNALIGNED,
+                    address + (long) i * Double.BYTES,
+                    memory[origin + indices[first + i]]);
+        }
     }
 
     private int indexOf(long bytes) {
