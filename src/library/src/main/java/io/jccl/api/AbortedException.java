@@ -8,4 +8,9 @@ public final class AbortedException extends JcclException {
     public AbortedException(String message) {
         super(message);
     }
+
+    /** Makes one that blames these ranks, in ascending order. */
+    public AbortedException(String message, int[] ranks) {
+        super(message, null, ranks);
+    }
 }

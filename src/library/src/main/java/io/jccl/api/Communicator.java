@@ -402,6 +402,10 @@ public interface Communicator extends AutoCloseable {
      * {@return a new communicator of these ranks, in this order} Only those ranks call it, and it blocks until they all
      * have.
      *
+     * <p>It also works on a broken communicator, so that a job can go on without the ranks that {@link JcclException#ranks()} names. There
+     * all survivors must name the same ranks: they cannot split into groups. It then waits for at most twice the {@code timeout}, and may be
+     * tried again if it throws.
+     *
      * @throws IllegalArgumentException unless the ranks are distinct ranks of this communicator, and include the caller
      * @throws MismatchException if the callers give different ranks, or another order
      */

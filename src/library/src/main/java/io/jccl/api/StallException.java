@@ -11,4 +11,9 @@ public final class StallException extends JcclException {
     public StallException(String message) {
         super(message);
     }
+
+    /** Makes one that blames these ranks, in ascending order. */
+    public StallException(String message, int[] ranks) {
+        super(message, null, ranks);
+    }
 }

@@ -97,6 +97,10 @@ public final class SharedResources {
         return network;
     }
 
+    long timeoutNanos() {
+        return settings.timeoutNanos();
+    }
+
     public OpenCommunicators openCommunicators() {
         return openCommunicators;
     }

@@ -9,6 +9,7 @@ import io.jccl.internal.enqueue.Arguments;
 import io.jccl.internal.enqueue.PrivateMessages;
 import io.jccl.internal.operation.Failure;
 import io.jccl.internal.operation.Label;
+import io.jccl.internal.watchdog.Survivors;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,6 +62,11 @@ final class Subset {
         parent.engine().checkOpen();
         parent.engine().proxy().checkCurrentThread();
         parent.shared().network().reclaim();
+        Survivors survivors = parent.engine().survivorsIfBroken();
+        if (survivors != null) {
+            return new Shrink(parent, survivors, ranks)
+                    .make(Label.of(Arrays.toString(ranks) + tagText).hash(), describe());
+        }
         Address own = parent.shared().reserve();
         ByteBuffer gathered;
         try {

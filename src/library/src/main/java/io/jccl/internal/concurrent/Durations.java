@@ -69,6 +69,14 @@ public final class Durations {
     /** A longer gap between checks was not spent waiting: the program was elsewhere, or the process was stopped. */
     public static final long MAX_CHECK_GAP_NANOS = 500 * MILLIS;
 
+    /** The bounds on how often an idle rank with a timeout looks for roll calls: rarely enough to leave its core to the program. */
+    public static final long MIN_IDLE_TICK_NANOS = 10 * MILLIS;
+
+    public static final long MAX_IDLE_TICK_NANOS = SECONDS;
+
+    /** How long survivors wait to hear from a rank that they leave out, and that nobody has blamed. */
+    public static final long UNNAMED_SURVIVOR_NANOS = 10 * SECONDS;
+
     /** After this a waiter asks its peer to report failing or closing. Asking sooner would add traffic to healthy jobs. */
     public static final long WATCH_PEER_NANOS = 250 * MILLIS;
 

@@ -28,6 +28,7 @@ import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.trace.Tracer;
 import io.jccl.internal.watchdog.RankWaits;
+import io.jccl.internal.watchdog.Survivors;
 import io.jccl.internal.watchdog.Watchdog;
 import java.util.BitSet;
 import java.util.function.BooleanSupplier;
@@ -104,6 +105,9 @@ public final class Engine extends Agent {
         Engine engine = new Engine(network, connections, options);
         connections.whenSlotsAreWanted(engine::restIfIdle);
         network.add(engine);
+        if (options.timeoutNanos() != Proxy.FOREVER) {
+            network.proxy().stayResponsive(options.timeoutNanos());
+        }
         return engine;
     }
 
@@ -379,9 +383,28 @@ public final class Engine extends Agent {
         return close(reason, true, SHUT_DOWN);
     }
 
-    /** Whether a wait on it has timed out, so that a peer may be dead. */
+    /** Whether a wait on it has timed out, here or on another rank, so that a peer may be dead. */
     public boolean hasStalled() {
-        return locked(() -> lifeCycle.failure() != null && lifeCycle.failure().kind() == Failure.Kind.STALL);
+        return locked(() -> watchdog.hasPeerStalled()
+                || (lifeCycle.failure() != null && lifeCycle.failure().kind() == Failure.Kind.STALL));
+    }
+
+    /** Null unless it is broken, by a failure of its own or by one that a peer has reported by now. */
+    public @Nullable Survivors survivorsIfBroken() {
+        tick(System.nanoTime());
+        lock.lock();
+        try {
+            work();
+            Failure failure = lifeCycle.failure();
+            if (failure == null) {
+                return null;
+            }
+            // The program is dealing with it, so close() need not throw it.
+            failure.markSeen();
+            return watchdog.survivors(failure);
+        } finally {
+            unlock();
+        }
     }
 
     /** Whether it is closed, but has messages that MPI cannot deliver by itself. */
@@ -492,6 +515,7 @@ public final class Engine extends Agent {
         }
         try {
             watchdog.listen();
+            watchdog.answerRollCalls(proxy.isBackgroundThread());
             if (isClosed()) {
                 watchdog.checkCredit(nowNanos);
                 return tickClosed();

@@ -127,7 +127,8 @@ final class LifeCycle {
         if (failing) {
             carryOutFailure();
         } else if (state.get() == State.ABORTING) {
-            fail(requireNonNull(abortRequest));
+            Failure reason = requireNonNull(abortRequest);
+            fail(reason.kind() == Failure.Kind.MISMATCH ? reason : reason.blaming(connections.rank()));
         } else if (state.get() == State.CLOSING) {
             return deliver();
         }
@@ -146,9 +147,10 @@ final class LifeCycle {
                     ? calls.describeCurrent() + ": "
                     : "";
             failure = new Failure(
-                    Failure.Kind.OTHER,
-                    where + (explained ? thrown.getMessage() : thrown.toString()),
-                    explained ? thrown.getCause() : thrown);
+                            Failure.Kind.OTHER,
+                            where + (explained ? thrown.getMessage() : thrown.toString()),
+                            explained ? thrown.getCause() : thrown)
+                    .blaming(connections.rank());
         } catch (RuntimeException | Error again) {
             HeapReserve.releaseAfter(again);
         }

@@ -6,6 +6,7 @@ import io.jccl.api.MismatchException;
 import io.jccl.api.StallException;
 import io.jccl.api.TruncationException;
 import io.jccl.api.WrongTypeException;
+import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +29,14 @@ public final class Failure {
     private final String message;
     private final @Nullable Throwable cause;
     private final AtomicBoolean seen;
+    private final int[] blamedRanks;
 
     public Failure(Kind kind, String message, @Nullable Throwable cause) {
-        this(kind, message, cause, new AtomicBoolean());
+        this(kind, message, cause, new AtomicBoolean(), new int[0]);
     }
 
-    private Failure(Kind kind, String message, @Nullable Throwable cause, AtomicBoolean seen) {
+    private Failure(Kind kind, String message, @Nullable Throwable cause, AtomicBoolean seen, int[] blamedRanks) {
+        this.blamedRanks = blamedRanks;
         this.kind = kind;
         this.message = message;
         this.cause = cause;
@@ -44,16 +47,31 @@ public final class Failure {
         return new Failure(Kind.OTHER, message, null);
     }
 
+    /** The same failure, blaming these ranks, in ascending order. */
+    public Failure blaming(int... ranks) {
+        return new Failure(kind, message, cause, seen, ranks);
+    }
+
+    public Failure blaming(BitSet ranks) {
+        return blaming(ranks.stream().toArray());
+    }
+
+    public int[] blamedRanks() {
+        return blamedRanks.clone();
+    }
+
     /** The same failure, for an operation whose memory MPI may still be using. */
     public Failure withBufferInUse() {
         String warning = ". MPI could not take back a transfer and may still read or write this call's buffers: "
                 + "do not free or reuse them";
-        return new Failure(kind, message + warning, cause, seen);
+        return new Failure(kind, message + warning, cause, seen, blamedRanks);
     }
 
     /** The same failure, for a call made after it. */
     public Failure forLaterCall() {
-        return isSeen() ? new Failure(kind, "this communicator is broken; close it. " + message, cause, seen) : this;
+        return isSeen()
+                ? new Failure(kind, "this communicator is broken; close it. " + message, cause, seen, blamedRanks)
+                : this;
     }
 
     public Kind kind() {
@@ -76,10 +94,10 @@ public final class Failure {
     public JcclException toException() {
         markSeen();
         return switch (kind) {
-            case OTHER -> new JcclException(message, cause);
+            case OTHER -> new JcclException(message, cause, blamedRanks);
             case MISMATCH -> new MismatchException(message);
-            case STALL -> new StallException(message);
-            case ABORTED -> new AbortedException(message);
+            case STALL -> new StallException(message, blamedRanks);
+            case ABORTED -> new AbortedException(message, blamedRanks);
             case TRUNCATION -> new TruncationException(message);
             case WRONG_TYPE -> new WrongTypeException(message);
         };

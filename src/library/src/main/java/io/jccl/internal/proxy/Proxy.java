@@ -80,6 +80,18 @@ public final class Proxy {
         return background != null;
     }
 
+    public boolean isBackgroundThread() {
+        return background != null && background.isCurrent();
+    }
+
+    /** Has the background thread tick even with nothing pending, often enough to tell peers with this timeout that this rank is alive. */
+    public void stayResponsive(long timeoutNanos) {
+        if (background != null) {
+            background.tickEvery(
+                    Math.clamp(timeoutNanos / 16, Durations.MIN_IDLE_TICK_NANOS, Durations.MAX_IDLE_TICK_NANOS));
+        }
+    }
+
     @SuppressWarnings("ReferenceEquality")
     public boolean admitsCurrentThread() {
         return onlyCaller == null || onlyCaller == Thread.currentThread();

@@ -14,6 +14,7 @@ final class ProxyThread implements Runnable {
     private volatile @Nullable Thread thread;
     private volatile boolean asleep = true;
     private volatile boolean stopping;
+    private volatile long idleTickNanos = Proxy.FOREVER;
 
     ProxyThread(Proxy proxy) {
         this.proxy = proxy;
@@ -23,6 +24,21 @@ final class ProxyThread implements Runnable {
         if (asleep) {
             startOrUnpark();
         }
+    }
+
+    boolean isCurrent() {
+        return Thread.currentThread().equals(thread);
+    }
+
+    /** From now on it also ticks while nothing is pending, at least this often. */
+    void tickEvery(long periodNanos) {
+        synchronized (this) {
+            if (periodNanos >= idleTickNanos && thread != null) {
+                return;
+            }
+            idleTickNanos = Math.min(idleTickNanos, periodNanos);
+        }
+        startOrUnpark();
     }
 
     synchronized void stop() {
@@ -97,8 +113,15 @@ final class ProxyThread implements Runnable {
         asleep = true;
         if (!proxy.isBusy() && !stopping) {
             Thread.interrupted();
-            LockSupport.park();
+            if (idleTickNanos == Proxy.FOREVER) {
+                LockSupport.park();
+            } else {
+                LockSupport.parkNanos(idleTickNanos);
+            }
         }
         asleep = false;
+        if (idleTickNanos != Proxy.FOREVER && !stopping && !proxy.hasWaiter()) {
+            proxy.poll();
+        }
     }
 }

@@ -54,6 +54,17 @@ public record ControlMessage(
 
         /** The sender has received a total of {@code envelopes} bytes of the recipient's eager messages. */
         CREDIT,
+        /** The sender's timeout is near, and it asks whether the recipient is alive. */
+        ROLL_CALL,
+        /** The answer. {@code abandoned} says that the sender's program is outside the library. */
+        PRESENT,
+        /** The ranks, in the text, that the sender's roll call has found dead or away. */
+        LOST,
+        /** The ranks, in the text, that the failure which the sender is about to report blames. */
+        BLAME,
+        /** The two phases in which {@link Survivors} make a communicator. */
+        PROPOSAL,
+        DECISION,
         MISMATCH,
         STALLED,
         FAILED,
@@ -77,6 +88,11 @@ public record ControlMessage(
 
     ControlMessage asTroubled() {
         return new ControlMessage(kind, from, finishedCalls, disputedSequence, envelopes, abandoned, true, calls, text);
+    }
+
+    ControlMessage withText(String said) {
+        return new ControlMessage(
+                kind, from, finishedCalls, disputedSequence, envelopes, abandoned, troubled, calls, said);
     }
 
     /** Whether the sender will make no more calls. */

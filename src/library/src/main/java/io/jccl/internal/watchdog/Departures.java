@@ -184,7 +184,8 @@ public final class Departures {
         for (ControlMessage goodbye : peers.goodbyes.values()) {
             if (calls.isBusy() && goodbye.finishedCalls() < calls.currentSequence()) {
                 return abandoned("rank " + goodbye.from() + " " + goodbye.text() + " without finishing "
-                        + calls.describeCurrent());
+                                + calls.describeCurrent())
+                        .blaming(goodbye.from());
             }
         }
         List<Failure> failures = new ArrayList<>();
@@ -194,10 +195,14 @@ public final class Departures {
             }
             ControlMessage goodbye = peers.goodbyes.get(message.peer());
             if (message.peer() == Communicator.ANY_SOURCE && areAllPeersDrained()) {
-                failures.add(abandoned("every other rank has closed or exited, and left nothing for " + message));
+                failures.add(abandoned("every other rank has closed or exited, and left nothing for " + message)
+                        .blaming(peers.goodbyes.keySet().stream()
+                                .mapToInt(Integer::intValue)
+                                .toArray()));
             } else if (goodbye != null && isHopeless(message, goodbye, graceOver)) {
-                failures.add(abandoned(
-                        "rank " + goodbye.from() + " " + goodbye.text() + " without finishing its side of " + message));
+                failures.add(abandoned("rank " + goodbye.from() + " " + goodbye.text()
+                                + " without finishing its side of " + message)
+                        .blaming(goodbye.from()));
             }
         });
         return failures.isEmpty() ? null : failures.getFirst();

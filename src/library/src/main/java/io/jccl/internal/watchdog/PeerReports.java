@@ -56,6 +56,12 @@ final class PeerReports {
 
     private long disputedSequence;
 
+    // Made on first use.
+    @Nullable
+    RollCall rollCall;
+
+    private @Nullable Survivors survivors;
+
     PeerReports(Connections connections, ControlPlane controlPlane, CallQueue calls, Mailbox mailbox) {
         this.connections = connections;
         this.controlPlane = controlPlane;
@@ -73,6 +79,16 @@ final class PeerReports {
 
     int ranks() {
         return connections.ranks();
+    }
+
+    RollCall rollCall() {
+        rollCall = rollCall == null ? new RollCall(this) : rollCall;
+        return rollCall;
+    }
+
+    Survivors survivors() {
+        survivors = survivors == null ? new Survivors(this) : survivors;
+        return survivors;
     }
 
     /**
@@ -95,6 +111,8 @@ final class PeerReports {
                 case SUBTREE_GONE ->
                     requireNonNull(tally).add(message.finishedCalls(), message.envelopes(), message.abandoned());
                 case ALL_GONE -> requireNonNull(tally).conclude(message.abandoned());
+                case ROLL_CALL, PRESENT, LOST, BLAME -> rollCall().onMessage(message);
+                case PROPOSAL, DECISION -> survivors().onMessage(message);
                 default -> received |= store(message);
             }
         }
@@ -195,6 +213,9 @@ final class PeerReports {
             case CLOSING, GONE, DISCARDED -> {
                 goodbyes.put(message.from(), message);
                 troubled |= message.troubled();
+                if (survivors != null) {
+                    survivors.onMessage(message);
+                }
                 gone.set(message.from(), message.kind() != ControlMessage.Kind.CLOSING);
                 discarded |= message.kind() == ControlMessage.Kind.DISCARDED && tally != null;
             }

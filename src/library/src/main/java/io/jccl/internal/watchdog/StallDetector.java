@@ -83,10 +83,9 @@ final class StallDetector {
             deadlocks.suspect();
         }
         if (waitedNanos > timeoutNanos) {
-            return new Failure(
-                    Failure.Kind.STALL,
-                    describe() + ". That is over the timeout; raise it if they are only slow",
-                    null);
+            return timedOut();
+        } else if (peers.rollCall != null || waitedNanos > timeoutNanos / 2) {
+            peers.rollCall().update((double) waitedNanos / timeoutNanos);
         }
         warn();
         return null;
@@ -116,6 +115,25 @@ final class StallDetector {
                 && (waits.mostAwaited.completion().isAwaitedBy(creator)
                         || !creator.isAlive()
                         || creator.getState() == Thread.State.WAITING);
+    }
+
+    private Failure timedOut() {
+        BitSet awaited = peers.notHeardFrom(calls.currentSequence());
+        if (waits.mostAwaited instanceof Message || awaited.isEmpty()) {
+            waits.findPeers();
+            awaited = (BitSet) waits.peers.clone();
+            awaited.clear(peers.rank());
+        }
+        BitSet silent = peers.rollCall().silent();
+        String dead = silent.isEmpty() ? "" : "; no sign of life from " + Ranks.describe(silent);
+        // Survivors must all leave out the same ranks, so the first to time out decides for the rest.
+        ControlMessage first = peers.failure;
+        BitSet blamed = first == null ? new BitSet() : peers.rollCall().blamedBy(first.from());
+        return new Failure(
+                        Failure.Kind.STALL,
+                        describe() + dead + ". That is over the timeout; raise it if they are only slow",
+                        null)
+                .blaming(blamed.isEmpty() ? peers.rollCall().blame(awaited) : blamed);
     }
 
     private void warn() {

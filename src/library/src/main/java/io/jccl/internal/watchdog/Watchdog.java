@@ -85,6 +85,28 @@ public final class Watchdog {
         heard |= peers.listen();
     }
 
+    /** Tells the ranks that have asked that this one is alive. {@code inBackground} says that its program is outside the library. */
+    public void answerRollCalls(boolean inBackground) {
+        if (peers.rollCall != null) {
+            peers.rollCall.answer(inBackground);
+        }
+    }
+
+    /** Whether a peer has reported that its wait timed out. */
+    public boolean hasPeerStalled() {
+        return peers.failure != null && peers.failure.kind() == ControlMessage.Kind.STALLED;
+    }
+
+    /** For a communicator that has failed so. A blamed rank that has said that it is waiting too is not taken for lost. */
+    public Survivors survivors(Failure failure) {
+        BitSet lost = new BitSet();
+        for (int rank : failure.blamedRanks()) {
+            lost.set(rank, !peers.rollCall().isWaiting(rank));
+        }
+        peers.survivors().excuse(lost);
+        return peers.survivors();
+    }
+
     /** Records that work has moved or begun, which restarts the stall clock. */
     public void noteProgress() {
         progressed = true;
@@ -171,6 +193,15 @@ public final class Watchdog {
 
     /** Tells the peers of a failure, unless they have all heard of it. */
     public void report(Failure failure) {
+        // A peer that is told of no blame takes it for the sender's own, so a rank whose heap is full need not say so.
+        int[] blamed = failure.blamedRanks();
+        if ((cause == null || peers.audience.sparse)
+                && !(blamed.length == 1 && blamed[0] == peers.rank())
+                && blamed.length > 0) {
+            for (ControlMessage part : peers.rollCall().listing(ControlMessage.Kind.BLAME, blamed)) {
+                peers.tellAll(part.kind(), _ -> part);
+            }
+        }
         if (cause != null && peers.audience.sparse) {
             peers.tellAll(cause.kind(), cause.text());
         } else if (cause == null && !peersKnow) {
@@ -221,6 +252,8 @@ public final class Watchdog {
 
     private Failure failureOf(ControlMessage failed) {
         cause = failed;
-        return new Failure(Failure.Kind.ABORTED, failed.text(), null);
+        Failure failure = new Failure(Failure.Kind.ABORTED, failed.text(), null);
+        BitSet blamed = peers.rollCall().blamedBy(failed.from());
+        return blamed.isEmpty() ? failure.blaming(failed.from()) : failure.blaming(blamed);
     }
 }

@@ -1,0 +1,99 @@
+package io.jccl.internal.watchdog;
+
+import io.jccl.internal.connection.mesh.Address;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What the ranks of a broken communicator tell each other as they make a new one. Its own messages no longer move, so this goes by control
+ * messages. Each call of {@code subset} is one attempt, and ranks count those alike. Any thread may use it.
+ */
+public final class Survivors {
+    /** One rank's argument to {@code subset}, as a hash and as text, and its address in the communicator to be. */
+    public record Proposal(long hash, String text, Address address, boolean namesRecipient) {}
+
+    private final PeerReports peers;
+    private final Map<Long, Map<Integer, Proposal>> proposalsByAttempt = new HashMap<>();
+    private final Map<Long, Map<Integer, String>> decisionsByAttempt = new HashMap<>();
+    private final BitSet closed = new BitSet();
+    private final BitSet excused = new BitSet();
+    private long attempts;
+
+    Survivors(PeerReports peers) {
+        this.peers = peers;
+        peers.goodbyes.keySet().forEach(closed::set);
+    }
+
+    synchronized void onMessage(ControlMessage message) {
+        long attempt = message.finishedCalls();
+        if (message.kind() == ControlMessage.Kind.PROPOSAL) {
+            String[] words = message.text().split(" ", 2);
+            Address address = Address.readFrom(ByteBuffer.wrap(HexFormat.of().parseHex(words[0])));
+            proposalsByAttempt
+                    .computeIfAbsent(attempt, _ -> new TreeMap<>())
+                    .put(message.from(), new Proposal(message.envelopes(), words[1], address, !message.abandoned()));
+        } else if (message.kind() == ControlMessage.Kind.DECISION) {
+            decisionsByAttempt.computeIfAbsent(attempt, _ -> new TreeMap<>()).put(message.from(), message.text());
+        } else {
+            closed.set(message.from());
+        }
+    }
+
+    /** Begins an attempt, and returns its number. Even ranks that are left out hear of it, so that they cannot go on without knowing. */
+    public long propose(Proposal own, BitSet members) {
+        long attempt;
+        synchronized (this) {
+            attempt = ++attempts;
+        }
+        ByteBuffer address = ByteBuffer.allocate(Address.BYTES);
+        own.address().writeTo(address);
+        String text = HexFormat.of().formatHex(address.array()) + " " + own.text();
+        for (int peer = 0; peer < peers.ranks(); peer++) {
+            if (peer != peers.rank()) {
+                peers.audience.tell(
+                        peer,
+                        ControlMessage.of(
+                                        ControlMessage.Kind.PROPOSAL,
+                                        peers.rank(),
+                                        attempt,
+                                        own.hash(),
+                                        !members.get(peer))
+                                .withText(text));
+            }
+        }
+        return attempt;
+    }
+
+    /** Tells these peers why this rank gives an attempt up; with an empty {@code objection}, that it does not. */
+    public void decide(long attempt, BitSet members, String objection) {
+        ControlMessage message = ControlMessage.of(ControlMessage.Kind.DECISION, peers.rank(), attempt, 0, false)
+                .withText(objection);
+        members.stream().forEach(peer -> peers.audience.tell(peer, message));
+    }
+
+    public synchronized Map<Integer, Proposal> proposals(long attempt) {
+        return new TreeMap<>(proposalsByAttempt.getOrDefault(attempt, Map.of()));
+    }
+
+    public synchronized Map<Integer, String> decisions(long attempt) {
+        return new TreeMap<>(decisionsByAttempt.getOrDefault(attempt, Map.of()));
+    }
+
+    /** The ranks that have closed the broken communicator. */
+    public synchronized BitSet closed() {
+        return (BitSet) closed.clone();
+    }
+
+    /** The ranks that are known to be lost, so that nobody need wait to hear whether they agree. */
+    public synchronized BitSet excused() {
+        return (BitSet) excused.clone();
+    }
+
+    public synchronized void excuse(BitSet ranks) {
+        excused.or(ranks);
+    }
+}
