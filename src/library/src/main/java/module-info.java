@@ -3,6 +3,7 @@ module io.jccl {
     requires com.fasterxml.jackson.databind;
     requires io.jccl.plans;
     requires org.slf4j;
+    requires static jdk.jfr;
     requires static org.jspecify;
 
     // Only MpiJar needs it.

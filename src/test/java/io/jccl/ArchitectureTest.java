@@ -11,8 +11,10 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class ArchitectureTest {
     /** A package may use only those after it. */
     private static final List<String> LAYERS = List.of(
@@ -30,6 +32,7 @@ class ArchitectureTest {
             "trace",
             "proxy",
             "operation",
+            "profile",
             "connection",
             "transport",
             "algorithm",

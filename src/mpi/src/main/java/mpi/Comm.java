@@ -260,7 +260,10 @@ public class Comm implements Freeable, Cloneable {
     }
 
     public final Status probe(int source, int tag) throws MPIException {
-        return Errors.get(this, own -> new Status(own.checkedSource(source, tag).probe(source, tag)));
+        return Errors.get(
+                this,
+                own -> new Status(
+                        Uninterrupted.get(() -> own.checkedSource(source, tag).probe(source, tag))));
     }
 
     public static int createKeyval() throws MPIException {

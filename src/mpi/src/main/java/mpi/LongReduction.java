@@ -49,7 +49,7 @@ record LongReduction(Communicator own, Combiner combiner) {
             for (; (rank & distance) == 0 && distance < own.size(); distance *= 2) {
                 if (rank + distance < own.size()) {
                     higher = higher == null ? allocateLike(send, arena) : higher;
-                    own.recv(higher, rank + distance, 0);
+                    own.sendRecv(higher.slice(0, 0), Communicator.NO_RANK, higher, rank + distance, 0);
                     combine(sum, higher);
                 }
             }

@@ -33,7 +33,10 @@ public final class Message {
 
     public Status mProbe(int source, int tag, Comm on) throws MPIException {
         return Errors.get(
-                on, state -> keep(state, state.checkedSource(source, tag).matchProbe(source, tag)));
+                on,
+                state -> keep(
+                        state,
+                        Uninterrupted.get(() -> state.checkedSource(source, tag).matchProbe(source, tag))));
     }
 
     /** {@return the status, or null if no such message has come} */

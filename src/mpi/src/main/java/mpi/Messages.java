@@ -28,7 +28,9 @@ record Messages(Translation call) {
     }
 
     void recv(Object buf, int count, Datatype type, int source, int tag) {
-        call.status = call.comm.checkedSource(source, tag).recv(call.output(buf, count, type), source, tag);
+        Communicator communicator = call.comm.checkedSource(source, tag);
+        Span data = call.output(buf, count, type);
+        call.status = Uninterrupted.get(() -> communicator.recv(data, source, tag));
     }
 
     void recv(MatchedMessage message, Object buf, int count, Datatype type) {
@@ -49,7 +51,7 @@ record Messages(Translation call) {
             return;
         }
         try {
-            call.status = communicator.recv(recv, source, recvTag);
+            call.status = Uninterrupted.get(() -> communicator.recv(recv, source, recvTag));
         } catch (IllegalArgumentException refused) {
             // An IllegalArgumentException would make the caller retry the whole call, and so send the message twice.
             throw new Fault(MPI.ERR_ARG, String.valueOf(refused.getMessage()));

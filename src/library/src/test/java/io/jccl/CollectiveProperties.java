@@ -13,9 +13,11 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
 
 /** Every algorithm, forced, against the serial reference, with chunks so small that short calls are pipelined. */
+@Tag("slow")
 class CollectiveProperties {
     @Provide
     Arbitrary<String> algorithms() {

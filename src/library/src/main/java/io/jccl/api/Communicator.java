@@ -34,7 +34,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Unless its description says otherwise, a call that communicates blocks until this rank has its result and may
  * reuse its memory. Other ranks may not have finished, or even started: use {@link #barrier()} to wait for them.
  * {@link #async()} has the forms that do not block. A wait has no limit unless the {@code timeout} setting gives one.
- * An interrupt does not end it, and the thread's flag stays set; {@link #abort} does end it.
+ * {@link #abort} ends it, and so does a deadlock that no thread could break.
+ *
+ * <p id="interrupts">An interrupt ends only a receive or a probe that has no message yet. That is withdrawn, and throws a
+ * {@link JcclException} whose cause is an {@link InterruptedException}; the communicator stays usable. If the thread was interrupted before
+ * the call, its peer gets one second to send. The thread's flag always stays set.
  *
  * <p>Any thread may call, virtual threads too. Threads that run collectives at the same time need a communicator each,
  * from {@link #duplicate()}.
@@ -294,7 +298,8 @@ public interface Communicator extends AutoCloseable {
      * {@code data}. The peer may be {@link #ANY_SOURCE}, and the tag {@link #ANY_TAG}.
      *
      * @throws JcclException if the message is longer than {@code data}, or of another type. It is consumed, and the
-     *     communicator stays usable. Types may differ in sign, and bytes match any type
+     *     communicator stays usable. Types may differ in sign, and bytes match any type. Also if the thread is
+     *     <a href="#interrupts">interrupted</a> before a message has come
      */
     Status recv(Span data, int peer, int tag);
 

@@ -165,13 +165,18 @@ final class TwoPhaseIo implements Closeable {
         }
         forEachOwnPiece(first, (rank, piece) -> {
             if (header.fortranOrder()) {
-                ranks.recv(buffer(1, piece), rank, 0);
+                receive(buffer(1, piece), rank);
                 transposeInto(ownPart(data, piece), piece, buffer(1, piece));
             } else {
-                ranks.recv(inFileByteOrder(ownPart(data, piece)), rank, 0);
+                receive(inFileByteOrder(ownPart(data, piece)), rank);
             }
         });
         Request.awaitAll(sends);
+    }
+
+    /** An interrupt would end a plain {@code recv}, and so the whole load. */
+    private void receive(Span piece, int rank) {
+        ranks.group(alone -> alone.recv(piece, rank, 0));
     }
 
     private void readWantedPages(Box stretch) {

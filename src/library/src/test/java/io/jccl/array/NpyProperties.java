@@ -22,11 +22,13 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import net.jqwik.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random boxes, rank counts, spans and stretch sizes, against an array that is indexed one element at a time. */
+@Tag("slow")
 class NpyProperties {
     private static final List<DataType> TYPES = List.of(DataType.INT8, DataType.INT16, DataType.INT32, DataType.INT64);
 

@@ -15,6 +15,11 @@ public final class Warnings implements AutoCloseable {
         System.setErr(new PrintStream(printed, true, UTF_8));
     }
 
+    /** All that was printed, warning or not. */
+    public String text() {
+        return printed.toString(UTF_8);
+    }
+
     public List<String> lines() {
         return printed.toString(UTF_8)
                 .lines()

@@ -59,7 +59,9 @@ final class Duplicates {
             for (long name : List.copyOf(finished.keySet())) {
                 if (votes.getOrDefault(name, 0)
                         == requireNonNull(finished.get(name)).transport().size()) {
-                    requireNonNull(finished.remove(name)).transport().close();
+                    Network freed = requireNonNull(finished.remove(name));
+                    freed.printProfile(0);
+                    freed.transport().close();
                 }
             }
             return ByteBuffer.wrap(offers[0]).getLong();

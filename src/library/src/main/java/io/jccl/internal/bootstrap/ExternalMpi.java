@@ -71,6 +71,9 @@ final class ExternalMpi implements OpenCommunicators, LastHook.Action {
         List<Network> networks = duplicates.networks();
         if (!hasFinalizeCallback || !Shutdown.isDelivering(networks)) {
             Shutdown.deliver(proxy, networks);
+            if (!hasFinalizeCallback) {
+                Shutdown.printProfiles(networks);
+            }
             Shutdown.stopUsingMpi(proxy, networks);
         } else if (!proxy.hasBackgroundThread()) {
             handOver(networks);
@@ -103,6 +106,7 @@ final class ExternalMpi implements OpenCommunicators, LastHook.Action {
         Failure unfinished = proxy.admitsCurrentThread() ? Shutdown.leave(networks, "ended MPI") : null;
         Shutdown.deliver(proxy, networks);
         Shutdown.awaitPeers(proxy, networks, Durations.GOODBYES_NANOS);
+        Shutdown.printProfiles(networks);
         Shutdown.stopUsingMpi(proxy, networks);
         Failure mistake = Shutdown.firstMistake(unfinished == null ? duplicates.lateFailure() : unfinished, networks);
         if (mistake != null) {

@@ -100,6 +100,7 @@ final class ManagedMpi implements OpenCommunicators, LastHook.Action {
         // MPI_Finalize waits for every rank. Skipping it makes the launcher end the others and fail the job, which is
         // right only for a rank that exits early while they still work.
         if (exitsEarly && !Shutdown.awaitPeers(network.proxy(), networks, Durations.EXIT_GRACE_NANOS)) {
+            Shutdown.printProfiles(networks);
             if (unfinished != null && unfinished.kind() == Failure.Kind.MISMATCH) {
                 Shutdown.report(unfinished);
             }
@@ -128,6 +129,7 @@ final class ManagedMpi implements OpenCommunicators, LastHook.Action {
             Shutdown.awaitPeers(proxy, networks, Durations.LAST_GOODBYES_NANOS);
         }
         boolean peerSilent = !everyoneLeft && Shutdown.isPeerSilent(networks);
+        Shutdown.printProfiles(networks);
         Shutdown.stopUsingMpi(proxy, networks);
         thread.finishMpi();
         if (!peerSilent) {

@@ -87,6 +87,13 @@ final class Shutdown {
                 limitNanos);
     }
 
+    /** The job has ended, as far as this rank can tell. */
+    static void printProfiles(List<Network> networks) {
+        for (Network network : networks) {
+            network.printProfile(Durations.GOODBYES_NANOS);
+        }
+    }
+
     /** Ends our threads and requests, so that MPI may be ended. */
     static void stopUsingMpi(Proxy proxy, List<Network> networks) {
         proxy.stopThreads();

@@ -18,6 +18,7 @@ import io.jccl.internal.transport.threads.ThreadTransport;
 import io.jccl.internal.watchdog.Ranks;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -71,6 +72,12 @@ public final class ThreadJob {
             job.threads.add(Thread.ofPlatform()
                     .name("jccl-rank-" + transport.rank())
                     .unstarted(() -> job.runRank(network, settings)));
+        }
+        Set<Thread> ofJob = new HashSet<>(job.threads);
+        ofJob.add(Thread.currentThread());
+        for (int rank = 0; rank < transports.size(); rank++) {
+            Thread own = job.threads.get(rank);
+            job.networks.get(rank).deadlocks().ignoreThreads(thread -> !thread.equals(own) && ofJob.contains(thread));
         }
         // An interrupt from before the job is not about the job.
         boolean interrupted = Thread.interrupted();
@@ -140,28 +147,31 @@ public final class ThreadJob {
             root.close("returned");
         } catch (Throwable thrown) {
             HeapReserve.releaseAfter(thrown);
-            recordFailure(thrown, transport.rank());
+            boolean isFirst = recordFailure(thrown, transport.rank());
             Failure failure =
                     new Failure(Failure.Kind.ABORTED, "rank " + transport.rank() + " failed: " + thrown, null);
             network.engines().forEach(engine -> engine.abort(failure));
+            // The abort ends the ranks that wait in the library, and the interrupt those that sleep or wait outside it.
+            if (isFirst) {
+                threads.stream()
+                        .filter(thread -> !thread.equals(Thread.currentThread()))
+                        .forEach(Thread::interrupt);
+            }
         } finally {
             endedRanks.add(transport.rank());
             Failure unfinished = Shutdown.leave(List.of(network), "returned");
             Shutdown.awaitPeers(network.proxy(), List.of(network), Proxy.FOREVER);
+            Shutdown.printProfiles(List.of(network));
             Shutdown.stopUsingMpi(network.proxy(), List.of(network));
             recordMistake(Shutdown.firstMistake(unfinished, List.of(network)), transport.rank());
         }
     }
 
-    // The interrupt ends ranks that sleep or wait outside the library. The abort ends those inside it.
-    private synchronized void recordFailure(Throwable thrown, int rank) {
+    /** Returns whether it is the job's first. */
+    private synchronized boolean recordFailure(Throwable thrown, int rank) {
         failedRanks.add(rank);
         failures.add(thrown);
-        if (failures.size() == 1) {
-            threads.stream()
-                    .filter(thread -> !thread.equals(Thread.currentThread()))
-                    .forEach(Thread::interrupt);
-        }
+        return failures.size() == 1;
     }
 
     /** Records a mistake that showed after the last call had returned. Every rank has closed by now, so any thrown failure is known, and takes precedence. */
@@ -178,7 +188,9 @@ public final class ThreadJob {
             return;
         }
         Throwable first = failures.stream()
-                .filter(failure -> !(failure instanceof AbortedException || failure instanceof InterruptedException))
+                .filter(failure -> !(failure instanceof AbortedException
+                        || failure instanceof InterruptedException
+                        || failure.getCause() instanceof InterruptedException))
                 .findFirst()
                 .orElse(failures.getFirst());
         String rank = "rank " + failedRanks.get(failures.indexOf(first));

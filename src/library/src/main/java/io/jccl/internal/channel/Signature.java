@@ -13,6 +13,9 @@ public final class Signature {
     private static final int OP_SHIFT = 13;
     private static final int RECORD_SHIFT = 17;
     private static final int ROOT_SHIFT = 41;
+
+    public static final int METHODS = 1 << TYPE_SHIFT;
+
     private static final int RECORD_MASK = (1 << (ROOT_SHIFT - RECORD_SHIFT)) - 1;
     /** A built-in op has no records, so their field says whether floats travel as the signature's type. */
     private static final int NARROWED = 1;
@@ -76,6 +79,30 @@ public final class Signature {
 
     public static int skew(long signature) {
         return collective(signature).hasRoot() ? 0 : (int) (signature >>> ROOT_SHIFT);
+    }
+
+    /** The part of a signature on which {@link #method} depends. It is below {@link #METHODS}. */
+    public static int methodIndex(long signature) {
+        return (int) signature & (METHODS - 1);
+    }
+
+    /** The name of the method that the program called, such as {@code allGatherV}. */
+    public static String method(long signature) {
+        return switch (origin(signature)) {
+            case PLAIN -> collective(signature).method() + (varies(signature) ? "V" : "");
+            case BYTES, SEQUEL -> collective(signature).method() + "Bytes";
+            case INIT -> "init";
+            case DUPLICATE -> "duplicate";
+            case SPLIT -> "split";
+            case SPLIT_BY_HOST -> "splitByHost";
+            case ALLOCATE_SHARED -> "allocateShared";
+            case COUNTER -> "counter";
+            case ALLOCATE -> "allocate";
+            case EXECUTE -> "execute";
+            case HALO -> "halo";
+            case EXCHANGE -> "exchange";
+            case REDUCE_VALUES -> "allReduce of values";
+        };
     }
 
     /** The call as a user would know it, such as {@code reduce(8 FLOAT32, SUM, root 1)}. */

@@ -120,7 +120,10 @@ public final class SharedResources {
                         addresses.get(shape.rank()).firstTag() / Connections.TAGS,
                         peer -> addresses.get(peer).rank());
         Engine engine = Engine.open(
-                network, connections, new EngineOptions(placement.workers(), settings.timeoutNanos(), mistakes, trace));
+                network,
+                connections,
+                new EngineOptions(
+                        placement.workers(), settings.timeoutNanos(), mistakes, trace, settings.isOn(Setting.PROFILE)));
         return new CommContext(this, engine, shape.cache(), shape.layout(), shape.rank(), Label.NONE);
     }
 

@@ -47,6 +47,9 @@ public final class Durations {
     /** A cancelled receive that MPI has already matched gets this long to finish, so that its memory can be freed. */
     public static final long CANCEL_NANOS = 100 * MILLIS;
 
+    /** A thread that was interrupted before it began to receive may be cleaning up, and its peer gets this long to send. */
+    public static final long INTERRUPTED_RECEIVE_NANOS = SECONDS;
+
     // Ticks, in which the watchdog runs
 
     /** Often enough to report a failure promptly, and too seldom to slow a wait. */
@@ -98,6 +101,12 @@ public final class Durations {
     /** Late enough to spare most healthy waits, and early enough for a warning within 10 s. */
     public static final long FIRST_DEADLOCK_PROBE_NANOS = 3 * SECONDS;
 
+    /** The gap between probes grows up to this, so that a deadlock is found soon even if it closes late. */
+    public static final long MAX_DEADLOCK_PROBE_GAP_NANOS = 4 * SECONDS;
+
+    /** A deadlock becomes an exception only when nothing has moved for this long, so that late data and the warning come first. */
+    public static final long DEADLOCK_PROOF_STILL_NANOS = 8 * SECONDS;
+
     /** A rank counts as stuck once it has been idle long enough for earlier messages to have arrived. */
     public static final long DEADLOCK_STILL_NANOS = 100 * MILLIS;
 
@@ -138,6 +147,9 @@ public final class Durations {
 
     /** A wait this long is traced while it lasts, as a job that hangs is often killed with no time to write. */
     public static final long FIRST_TRACED_WAIT_NANOS = 500 * MILLIS;
+
+    /** A wait that is profiled looks this often for whom it waits. Each look takes a lock, and allocates. */
+    public static final long LATE_PEER_LOOK_NANOS = 50 * MICROS;
 
     // Ending a job
 

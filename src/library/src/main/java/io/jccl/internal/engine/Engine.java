@@ -24,6 +24,7 @@ import io.jccl.internal.p2p.Mailbox;
 import io.jccl.internal.p2p.Message;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.p2p.Send;
+import io.jccl.internal.profile.Row;
 import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.trace.Tracer;
@@ -67,6 +68,7 @@ public final class Engine extends Agent {
     private final CallOrder callOrder;
     private final LifeCycle lifeCycle;
     private final @Nullable WaitTrace waitTrace;
+    private final @Nullable CallProfile profile;
     private final CloseCheck closeCheck;
     private final Mistakes mistakes;
     private final Burst burst = new Burst();
@@ -92,6 +94,7 @@ public final class Engine extends Agent {
                 mistakes);
         this.callOrder = new CallOrder(this, network.pendingMemory());
         this.waitTrace = trace == null ? null : new WaitTrace(trace);
+        this.profile = options.profiled() ? new CallProfile(network.profile()) : null;
         this.closeCheck = new CloseCheck(mailbox, watchdog.departures(), connections.rank(), mistakes);
         this.lifeCycle = new LifeCycle(network, connections, calls, mailbox, callOrder, watchdog, closeCheck);
     }
@@ -140,12 +143,16 @@ public final class Engine extends Agent {
         enter();
         IllegalArgumentException refusal;
         try {
+            if (profile != null) {
+                profile.begin(call);
+            }
             refusal = callOrder.admit(call);
             if (refusal == null && !tryNow(call, busy ? 0 : proxy.spins())) {
                 leaveAndAwait(call.completion(), call.source(), call.target(rank()));
             } else if (busy) {
                 leave();
             } else {
+                endTiming();
                 lock.unlock();
             }
         } catch (Throwable thrown) {
@@ -160,6 +167,9 @@ public final class Engine extends Agent {
         enter();
         IllegalArgumentException refusal;
         try {
+            if (profile != null) {
+                profile.begin(send, receive);
+            }
             refusal = send == null ? null : callOrder.admit(send);
             refusal = receive == null || refusal != null ? refusal : callOrder.admit(receive);
             if (refusal == null && send != null) {
@@ -189,6 +199,9 @@ public final class Engine extends Agent {
         enter();
         IllegalArgumentException refusal;
         try {
+            if (profile != null) {
+                profile.begin(group.parts);
+            }
             refusal = callOrder.admit(group.parts);
             if (refusal != null) {
                 group.discard();
@@ -217,6 +230,9 @@ public final class Engine extends Agent {
         IllegalArgumentException refusal;
         try {
             Operation<?> operation = request.operation();
+            if (profile != null) {
+                profile.begin(operation);
+            }
             boolean mayWait = burst.defers(operation);
             refusal = callOrder.admit(operation);
             if (refusal == null) {
@@ -244,10 +260,13 @@ public final class Engine extends Agent {
     boolean await(Awaited awaited, long limitNanos) {
         proxy.checkCurrentThread();
         if (limitNanos == Proxy.FOREVER && lock.tryLock()) {
+            if (profile != null) {
+                profile.resume(awaited.unfinishedOperation());
+            }
             leaveAndAwait(awaited, Region.NONE, Region.NONE);
             return true;
         }
-        return proxy.await(this, awaited, limitNanos);
+        return ObservedWait.await(this, awaited, limitNanos);
     }
 
     /** Throws if pending requests have the operation's memory, so that it would be refused. */
@@ -267,6 +286,10 @@ public final class Engine extends Agent {
 
     CallOrder callOrder() {
         return callOrder;
+    }
+
+    Network network() {
+        return network;
     }
 
     Leftovers leftovers() {
@@ -290,6 +313,27 @@ public final class Engine extends Agent {
         return connections.rank();
     }
 
+    int rankInJob(int peer) {
+        return connections.address(peer).rank();
+    }
+
+    /** A rank that the operation waits for just now, or a negative number. Of several it is the next after {@code previous}, so each gets its share. */
+    int awaitedPeer(Operation<?> operation, int previous) {
+        if (!lock.tryLock()) {
+            return Row.NO_PEER;
+        }
+        try {
+            if (operation instanceof Message message) {
+                return message.peer();
+            }
+            BitSet peers = calls.awaitedPeers();
+            int next = peers.nextSetBit(previous + 1);
+            return next >= 0 ? next : peers.nextSetBit(0);
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** A number that no other communicator of this rank has. */
     long serial() {
         return connections.address(rank()).serial();
@@ -309,13 +353,16 @@ public final class Engine extends Agent {
         Completion found = new Completion();
         enter();
         try {
+            if (profile != null) {
+                profile.begin(null, probe);
+            }
             moved |= collectMessages();
             probe.start(found);
             // A receive that is held back was started earlier, so the probe must not see a message that it would match.
             if (!callOrder.isHolding()) {
                 mailbox.submit(probe);
             }
-            if (mailbox.cancel(probe)) {
+            if (mailbox.cancel(probe, null)) {
                 found.markTested();
                 watchdog.noteEmptyProbe(probe);
             }
@@ -339,16 +386,16 @@ public final class Engine extends Agent {
         }
     }
 
-    /** Returns whether the receive was cancelled. One whose group has not started yet is in no list, and is simply finished. */
+    /** Returns whether the receive was unmatched, and has ended with this outcome. One whose group has not started yet is in no list, and is simply finished. */
     @SuppressWarnings("ReferenceEquality")
-    boolean cancel(Receive receive, Completion request) {
+    boolean withdraw(Receive receive, Completion request, @Nullable Failure outcome) {
         return locked(() -> {
             if (request.isDone()) {
                 return false;
             } else if (receive.completion() == request && !callOrder.withdraw(receive)) {
-                return mailbox.cancel(receive);
+                return mailbox.cancel(receive, outcome);
             }
-            request.finish(null);
+            request.finish(outcome);
             return true;
         });
     }
@@ -435,6 +482,10 @@ public final class Engine extends Agent {
             if (trace != null) {
                 watchdog.addWaits(waits);
             }
+            if (profile != null) {
+                // Before the goodbye, after which rank 0 may stop listening.
+                profile.close();
+            }
             lifeCycle.close(reason, ofPending, mistake == null);
             network.noteClosed(this);
             work();
@@ -469,10 +520,24 @@ public final class Engine extends Agent {
         try {
             if (lifeCycle.isRunning()) {
                 watchdog.addWaits(waits);
+            } else {
+                waits.noteEnded(isClosed(), busy);
             }
             return true;
         } finally {
             lock.unlock();
+        }
+    }
+
+    void failIfBusy(Failure reason) {
+        if (lock.tryLock()) {
+            try {
+                if (lifeCycle.isRunning() && busy) {
+                    lifeCycle.fail(reason);
+                }
+            } finally {
+                unlock();
+            }
         }
     }
 
@@ -683,10 +748,37 @@ public final class Engine extends Agent {
         if (awaited.isDone()) {
             wakeIfPending();
         } else if (source.mayVanish() || target.mayVanish()) {
-            Pin.runWhileWaiting(source, target, () -> proxy.await(this, awaited, Proxy.FOREVER));
+            Pin.runWhileWaiting(source, target, () -> awaitUnlocked(awaited));
         } else {
-            proxy.await(this, awaited, Proxy.FOREVER);
+            awaitUnlocked(awaited);
         }
+    }
+
+    private void awaitUnlocked(Awaited awaited) {
+        if (awaited.isInterruptible() && awaited.unfinishedOperation() instanceof Receive receive) {
+            boolean done = Thread.currentThread().isInterrupted()
+                    ? ObservedWait.await(this, receive.completion(), Durations.INTERRUPTED_RECEIVE_NANOS)
+                    : ObservedWait.await(this, awaited, Proxy.FOREVER);
+            // A receive that has been matched cannot be withdrawn, and soon ends.
+            if (!done && !withdrawInterrupted(receive)) {
+                ObservedWait.await(this, receive.completion(), Proxy.FOREVER);
+            }
+        } else {
+            ObservedWait.await(this, awaited, Proxy.FOREVER);
+        }
+    }
+
+    private boolean withdrawInterrupted(Receive receive) {
+        // The interrupt may follow from a peer's failure, which says more.
+        tick(System.nanoTime());
+        return withdraw(
+                receive,
+                receive.completion(),
+                new Failure(
+                        Failure.Kind.OTHER,
+                        receive
+                                + " was withdrawn, because its thread was interrupted. No message was taken, and the communicator stays usable",
+                        new InterruptedException()));
     }
 
     /** Fails the communicator for something that is being thrown out of a call, and drops the lock if it is held. */
@@ -695,6 +787,7 @@ public final class Engine extends Agent {
             lock.lock();
         }
         try {
+            endTiming();
             lifeCycle.failLocally(thrown);
             requireNonNull(lifeCycle.failure()).markSeen();
             busy = isAnyPending();
@@ -770,7 +863,14 @@ public final class Engine extends Agent {
         }
     }
 
+    private void endTiming() {
+        if (profile != null) {
+            profile.end();
+        }
+    }
+
     private void unlock() {
+        endTiming();
         boolean pending = isAnyPending();
         if (busy != pending) {
             busy = pending;

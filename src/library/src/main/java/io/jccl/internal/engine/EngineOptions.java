@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param workers how many threads may run its channels, the caller's included
  * @param trace null unless the job is traced
  */
-public record EngineOptions(int workers, long timeoutNanos, Mistakes mistakes, Tracer.@Nullable Rows trace) {}
+public record EngineOptions(
+        int workers, long timeoutNanos, Mistakes mistakes, Tracer.@Nullable Rows trace, boolean profiled) {}

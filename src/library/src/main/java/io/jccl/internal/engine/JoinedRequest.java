@@ -7,6 +7,7 @@ import io.jccl.api.Request;
 import io.jccl.api.Status;
 import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Failure;
+import io.jccl.internal.operation.Operation;
 import io.jccl.internal.proxy.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,6 +62,12 @@ public final class JoinedRequest implements Request, Awaited {
         }
         firstUnfinished = part;
         return part == parts.size();
+    }
+
+    @Override
+    public @Nullable Operation<?> unfinishedOperation() {
+        int part = isDone() ? parts.size() : firstUnfinished;
+        return part < parts.size() ? parts.get(part).operation() : null;
     }
 
     @Override

@@ -6,12 +6,14 @@ import io.jccl.internal.concurrent.IdleStrategy;
 import io.jccl.internal.connection.mesh.Address;
 import io.jccl.internal.connection.mesh.Connections;
 import io.jccl.internal.operation.Failure;
+import io.jccl.internal.profile.RankProfile;
 import io.jccl.internal.proxy.Agent;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.transport.Transport;
 import io.jccl.internal.watchdog.ControlPlane;
 import io.jccl.internal.watchdog.DeadlockDetector;
 import io.jccl.internal.watchdog.RankWaits;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -37,6 +39,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     private final Drains drains;
     private final DeadlockDetector deadlocks;
     private long serials;
+    private volatile @Nullable RankProfile profile;
     private volatile @Nullable Failure lateFailure;
     private boolean closed;
 
@@ -62,8 +65,42 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
         return controlPlane;
     }
 
-    DeadlockDetector deadlocks() {
+    public DeadlockDetector deadlocks() {
         return deadlocks;
+    }
+
+    synchronized RankProfile profile() {
+        RankProfile made = profile;
+        if (made == null) {
+            made = new RankProfile(transport.rank(), transport.size(), controlPlane::sendProfilePart);
+            profile = made;
+        }
+        return made;
+    }
+
+    /** On rank 0 of a job that is profiled, prints the table. It waits briefly for the parts that have not come. */
+    public void printProfile(long limitNanos) {
+        RankProfile own = profile;
+        if (own != null) {
+            proxy.await(
+                    null,
+                    () -> {
+                        controlPlane.poll();
+                        takeProfileParts(own);
+                        return own.isComplete();
+                    },
+                    limitNanos);
+            own.print();
+            profile = null;
+        }
+    }
+
+    private void takeProfileParts(RankProfile own) {
+        for (ByteBuffer part = controlPlane.profileParts.poll();
+                part != null;
+                part = controlPlane.profileParts.poll()) {
+            own.onMessage(part);
+        }
     }
 
     PendingMemory pendingMemory() {
@@ -94,6 +131,11 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     @Override
     public void raiseBudget(long serial, BitSet ranks) {
         engines().forEach(engine -> engine.raiseBudget(serial, ranks));
+    }
+
+    @Override
+    public void failWaits(Failure deadlock) {
+        engines().forEach(engine -> engine.failIfBusy(deadlock));
     }
 
     /** Frees the tags and memory of the communicators that every rank has closed. */
@@ -201,6 +243,10 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     @Override
     public boolean tick(long nowNanos) {
         deadlocks.tick(nowNanos);
+        RankProfile own = profile;
+        if (own != null) {
+            takeProfileParts(own);
+        }
         return drains.progress(nowNanos, false);
     }
 

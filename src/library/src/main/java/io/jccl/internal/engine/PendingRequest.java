@@ -120,11 +120,27 @@ public final class PendingRequest extends Completion implements Request {
         if (!isDone()) {
             markTested();
             engine.proxy().checkCurrentThread();
-            if (!engine.proxy().poll() && !isDone()) {
-                engine.proxy().yieldIfCrowded();
+            if (operation.profileRow == null) {
+                pollOnce();
+            } else {
+                ObservedWait.poll(this);
             }
         }
         return isDone();
+    }
+
+    /** Returns whether anything moved. */
+    boolean pollOnce() {
+        boolean moved = engine.proxy().poll() || isDone();
+        if (!moved) {
+            engine.proxy().yieldIfCrowded();
+        }
+        return moved;
+    }
+
+    @Override
+    public @Nullable Operation<?> unfinishedOperation() {
+        return isDone() ? null : operation;
     }
 
     @Override
@@ -148,7 +164,7 @@ public final class PendingRequest extends Completion implements Request {
         if (!(operation instanceof Receive receive)) {
             return false;
         }
-        boolean cancelled = !isDone() && engine.cancel(receive, this);
+        boolean cancelled = !isDone() && engine.withdraw(receive, this, null);
         awaited |= isDone();
         return cancelled;
     }
@@ -179,6 +195,7 @@ public final class PendingRequest extends Completion implements Request {
             return true;
         }
         markTested();
+        setWaiterMayLeave(limitNanos != Proxy.FOREVER);
         return engine.await(this, limitNanos);
     }
 

@@ -2,6 +2,7 @@ package io.jccl.internal.engine;
 
 import io.jccl.api.Request;
 import io.jccl.internal.operation.Awaited;
+import io.jccl.internal.operation.Operation;
 import io.jccl.internal.proxy.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,8 +25,15 @@ public final class Requests {
     public static int awaitAny(@Nullable List<? extends @Nullable Request> requests) {
         AnyOf any = new AnyOf(checked(requests));
         if (any.firstDone() < 0 && !any.all.parts.isEmpty()) {
-            any.all.parts.forEach(PendingRequest::markWanted);
-            any.all.parts.getFirst().engine().await(any, Proxy.FOREVER);
+            Engine first = any.all.parts.getFirst().engine();
+            // A deadlock is proved within one network, so a request of another could still end the wait.
+            boolean mayLeave = any.all.parts.stream()
+                    .anyMatch(part -> !part.engine().network().equals(first.network()));
+            for (PendingRequest part : any.all.parts) {
+                part.markWanted();
+                part.setWaiterMayLeave(mayLeave);
+            }
+            first.await(any, Proxy.FOREVER);
         }
         int finished = any.firstDone();
         if (finished >= 0) {
@@ -42,7 +50,7 @@ public final class Requests {
         return requests;
     }
 
-    private static final class AnyOf implements Awaited {
+    static final class AnyOf implements Awaited {
         final List<@Nullable Request> requests;
         final JoinedRequest all;
 
@@ -63,6 +71,16 @@ public final class Requests {
         @Override
         public boolean isDone() {
             return firstDone() >= 0;
+        }
+
+        @Override
+        public @Nullable Operation<?> unfinishedOperation() {
+            return all.parts.getFirst().operation();
+        }
+
+        /** A request that has finished, or else the first. */
+        PendingRequest finished() {
+            return all.parts.stream().filter(PendingRequest::isDone).findFirst().orElse(all.parts.getFirst());
         }
 
         @Override

@@ -28,7 +28,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
     private final class BlockingCall extends Reusable {
 
         final Call call;
-        final Completion completion = new Completion();
+        final Completion completion;
         final long[] word = new long[1];
         final byte[] flag = new byte[1];
         final Region wordMemory = Region.ofArray(word, MemorySegment.ofArray(word));
@@ -37,6 +37,7 @@ public final class Blocking extends Enqueue<@Nullable Status> {
         BlockingCall(CompiledCall compiled) {
             call = new Call(compiled, false);
             call.label = label;
+            completion = new BlockingCompletion(call);
             call.start(completion);
         }
 

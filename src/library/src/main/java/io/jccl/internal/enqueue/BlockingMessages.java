@@ -11,6 +11,7 @@ import io.jccl.internal.memory.SpanAccess;
 import io.jccl.internal.operation.Awaited;
 import io.jccl.internal.operation.Completion;
 import io.jccl.internal.operation.Label;
+import io.jccl.internal.operation.Operation;
 import io.jccl.internal.p2p.Receive;
 import io.jccl.internal.p2p.Send;
 import io.jccl.internal.trace.Tracer;
@@ -23,8 +24,8 @@ final class BlockingMessages {
     private final class Exchange extends Reusable implements Awaited {
         final Send send = new Send();
         final Receive receive = new Receive();
-        final Completion sent = new Completion();
-        final Completion received = new Completion();
+        final Completion sent = new BlockingCompletion(send);
+        final Completion received = new BlockingCompletion(receive);
         boolean sends;
         boolean receives;
 
@@ -47,8 +48,41 @@ final class BlockingMessages {
         }
 
         @Override
+        public @Nullable Operation<?> unfinishedOperation() {
+            return (received.isDone() ? sent : received).unfinishedOperation();
+        }
+
+        /** A send cannot be taken back, and neither can the claim on a message. */
+        @Override
+        public boolean isInterruptible() {
+            return !sends && !receive.hasClaim();
+        }
+
+        @Override
         protected void runPinned() {
             engine.run(sends ? send : null, receives ? receive : null, this);
+        }
+    }
+
+    private record Probing(Completion found) implements Awaited {
+        @Override
+        public boolean isDone() {
+            return found.isDone();
+        }
+
+        @Override
+        public void setWaiter(@Nullable Thread thread) {
+            found.setWaiter(thread);
+        }
+
+        @Override
+        public @Nullable Operation<?> unfinishedOperation() {
+            return found.unfinishedOperation();
+        }
+
+        @Override
+        public boolean isInterruptible() {
+            return true;
         }
     }
 
@@ -77,9 +111,9 @@ final class BlockingMessages {
 
     Receive probe(Receive probe) {
         GroupBody.checkMayWait();
-        Completion found = new Completion().reuse();
+        Completion found = new BlockingCompletion(probe).reuse();
         probe.start(found);
-        engine.run(null, probe, found);
+        engine.run(null, probe, new Probing(found));
         found.throwIfFailed();
         return probe;
     }

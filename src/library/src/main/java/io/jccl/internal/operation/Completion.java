@@ -18,6 +18,7 @@ public class Completion implements Awaited {
 
     private boolean wanted;
     private boolean tested;
+    private boolean waiterMayLeave;
     private volatile @Nullable Thread waiter;
     private @Nullable Failure failure;
     private @Nullable Status status;
@@ -86,6 +87,17 @@ public class Completion implements Awaited {
 
     public final boolean isAwaitedBy(Thread thread) {
         return thread.equals(waiter);
+    }
+
+    /** Says whether the next wait could end although the operation does not, as one with a time limit does. */
+    public final void setWaiterMayLeave(boolean mayLeave) {
+        waiterMayLeave = mayLeave;
+    }
+
+    /** The thread that waits for it and will not give up, if there is one. */
+    public final @Nullable Thread blockedThread() {
+        Thread thread = waiter;
+        return waiterMayLeave ? null : thread;
     }
 
     /** Records that the program tested the operation, and found it pending. */

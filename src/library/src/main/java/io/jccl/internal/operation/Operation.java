@@ -3,6 +3,7 @@ package io.jccl.internal.operation;
 import io.jccl.internal.concurrent.Durations;
 import io.jccl.internal.concurrent.IntrusiveList;
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.profile.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,9 @@ public abstract class Operation<T extends Operation<T>> extends IntrusiveList.It
 
     /** The earlier operations that use its memory, and must finish before it starts; null if there are none. */
     public @Nullable List<Completion> predecessors;
+
+    /** Under {@code profile}, the row that its latest start counts in. */
+    public @Nullable Row profileRow;
 
     private Completion completion = NEVER_STARTED;
     private long lastTestedNanos = NEVER;

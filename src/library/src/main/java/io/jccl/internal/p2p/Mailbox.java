@@ -7,6 +7,7 @@ import io.jccl.internal.memory.MemoryGoneException;
 import io.jccl.internal.operation.Failure;
 import java.util.BitSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One communicator's point-to-point messages. A short one is a single envelope. A long one is announced, and streamed in
@@ -74,11 +75,11 @@ public final class Mailbox {
         }
     }
 
-    /** Returns whether the receive was still unmatched, and so has been cancelled. */
-    public boolean cancel(Receive receive) {
+    /** Returns whether the receive was still unmatched, and so has ended with this outcome. */
+    public boolean cancel(Receive receive, @Nullable Failure outcome) {
         boolean withdrawn = posted.remove(receive);
         if (withdrawn) {
-            receive.completion().finish(null);
+            receive.completion().finish(outcome);
         }
         return withdrawn;
     }

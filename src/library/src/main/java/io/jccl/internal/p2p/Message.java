@@ -90,6 +90,11 @@ public abstract sealed class Message extends Operation<Message> permits Send, Re
         return stage == Stage.POSTED;
     }
 
+    /** Whether both ranks have done their part, so that only time is needed for it to finish. */
+    public final boolean isInTransit() {
+        return stage == Stage.LEAVING || stage == Stage.STREAMING;
+    }
+
     /** Whom it waits for, or {@link Communicator#ANY_SOURCE}. */
     public final int peer() {
         return peer;

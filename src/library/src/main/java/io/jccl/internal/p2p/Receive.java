@@ -67,6 +67,15 @@ public final class Receive extends Message {
         return claimed == null ? 0 : claimed.codec;
     }
 
+    /** Whether it was given the message that a probe claimed, which it must then receive. */
+    public boolean hasClaim() {
+        return claimed != null;
+    }
+
+    public boolean isProbe() {
+        return purpose != Purpose.RECEIVE;
+    }
+
     public Status status() {
         return status;
     }
@@ -101,6 +110,9 @@ public final class Receive extends Message {
             status = new Status(source, sentTag, sentBytes);
         }
         completion().setMatched(status);
+        if (profileRow != null && purpose == Purpose.RECEIVE) {
+            profileRow.bytes += sentBytes;
+        }
         if (purpose == Purpose.RECEIVE && sentBytes > region.bytes()) {
             bytes = 0;
             outcome = new Failure(

@@ -221,7 +221,12 @@ public final class Proxy {
                 }
                 if (idlePolls > spins && !awaited.isDone()) {
                     idleSinceNanos = idlePolls == spins + 1 ? now : idleSinceNanos;
+                    awaited.onIdle(idleSinceNanos);
                     interrupted |= (sharesCore() ? sharedCoreIdle : IdleStrategy.OWN_CORE).idle(now - idleSinceNanos);
+                    awaited.onIdle(idleSinceNanos);
+                    if (Waiters.givesUp(awaited, interrupted)) {
+                        break;
+                    }
                 }
             }
         } finally {

@@ -65,10 +65,13 @@ final class Waiters {
                 } else if (own.progress()) {
                     sleepNanos = Durations.FIRST_SLEEP_NANOS;
                 } else if (leftNanos > 0) {
+                    long idleSinceNanos = System.nanoTime();
+                    awaited.onIdle(idleSinceNanos);
                     interrupted |= IdleStrategy.park(Math.min(sleepNanos, leftNanos));
+                    awaited.onIdle(idleSinceNanos);
                     sleepNanos = Math.min(8 * sleepNanos, Durations.MAX_SLEEP_NANOS);
                 }
-                if (leftNanos <= 0) {
+                if (leftNanos <= 0 || givesUp(awaited, interrupted)) {
                     break;
                 }
             }
@@ -77,6 +80,12 @@ final class Waiters {
             remove(Thread.currentThread());
             Threads.restoreInterrupt(interrupted);
         }
+    }
+
+    /** Whether an interrupt ends this wait now. {@code interrupted} says that a park has cleared the thread's flag. */
+    static boolean givesUp(Awaited awaited, boolean interrupted) {
+        return awaited.isInterruptible()
+                && (interrupted || Thread.currentThread().isInterrupted());
     }
 
     private synchronized void add(Thread sleeper) {

@@ -23,6 +23,7 @@ public enum Setting {
     PLANS("", Scope.AGREED),
     TUNING("", Scope.AGREED),
     TRACE("", Scope.LOCAL),
+    PROFILE("off", Scope.AGREED),
     HOST("", Scope.LOCAL);
 
     private enum Scope {
@@ -65,7 +66,7 @@ public enum Setting {
             case BINDING -> ValueSyntax.oneOf(text, "auto", "mpijar", "ffm");
             case LIBRARY -> ValueSyntax.pathUnless(text, "auto");
             case THREADS -> ValueSyntax.oneOf(text, "multiple", "serialized");
-            case SHM, REPRODUCIBLE, STRICT -> ValueSyntax.onOff(text);
+            case SHM, REPRODUCIBLE, STRICT, PROFILE -> ValueSyntax.onOff(text);
             case ALGORITHM -> ValueSyntax.oneOf(text, ValueSyntax.ALGORITHMS);
             case PROTOCOL -> ValueSyntax.oneOf(text, "auto", "ll", "simple");
             case CHANNELS -> ValueSyntax.countUpTo(text, Settings.MAX_CHANNELS);

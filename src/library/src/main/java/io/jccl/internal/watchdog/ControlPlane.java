@@ -9,6 +9,7 @@ import io.jccl.internal.connection.net.StagedTransfer;
 import io.jccl.internal.log.Log;
 import io.jccl.internal.memory.RawMemory;
 import io.jccl.internal.memory.Region;
+import io.jccl.internal.profile.RankProfile;
 import io.jccl.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -30,11 +31,13 @@ public final class ControlPlane {
     private static final long PROBES = 0;
 
     private static final long DRAINS = -2;
+    private static final long PROFILES = -3;
 
     /** The deadlock probes that have arrived. */
     final Queue<WaitProbe> probes = new ConcurrentLinkedQueue<>();
 
     public final Queue<DrainRequest> drainRequests = new ConcurrentLinkedQueue<>();
+    public final Queue<ByteBuffer> profileParts = new ConcurrentLinkedQueue<>();
 
     private final Transport transport;
     private final SpinLock lock = new SpinLock();
@@ -109,6 +112,11 @@ public final class ControlPlane {
 
     public void send(int rank, DrainRequest request) {
         send(rank, DRAINS, request::writeTo);
+    }
+
+    /** Sends rank 0 a part of this rank's profile. */
+    public void sendProfilePart(Consumer<ByteBuffer> writer) {
+        send(0, PROFILES, writer);
     }
 
     private void send(int rank, long serial, Consumer<ByteBuffer> writer) {
@@ -186,6 +194,10 @@ public final class ControlPlane {
                 probes.add(WaitProbe.readFrom(bytes));
             } else if (serial == DRAINS) {
                 drainRequests.add(DrainRequest.readFrom(bytes));
+            } else if (serial == PROFILES) {
+                profileParts.add(ByteBuffer.allocate(RankProfile.MAX_PART_BYTES)
+                        .put(bytes.limit(RankProfile.MAX_PART_BYTES))
+                        .flip());
             } else if (inbox != null) {
                 inbox.add(ControlMessage.readFrom(bytes));
                 owner.onMail(serial);

@@ -1,8 +1,12 @@
 package io.jccl.internal.watchdog;
 
 import io.jccl.internal.concurrent.Durations;
+import io.jccl.internal.concurrent.ProgramThreads;
+import io.jccl.internal.operation.Failure;
 import java.util.BitSet;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Finds ranks that wait for each other, on any of their communicators, by sending a {@link WaitProbe} along their waits. */
 public final class DeadlockDetector {
@@ -17,6 +21,9 @@ public final class DeadlockDetector {
 
         /** Raises the send budget of the communicator with this serial, since these ranks will never give it credit. */
         void raiseBudget(long serial, BitSet ranks);
+
+        /** Fails the communicators on which the program waits. */
+        void failWaits(Failure deadlock);
     }
 
     private final ControlPlane controlPlane;
@@ -24,6 +31,7 @@ public final class DeadlockDetector {
     private final int rank;
     private final int ranks;
     private volatile boolean probeWanted;
+    private volatile @Nullable Predicate<Thread> ofOtherRanks;
 
     /**
      * The highest priority among recent probes. Deadlocked ranks all probe at about the same time, so each drops the
@@ -40,6 +48,11 @@ public final class DeadlockDetector {
         this.ranks = ranks;
     }
 
+    /** For ranks that share a JVM: names the threads that will not send for this rank. */
+    public void ignoreThreads(Predicate<Thread> notOfThisRank) {
+        ofOtherRanks = notOfThisRank;
+    }
+
     /** Asks for a probe at the next tick, because a communicator has waited for long. */
     void suspect() {
         probeWanted = true;
@@ -50,11 +63,10 @@ public final class DeadlockDetector {
      * message that is queued behind the stalled sends.
      */
     void suspectStarved(long serial, int peer) {
-        BitSet needed = new BitSet();
-        needed.set(peer);
-        BitSet visited = new BitSet();
-        visited.set(rank);
-        pass(new WaitProbe(rank, serial, 0, System.nanoTime(), Long.MAX_VALUE, visited, needed, ""));
+        WaitProbe probe = WaitProbe.start(rank, serial, 0, System.nanoTime());
+        probe.needed().set(peer);
+        probe.visited().set(rank);
+        pass(probe);
     }
 
     /**
@@ -64,7 +76,8 @@ public final class DeadlockDetector {
         if (probeWanted) {
             probeWanted = false;
             int priority = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
-            visit(new WaitProbe(rank, 0, priority, nowNanos, Long.MAX_VALUE, new BitSet(), new BitSet(), ""), nowNanos);
+            visit(WaitProbe.start(rank, WaitProbe.WARNING, priority, nowNanos), nowNanos);
+            visit(WaitProbe.start(rank, WaitProbe.PROOF, priority, nowNanos), nowNanos);
         }
         for (WaitProbe probe = controlPlane.probes.poll(); probe != null; probe = controlPlane.probes.poll()) {
             if (probe.origin() == rank) {
@@ -76,28 +89,49 @@ public final class DeadlockDetector {
     }
 
     private void visit(WaitProbe probe, long nowNanos) {
-        boolean warns = probe.serial() == 0;
         RankWaits own = communicators.waits();
-        if (own.descriptions.isEmpty()
-                || own.stillNanos < (warns ? Durations.DEADLOCK_WARNING_STILL_NANOS : Durations.DEADLOCK_STILL_NANOS)
-                || (warns && !(own.blocked && outranks(probe, nowNanos)))) {
+        // Among many ranks few hear a goodbye, so a probe also comes to ranks that have closed.
+        boolean hasClosed = probe.serial() <= WaitProbe.WARNING && !own.open && !own.anyInTransit && own.stillNanos > 0;
+        if (!hasClosed && !isStuck(own, probe, nowNanos)) {
             return;
         }
         probe.visited().set(rank);
-        probe.needed().or(own.peers);
-        int place = probe.visited().cardinality();
-        String text = place <= MAX_DESCRIBED
-                ? "; rank " + rank + " waits in " + own.describe()
-                : place == MAX_DESCRIBED + 1 ? "; and so on" : "";
+        probe.needed().or(probe.serial() == WaitProbe.PROOF ? own.openPeers : own.peers);
         pass(new WaitProbe(
                 probe.origin(),
                 probe.serial(),
                 probe.priority(),
                 probe.startNanos(),
                 Math.min(probe.stillNanos(), own.stillNanos),
+                probe.envelopeBalance() + own.envelopeBalance,
                 probe.visited(),
                 probe.needed(),
-                probe.text() + text));
+                describeWith(own, probe)));
+    }
+
+    private boolean isStuck(RankWaits own, WaitProbe probe, long nowNanos) {
+        if (own.descriptions.isEmpty() || own.stillNanos < probe.minStillNanos()) {
+            return false;
+        } else if (probe.serial() == WaitProbe.PROOF) {
+            return !own.anyInTransit
+                    && outranks(probe, nowNanos)
+                    && ProgramThreads.areAll(thread -> own.blockedThreads.contains(thread) || isOfOtherRank(thread));
+        }
+        return probe.serial() != WaitProbe.WARNING || (own.blocked && outranks(probe, nowNanos));
+    }
+
+    private boolean isOfOtherRank(Thread thread) {
+        Predicate<Thread> test = ofOtherRanks;
+        return test != null && test.test(thread);
+    }
+
+    private String describeWith(RankWaits own, WaitProbe probe) {
+        String text = "; rank " + rank + (own.open ? " waits in " + own.describe() : " has closed or exited");
+        int place = probe.visited().cardinality();
+        if (place <= MAX_DESCRIBED) {
+            return probe.text() + text;
+        }
+        return (own.missesClosedPeers ? text : "") + probe.text() + (place == MAX_DESCRIBED + 1 ? "; and so on" : "");
     }
 
     private synchronized boolean outranks(WaitProbe probe, long nowNanos) {
@@ -120,23 +154,32 @@ public final class DeadlockDetector {
     // A probe that returns proves a deadlock only if every rank had been idle for longer than the probe's trip took.
     // Otherwise they may never have been stuck at the same time.
     private void conclude(WaitProbe probe) {
-        if (probe.stillNanos() - (System.nanoTime() - probe.startNanos()) < Durations.DEADLOCK_STILL_NANOS
-                || !probe.needed().get(rank)) {
-            return;
-        } else if (probe.serial() != 0) {
-            communicators.raiseBudget(probe.serial(), probe.visited());
-            return;
-        }
         RankWaits own = communicators.waits();
-        if (own.mistakes != null && own.stillNanos >= Durations.DEADLOCK_WARNING_STILL_NANOS) {
+        if (probe.stillNanos() - (System.nanoTime() - probe.startNanos()) < Durations.DEADLOCK_STILL_NANOS) {
+            return;
+        } else if (probe.serial() == WaitProbe.PROOF) {
+            if (probe.envelopeBalance() == 0 && own.stillNanos >= probe.minStillNanos()) {
+                communicators.failWaits(new Failure(
+                        Failure.Kind.STALL,
+                        "deadlock: " + describe(probe)
+                                + ". No thread is left that could end one of these waits; have one rank send first, or use sendRecv or async()",
+                        null));
+            }
+        } else if (!probe.needed().get(rank)) {
+            return;
+        } else if (probe.serial() != WaitProbe.WARNING) {
+            communicators.raiseBudget(probe.serial(), probe.visited());
+        } else if (own.mistakes != null && own.stillNanos >= probe.minStillNanos()) {
             own.mistakes.warnOnce(
                     WARNING,
-                    Ranks.describe(probe.visited())
-                            + (probe.visited().cardinality() == 1
-                                    ? " waits for itself"
-                                    : " wait for each other in a circle")
-                            + probe.text()
+                    describe(probe)
                             + ". Unless another thread ends one of these waits the job hangs; the timeout setting would make this an error");
         }
+    }
+
+    private static String describe(WaitProbe probe) {
+        return Ranks.describe(probe.visited())
+                + (probe.visited().cardinality() == 1 ? " waits for itself" : " wait for each other in a circle")
+                + probe.text();
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Times a communicator's waits. The clock runs only while the program waits and nothing moves. A long wait is announced
- * to peers, probed for deadlock and warned of, but it fails only if the user has set a timeout.
+ * to peers, probed for deadlock and warned of. It fails only if the deadlock is certain, or the user has set a timeout.
  */
 final class StallDetector {
 
@@ -48,7 +48,7 @@ final class StallDetector {
         this.mailbox = mailbox;
         this.timeoutNanos = timeoutNanos;
         this.mistakes = mistakes;
-        this.waits = new Waits(calls, mailbox);
+        this.waits = new Waits(calls, mailbox, peers.goodbyes.keySet());
     }
 
     /**
@@ -79,7 +79,7 @@ final class StallDetector {
         if (waitedNanos < Durations.FIRST_DEADLOCK_PROBE_NANOS) {
             nextProbeNanos = Durations.FIRST_DEADLOCK_PROBE_NANOS;
         } else if (waitedNanos >= nextProbeNanos) {
-            nextProbeNanos += nextProbeNanos / 2;
+            nextProbeNanos += Math.min(nextProbeNanos / 2, Durations.MAX_DEADLOCK_PROBE_GAP_NANOS);
             deadlocks.suspect();
         }
         if (waitedNanos > timeoutNanos) {
@@ -98,7 +98,11 @@ final class StallDetector {
 
     /** Adds this communicator's waits to those of its rank. {@code creator} is the thread that made the communicator. */
     void addWaits(RankWaits rank, Thread creator) {
+        waits.blockedThreads = rank.blockedThreads;
         waits.scan(System.nanoTime());
+        waits.blockedThreads = null;
+        addOpenPeers(rank);
+        rank.anyInTransit |= waits.anyInTransit || (calls.isBusy() && haveAllEntered());
         if (waits.mostAwaited == null) {
             return;
         }
@@ -111,10 +115,29 @@ final class StallDetector {
         rank.descriptions.add(waits.describe());
         rank.mistakes = mistakes;
         // A helper thread that waits for messages is no sign of deadlock while the creator computes or sleeps.
-        rank.blocked |= waits.attention == Attention.WAITING
-                && (waits.mostAwaited.completion().isAwaitedBy(creator)
-                        || !creator.isAlive()
-                        || creator.getState() == Thread.State.WAITING);
+        rank.blocked |= waits.mostAwaited.completion().isAwaitedBy(creator)
+                || !creator.isAlive()
+                || creator.getState() == Thread.State.WAITING;
+        rank.missesClosedPeers |= waits.missesClosedPeers();
+    }
+
+    private void addOpenPeers(RankWaits rank) {
+        rank.open = true;
+        for (int peer = 0; peer < peers.ranks(); peer++) {
+            if (peer != peers.rank() && !peers.goodbyes.containsKey(peer)) {
+                rank.openPeers.set(peers.connections.address(peer).rank());
+                rank.envelopeBalance += mailbox.envelopesQueuedFor(peer) - mailbox.envelopesReceivedFrom(peer);
+            }
+        }
+        // What a closed peer sent before its goodbye may still end a wait.
+        for (ControlMessage goodbye : peers.goodbyes.values()) {
+            rank.anyInTransit |= mailbox.envelopesReceivedFrom(goodbye.from()) < goodbye.envelopes();
+        }
+    }
+
+    /** Whether no rank is known to be missing from the current collective. */
+    private boolean haveAllEntered() {
+        return peers.notHeardFrom(calls.currentSequence()).isEmpty() && sequenceWithMissing != calls.currentSequence();
     }
 
     private Failure timedOut() {
@@ -193,7 +216,7 @@ final class StallDetector {
             return waited;
         }
         BitSet silent = peers.notHeardFrom(calls.currentSequence());
-        if (!silent.isEmpty() || sequenceWithMissing == calls.currentSequence()) {
+        if (!haveAllEntered()) {
             return waited + "; not heard from: " + (silent.isEmpty() ? missing : Ranks.describe(silent));
         }
         return waited + "; " + (peers.audience.sparse ? "" : "all ranks have entered it, but ") + "nothing comes from "

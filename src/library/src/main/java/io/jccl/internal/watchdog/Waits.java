@@ -8,6 +8,7 @@ import io.jccl.internal.p2p.Mailbox;
 import io.jccl.internal.p2p.Message;
 import io.jccl.internal.p2p.Receive;
 import java.util.BitSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,16 @@ final class Waits implements Consumer<Operation<?>> {
     /** Whether a message from any peer would do. */
     boolean anyPeer;
 
+    /** The threads that wait here and will not give up. Only a scan for {@link RankWaits} collects them. */
+    @Nullable
+    Set<Thread> blockedThreads;
+
+    /** Whether the payload of some message is on its way. */
+    boolean anyInTransit;
+
     private final CallQueue calls;
     private final Mailbox mailbox;
+    private final Set<Integer> closedPeers;
 
     private long nowNanos;
     private boolean needsCollective;
@@ -37,7 +46,8 @@ final class Waits implements Consumer<Operation<?>> {
     /** Whether repeating that probe is the program's only wait. */
     boolean onlyProbes;
 
-    Waits(CallQueue calls, Mailbox mailbox) {
+    Waits(CallQueue calls, Mailbox mailbox, Set<Integer> closedPeers) {
+        this.closedPeers = closedPeers;
         this.calls = calls;
         this.mailbox = mailbox;
     }
@@ -52,6 +62,7 @@ final class Waits implements Consumer<Operation<?>> {
         attention = Attention.NONE;
         peers.clear();
         anyPeer = false;
+        anyInTransit = false;
         needsCollective = false;
         calls.forEachPending(this);
         if (mailbox.isBusy()) {
@@ -89,10 +100,24 @@ final class Waits implements Consumer<Operation<?>> {
         }
         String unmatched = describeUnmatched();
         return message
+                + (missesClosedPeers() ? " (" + describeClosedPeers() + ")" : "")
                 + (unmatched.isEmpty() ? "" : " (these have come, and match no receive: " + unmatched + ")")
                 + (message.peer() >= 0 && mailbox.starvingPeers().get(message.peer())
                         ? " (that rank has too many messages that it has not received)"
                         : "");
+    }
+
+    /** Whether the {@link #mostAwaited} receive is from any rank, and some that the program may count on have closed. */
+    boolean missesClosedPeers() {
+        return mostAwaited instanceof Message message
+                && message.peer() == Communicator.ANY_SOURCE
+                && !closedPeers.isEmpty();
+    }
+
+    private String describeClosedPeers() {
+        BitSet closed = new BitSet();
+        closedPeers.forEach(closed::set);
+        return Ranks.describe(closed) + (closedPeers.size() == 1 ? " has" : " have") + " closed or exited";
     }
 
     /** Describes the unmatched messages from the peer of the {@link #mostAwaited} receive; empty if there are none. */
@@ -114,6 +139,7 @@ final class Waits implements Consumer<Operation<?>> {
 
     private boolean visit(Message message) {
         boolean awaited = isAwaited(message);
+        anyInTransit |= message.isInTransit();
         if (awaited && message.peer() >= 0) {
             peers.set(message.peer());
         }
@@ -123,6 +149,10 @@ final class Waits implements Consumer<Operation<?>> {
 
     private boolean isAwaited(Operation<?> operation) {
         Attention given = operation.attention(nowNanos);
+        Thread blocked = operation.completion().blockedThread();
+        if (blocked != null && blockedThreads != null) {
+            blockedThreads.add(blocked);
+        }
         if (given.compareTo(attention) > 0) {
             attention = given;
             mostAwaited = operation;
