@@ -33,7 +33,7 @@ final class Draft implements Closeable {
     private static final String SUFFIX = ".part";
 
     /** The freeing of the last file that was replaced. A new draft waits for it, since it may need the room. */
-    private static volatile CompletableFuture<@Nullable Void> freeing = CompletableFuture.completedFuture(null);
+    private static volatile CompletableFuture<?> freeing = CompletableFuture.completedFuture(null);
 
     private final Path target;
     private final Path path;

@@ -28,7 +28,7 @@ final class SteadyFile implements Closeable {
     private final OpenOption mode;
     private FileChannel channel;
     private long unsyncedBytes;
-    private CompletableFuture<@Nullable Void> earlySync = CompletableFuture.completedFuture(null);
+    private CompletableFuture<?> earlySync = CompletableFuture.completedFuture(null);
     private volatile @Nullable IOException earlyFailure;
 
     /** The file must exist. */

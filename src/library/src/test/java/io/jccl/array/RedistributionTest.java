@@ -276,7 +276,7 @@ class RedistributionTest {
                 rest /= extent[axis];
                 stride *= shape[axis];
             }
-            bytes[i] = (byte) ((global + salt + 1) * 0x9E3779B97F4A7C15L >>> 56);
+            bytes[i] = (byte) (((global + salt + 1) * 0x9E3779B97F4A7C15L) >>> 56);
         }
         return Span.of(bytes).as(type);
     }
@@ -303,7 +303,7 @@ class RedistributionTest {
         long[] from = new long[shape.length];
         long[] extent = new long[shape.length];
         for (int axis = 0; axis < shape.length; axis++) {
-            extent[axis] = Math.max(random.nextLong(shape[axis] + 1), random.nextLong(shape[axis] + 1));
+            extent[axis] = random.longs(2, 0, shape[axis] + 1).max().orElseThrow();
             from[axis] = random.nextLong(shape[axis] - extent[axis] + 1);
         }
         return Box.of(shape, from, extent);
