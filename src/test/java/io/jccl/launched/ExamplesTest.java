@@ -48,7 +48,7 @@ class ExamplesTest {
                 gap -> (int) primes.stream().filter(n -> primes.get(n + gap)).count();
         int best = IntStream.rangeClosed(1, 60)
                 .boxed()
-                .max(Comparator.comparing(pairs::applyAsInt))
+                .max(Comparator.comparingInt(pairs::applyAsInt))
                 .orElseThrow();
         assertThat(run("ParameterSweep").lines("best "))
                 .containsExactly("best gap " + best + " with " + pairs.applyAsInt(best) + " pairs");
