@@ -40,7 +40,11 @@ class ShrinkTest {
             if (world.rank() == lost) {
                 done.await();
                 assertThat(blamedBy(world::barrier)).containsExactly(lost);
-                assertThatThrownBy(() -> world.subset(lost)).isInstanceOf(MismatchException.class);
+                for (int attempt = 0; attempt < 3; attempt++) {
+                    assertThatThrownBy(() -> world.subset(lost))
+                            .isInstanceOf(MismatchException.class)
+                            .hasMessageContaining("has gone on");
+                }
                 return;
             }
             try {
@@ -56,6 +60,7 @@ class ShrinkTest {
                                     .asLongStream()
                                     .toArray());
                 }
+                world.close();
             } finally {
                 done.countDown();
             }
@@ -115,6 +120,62 @@ class ShrinkTest {
                 }
             } finally {
                 done.countDown();
+            }
+        });
+    }
+
+    @Test
+    void survivorsThatKnowOfDifferentLossesAllLearnOfTheSecond() {
+        CountDownLatch done = new CountDownLatch(2);
+        Jobs.run(4, _ -> SHORT_TIMEOUT, world -> {
+            if (world.rank() == 3) {
+                world.abort("first");
+                return;
+            }
+            assertThat(blamedBy(world::barrier)).containsExactly(3);
+            if (world.rank() == 2) {
+                done.await();
+                return;
+            }
+            try {
+                int[] named = world.rank() == 0 ? new int[] {0, 1, 2} : new int[] {0, 1};
+                assertThat(blamedBy(() -> world.subset(named))).containsExactly(2);
+                try (Communicator rest = world.subset(0, 1)) {
+                    assertThat(rest.allReduce(1, ReduceOp.SUM)).isEqualTo(2);
+                }
+            } finally {
+                done.countDown();
+            }
+        });
+    }
+
+    @Test
+    void aSubsetThatBeganBeforeTheNewsMeetsThoseThatBeganAfter() {
+        Jobs.run(3, world -> {
+            if (world.rank() == 2) {
+                Thread.sleep(200);
+                world.abort("late");
+                return;
+            } else if (world.rank() == 1) {
+                assertThat(blamedBy(() -> world.recv(Span.of(new int[1]), 2, 0)))
+                        .containsExactly(2);
+            }
+            try (Communicator rest = world.subset(0, 1)) {
+                assertThat(rest.allReduce(1, ReduceOp.SUM)).isEqualTo(2);
+            }
+        });
+    }
+
+    @Test
+    void aDistantRankThatClosesInsteadIsBlamedWithNoTimeout() {
+        Jobs.run(20, world -> {
+            if (world.rank() == 1) {
+                world.abort("first");
+                return;
+            }
+            assertThat(blamedBy(world::barrier)).containsExactly(1);
+            if (world.rank() != 7) {
+                assertThat(blamedBy(() -> world.subset(allBut(20, 1)))).containsExactly(7);
             }
         });
     }

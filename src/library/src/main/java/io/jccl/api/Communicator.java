@@ -408,8 +408,8 @@ public interface Communicator extends AutoCloseable {
      * have.
      *
      * <p>It also works on a broken communicator, so that a job can go on without the ranks that {@link JcclException#ranks()} names. There
-     * all survivors must name the same ranks: they cannot split into groups. It then waits for at most twice the {@code timeout}, and may be
-     * tried again if it throws.
+     * all survivors must name the same ranks: they cannot split into groups. It gives each of them twice the {@code timeout} to come. If it
+     * throws and blames more ranks, try again without those too. A rank that the others have left out gets a {@link MismatchException}.
      *
      * @throws IllegalArgumentException unless the ranks are distinct ranks of this communicator, and include the caller
      * @throws MismatchException if the callers give different ranks, or another order

@@ -9,28 +9,30 @@ import io.jccl.internal.operation.Failure;
 import io.jccl.internal.proxy.Proxy;
 import io.jccl.internal.watchdog.Ranks;
 import io.jccl.internal.watchdog.Survivors;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a communicator of the survivors of a broken one, in two phases. Each rank tells every other which ranks it names, and then tells
- * those whether it has an objection. They go on only if none has.
+ * Makes a communicator of the survivors of a broken one, by a two-phase commit with no leader. Each rank proposes the ranks that it names,
+ * and then decides whether it has an objection. A rank that learns that none has one commits, and says so before it goes on. So a rank
+ * that dies halfway through sending its decision cannot divide the rest.
  *
- * <p>A rank also waits to hear from those that it leaves out, unless they are known to be lost. So two groups that each leave the
- * other out cannot both go on.
+ * <p>A rank also waits to hear from those that it leaves out, unless they are known to be lost, and it tells them of its commit. So two
+ * groups that can reach each other cannot both go on.
  */
 final class Shrink {
     private final CommContext parent;
     private final Survivors survivors;
     private final int[] ranks;
-    private final long timeoutNanos;
+    private final long memberLimitNanos;
+    private final long outsiderLimitNanos;
+    private final long decisionLimitNanos;
 
     /** The other ranks that this one names, and those that it leaves out but must hear from. */
     private final BitSet members = new BitSet();
@@ -41,8 +43,12 @@ final class Shrink {
         this.parent = parent;
         this.survivors = survivors;
         this.ranks = ranks;
+        long timeoutNanos = Math.min(parent.shared().timeoutNanos(), Proxy.FOREVER / 8);
         // Survivors learn of the failure at different times: one may have begun a long computation just before.
-        this.timeoutNanos = 2 * Math.min(parent.shared().timeoutNanos(), Proxy.FOREVER / 2);
+        this.memberLimitNanos = 2 * timeoutNanos;
+        this.outsiderLimitNanos = Math.min(memberLimitNanos, Durations.UNNAMED_SURVIVOR_NANOS);
+        // A member that is alive may use up both of those limits before it decides.
+        this.decisionLimitNanos = memberLimitNanos + outsiderLimitNanos + timeoutNanos;
         IntStream.of(ranks).forEach(members::set);
         outsiders.set(0, parent.size());
         outsiders.andNot(members);
@@ -52,18 +58,16 @@ final class Shrink {
 
     CommContext make(long hash, String text) {
         Survivors.Proposal own =
-                new Survivors.Proposal(hash, text, parent.shared().reserve(), true);
-        long attempt = survivors.propose(own, members);
-        Failure objection = awaitProposals(attempt, own);
-        survivors.decide(attempt, members, objection == null ? "" : encode(objection));
-        objection = objection != null ? objection : awaitDecisions(attempt);
-        if (objection != null) {
-            BitSet lost = new BitSet();
-            IntStream.of(objection.blamedRanks()).forEach(lost::set);
-            survivors.excuse(lost);
+                new Survivors.Proposal(hash, text, parent.shared().reserve());
+        long attempt = survivors.propose(own);
+        try {
+            agree(attempt, own);
+        } catch (RuntimeException failure) {
             parent.shared().release(own.address(), false);
-            throw objection.toException();
+            throw failure;
         }
+        survivors.commit(attempt, members);
+        warnOfSilent(attempt);
         survivors.excuse(outsiders);
         Map<Integer, Survivors.Proposal> proposals = survivors.proposals(attempt);
         proposals.put(parent.rank(), own);
@@ -75,75 +79,122 @@ final class Shrink {
         return child;
     }
 
-    private @Nullable Failure awaitProposals(long attempt, Survivors.Proposal own) {
-        Supplier<Set<Integer>> heard = () -> survivors.proposals(attempt).keySet();
-        BooleanSupplier disputed = () -> findDispute(survivors.proposals(attempt), own) != null;
-        Failure missing = awaitMembers(heard, disputed);
-        if (missing == null) {
-            await(
-                    () -> disputed.getAsBoolean()
-                            || unheard(outsiders, heard, true).isEmpty(),
-                    Math.min(timeoutNanos, Durations.UNNAMED_SURVIVOR_NANOS));
-        }
-        Failure dispute = findDispute(survivors.proposals(attempt), own);
-        BitSet silent = unheard(outsiders, heard, true);
-        for (long earlier = attempt - 1; dispute == null && missing == null && earlier > 0; earlier--) {
-            // A rank that left this one out in an earlier attempt, and has said nothing since, may be going on without
-            // it.
-            Map<Integer, Survivors.Proposal> before = survivors.proposals(earlier);
-            before.entrySet()
-                    .removeIf(theirs ->
-                            !silent.get(theirs.getKey()) || theirs.getValue().namesRecipient());
-            dispute = findDispute(before, own);
-        }
-        if (dispute == null && missing == null && !silent.isEmpty()) {
-            Log.warn("rank " + parent.rank() + " goes on in a subset without " + Ranks.describe(silent)
-                    + ", which no failure has blamed, but from which nothing is heard");
-        }
-        return dispute != null ? dispute : missing;
-    }
-
-    private @Nullable Failure awaitDecisions(long attempt) {
-        Failure missing =
-                awaitMembers(() -> survivors.decisions(attempt).keySet(), () -> findObjection(attempt) != null);
-        Failure objection = findObjection(attempt);
-        return objection != null ? objection : missing;
-    }
-
-    /** Waits until it has heard from every member, or need not. Returns a failure that blames those that it has not heard from. */
-    private @Nullable Failure awaitMembers(Supplier<Set<Integer>> heard, BooleanSupplier isSettled) {
+    /** Returns if no member has an objection, and throws otherwise. */
+    private void agree(long attempt, Survivors.Proposal own) {
+        Failure objection = awaitProposals(attempt, own);
+        survivors.decide(attempt, objection == null ? "" : encode(objection));
         await(
-                () -> {
-                    // A rank's goodbye comes after its other messages, so it must be read first.
-                    BitSet closed = survivors.closed();
-                    BitSet unheard = unheard(members, heard, false);
-                    return unheard.isEmpty() || unheard.intersects(closed) || isSettled.getAsBoolean();
-                },
-                timeoutNanos);
-        BitSet gone = survivors.closed();
-        BitSet unheard = unheard(members, heard, false);
-        gone.and(unheard);
-        if (!gone.isEmpty()) {
-            return new Failure(
-                            Failure.Kind.ABORTED,
-                            Ranks.describe(gone)
-                                    + " closed the broken communicator without joining the subset; leave out ranks that are gone",
+                () -> survivors.isCommitted(attempt)
+                        || survivors.leftBehindBy() >= 0
+                        || isOver(undecided(attempt, objection)),
+                decisionLimitNanos);
+        // Decisions go on arriving, so the objections must be read after it is known whose are in.
+        Failure missing = blame(undecided(attempt, objection));
+        List<Failure> objections = objections(attempt, objection);
+        if (survivors.isCommitted(attempt)) {
+            return;
+        } else if (survivors.leftBehindBy() >= 0) {
+            throw new Failure(
+                            Failure.Kind.MISMATCH,
+                            "rank " + survivors.leftBehindBy() + " has gone on in a subset without rank "
+                                    + parent.rank()
+                                    + ", which must now end; raise the timeout if this rank was only slow",
                             null)
-                    .blaming(gone);
+                    .toException();
+        } else if (missing != null) {
+            objections.add(missing);
         }
-        return unheard.isEmpty()
-                ? null
-                : new Failure(
-                                Failure.Kind.STALL,
-                                "rank " + parent.rank()
-                                        + " has waited for twice the timeout to make a subset of a broken communicator; not heard from: "
-                                        + Ranks.describe(unheard) + ". Try again without them",
-                                null)
-                        .blaming(unheard);
+        if (!objections.isEmpty()) {
+            // Survivors may name different ranks only because some know of a second loss. So losses are reported first,
+            // and all of them.
+            BitSet lost = blamedBy(objections);
+            survivors.excuse(lost);
+            throw objections.stream()
+                    .filter(found -> found.blamedRanks().length > 0)
+                    .findFirst()
+                    .orElse(objections.getFirst())
+                    .blaming(lost)
+                    .toException();
+        }
     }
 
-    private @Nullable Failure findDispute(Map<Integer, Survivors.Proposal> proposals, Survivors.Proposal own) {
-        for (Map.Entry<Integer, Survivors.Proposal> theirs : proposals.entrySet()) {
+    /** Returns this rank's objection, if it has one. */
+    private @Nullable Failure awaitProposals(long attempt, Survivors.Proposal own) {
+        await(() -> survivors.leftBehindBy() >= 0 || isOver(unheard(members, attempt)), memberLimitNanos);
+        Failure missing = blame(unheard(members, attempt));
+        if (missing != null) {
+            return missing;
+        }
+        await(
+                () -> survivors.leftBehindBy() >= 0
+                        || findDispute(attempt, own) != null
+                        || silent(outsiders, attempt).isEmpty(),
+                outsiderLimitNanos);
+        return survivors.leftBehindBy() >= 0
+                ? new Failure(
+                        Failure.Kind.MISMATCH,
+                        "rank " + survivors.leftBehindBy() + " has gone on in another subset",
+                        null)
+                : findDispute(attempt, own);
+    }
+
+    /** The members whose decision is still needed. Those that an objection blames will send none. */
+    private BitSet undecided(long attempt, @Nullable Failure own) {
+        BitSet undecided = (BitSet) members.clone();
+        survivors.decisions(attempt).keySet().forEach(undecided::clear);
+        undecided.andNot(blamedBy(objections(attempt, own)));
+        return undecided;
+    }
+
+    private List<Failure> objections(long attempt, @Nullable Failure own) {
+        List<Failure> objections = new ArrayList<>();
+        if (own != null) {
+            objections.add(own);
+        }
+        survivors.decisions(attempt).forEach((rank, decision) -> {
+            if (members.get(rank) && !decision.isEmpty()) {
+                objections.add(decode(decision));
+            }
+        });
+        return objections;
+    }
+
+    private static BitSet blamedBy(List<Failure> objections) {
+        BitSet blamed = new BitSet();
+        objections.forEach(objection -> IntStream.of(objection.blamedRanks()).forEach(blamed::set));
+        return blamed;
+    }
+
+    /** Whether none of these ranks is worth waiting for. */
+    private boolean isOver(BitSet awaited) {
+        BitSet open = (BitSet) awaited.clone();
+        open.andNot(survivors.closed());
+        return open.isEmpty();
+    }
+
+    /** A failure that blames these members for not answering; null if there are none. */
+    private @Nullable Failure blame(BitSet unheard) {
+        if (unheard.isEmpty()) {
+            return null;
+        }
+        Failure failure = isOver(unheard)
+                ? new Failure(
+                        Failure.Kind.ABORTED,
+                        Ranks.describe(unheard)
+                                + " closed the broken communicator without joining the subset; leave out ranks that are gone",
+                        null)
+                : new Failure(
+                        Failure.Kind.STALL,
+                        "rank " + parent.rank()
+                                + " has waited for over twice the timeout to make a subset of a broken communicator; not heard from: "
+                                + Ranks.describe(unheard) + ". Try again without them",
+                        null);
+        return failure.blaming(unheard);
+    }
+
+    private @Nullable Failure findDispute(long attempt, Survivors.Proposal own) {
+        for (Map.Entry<Integer, Survivors.Proposal> theirs :
+                survivors.proposals(attempt).entrySet()) {
             if (theirs.getValue().hash() != own.hash()) {
                 return new Failure(
                         Failure.Kind.MISMATCH,
@@ -156,13 +207,21 @@ final class Shrink {
         return null;
     }
 
-    private @Nullable Failure findObjection(long attempt) {
-        for (Map.Entry<Integer, String> decision : survivors.decisions(attempt).entrySet()) {
-            if (members.get(decision.getKey()) && !decision.getValue().isEmpty()) {
-                return decode(decision.getValue());
-            }
+    /** Ranks behind a cut link look dead, and may be going on too. Of two such groups, at least one is no majority. */
+    private void warnOfSilent(long attempt) {
+        BitSet leftOut = new BitSet();
+        leftOut.set(0, parent.size());
+        IntStream.of(ranks).forEach(leftOut::clear);
+        BitSet silent = silent(leftOut, attempt);
+        String goesOn = "rank " + parent.rank() + " goes on in a subset without ";
+        if (silent.intersects(outsiders)) {
+            silent.and(outsiders);
+            Log.warn(
+                    goesOn + Ranks.describe(silent) + ", which no failure has blamed, but from which nothing is heard");
+        } else if (silent.cardinality() >= ranks.length && parent.rank() == ranks[0]) {
+            Log.warn(goesOn + Ranks.describe(silent)
+                    + ", and is not in a majority. If only the network has failed, they may go on too");
         }
-        return null;
     }
 
     /** A control message has room for only so many blamed ranks. Another attempt finds the rest. */
@@ -182,13 +241,18 @@ final class Shrink {
         return new Failure(Failure.Kind.valueOf(words[0]), words[2], null).blaming(blamed);
     }
 
-    private BitSet unheard(BitSet among, Supplier<Set<Integer>> heard, boolean closingCounts) {
+    /** Those of these ranks that have made no proposal. */
+    private BitSet unheard(BitSet among, long attempt) {
         BitSet unheard = (BitSet) among.clone();
-        if (closingCounts) {
-            unheard.andNot(survivors.closed());
-        }
-        heard.get().forEach(unheard::clear);
+        survivors.proposals(attempt).keySet().forEach(unheard::clear);
         return unheard;
+    }
+
+    /** Those of these ranks that have neither made a proposal nor closed. */
+    private BitSet silent(BitSet among, long attempt) {
+        BitSet silent = unheard(among, attempt);
+        silent.andNot(survivors.closed());
+        return silent;
     }
 
     private void await(Awaited awaited, long limitNanos) {

@@ -63,10 +63,27 @@ final class Subset {
         parent.engine().proxy().checkCurrentThread();
         parent.shared().network().reclaim();
         Survivors survivors = parent.engine().survivorsIfBroken();
-        if (survivors != null) {
-            return new Shrink(parent, survivors, ranks)
-                    .make(Label.of(Arrays.toString(ranks) + tagText).hash(), describe());
+        if (survivors == null) {
+            try {
+                return makeByMessages();
+            } catch (JcclException failure) {
+                // The other survivors may have found the communicator broken before the news came here.
+                survivors = blamesOnlyOthers(failure) ? parent.engine().survivorsIfBroken() : null;
+                if (survivors == null) {
+                    throw failure;
+                }
+            }
         }
+        return new Shrink(parent, survivors, ranks)
+                .make(Label.of(Arrays.toString(ranks) + tagText).hash(), describe());
+    }
+
+    private boolean blamesOnlyOthers(JcclException failure) {
+        int[] blamed = failure.ranks();
+        return blamed.length > 0 && IntStream.of(blamed).allMatch(rank -> Arrays.binarySearch(sorted, rank) < 0);
+    }
+
+    private CommContext makeByMessages() {
         Address own = parent.shared().reserve();
         ByteBuffer gathered;
         try {

@@ -65,6 +65,8 @@ public record ControlMessage(
         /** The two phases in which {@link Survivors} make a communicator. */
         PROPOSAL,
         DECISION,
+        /** The sender goes on in a subset; {@code abandoned} if without the receiver. */
+        COMMIT,
         MISMATCH,
         STALLED,
         FAILED,

@@ -112,7 +112,11 @@ final class PeerReports {
                     requireNonNull(tally).add(message.finishedCalls(), message.envelopes(), message.abandoned());
                 case ALL_GONE -> requireNonNull(tally).conclude(message.abandoned());
                 case ROLL_CALL, PRESENT, LOST, BLAME -> rollCall().onMessage(message);
-                case PROPOSAL, DECISION -> survivors().onMessage(message);
+                case PROPOSAL, DECISION, COMMIT -> {
+                    survivors().onMessage(message);
+                    // The sender waits for this rank, so it must hear if this one closes instead.
+                    audience.add(message.from());
+                }
                 default -> received |= store(message);
             }
         }
