@@ -1,6 +1,7 @@
 package io.jccl.launched;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import io.jccl.support.Installs;
 import io.jccl.support.Mpirun;
@@ -156,7 +157,8 @@ class FaultsTest {
     void aJobThatIsEndedLeavesATraceOfWhatHungAndBlamesNobody(@TempDir Path folder) throws Exception {
         Path trace = folder.resolve("trace.json");
         Mpirun.Running job = ranks(2).env("JCCL_TRACE", trace.toString()).start(Faults.class, "hang");
-        job.awaitOutput(_ -> trace.toFile().length() > 0);
+        job.awaitOutput(
+                _ -> trace.toFile().exists() && contentOf(trace.toFile()).contains("pending: "));
         job.process().destroy();
         assertThat(job.finish().output()).doesNotContain("await requests", "warning");
         assertThat(new com.fasterxml.jackson.databind.ObjectMapper()

@@ -25,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,6 +141,36 @@ class ClusterTest {
     }
 
     @Test
+    @Tag("slow")
+    void aLongTraceShowsAStragglerThatBeginsLate() throws IOException {
+        Path trace = folder.resolve("trace.json");
+        Jccl.runInThreads(2, Jobs.DEADLINE.with("trace", trace.toString()), world -> {
+            for (int i = 0; i < 60_000; i++) {
+                if (world.rank() == 1 && i >= 45_000 && i % 1000 == 0) {
+                    Thread.sleep(20);
+                }
+                world.barrier();
+            }
+        });
+        List<JsonNode> ofRank0 = new ObjectMapper()
+                .readTree(trace.toFile())
+                .get("traceEvents")
+                .valueStream()
+                .filter(event -> event.get("pid").asInt() == 0)
+                .toList();
+        assertThat(ofRank0.stream()
+                        .mapToLong(event -> event.at("/args/number").asLong())
+                        .max()
+                        .orElseThrow())
+                .isGreaterThanOrEqualTo(60_000);
+        assertThat(ofRank0.stream()
+                        .filter(event -> event.get("name").asText().equals("wait for rank 1")
+                                && event.get("dur").asDouble() > 10_000)
+                        .count())
+                .isGreaterThan(5);
+    }
+
+    @Test
     void aTraceIsBoundedAndItsPathIsCheckedAtInit() throws IOException {
         Path trace = folder.resolve("trace.json");
         Jccl.runInThreads(
@@ -147,8 +178,10 @@ class ClusterTest {
                 Config.defaults().with("trace", trace.toString()),
                 world -> IntStream.range(0, 60_000).forEach(_ -> world.barrier()));
         assertThat(Files.readAllLines(trace))
-                .hasSizeLessThan(100_010)
-                .anyMatch(line -> line.contains("20000 later events dropped"));
+                .anyMatch(line -> line.contains("20000 earlier events dropped"))
+                .filteredOn(line -> line.contains("\"ts\""))
+                .hasSize(100_000)
+                .anyMatch(line -> line.contains("\"number\":60000"));
         assertThatThrownBy(() -> Jccl.init(Config.defaults().with("trace", folder + "/no/trace.json")))
                 .isInstanceOf(IllegalArgumentException.class);
     }

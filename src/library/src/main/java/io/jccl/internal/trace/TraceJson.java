@@ -2,7 +2,6 @@ package io.jccl.internal.trace;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -15,12 +14,17 @@ import java.util.TreeMap;
 final class TraceJson {
     private static final JsonFactory FACTORY = new JsonFactory();
 
+    private static final int ROWS_FOR_EACH_COMMUNICATOR = 32;
+
+    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final JsonGenerator json;
     private final int rank;
+    private final long originNanos;
 
-    TraceJson(ByteArrayOutputStream out, int rank) throws IOException {
-        this.json = FACTORY.createGenerator(out).setRootValueSeparator(new SerializedString(",\n"));
+    TraceJson(int rank, long originNanos) throws IOException {
+        this.json = FACTORY.createGenerator(out).setRootValueSeparator(null);
         this.rank = rank;
+        this.originNanos = originNanos;
     }
 
     /** The start of a job's file, up to the opening of its array of events. */
@@ -36,16 +40,39 @@ final class TraceJson {
         return out.toByteArray();
     }
 
-    /** Names a process or a thread, which a viewer shows as a row. */
-    void label(String kind, int thread, String text) throws IOException {
-        begin("M", thread, kind);
-        json.writeObjectFieldStart("args");
-        json.writeStringField("name", text);
-        end();
+    /** The number of an event's row, which the format calls a thread. */
+    static int rowOf(Tracer.Event event) {
+        return event.communicator() * ROWS_FOR_EACH_COMMUNICATOR + event.row() - Tracer.PENDING_ROW;
     }
 
-    void event(Tracer.Event event, int thread, long originNanos) throws IOException {
-        begin("X", thread, event.name());
+    /** The element that names the rank, with no comma before it. The origin tells it from that of the rank's other inits. */
+    byte[] title(String text) throws IOException {
+        json.writeRaw('\n');
+        begin("M", 0, "process_name");
+        json.writeObjectFieldStart("args");
+        json.writeStringField("name", text);
+        json.writeNumberField("originNanos", originNanos);
+        end();
+        return take();
+    }
+
+    /** An event's element, and that which names its row if that is wanted, each behind a comma. */
+    byte[] event(Tracer.Event event, boolean namesRow) throws IOException {
+        if (namesRow) {
+            String row = switch (event.row()) {
+                case Tracer.PENDING_ROW -> "long waits";
+                case Tracer.CALLS_ROW -> "collectives";
+                case Tracer.MESSAGES_ROW -> "messages";
+                default -> "channel " + event.row();
+            };
+            json.writeRaw(",\n");
+            begin("M", rowOf(event), "thread_name");
+            json.writeObjectFieldStart("args");
+            json.writeStringField("name", row + " of communicator " + event.communicator());
+            end();
+        }
+        json.writeRaw(",\n");
+        begin("X", rowOf(event), event.name());
         json.writeNumberField("ts", BigDecimal.valueOf(event.startNanos() - originNanos, 3));
         json.writeNumberField("dur", BigDecimal.valueOf(event.endNanos() - event.startNanos(), 3));
         json.writeObjectFieldStart("args");
@@ -54,6 +81,13 @@ final class TraceJson {
             json.writeObjectField(detail.getKey(), value instanceof Number ? value : value.toString());
         }
         end();
+        return take();
+    }
+
+    private byte[] take() {
+        byte[] text = out.toByteArray();
+        out.reset();
+        return text;
     }
 
     private void begin(String phase, int thread, String name) throws IOException {

@@ -1,15 +1,15 @@
 package io.jccl.internal.trace;
 
 import io.jccl.internal.log.Log;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 
 /**
  * Records what one rank does, for all the communicators of one init. The events are written to the job's trace when the
- * last of those closes, and also during a long wait. The number of events is bounded: further ones are only counted.
+ * last of those closes, and also during a long wait. Memory and file each keep only the last {@link #MAX_EVENTS}.
  */
 public final class Tracer {
     static final int MAX_EVENTS = 100_000;
@@ -35,9 +35,11 @@ public final class Tracer {
     private final TraceFile file;
     private final int rank;
     private final String host;
-    private final List<Event> events = new ArrayList<>();
+
+    /** The events that are not yet in the file, the oldest first. */
+    private final Deque<Event> events = new ArrayDeque<>();
+
     private long recorded;
-    private long dropped;
     private int openCommunicators;
 
     public Tracer(TraceFile file, int rank, String host) {
@@ -53,13 +55,14 @@ public final class Tracer {
     }
 
     private synchronized void add(Event event) {
-        if (recorded < MAX_EVENTS) {
-            recorded++;
-            events.add(event);
-        } else if (dropped++ == 0) {
+        if (recorded++ == MAX_EVENTS) {
             Log.warn("the trace of rank " + rank + " is full at " + MAX_EVENTS
-                    + " events, and later ones are dropped; trace a shorter run");
+                    + " events, so it keeps only the last ones; to see the start, trace a shorter run");
         }
+        if (events.size() == MAX_EVENTS) {
+            events.removeFirst();
+        }
+        events.add(event);
     }
 
     private synchronized void closed() {
@@ -69,14 +72,8 @@ public final class Tracer {
     }
 
     private synchronized void write() {
-        file.append(rank, host, events, dropped);
+        file.add(rank, host, events, recorded);
         events.clear();
-    }
-
-    /** Records a wait that has not ended. It ignores the limit on events, because it is what explains a hang. */
-    private synchronized void addPending(int communicator, long waitedNanos, String what) {
-        long nowNanos = System.nanoTime();
-        events.add(new Event(communicator, PENDING_ROW, nowNanos - waitedNanos, nowNanos, "pending: " + what, Map::of));
     }
 
     /** One communicator's rows in the trace. */
@@ -110,7 +107,7 @@ public final class Tracer {
 
         /** Records a wait that has not ended, and writes all events so far to the file. */
         public void pending(long waitedNanos, String what) {
-            addPending(communicator, waitedNanos, what);
+            span(PENDING_ROW, System.nanoTime() - waitedNanos, "pending: " + what, Map::of);
             write();
         }
 
