@@ -1,8 +1,10 @@
 package io.jccl.internal.bootstrap;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.internal.comm.AllGather;
+import io.jccl.internal.connection.shm.FileOffer;
 import io.jccl.internal.connection.shm.HeapMapping;
 import io.jccl.internal.connection.shm.HostMemory;
 import io.jccl.internal.connection.shm.SharedHeap;
@@ -16,39 +18,54 @@ import org.jspecify.annotations.Nullable;
 public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
     static final LocalPeers NONE = new LocalPeers(null, false);
 
-    /** What a rank tells the others of its shared memory. */
+    /** What a rank tells the others of its shared memory. A host reports the highest. */
     private static final byte ABLE = 0;
 
-    private static final byte UNREACHABLE = 1;
+    private static final byte WALLED_OFF = 1;
     private static final byte TOO_SMALL = 2;
-    private static final byte NO_ADDRESS_SPACE = 3;
+    private static final byte NO_FILE = 3;
+    private static final byte OTHER_MACHINE = 4;
+    private static final byte NO_ADDRESS_SPACE = 5;
 
     /** Collective. A host shares memory only if each of its ranks could map all the others. */
     static LocalPeers meet(List<PeerInfo> infos, int rank, AllGather peers, String protocol) {
         PeerInfo own = infos.get(rank);
         Map<Integer, HostMemory.Near> near = new HashMap<>();
         BitSet onThisHost = new BitSet();
+        byte lack = ABLE;
         for (int peer = 0; peer < infos.size(); peer++) {
             PeerInfo info = infos.get(peer);
             if (info.host().equals(own.host())) {
-                boolean reachable = info.heap().exists()
-                        && info.cores().machine().equals(own.cores().machine());
-                HeapMapping heap = reachable ? SharedHeap.map(info.heap()) : null;
                 onThisHost.set(peer);
-                if (heap != null) {
-                    near.put(peer, new HostMemory.Near(near.size(), heap));
+                if (!info.cores().machine().equals(own.cores().machine())) {
+                    lack = OTHER_MACHINE;
+                } else if (!info.heap().exists()) {
+                    lack = lack == ABLE ? NO_FILE : lack;
+                } else {
+                    add(near, onThisHost, peer, SharedHeap.map(info.heap()));
                 }
             }
         }
-        byte ownObstacle = ABLE;
         int localRanks = onThisHost.cardinality();
-        if (localRanks > 1 && near.size() < localRanks) {
-            ownObstacle = SharedHeap.isOutOfAddressSpace() ? NO_ADDRESS_SPACE : UNREACHABLE;
-        } else if (localRanks > 1 && !HostMemory.hasRoomFor(localRanks)) {
-            ownObstacle = TOO_SMALL;
+        byte[][] obstacles = peers.allGather(new byte[] {obstacle(lack, near.size(), localRanks)});
+        if (isAnyWalledOff(obstacles)) {
+            // The offer stays open until every rank has said how it fared.
+            try (FileOffer offer = lack == ABLE && localRanks > 1 ? FileOffer.of(own.heap()) : null) {
+                byte[][] tickets = peers.allGather((offer == null ? "" : offer.ticket()).getBytes(UTF_8));
+                for (int peer = onThisHost.nextSetBit(0);
+                        offer != null && peer >= 0;
+                        peer = onThisHost.nextSetBit(peer + 1)) {
+                    if (!near.containsKey(peer)) {
+                        add(
+                                near,
+                                onThisHost,
+                                peer,
+                                SharedHeap.fetch(infos.get(peer).heap(), new String(tickets[peer], UTF_8)));
+                    }
+                }
+                obstacles = peers.allGather(new byte[] {obstacle(lack, near.size(), localRanks)});
+            }
         }
-        byte[][] obstacles = peers.allGather(new byte[] {ownObstacle});
-
         boolean everyHost = true;
         int obstacle = ABLE;
         for (int peer = 0; peer < obstacles.length; peer++) {
@@ -65,6 +82,34 @@ public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
                 everyHost);
     }
 
+    private static void add(
+            Map<Integer, HostMemory.Near> near, BitSet onThisHost, int peer, @Nullable HeapMapping heap) {
+        if (heap != null) {
+            near.put(peer, new HostMemory.Near(onThisHost.get(0, peer).cardinality(), heap));
+        }
+    }
+
+    /** {@code lack} is what the ranks' own words have shown to be wrong, if anything. */
+    private static byte obstacle(byte lack, int mappedHeaps, int localRanks) {
+        if (localRanks == 1) {
+            return ABLE;
+        } else if (mappedHeaps == localRanks) {
+            return HostMemory.hasRoomFor(localRanks) ? ABLE : TOO_SMALL;
+        } else if (SharedHeap.isOutOfAddressSpace()) {
+            return NO_ADDRESS_SPACE;
+        }
+        return lack == ABLE ? WALLED_OFF : lack;
+    }
+
+    private static boolean isAnyWalledOff(byte[][] obstacles) {
+        for (byte[] obstacle : obstacles) {
+            if (obstacle[0] == WALLED_OFF) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private static void warn(int obstacle, String host, int ranks) {
         switch (obstacle) {
             case NO_ADDRESS_SPACE ->
@@ -74,10 +119,15 @@ public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
             case TOO_SMALL ->
                 HostMemory.warnOfFallback("on " + host + ", /dev/shm is too small (" + (SharedHeap.freeBytes() >> 20)
                         + " MiB free for " + ranks + " ranks)");
-            default ->
+            case OTHER_MACHINE ->
                 HostMemory.warnOfFallback(
-                        "on " + host + ", /dev/shm is missing, or not common to the ranks",
-                        "Let them share /dev/shm and their process ids");
+                        "several machines are called " + host, "Give each its own name with the host setting");
+            case NO_FILE ->
+                HostMemory.warnOfFallback(
+                        "on " + host + ", /dev/shm is missing or cannot be written",
+                        "Give every rank a /dev/shm and a /proc");
+            default ->
+                HostMemory.warnOfFallback("on " + host + ", " + HostMemory.WALLED_OFF, HostMemory.CURE_FOR_WALLS);
         }
     }
 }

@@ -8,6 +8,7 @@ import io.jccl.api.JcclException;
 import io.jccl.api.Span;
 import io.jccl.internal.algorithm.Topology;
 import io.jccl.internal.channel.CallOrigin;
+import io.jccl.internal.connection.shm.FileOffer;
 import io.jccl.internal.connection.shm.SharedBlock;
 import io.jccl.internal.connection.shm.SharedHeap;
 import io.jccl.internal.memory.RawMemory;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class SharedAllocation {
     private static final String FINE = "+";
     private static final String FAILED = "-";
+    private static final String UNREACHED = "unreached";
 
     private final CommContext context;
     private final Topology topology;
@@ -57,25 +59,46 @@ final class SharedAllocation {
         long bytes = count * type.byteSize();
         boolean isShared = sharers > 1 && bytes > 0;
         try {
-            String[] handle = together(JcclException::new, () -> isShared ? create(arena, bytes) : "")
+            String[] words = together(JcclException::new, () -> isShared ? create(arena, bytes) : "")
                     .get(leader)
                     .split(" ", -1);
-            together(JcclException::new, () -> {
-                if (isShared && block == null) {
-                    block = SharedBlock.open(
-                            new SharedHeap.Handle(Long.parseLong(handle[0]), Integer.parseInt(handle[1]), handle[2]));
+            List<String> outcomes = together(JcclException::new, () -> {
+                if (!isShared) {
+                    memory = arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES).fill((byte) 0);
+                    return "";
                 }
-                memory = block == null
-                        ? arena.allocate(bytes, RawMemory.CACHE_LINE_BYTES).fill((byte) 0)
-                        : block.map(arena, bytes);
-                return "";
+                block = block != null ? block : SharedBlock.open(handleOf(words));
+                memory = block == null ? null : block.map(arena, bytes);
+                return memory == null ? UNREACHED : "";
             });
+            if (outcomes.contains(UNREACHED)) {
+                handOver(words, arena, bytes);
+            }
             return Span.of(requireNonNull(memory), type);
         } finally {
             if (block != null) {
                 block.close();
             }
         }
+    }
+
+    /** Gives the block to the ranks that could not open it through {@code /proc}. */
+    private void handOver(String[] handle, Arena arena, long bytes) {
+        try (FileOffer offer = context.rank() == leader && block != null ? FileOffer.of(block.handle()) : null) {
+            String ticket = together(JcclException::new, () -> offer == null ? "" : offer.ticket())
+                    .get(leader);
+            together(JcclException::new, () -> {
+                if (memory == null) {
+                    block = SharedBlock.fetch(handleOf(handle), ticket);
+                    memory = block.map(arena, bytes);
+                }
+                return "";
+            });
+        }
+    }
+
+    private static SharedHeap.Handle handleOf(String[] words) {
+        return new SharedHeap.Handle(Long.parseLong(words[0]), Integer.parseInt(words[1]), words[2]);
     }
 
     private String create(Arena arena, long bytes) {

@@ -11,12 +11,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The open file of a shared heap. Only its owner may read it, and it is unlinked at once so that a killed job leaves
- * nothing behind. Peers open it through {@code /proc}. Nothing here calls C, since linking the first native call takes
- * longer than starting MPI.
+ * nothing behind. Peers open it through {@code /proc}, or else by a {@link FileOffer}. Nothing here calls C, since linking the
+ * first native call takes longer than starting MPI.
  */
 final class HeapFile {
     static final File FOLDER = new File("/dev/shm");
@@ -30,24 +31,33 @@ final class HeapFile {
     /** Not a {@code FileChannel}, because an interrupt would close that. */
     private final RandomAccessFile file;
 
-    private HeapFile(Path path, String name) throws IOException {
-        long pid = Long.parseLong(Files.readSymbolicLink(Path.of("/proc/self")).toString());
-        this.file = new RandomAccessFile(path.toFile(), "rw");
-        this.handle = new SharedHeap.Handle(pid, descriptorOf(name), name);
+    /** Takes over {@code file}. No other descriptor for it may be closed before this one, as the handle could name that. */
+    HeapFile(RandomAccessFile file, String name) throws IOException {
+        this.file = file;
+        try {
+            long pid =
+                    Long.parseLong(Files.readSymbolicLink(Path.of("/proc/self")).toString());
+            this.handle = new SharedHeap.Handle(pid, descriptorOf(name), name);
+        } catch (IOException noProc) {
+            file.close();
+            throw noProc;
+        }
     }
 
     /** Null if {@code /dev/shm} is missing or cannot be used. */
     static @Nullable HeapFile create() {
         String name =
                 "jccl-" + Long.toHexString(System.nanoTime()) + "-" + Integer.toHexString(new Object().hashCode());
-        Path path = FOLDER.toPath().resolve(name);
         try {
-            Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            try {
-                return new HeapFile(path, name);
-            } finally {
-                Files.delete(path);
+            RandomAccessFile file;
+            // With DELETE_ON_CLOSE the JDK unlinks the file in the system call after the one that makes it.
+            try (FileChannel _ = FileChannel.open(
+                    FOLDER.toPath().resolve(name),
+                    Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+                file = reopen(descriptorOf(name));
             }
+            return new HeapFile(file, name);
         } catch (IOException unusable) {
             return null;
         }
@@ -58,10 +68,17 @@ final class HeapFile {
         Path link = Path.of("/proc/" + peer.pid() + "/fd/" + peer.descriptor());
         try {
             // In another container the same pid may be an unrelated process, so the file's name is checked.
-            return leadsTo(link, peer.name()) ? new HeapFile(link, peer.name()) : null;
+            return leadsTo(link, peer.name())
+                    ? new HeapFile(new RandomAccessFile(link.toFile(), "rw"), peer.name())
+                    : null;
         } catch (IOException unreachable) {
             return null;
         }
+    }
+
+    /** Opens the file behind one of this process's descriptors. The system checks the file's owner again. */
+    static RandomAccessFile reopen(int descriptor) throws IOException {
+        return new RandomAccessFile(new File(DESCRIPTORS, Integer.toString(descriptor)), "rw");
     }
 
     /** Maps a part of the file for as long as the arena lives. */

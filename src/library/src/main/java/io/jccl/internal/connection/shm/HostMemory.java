@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The shared memory of one rank's host: its own heap, and where the heaps of the ranks near it are mapped. */
 public final class HostMemory {
+    public static final String WALLED_OFF =
+            "the ranks can reach each other's memory neither through /proc nor through a Unix socket";
+    public static final String CURE_FOR_WALLS =
+            "Run them as one user, and let them share either their network namespace, or their user and PID namespaces";
+
     /**
      * The space left free in {@code /dev/shm}. Open MPI's own segments are sparse, and it would die of SIGBUS if they
      * could not grow.

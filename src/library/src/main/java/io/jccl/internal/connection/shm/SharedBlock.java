@@ -4,6 +4,7 @@ import io.jccl.api.JcclException;
 import io.jccl.internal.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Memory that several ranks of a host map: a nameless file of its own in {@code /dev/shm}. The system frees it when the last of them
@@ -29,11 +30,17 @@ public final class SharedBlock implements AutoCloseable {
         return new SharedBlock(file);
     }
 
-    public static SharedBlock open(SharedHeap.Handle handle) {
+    /** Null if {@code /proc} does not lead to it. */
+    public static @Nullable SharedBlock open(SharedHeap.Handle handle) {
         HeapFile file = HeapFile.open(handle);
+        return file == null ? null : new SharedBlock(file);
+    }
+
+    /** Takes a block that its owner offers. See {@link FileOffer#ticket}. */
+    public static SharedBlock fetch(SharedHeap.Handle handle, String ticket) {
+        HeapFile file = FileOffer.fetch(ticket, handle.name());
         if (file == null) {
-            throw new JcclException(
-                    "another rank's memory in /dev/shm cannot be reached; let the ranks of a host share /dev/shm");
+            throw new JcclException(HostMemory.WALLED_OFF + ". " + HostMemory.CURE_FOR_WALLS);
         }
         return new SharedBlock(file);
     }

@@ -72,6 +72,14 @@ public final class SharedHeap {
         return file == null ? null : map(peer, file);
     }
 
+    /** Maps a heap that its owner offers, or returns null if it cannot be reached. See {@link FileOffer#ticket}. */
+    public static @Nullable HeapMapping fetch(Handle peer, String ticket) {
+        HeapFile file = FileOffer.fetch(ticket, peer.name());
+        synchronized (SharedHeap.class) {
+            return file == null ? null : map(peer, file);
+        }
+    }
+
     /** Whether a heap could be opened, but not mapped. */
     public static boolean isOutOfAddressSpace() {
         return outOfAddressSpace;
