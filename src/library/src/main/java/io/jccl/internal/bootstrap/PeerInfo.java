@@ -11,8 +11,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -62,15 +64,24 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
 
     byte[] toBytes() {
         List<String> texts = new ArrayList<>(List.of(host, cores.machine(), heap.name()));
+        List<Double> quotas = new ArrayList<>();
+        for (Map.Entry<String, Double> quota : cores.quotas().entrySet()) {
+            texts.add(quota.getKey());
+            quotas.add(quota.getValue());
+        }
         texts.addAll(agreed);
         byte[] allowed = cores.allowed().toByteArray();
-        int maxBytes = 2 * Long.BYTES + 3 * Integer.BYTES + allowed.length;
+        int maxBytes = 2 * Long.BYTES + 4 * Integer.BYTES + allowed.length + quotas.size() * Double.BYTES;
         for (String text : texts) {
             maxBytes += Integer.BYTES + MAX_UTF8_BYTES_PER_CHAR * text.length();
         }
         ByteBuffer out = ByteBuffer.allocate(maxBytes);
         out.putLong(startMicros).putLong(heap.pid()).putInt(heap.descriptor());
         out.putInt(cores.usable()).putInt(allowed.length).put(allowed);
+        out.putInt(quotas.size());
+        for (double cpus : quotas) {
+            out.putLong(Double.doubleToRawLongBits(cpus));
+        }
         for (String text : texts) {
             Handshake.putText(out, text);
         }
@@ -90,9 +101,18 @@ record PeerInfo(String host, Cores cores, SharedHeap.Handle heap, long startMicr
         int usable = in.getInt();
         byte[] allowed = new byte[in.getInt()];
         in.get(allowed);
+        double[] cpus = new double[in.getInt()];
+        for (int i = 0; i < cpus.length; i++) {
+            cpus[i] = Double.longBitsToDouble(in.getLong());
+        }
         String host = Handshake.getText(in);
-        Cores cores = new Cores(Handshake.getText(in), BitSet.valueOf(allowed), usable);
+        String machine = Handshake.getText(in);
         SharedHeap.Handle heap = new SharedHeap.Handle(pid, descriptor, Handshake.getText(in));
+        Map<String, Double> quotas = new HashMap<>();
+        for (double ofGroup : cpus) {
+            quotas.put(Handshake.getText(in), ofGroup);
+        }
+        Cores cores = new Cores(machine, BitSet.valueOf(allowed), usable, quotas);
         List<String> agreed = new ArrayList<>();
         while (in.hasRemaining()) {
             agreed.add(Handshake.getText(in));
