@@ -2,6 +2,7 @@ package io.jccl.launched;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.jccl.Jccl;
 import io.jccl.api.Config;
@@ -12,12 +13,15 @@ import io.jccl.support.ChaosTransport;
 import io.jccl.support.Installs;
 import io.jccl.support.Mpirun;
 import io.jccl.support.TransportContract;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -103,6 +107,47 @@ class BindingsTest {
                 .run(Churn.class);
         assertThat(outcome.status()).isNotZero();
         assertThat(outcome.output()).contains("they belong to different MPIs");
+    }
+
+    /** Both mocks only give Open MPI 6's version. The one with the standard ABI leaves all other calls to MPICH's. */
+    @Test
+    void openMpi6IsUsedThroughTheStandardAbi(@TempDir Path folder) throws Exception {
+        Path real = Installs.mpi("mpich5").resolve("lib/libmpi_abi.so.1");
+        assumeTrue(
+                Mpirun.ranks(1)
+                                .exec(List.of("sh", "-c", "command -v cc"))
+                                .finish()
+                                .status()
+                        == 0,
+                "skipped: no C compiler");
+        Files.writeString(folder.resolve("mock.c"), """
+                #include <string.h>
+                int MPI_Get_library_version(char *text, int *length) {
+                  *length = strlen(strcpy(text, "Open MPI v6.0.0, package: a mock"));
+                  return 0;
+                }
+                """);
+        String compile = "cd \"$0\" && cc -shared -fPIC mock.c -o ";
+        Mpirun launch =
+                Installs.launch("mpich5", 1).env("OMPI_COMM_WORLD_SIZE", "1").env("OMPI_LIBDIR_LOC", folder.toString());
+        List<String> program = List.of(
+                System.getProperty("java.home") + "/bin/java",
+                "-cp",
+                Mpirun.testClassPath() + ":target/jccl.jar:target/lib/*",
+                Nested.class.getName(),
+                "helper");
+
+        launch.exec(List.of("sh", "-c", compile + "libmpi.so.40", folder.toString()))
+                .finish()
+                .assertSucceeded();
+        assertThat(launch.exec(program).finish().output()).contains("Open MPI v6.0.0", "libmpi_abi.so.1 is missing");
+
+        String twin = compile + "libmpi_abi.so.1 -Wl,--no-as-needed \"$1\" -Wl,-rpath,\"${1%/*}\"";
+        launch.exec(List.of("sh", "-c", twin, folder.toString(), real.toString()))
+                .finish()
+                .assertSucceeded();
+        assertThat(launch.exec(program).finish().assertSucceeded().lines("helper of 1"))
+                .hasSize(1);
     }
 
     @ParameterizedTest

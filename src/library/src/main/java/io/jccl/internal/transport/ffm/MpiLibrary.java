@@ -29,25 +29,15 @@ public final class MpiLibrary {
     private final String version;
     private final Abi abi;
 
-    private MpiLibrary(String location, SymbolLookup symbols) {
+    private MpiLibrary(String location, SymbolLookup symbols, String version) {
         this.location = location;
         this.symbols = symbols;
-        if (symbols.find("MPI_Get_library_version").isEmpty()) {
-            throw new JcclException(
-                    location + " is not an MPI library; point the library setting at your MPI's libmpi.so");
-        }
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment text = arena.allocate(MAX_TEXT_BYTES + 1);
-            Downcalls.call(
-                    function("MPI_Get_library_version"),
-                    text.address(),
-                    arena.allocate(ValueLayout.JAVA_INT).address());
-            this.version = text.getString(0).split("[,\n]", 2)[0].strip().replaceAll("\\s+", " ");
-        }
+        this.version = version;
         this.abi = identify();
     }
 
-    /** Loads a path, or a name that the system's loader knows. Returns null if there is no such library. */
+    /** Loads a path, or a name that the system's loader knows. Returns null if there is no such library. From version 6,
+     * Open MPI is used through the library with the standard ABI that lies beside its own. */
     @SuppressWarnings("restricted")
     public static synchronized @Nullable MpiLibrary load(String location) {
         MpiLibrary library = LOADED.get(location);
@@ -59,8 +49,46 @@ public final class MpiLibrary {
             } catch (IllegalArgumentException absent) {
                 return null;
             }
-            library = new MpiLibrary(location, symbols);
+            String version = versionOf(location, symbols);
+            library = isLaterOpenMpi(version) && !isNamedForStandardAbi(location)
+                    ? standardTwin(location, version)
+                    : new MpiLibrary(location, symbols, version);
             LOADED.put(location, library);
+        }
+        return library;
+    }
+
+    private static String versionOf(String location, SymbolLookup symbols) {
+        if (symbols.find("MPI_Get_library_version").isEmpty()) {
+            throw new JcclException(
+                    location + " is not an MPI library; point the library setting at your MPI's libmpi.so");
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment text = arena.allocate(MAX_TEXT_BYTES + 1);
+            Downcalls.call(
+                    symbols.findOrThrow("MPI_Get_library_version"),
+                    text.address(),
+                    arena.allocate(ValueLayout.JAVA_INT).address());
+            return text.getString(0).split("[,\n]", 2)[0].strip().replaceAll("\\s+", " ");
+        }
+    }
+
+    private static boolean isLaterOpenMpi(String version) {
+        return version.startsWith("Open MPI v") && !version.matches("Open MPI v[1-5]\\..*");
+    }
+
+    private static boolean isNamedForStandardAbi(String location) {
+        return location.startsWith("libmpi_abi", location.lastIndexOf('/') + 1);
+    }
+
+    private static MpiLibrary standardTwin(String location, String version) {
+        String twin = location.substring(0, location.lastIndexOf('/') + 1) + "libmpi_abi.so.1";
+        MpiLibrary library = load(twin);
+        // A system's folder may hold another MPI's library of that name.
+        if (library == null || !library.version.equals(version)) {
+            throw new JcclException(location + " (" + version + ") has an ABI that jccl does not know, and " + twin
+                    + (library == null ? " is missing or cannot be loaded" : " belongs to " + library.version)
+                    + "; install this Open MPI's libmpi_abi.so.1, or give its path in JCCL_LIBRARY");
         }
         return library;
     }
@@ -149,7 +177,7 @@ public final class MpiLibrary {
             return Abi.OPEN_MPI;
         } else if (majorVersion("MPI_Get_version") >= 5 && majorVersion("MPI_Abi_get_version") == 1) {
             return Abi.STANDARD;
-        } else if (symbols.find("MPIR_Dup_fn").isPresent() && !location.contains("libmpi_abi")) {
+        } else if (symbols.find("MPIR_Dup_fn").isPresent() && !isNamedForStandardAbi(location)) {
             return Abi.MPICH;
         }
         throw new JcclException(
