@@ -68,4 +68,12 @@ class CommandsTest {
                 .asString()
                 .contains("vectors", "drop -Xint or -XX:TieredStopAtLevel");
     }
+
+    @Test
+    void doctorSaysWhenTheDefaultHeapsDoNotFit() throws Exception {
+        assertThat(Mpirun.ranks(4).jccl("doctor").assertSucceeded().lines("problem  heaps"))
+                .singleElement()
+                .asString()
+                .containsPattern("4 rank.* -Xmx\\d+m");
+    }
 }

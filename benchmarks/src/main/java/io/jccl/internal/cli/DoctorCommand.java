@@ -3,6 +3,7 @@ package io.jccl.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jccl.Jccl;
+import io.jccl.api.Codec;
 import io.jccl.api.Communicator;
 import io.jccl.api.Config;
 import io.jccl.api.ReduceOp;
@@ -20,6 +21,7 @@ import io.jccl.internal.transport.ffm.FfmBinding;
 import io.jccl.internal.transport.ffm.LibraryFinder;
 import io.jccl.internal.transport.ffm.MpiLibrary;
 import io.jccl.internal.tuning.Layout;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,7 +37,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** {@code jccl doctor}. Every rank examines itself; rank 0 reports its own findings, and any rank's problems. */
-@Command(name = "doctor", description = "Check the JDK, MPI, shared memory and cores, and run a checked allreduce.")
+@Command(
+        name = "doctor",
+        description = "Check the JDK, MPI, shared memory, cores and heaps, and run a checked allreduce.")
 final class DoctorCommand implements Callable<Integer> {
     private static final int CHECKED_COUNT = 300_001;
     private static final String PROBLEM = "problem";
@@ -46,13 +50,14 @@ final class DoctorCommand implements Callable<Integer> {
     private final List<String> findings = new ArrayList<>();
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         Settings settings = Settings.resolve(Config.defaults());
         note("JDK", Runtime.version() + " at " + System.getProperty("java.home"), null);
         note("vectors", Vectors.USABLE ? "in use" : "not in use", Vectors.obstacle());
         try (Communicator world = Jccl.init()) {
             examineMpi(settings);
             examineHost(world, settings);
+            examineHeaps(world);
             boolean right = world.allReduce(allReduceIsRight(world), ReduceOp.AND);
             note(
                     "allreduce",
@@ -100,15 +105,22 @@ final class DoctorCommand implements Callable<Integer> {
         note(
                 "/dev/shm",
                 (SharedHeap.freeBytes() >> 20) + " MiB free, memory channels " + (layout.sharesMemory() ? "on" : "off"),
-                fellBack ? "it is missing or too small; give it 8 MiB a rank or more (in Docker, --shm-size)" : null);
+                fellBack ? "a host cannot share memory; the warning above has the cause and the cure" : null);
         Cores cores = Cores.ofThisProcess();
         note(
                 "cores",
                 "rank " + world.rank() + " is bound to cores " + cores.allowed() + "; " + world.size() + " ranks on "
                         + layout.topology().hosts() + " host(s)",
                 layout.ranksPerCore() > 1
-                        ? "ranks outnumber cores, so each waits for the others to be scheduled; start fewer, or check --bind-to"
+                        ? "ranks outnumber cores, so each waits for the others to be scheduled; start fewer, or check --bind-to and the container's CPU quota"
                         : null);
+    }
+
+    private void examineHeaps(Communicator world) throws IOException {
+        HeapLimits.Rank own = HeapLimits.Rank.ofThisProcess();
+        HeapLimits.Demand demand = HeapLimits.tightest(
+                own, world.values(Codec.json(HeapLimits.Rank.class)).allGather(own));
+        note("heaps", demand.finding(), demand.problemAndCure());
     }
 
     private static boolean allReduceIsRight(Communicator world) {
