@@ -70,7 +70,7 @@ public final class Losses {
         int ranks = team.size();
         int rank = team.rank();
         try (Arena arena = Arena.ofShared()) {
-            MemorySegment in = arena.allocate(4L * ranks << 18);
+            MemorySegment in = arena.allocate((4L * ranks) << 18);
             MemorySegment out = arena.allocate(in.byteSize());
             for (int step = 0; step < steps; step++) {
                 int count = 1 << random.nextInt(19);
