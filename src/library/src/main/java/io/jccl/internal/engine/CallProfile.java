@@ -72,8 +72,7 @@ final class CallProfile {
         if (origin != CallOrigin.PLAIN) {
             lastOfTwoParts = row;
         }
-        join(row, call);
-        time(row, call.payloadBytes());
+        time(row, join(row, call));
     }
 
     /** For a send, a receive, or one of each. */
@@ -133,7 +132,10 @@ final class CallProfile {
     private static long join(Row row, Operation<?> operation) {
         long bytes = operation.payloadBytes();
         row.bytes += operation instanceof Receive ? 0 : bytes;
-        operation.profileRow = row;
+        // A blocking call reuses its operation, and storing a reference costs a barrier of the collector.
+        if (operation.profileRow != row) {
+            operation.profileRow = row;
+        }
         return bytes;
     }
 
