@@ -85,6 +85,18 @@ class MpiPackageTest {
     }
 
     @Test
+    void anUnchangedProgramGetsOneProfile() throws Exception {
+        Mpirun.Outcome outcome = Mpirun.ranks(2)
+                .env("JCCL_PROFILE", "on")
+                .jccl("run-mpi", "-XX:TieredStopAtLevel=1", "docs/examples/MpiSolver.java", "2")
+                .assertSucceeded();
+        assertThat(outcome.lines("jccl profile of 2 ranks"))
+                .as(outcome.output())
+                .hasSize(1);
+        assertThat(outcome.lines("- ")).anyMatch(row -> row.contains(" allReduce "));
+    }
+
+    @Test
     void theExampleGivesOneResultOnBothJars() throws Exception {
         List<List<String>> results = new ArrayList<>();
         for (String command : List.of("run", "run-mpi")) {
