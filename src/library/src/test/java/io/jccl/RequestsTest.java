@@ -44,7 +44,8 @@ class RequestsTest {
 
     @Test
     void theProxyFinishesARequestWhileItsCallerSleepsAndThenSleepsItself() {
-        Jobs.run(2, world -> {
+        // With a timeout, the proxy would keep waking to answer roll calls.
+        Jccl.runInThreads(2, world -> {
             float[] data = new float[1 << 20];
             Arrays.fill(data, 1);
             // Rank 0 is late, so rank 1's request cannot be over by the time that it has been started.
