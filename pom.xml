@@ -14,7 +14,9 @@
     <module>src/plans</module>
     <module>src/mpi-signatures</module>
     <module>src/library</module>
+    <module>src/mpi-core</module>
     <module>src/mpi</module>
+    <module>src/mpj</module>
     <module>benchmarks</module>
     <module>src/assembly</module>
     <module>src/stress</module>
@@ -51,7 +53,17 @@
       </dependency>
       <dependency>
         <groupId>io.jccl</groupId>
+        <artifactId>jccl-mpi-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jccl</groupId>
         <artifactId>jccl-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jccl</groupId>
+        <artifactId>jccl-mpj</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

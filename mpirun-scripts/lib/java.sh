@@ -55,11 +55,11 @@ add_library() {
   fi
 }
 
-# jccl's mpi package goes ahead of the program's own entries, as a fat jar may have mpi.jar's classes in it.
+# add_mpi_package JAR: it goes ahead of the program's own entries, as a fat jar may have the real package mpi in it.
 add_mpi_package() {
   local programs=$class_path
-  class_path='' jni_dir='' own_modules=$jars/jccl-mpi.jar:$jars/jccl.jar:$jars/lib
-  add_jars "$jars/jccl-mpi.jar"
+  class_path='' jni_dir='' mpi_package=$jars/$1 own_modules=$jars/jccl.jar:$jars/lib
+  add_jars "$mpi_package"
   class_path+=${programs:+:}$programs
   add_jars "$jars/jccl.jar" "$jars"/lib/*.jar
 }
@@ -145,7 +145,7 @@ build_rank_command() {
   fi
   if [[ -n $module_path ]]; then
     # Of two modules of one name the first counts, which must be the program's own copy, but for package mpi.
-    [[ $own_modules != *jccl-mpi.jar* ]] || module_path=$jars/jccl-mpi.jar:$module_path
+    module_path=${mpi_package:+$mpi_package:}$module_path
     options+=(--module-path "$module_path:$own_modules" --add-modules=io.jccl --enable-native-access=io.jccl)
   fi
   java_command=("$java" -cp "$class_path" ${library_path:+"-Djava.library.path=$library_path"}

@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>io.jccl</groupId>
+      <artifactId>jccl-mpj</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jccl</groupId>
       <artifactId>jccl-tools</artifactId>
     </dependency>
   </dependencies>
@@ -56,7 +60,7 @@
             </goals>
             <configuration>
               <outputDirectory>${checkout}/target</outputDirectory>
-              <includeArtifactIds>jccl,jccl-mpi,jccl-tools</includeArtifactIds>
+              <includeArtifactIds>jccl,jccl-mpi,jccl-mpj,jccl-tools</includeArtifactIds>
             </configuration>
           </execution>
           <execution>
@@ -67,7 +71,7 @@
             </goals>
             <configuration>
               <outputDirectory>${checkout}/target/lib</outputDirectory>
-              <excludeArtifactIds>jccl,jccl-mpi,jccl-tools,picocli,jfreechart</excludeArtifactIds>
+              <excludeArtifactIds>jccl,jccl-mpi,jccl-mpj,jccl-tools,picocli,jfreechart</excludeArtifactIds>
             </configuration>
           </execution>
           <execution>

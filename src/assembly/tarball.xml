@@ -34,6 +34,11 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>${checkout}/target/jccl-mpj.jar</source>
+      <outputDirectory>jars</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${checkout}/target/jccl-tools.jar</source>
       <outputDirectory>jars</outputDirectory>
       <fileMode>0644</fileMode>

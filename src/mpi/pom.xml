@@ -22,7 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>io.jccl</groupId>
-      <artifactId>jccl</artifactId>
+      <artifactId>jccl-mpi-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -30,20 +30,4 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>
-              </Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -1,18 +1,17 @@
 package mpi;
 
 import io.jccl.Jccl;
+import io.jccl.mpicore.ErrorClass;
+import io.jccl.mpicore.Fault;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** What a program has attached to a communicator or a datatype, by key. */
-final class Attributes {
+/** What a program has attached to a communicator or a datatype: serialized copies, by key. */
+record Attributes(Map<Integer, Object> copies) {
     private static final int FIRST_KEY = 12;
     private static final AtomicInteger NEXT_KEY = new AtomicInteger(FIRST_KEY);
-
-    private final Map<Integer, byte[]> copies = new ConcurrentHashMap<>();
 
     static int newKey() {
         return NEXT_KEY.getAndIncrement();
@@ -20,7 +19,7 @@ final class Attributes {
 
     static int checkOwn(int key) {
         if (key < FIRST_KEY || key >= NEXT_KEY.get()) {
-            throw new Fault(MPI.ERR_KEYVAL, "the key " + key + " did not come from createKeyval");
+            throw new Fault(ErrorClass.KEYVAL, "the key " + key + " did not come from createKeyval");
         }
         return key;
     }
@@ -40,7 +39,7 @@ final class Attributes {
     }
 
     static String objectName(@Nullable String name) {
-        String given = Fault.present(name, MPI.ERR_ARG, "the name");
+        String given = Fault.present(name, ErrorClass.ARG, "the name");
         return given.substring(0, Math.min(given.length(), MPI.MAX_OBJECT_NAME - 1));
     }
 
@@ -50,15 +49,11 @@ final class Attributes {
     }
 
     Optional<byte[]> get(int key) {
-        return Optional.ofNullable(copies.get(key >= 0 && key < FIRST_KEY ? key : checkOwn(key)));
+        return Optional.ofNullable((byte[]) copies.get(key >= 0 && key < FIRST_KEY ? key : checkOwn(key)));
     }
 
     Attributes delete(int key) {
-        Fault.unless(copies.remove(checkOwn(key)) != null, MPI.ERR_OTHER, "the attribute is not set");
+        Fault.unless(copies.remove(checkOwn(key)) != null, ErrorClass.OTHER, "the attribute is not set");
         return this;
-    }
-
-    void copy(Attributes original) {
-        copies.putAll(original.copies);
     }
 }

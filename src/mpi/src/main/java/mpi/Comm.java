@@ -1,13 +1,26 @@
 package mpi;
 
 import static java.util.Objects.requireNonNull;
+import static mpi.Datatype.backing;
 
 import io.jccl.Jccl;
 import io.jccl.api.Communicator;
 import io.jccl.api.SendMode;
+import io.jccl.mpicore.Cartesian;
+import io.jccl.mpicore.Collectives;
+import io.jccl.mpicore.CommBacking;
+import io.jccl.mpicore.ErrorClass;
+import io.jccl.mpicore.Fault;
+import io.jccl.mpicore.Graph;
+import io.jccl.mpicore.Intercommunicators;
+import io.jccl.mpicore.Messages;
+import io.jccl.mpicore.Packing;
+import io.jccl.mpicore.RequestBacking;
+import io.jccl.mpicore.Session;
 import java.nio.Buffer;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +39,7 @@ public class Comm implements Freeable, Cloneable {
     protected long handle;
 
     @Nullable
-    CommBacking state;
+    CommBacking backing;
 
     private @Nullable Request request;
 
@@ -34,19 +47,19 @@ public class Comm implements Freeable, Cloneable {
 
     protected Comm(long handle) {
         this.handle = handle;
-        this.state = Environment.OPEN.get(handle);
+        this.backing = Session.find(handle);
     }
 
     /** For one that {@link #iDup(long)} is still making. */
     protected Comm(long[] handleAndRequest) {
         this(handleAndRequest[0]);
-        this.request = state == null ? null : state.making;
+        this.request = backing == null || backing.making == null ? null : new Request(backing.making);
     }
 
     /** Makes this object {@link #SELF} or {@link #WORLD}. */
     protected final void setType(int type) {
         handle = type;
-        state = Environment.OPEN.get(handle);
+        backing = Session.find(handle);
     }
 
     /** As {@link #dup}, but with an unchecked exception. */
@@ -96,21 +109,19 @@ public class Comm implements Freeable, Cloneable {
     }
 
     public static int compare(Comm first, Comm second) throws MPIException {
-        int groups = Group.compare(first.getGroup(), second.getGroup());
-        return groups != MPI.IDENT || first.handle == second.handle ? groups : MPI.CONGRUENT;
+        return Errors.CALLS
+                .usable(first.backing)
+                .compareWith(Errors.CALLS.usable(second.backing))
+                .ordinal();
     }
 
     /** Only marks it: what is pending still finishes, and the other ranks notice nothing. */
     @Override
     public final void free() throws MPIException {
         Errors.run(this, own -> {
-            Fault.unless(
-                    handle != WORLD && handle != SELF,
-                    MPI.ERR_COMM,
-                    "COMM_WORLD and COMM_SELF cannot be freed; MPI.Finalize does that");
-            handle = 0;
-            state = null;
             own.free();
+            handle = 0;
+            backing = null;
         });
     }
 
@@ -139,72 +150,86 @@ public class Comm implements Freeable, Cloneable {
     }
 
     public final boolean isInter() throws MPIException {
-        return Errors.get(this, _ -> false);
+        return Errors.get(this, CommBacking::isInter);
     }
 
-    @SuppressWarnings("DoNotCallSuggester")
+    /** Collective over both groups. This communicator is the one in which the two leaders meet, and counts only on them. */
     public final Intercomm createIntercomm(Comm local, int localLeader, int remoteLeader, int tag) throws MPIException {
-        throw Unsupported.intercommunicators();
+        return new Intercomm(
+                local.made(own -> Intercommunicators.create(own, localLeader, backing, remoteLeader, tag)));
     }
 
     public final void send(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        blocking(call -> call.messages().send(buf, count, type, dest, tag, SendMode.STANDARD));
+        blocking(call -> call.messages().send(buf, count, backing(type), dest, tag, SendMode.STANDARD));
     }
 
     public final Request iSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return Messages.startSend(this, buf, count, type, dest, tag);
+        return new Request(Errors.CALLS.startSend(backing, buf, count, backing(type), dest, tag));
     }
 
     public final Prequest sendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return Errors.get(this, own -> Messages.prepareSend(own, buf, count, type, dest, tag, SendMode.STANDARD));
+        return Errors.get(
+                this,
+                own -> new Prequest(
+                        own, Messages.prepareSend(own, buf, count, backing(type), dest, tag, SendMode.STANDARD)));
     }
 
     public final void bSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        blocking(call -> call.messages().send(buf, count, type, dest, tag, SendMode.BUFFERED));
+        blocking(call -> call.messages().send(buf, count, backing(type), dest, tag, SendMode.BUFFERED));
     }
 
     public final Request ibSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return started(call -> call.messages().send(buf, count, type, dest, tag, SendMode.BUFFERED));
+        return started(call -> call.messages().send(buf, count, backing(type), dest, tag, SendMode.BUFFERED));
     }
 
     public final Prequest bSendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return Errors.get(this, own -> Messages.prepareSend(own, buf, count, type, dest, tag, SendMode.BUFFERED));
+        return Errors.get(
+                this,
+                own -> new Prequest(
+                        own, Messages.prepareSend(own, buf, count, backing(type), dest, tag, SendMode.BUFFERED)));
     }
 
     public final void sSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        blocking(call -> call.messages().send(buf, count, type, dest, tag, SendMode.SYNCHRONOUS));
+        blocking(call -> call.messages().send(buf, count, backing(type), dest, tag, SendMode.SYNCHRONOUS));
     }
 
     public final Request isSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return started(call -> call.messages().send(buf, count, type, dest, tag, SendMode.SYNCHRONOUS));
+        return started(call -> call.messages().send(buf, count, backing(type), dest, tag, SendMode.SYNCHRONOUS));
     }
 
     public final Prequest sSendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return Errors.get(this, own -> Messages.prepareSend(own, buf, count, type, dest, tag, SendMode.SYNCHRONOUS));
+        return Errors.get(
+                this,
+                own -> new Prequest(
+                        own, Messages.prepareSend(own, buf, count, backing(type), dest, tag, SendMode.SYNCHRONOUS)));
     }
 
     public final void rSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        blocking(call -> call.messages().send(buf, count, type, dest, tag, SendMode.READY));
+        blocking(call -> call.messages().send(buf, count, backing(type), dest, tag, SendMode.READY));
     }
 
     public final Request irSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return started(call -> call.messages().send(buf, count, type, dest, tag, SendMode.READY));
+        return started(call -> call.messages().send(buf, count, backing(type), dest, tag, SendMode.READY));
     }
 
     public final Prequest rSendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return Errors.get(this, own -> Messages.prepareSend(own, buf, count, type, dest, tag, SendMode.READY));
+        return Errors.get(
+                this,
+                own -> new Prequest(
+                        own, Messages.prepareSend(own, buf, count, backing(type), dest, tag, SendMode.READY)));
     }
 
     public final Status recv(Object buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return received(call -> call.messages().recv(buf, count, type, source, tag));
+        return received(call -> call.messages().recv(buf, count, backing(type), source, tag));
     }
 
     public final Request iRecv(Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return Messages.startRecv(this, buf, count, type, source, tag);
+        return new Request(Errors.CALLS.startRecv(backing, buf, count, backing(type), source, tag));
     }
 
     public final Prequest recvInit(Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return Errors.get(this, own -> Messages.prepareRecv(own, buf, count, type, source, tag));
+        return Errors.get(
+                this, own -> new Prequest(own, Messages.prepareRecv(own, buf, count, backing(type), source, tag)));
     }
 
     public final Status sendRecv(
@@ -221,10 +246,10 @@ public class Comm implements Freeable, Cloneable {
             throws MPIException {
         return received(call -> call.messages()
                 .sendRecv(
-                        call.input(sendbuf, sendcount, sendtype, recvbuf),
+                        call.input(sendbuf, sendcount, backing(sendtype), recvbuf),
                         dest,
                         sendtag,
-                        call.output(recvbuf, recvcount, recvtype),
+                        call.output(recvbuf, recvcount, backing(recvtype)),
                         source,
                         recvtag));
     }
@@ -236,34 +261,27 @@ public class Comm implements Freeable, Cloneable {
 
     /** {@return the position after what it has packed} */
     public final int pack(Object inbuf, int incount, Datatype type, byte[] outbuf, int position) throws MPIException {
-        return Errors.get(this, _ -> Packing.pack(inbuf, incount, type, outbuf, position));
+        return Errors.get(this, _ -> Packing.pack(inbuf, incount, backing(type), outbuf, position));
     }
 
     /** {@return the position after what it has unpacked} */
     public final int unpack(byte[] inbuf, int position, Object outbuf, int outcount, Datatype type)
             throws MPIException {
-        return Errors.get(this, _ -> Packing.unpack(inbuf, position, outbuf, outcount, type));
+        return Errors.get(this, _ -> Packing.unpack(inbuf, position, outbuf, outcount, backing(type)));
     }
 
     public final int packSize(int incount, Datatype type) throws MPIException {
-        return Errors.get(this, _ -> Math.toIntExact(Datatype.mapOf(type).times(incount).bytes));
+        return Errors.get(this, _ -> Packing.size(incount, backing(type)));
     }
 
     /** {@return the status of a matching message, or null if none has come} */
     public final @Nullable Status iProbe(int source, int tag) throws MPIException {
-        return Errors.get(
-                        this,
-                        own -> own.checkedSource(source, tag)
-                                .tryProbe(source, tag)
-                                .map(Status::new))
-                .orElse(null);
+        io.jccl.api.Status found = Errors.get(this, own -> Messages.tryProbe(own, source, tag));
+        return found == null ? null : new Status(found);
     }
 
     public final Status probe(int source, int tag) throws MPIException {
-        return Errors.get(
-                this,
-                own -> new Status(
-                        Uninterrupted.get(() -> own.checkedSource(source, tag).probe(source, tag))));
+        return Errors.get(this, own -> new Status(Messages.probe(own, source, tag)));
     }
 
     public static int createKeyval() throws MPIException {
@@ -276,21 +294,26 @@ public class Comm implements Freeable, Cloneable {
 
     public final void setAttr(int keyval, Object value) throws MPIException {
         byte[] copy = MPI.attrSet(value);
-        Errors.get(this, own -> own.attributes.set(keyval, copy));
+        Errors.get(this, own -> new Attributes(own.attributes).set(keyval, copy));
     }
 
     /** {@return a copy of the attribute, or null if it is not set} */
     public final @Nullable Object getAttr(int keyval) throws MPIException {
-        Optional<byte[]> copy = Errors.get(this, own -> own.attributes.get(keyval));
+        Optional<byte[]> copy = Errors.get(this, own -> new Attributes(own.attributes).get(keyval));
         return copy.isPresent() ? MPI.attrGet(copy.get()) : Attributes.predefined(keyval);
     }
 
     public final void deleteAttr(int keyval) throws MPIException {
-        Errors.get(this, own -> own.attributes.delete(keyval));
+        Errors.get(this, own -> new Attributes(own.attributes).delete(keyval));
     }
 
     public final int getTopology() throws MPIException {
-        return Errors.get(this, own -> own.topology == null ? MPI.UNDEFINED : own.topology.kind());
+        return Errors.get(this, own -> switch (own.topology) {
+            case null -> MPI.UNDEFINED;
+            case Cartesian _ -> MPI.CART;
+            case Graph _ -> MPI.GRAPH;
+            default -> MPI.DIST_GRAPH;
+        });
     }
 
     /** Ends the whole job, with this exit status. */
@@ -300,16 +323,21 @@ public class Comm implements Freeable, Cloneable {
 
     public final void setErrhandler(Errhandler handler) throws MPIException {
         Errors.run(this, own -> {
-            own.handler = Fault.present(handler, MPI.ERR_ARG, "the error handler");
+            own.policy =
+                    Fault.present(handler, ErrorClass.ARG, "the error handler").policy();
         });
     }
 
     public final Errhandler getErrhandler() throws MPIException {
-        return Errors.get(this, own -> own.handler);
+        return Errors.get(this, own -> Errhandler.of(own.policy));
     }
 
     public void callErrhandler(int errorCode) throws MPIException {
-        Errors.handle(getErrhandler(), new Fault(errorCode, "the program called the error handler"));
+        Errors.CALLS.raise(
+                getErrhandler().policy(),
+                errorCode,
+                Errors.nameOf(errorCode) + ": the program called the error handler",
+                null);
     }
 
     public final void barrier() throws MPIException {
@@ -321,11 +349,11 @@ public class Comm implements Freeable, Cloneable {
     }
 
     public final void bcast(Object buf, int count, Datatype type, int root) throws MPIException {
-        blocking(call -> call.bcast(buf, count, type, root));
+        blocking(call -> call.bcast(buf, count, backing(type), root));
     }
 
     public final Request iBcast(Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return started(call -> call.bcast(buf, count, type, root));
+        return started(call -> call.bcast(buf, count, backing(type), root));
     }
 
     public final void gather(
@@ -337,7 +365,8 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype,
             int root)
             throws MPIException {
-        blocking(call -> call.gather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
+        blocking(call ->
+                call.gather(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype), root));
     }
 
     public final Request iGather(
@@ -349,16 +378,17 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype,
             int root)
             throws MPIException {
-        return started(call -> call.gather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
+        return started(call ->
+                call.gather(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype), root));
     }
 
     /** In place on the root; the others pass what they send. */
     public final void gather(Object buf, int count, Datatype type, int root) throws MPIException {
-        blocking(call -> call.gatherInPlace(buf, count, type, root));
+        blocking(call -> call.gatherInPlace(buf, count, backing(type), root));
     }
 
     public final Request iGather(Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return started(call -> call.gatherInPlace(buf, count, type, root));
+        return started(call -> call.gatherInPlace(buf, count, backing(type), root));
     }
 
     public final void gatherv(
@@ -371,7 +401,8 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype,
             int root)
             throws MPIException {
-        blocking(call -> call.gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype, root));
+        blocking(call -> call.gatherv(
+                sendbuf, sendcount, backing(sendtype), recvbuf, recvcounts, rdispls, backing(recvtype), root));
     }
 
     public final Request iGatherv(
@@ -384,26 +415,26 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype,
             int root)
             throws MPIException {
-        return started(
-                call -> call.gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype, root));
+        return started(call -> call.gatherv(
+                sendbuf, sendcount, backing(sendtype), recvbuf, recvcounts, rdispls, backing(recvtype), root));
     }
 
     /** For the root, in place. */
     public final void gatherv(Object buf, int[] counts, int[] displs, Datatype type, int root) throws MPIException {
-        blocking(call -> call.gathervInPlace(buf, counts, displs, type, root));
+        blocking(call -> call.gathervInPlace(buf, counts, displs, backing(type), root));
     }
 
     public final Request iGatherv(Buffer buf, int[] counts, int[] displs, Datatype type, int root) throws MPIException {
-        return started(call -> call.gathervInPlace(buf, counts, displs, type, root));
+        return started(call -> call.gathervInPlace(buf, counts, displs, backing(type), root));
     }
 
     /** For the other ranks. */
     public final void gatherv(Object buf, int count, Datatype type, int root) throws MPIException {
-        blocking(call -> call.gatherv(buf, count, type, null, null, null, null, root));
+        blocking(call -> call.gatherv(buf, count, backing(type), null, null, null, null, root));
     }
 
     public final Request iGatherv(Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return started(call -> call.gatherv(buf, count, type, null, null, null, null, root));
+        return started(call -> call.gatherv(buf, count, backing(type), null, null, null, null, root));
     }
 
     public final void scatter(
@@ -415,7 +446,8 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype,
             int root)
             throws MPIException {
-        blocking(call -> call.scatter(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
+        blocking(call ->
+                call.scatter(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype), root));
     }
 
     public final Request iScatter(
@@ -427,16 +459,17 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype,
             int root)
             throws MPIException {
-        return started(call -> call.scatter(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
+        return started(call ->
+                call.scatter(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype), root));
     }
 
     /** In place on the root; the others pass what they receive. */
     public final void scatter(Object buf, int count, Datatype type, int root) throws MPIException {
-        blocking(call -> call.scatterInPlace(buf, count, type, root));
+        blocking(call -> call.scatterInPlace(buf, count, backing(type), root));
     }
 
     public final Request iScatter(Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return started(call -> call.scatterInPlace(buf, count, type, root));
+        return started(call -> call.scatterInPlace(buf, count, backing(type), root));
     }
 
     public final void scatterv(
@@ -449,7 +482,8 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype,
             int root)
             throws MPIException {
-        blocking(call -> call.scatterv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcount, recvtype, root));
+        blocking(call -> call.scatterv(
+                sendbuf, sendcounts, sdispls, backing(sendtype), recvbuf, recvcount, backing(recvtype), root));
     }
 
     public final Request iScatterv(
@@ -462,48 +496,49 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype,
             int root)
             throws MPIException {
-        return started(
-                call -> call.scatterv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcount, recvtype, root));
+        return started(call -> call.scatterv(
+                sendbuf, sendcounts, sdispls, backing(sendtype), recvbuf, recvcount, backing(recvtype), root));
     }
 
     /** For the root, in place. */
     public final void scatterv(Object buf, int[] counts, int[] displs, Datatype type, int root) throws MPIException {
-        blocking(call -> call.scattervInPlace(buf, counts, displs, type, root));
+        blocking(call -> call.scattervInPlace(buf, counts, displs, backing(type), root));
     }
 
     public final Request iScatterv(Buffer buf, int[] counts, int[] displs, Datatype type, int root)
             throws MPIException {
-        return started(call -> call.scattervInPlace(buf, counts, displs, type, root));
+        return started(call -> call.scattervInPlace(buf, counts, displs, backing(type), root));
     }
 
     /** For the other ranks. */
     public final void scatterv(Object buf, int count, Datatype type, int root) throws MPIException {
-        blocking(call -> call.scatterv(null, null, null, null, buf, count, type, root));
+        blocking(call -> call.scatterv(null, null, null, null, buf, count, backing(type), root));
     }
 
     public final Request iScatterv(Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return started(call -> call.scatterv(null, null, null, null, buf, count, type, root));
+        return started(call -> call.scatterv(null, null, null, null, buf, count, backing(type), root));
     }
 
     public final void allGather(
             Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype)
             throws MPIException {
-        blocking(call -> call.allGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        blocking(call -> call.allGather(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype)));
     }
 
     public final Request iAllGather(
             Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype)
             throws MPIException {
-        return started(call -> call.allGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        return started(
+                call -> call.allGather(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype)));
     }
 
     /** In place. */
     public final void allGather(Object buf, int count, Datatype type) throws MPIException {
-        blocking(call -> call.allGatherInPlace(buf, count, type));
+        blocking(call -> call.allGatherInPlace(buf, count, backing(type)));
     }
 
     public final Request iAllGather(Buffer buf, int count, Datatype type) throws MPIException {
-        return started(call -> call.allGatherInPlace(buf, count, type));
+        return started(call -> call.allGatherInPlace(buf, count, backing(type)));
     }
 
     public final void allGatherv(
@@ -515,7 +550,8 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        blocking(call -> call.allGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+        blocking(call -> call.allGatherv(
+                sendbuf, sendcount, backing(sendtype), recvbuf, recvcounts, rdispls, backing(recvtype)));
     }
 
     public final Request iAllGatherv(
@@ -527,28 +563,30 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        return started(call -> call.allGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+        return started(call -> call.allGatherv(
+                sendbuf, sendcount, backing(sendtype), recvbuf, recvcounts, rdispls, backing(recvtype)));
     }
 
     /** In place. */
     public final void allGatherv(Object buf, int[] counts, int[] displs, Datatype type) throws MPIException {
-        blocking(call -> call.allGathervInPlace(buf, counts, displs, type));
+        blocking(call -> call.allGathervInPlace(buf, counts, displs, backing(type)));
     }
 
     public final Request iAllGatherv(Buffer buf, int[] counts, int[] displs, Datatype type) throws MPIException {
-        return started(call -> call.allGathervInPlace(buf, counts, displs, type));
+        return started(call -> call.allGathervInPlace(buf, counts, displs, backing(type)));
     }
 
     public final void allToAll(
             Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype)
             throws MPIException {
-        blocking(call -> call.allToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        blocking(call -> call.allToAll(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype)));
     }
 
     public final Request iAllToAll(
             Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype)
             throws MPIException {
-        return started(call -> call.allToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        return started(
+                call -> call.allToAll(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype)));
     }
 
     public final void allToAllv(
@@ -561,8 +599,8 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        blocking(
-                call -> call.allToAllv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+        blocking(call -> call.allToAllv(
+                sendbuf, sendcounts, sdispls, backing(sendtype), recvbuf, recvcounts, rdispls, backing(recvtype)));
     }
 
     public final Request iAllToAllv(
@@ -575,8 +613,8 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        return started(
-                call -> call.allToAllv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+        return started(call -> call.allToAllv(
+                sendbuf, sendcounts, sdispls, backing(sendtype), recvbuf, recvcounts, rdispls, backing(recvtype)));
     }
 
     /** Displacements are in bytes. */
@@ -590,8 +628,15 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype[] recvtypes)
             throws MPIException {
-        blocking(call ->
-                call.allToAllw(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes));
+        blocking(call -> call.allToAllw(
+                sendbuf,
+                sendcounts,
+                sdispls,
+                Datatype.backings(sendtypes),
+                recvbuf,
+                recvcounts,
+                rdispls,
+                Datatype.backings(recvtypes)));
     }
 
     /** The same, as Open MPI 4 declares it. */
@@ -618,20 +663,29 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype[] recvtypes)
             throws MPIException {
-        return started(call ->
-                call.allToAllw(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes));
+        return started(call -> call.allToAllw(
+                sendbuf,
+                sendcounts,
+                sdispls,
+                Datatype.backings(sendtypes),
+                recvbuf,
+                recvcounts,
+                rdispls,
+                Datatype.backings(recvtypes)));
     }
 
     public final void neighborAllGather(
             Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype)
             throws MPIException {
-        blocking(call -> call.neighbours().allGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        blocking(call -> call.neighbours()
+                .allGather(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype)));
     }
 
     public final Request iNeighborAllGather(
             Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype)
             throws MPIException {
-        return started(call -> call.neighbours().allGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        return started(call -> call.neighbours()
+                .allGather(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype)));
     }
 
     public final void neighborAllGatherv(
@@ -643,8 +697,8 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        blocking(call ->
-                call.neighbours().allGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+        blocking(call -> call.neighbours()
+                .allGatherv(sendbuf, sendcount, backing(sendtype), recvbuf, recvcounts, rdispls, backing(recvtype)));
     }
 
     public final Request iNeighborAllGatherv(
@@ -656,20 +710,22 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        return started(call ->
-                call.neighbours().allGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+        return started(call -> call.neighbours()
+                .allGatherv(sendbuf, sendcount, backing(sendtype), recvbuf, recvcounts, rdispls, backing(recvtype)));
     }
 
     public final void neighborAllToAll(
             Object sendbuf, int sendcount, Datatype sendtype, Object recvbuf, int recvcount, Datatype recvtype)
             throws MPIException {
-        blocking(call -> call.neighbours().allToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        blocking(call -> call.neighbours()
+                .allToAll(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype)));
     }
 
     public final Request iNeighborAllToAll(
             Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype)
             throws MPIException {
-        return started(call -> call.neighbours().allToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        return started(call -> call.neighbours()
+                .allToAll(sendbuf, sendcount, backing(sendtype), recvbuf, recvcount, backing(recvtype)));
     }
 
     public final void neighborAllToAllv(
@@ -683,7 +739,15 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype)
             throws MPIException {
         blocking(call -> call.neighbours()
-                .allToAllv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+                .allToAllv(
+                        sendbuf,
+                        sendcounts,
+                        sdispls,
+                        backing(sendtype),
+                        recvbuf,
+                        recvcounts,
+                        rdispls,
+                        backing(recvtype)));
     }
 
     public final Request iNeighborAllToAllv(
@@ -697,87 +761,98 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype)
             throws MPIException {
         return started(call -> call.neighbours()
-                .allToAllv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+                .allToAllv(
+                        sendbuf,
+                        sendcounts,
+                        sdispls,
+                        backing(sendtype),
+                        recvbuf,
+                        recvcounts,
+                        rdispls,
+                        backing(recvtype)));
     }
 
     public final void reduce(Object sendbuf, Object recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        blocking(call -> call.reducing(op, type).reduce(sendbuf, recvbuf, count, root));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).reduce(sendbuf, recvbuf, count, root));
     }
 
     public final Request iReduce(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        return started(call -> call.reducing(op, type).reduce(sendbuf, recvbuf, count, root));
+        return started(call -> call.reducing(Op.on(op, type), backing(type)).reduce(sendbuf, recvbuf, count, root));
     }
 
     /** In place on the root; the others pass what they send. */
     public final void reduce(Object buf, int count, Datatype type, Op op, int root) throws MPIException {
-        blocking(call -> call.reducing(op, type).reduce(buf, buf, count, root));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).reduce(buf, buf, count, root));
     }
 
     public final Request iReduce(Buffer buf, int count, Datatype type, Op op, int root) throws MPIException {
-        return started(call -> call.reducing(op, type).reduce(buf, buf, count, root));
+        return started(call -> call.reducing(Op.on(op, type), backing(type)).reduce(buf, buf, count, root));
     }
 
     public final void allReduce(Object sendbuf, Object recvbuf, int count, Datatype type, Op op) throws MPIException {
-        blocking(call -> call.reducing(op, type).allReduce(sendbuf, recvbuf, count));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).allReduce(sendbuf, recvbuf, count));
     }
 
     public final Request iAllReduce(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        return started(call -> call.reducing(op, type).allReduce(sendbuf, recvbuf, count));
+        return started(call -> call.reducing(Op.on(op, type), backing(type)).allReduce(sendbuf, recvbuf, count));
     }
 
     /** In place. */
     public final void allReduce(Object buf, int count, Datatype type, Op op) throws MPIException {
-        blocking(call -> call.reducing(op, type).allReduce(buf, buf, count));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).allReduce(buf, buf, count));
     }
 
     public final Request iAllReduce(Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return started(call -> call.reducing(op, type).allReduce(buf, buf, count));
+        return started(call -> call.reducing(Op.on(op, type), backing(type)).allReduce(buf, buf, count));
     }
 
     public final void reduceScatter(Object sendbuf, Object recvbuf, int[] recvcounts, Datatype type, Op op)
             throws MPIException {
-        blocking(call -> call.reducing(op, type).reduceScatter(sendbuf, recvbuf, recvcounts));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).reduceScatter(sendbuf, recvbuf, recvcounts));
     }
 
     public final Request iReduceScatter(Buffer sendbuf, Buffer recvbuf, int[] recvcounts, Datatype type, Op op)
             throws MPIException {
-        return started(call -> call.reducing(op, type).reduceScatter(sendbuf, recvbuf, recvcounts));
+        return started(
+                call -> call.reducing(Op.on(op, type), backing(type)).reduceScatter(sendbuf, recvbuf, recvcounts));
     }
 
     /** In place. The result is at the front. */
     public final void reduceScatter(Object buf, int[] counts, Datatype type, Op op) throws MPIException {
-        blocking(call -> call.reducing(op, type).reduceScatter(buf, buf, counts));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).reduceScatter(buf, buf, counts));
     }
 
     public final Request iReduceScatter(Buffer buf, int[] counts, Datatype type, Op op) throws MPIException {
-        return started(call -> call.reducing(op, type).reduceScatter(buf, buf, counts));
+        return started(call -> call.reducing(Op.on(op, type), backing(type)).reduceScatter(buf, buf, counts));
     }
 
     public final void reduceScatterBlock(Object sendbuf, Object recvbuf, int recvcount, Datatype type, Op op)
             throws MPIException {
-        blocking(call -> call.reducing(op, type).reduceScatterBlock(sendbuf, recvbuf, recvcount));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).reduceScatterBlock(sendbuf, recvbuf, recvcount));
     }
 
     public final Request iReduceScatterBlock(Buffer sendbuf, Buffer recvbuf, int recvcount, Datatype type, Op op)
             throws MPIException {
-        return started(call -> call.reducing(op, type).reduceScatterBlock(sendbuf, recvbuf, recvcount));
+        return started(
+                call -> call.reducing(Op.on(op, type), backing(type)).reduceScatterBlock(sendbuf, recvbuf, recvcount));
     }
 
     /** In place. The result is at the front. */
     public final void reduceScatterBlock(Object buf, int count, Datatype type, Op op) throws MPIException {
-        blocking(call -> call.reducing(op, type).reduceScatterBlock(buf, buf, count));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).reduceScatterBlock(buf, buf, count));
     }
 
     public final Request iReduceScatterBlock(Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return started(call -> call.reducing(op, type).reduceScatterBlock(buf, buf, count));
+        return started(call -> call.reducing(Op.on(op, type), backing(type)).reduceScatterBlock(buf, buf, count));
     }
 
     /** Stores {@code inBuf ∘ inOutBuf} in {@code inOutBuf}. */
     public static void reduceLocal(Object inBuf, Object inOutBuf, int count, Datatype type, Op op) throws MPIException {
-        MPI.COMM_WORLD.blocking(call -> call.reducing(op, type).locally(inBuf, inOutBuf, count));
+        MPI.COMM_WORLD.blocking(
+                call -> call.reducing(Op.on(op, type), backing(type)).locally(inBuf, inOutBuf, count));
     }
 
     public final void setName(String name) throws MPIException {
@@ -793,7 +868,10 @@ public class Comm implements Freeable, Cloneable {
     /** For {@code MpiJar.wrap}, which finds it by name. */
     @SuppressWarnings("unused")
     private Communicator jcclCommunicator() throws MPIException {
-        return Errors.get(this, CommBacking::communicator);
+        return Errors.get(this, own -> {
+            own.checkIntra();
+            return own.communicator();
+        });
     }
 
     static <C extends Comm> C withInfo(C comm, Info info) throws MPIException {
@@ -803,8 +881,14 @@ public class Comm implements Freeable, Cloneable {
         return comm;
     }
 
+    /** Returns the handle of the communicator that the body makes, which is 0 for a rank that is left out. */
+    final long made(Function<CommBacking, @Nullable CommBacking> body) throws MPIException {
+        CommBacking child = Errors.get(this, body);
+        return child == null ? 0 : child.handle;
+    }
+
     final Collectives blocking(Consumer<Collectives> body) throws MPIException {
-        return Collectives.run(this, true, body);
+        return Errors.CALLS.translate(backing, true, body);
     }
 
     final Status received(Consumer<Collectives> body) throws MPIException {
@@ -812,6 +896,6 @@ public class Comm implements Freeable, Cloneable {
     }
 
     final Request started(Consumer<Collectives> body) throws MPIException {
-        return new Request(Collectives.run(this, false, body));
+        return new Request(new RequestBacking(Errors.CALLS.translate(backing, false, body)));
     }
 }

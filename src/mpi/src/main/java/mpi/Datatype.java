@@ -2,11 +2,16 @@ package mpi;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jccl.api.Span;
+import io.jccl.mpicore.Basic;
+import io.jccl.mpicore.ErrorClass;
+import io.jccl.mpicore.Fault;
+import io.jccl.mpicore.TypeBacking;
+import io.jccl.mpicore.TypeMap;
 import java.nio.Buffer;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,12 +50,14 @@ public final class Datatype implements Freeable, Cloneable {
 
     protected int baseSize;
 
-    TypeMap map = TypeMap.EMPTY;
-    final Views views = new Views();
+    /** Null if the datatype is. */
+    private @Nullable TypeBacking backing;
 
-    private final Attributes attributes = new Attributes();
+    /** Kept when it is freed, for a user's op that is still running. */
+    TypeMap map = TypeMap.EMPTY;
+
+    private final Attributes attributes = new Attributes(new ConcurrentHashMap<>());
     private String name = "";
-    private boolean committed;
     private boolean predefined;
 
     /** The null datatype. */
@@ -60,8 +67,8 @@ public final class Datatype implements Freeable, Cloneable {
         this.handle = DERIVED;
         this.map = map;
         this.baseType = baseType;
-        this.baseSize = (int) mapOfBasic(baseType).bytes;
-        this.committed = committed;
+        this.baseSize = (int) basicOf(baseType).map.bytes;
+        this.backing = new TypeBacking(map, committed, null);
     }
 
     static Datatype predefined(int type) {
@@ -73,11 +80,11 @@ public final class Datatype implements Freeable, Cloneable {
     /** Makes this the predefined type of that number. */
     protected void setBasic(int type) {
         handle = type;
-        map = mapOfBasic(type);
+        map = basicOf(type).map;
         baseType = type == FLOAT_COMPLEX ? FLOAT : type == DOUBLE_COMPLEX ? DOUBLE : type >= INT2 ? BYTE : type;
-        baseSize = (int) mapOfBasic(baseType).bytes;
+        baseSize = (int) basicOf(baseType).map.bytes;
         name = "MPI_" + NAMES.get(type);
-        committed = true;
+        backing = type == NULL ? null : new TypeBacking(map, true, null);
         predefined = true;
     }
 
@@ -110,15 +117,16 @@ public final class Datatype implements Freeable, Cloneable {
 
     public void commit() throws MPIException {
         Errors.get(() -> mapOf(this));
-        committed = true;
+        requireNonNull(backing).committed = true;
     }
 
     /** Makes this datatype null. Pending calls, and datatypes derived from it, are not affected. */
     @Override
     public void free() throws MPIException {
         Errors.run(() -> Fault.unless(
-                !isNull() && !predefined, MPI.ERR_TYPE, "the datatype is null, predefined or has been freed"));
+                !isNull() && !predefined, ErrorClass.TYPE, "the datatype is null, predefined or has been freed"));
         handle = NULL;
+        backing = null;
     }
 
     public boolean isNull() {
@@ -133,9 +141,9 @@ public final class Datatype implements Freeable, Cloneable {
     public Datatype dup() throws MPIException {
         Datatype copy = derive(this, same -> same);
         copy.handle = handle;
-        copy.committed = committed;
+        requireNonNull(copy.backing).committed = requireNonNull(backing).committed;
         copy.name = Attributes.objectName("Dup " + name);
-        copy.attributes.copy(attributes);
+        copy.attributes.copies().putAll(attributes.copies());
         return copy;
     }
 
@@ -145,32 +153,31 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** The stride counts extents of the old type. */
     public static Datatype createVector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
-        return derive(
-                oldType,
-                old -> old.times(blockLength).repeated(Fault.count(count), Math.multiplyExact(stride, old.extent())));
+        return derive(oldType, old -> old.vector(count, blockLength, stride, old.extent()));
     }
 
     /** The stride is in bytes. */
     public static Datatype createHVector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
-        return derive(oldType, old -> old.times(blockLength).repeated(Fault.count(count), stride));
+        return derive(oldType, old -> old.vector(count, blockLength, stride, 1));
     }
 
     /** Displacements count extents of the old type. */
     public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
-        return derive(oldType, old -> blocks(blockLengths, displacements, old.extent(), _ -> old));
+        return derive(oldType, old -> TypeMap.blocks(blockLengths, displacements, old.extent(), _ -> old));
     }
 
     /** Displacements are in bytes. */
     public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
-        return derive(oldType, old -> blocks(blockLengths, displacements, 1, _ -> old));
+        return derive(oldType, old -> TypeMap.blocks(blockLengths, displacements, 1, _ -> old));
     }
 
     /** Displacements are in bytes. */
     public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types) throws MPIException {
         return derive(
-                MPI.BYTE, _ -> blocks(blockLengths, displacements, 1, i -> mapOf(i < types.length ? types[i] : null)));
+                MPI.BYTE,
+                _ -> TypeMap.blocks(blockLengths, displacements, 1, i -> mapOf(i < types.length ? types[i] : null)));
     }
 
     /** The bound and the extent are in bytes. */
@@ -213,27 +220,18 @@ public final class Datatype implements Freeable, Cloneable {
         return baseSize * ((Buffer) buffer).arrayOffset();
     }
 
+    static @Nullable TypeBacking backing(@Nullable Datatype type) {
+        return type == null ? null : type.backing;
+    }
+
+    static @Nullable TypeBacking[] backings(Datatype @Nullable [] types) {
+        return types == null
+                ? new TypeBacking[0]
+                : Stream.of(types).map(Datatype::backing).toArray(TypeBacking[]::new);
+    }
+
     static TypeMap mapOf(@Nullable Datatype type) {
-        if (type == null || type.isNull()) {
-            throw new Fault(MPI.ERR_TYPE, "the datatype is null or has been freed");
-        }
-        return type.map;
-    }
-
-    /** For a datatype that data is to be sent or received as. */
-    static Datatype usable(@Nullable Datatype type) {
-        mapOf(type);
-        Fault.unless(
-                requireNonNull(type).committed,
-                MPI.ERR_TYPE,
-                "the datatype has not been committed; call commit() first");
-        return type;
-    }
-
-    /** The span of {@code count} elements of {@code type} at the start of a buffer. */
-    static Span spanOf(@Nullable Object buffer, int count, @Nullable Datatype type) {
-        Datatype usable = usable(type);
-        return usable.views.of(usable.map, buffer, count);
+        return TypeBacking.mapOf(backing(type));
     }
 
     private int inElements(long bytes) throws MPIException {
@@ -245,39 +243,25 @@ public final class Datatype implements Freeable, Cloneable {
         return Errors.get(() -> new Datatype(change.apply(mapOf(oldType)), oldType.baseType, false));
     }
 
-    private static TypeMap blocks(
-            int[] lengths, int[] displacements, long unitBytes, IntFunction<TypeMap> typeOfBlock) {
-        Fault.atLeast(displacements, Fault.atLeast(lengths, 0, "blockLengths").length, "displacements");
-        TypeMap.Builder blocks = new TypeMap.Builder(lengths.length);
-        for (int i = 0; i < lengths.length; i++) {
-            blocks.add(Math.multiplyExact(displacements[i], unitBytes), typeOfBlock.apply(i), lengths[i]);
-        }
-        return blocks.build();
-    }
-
-    private static TypeMap mapOfBasic(int type) {
-        return switch (type) {
-            case CHAR -> TypeMap.CHAR;
-            case SHORT -> TypeMap.SHORT;
-            case INT -> TypeMap.INT;
-            case LONG -> TypeMap.LONG;
-            case FLOAT -> TypeMap.FLOAT;
-            case DOUBLE -> TypeMap.DOUBLE;
-            case INT2 -> withIndex(TypeMap.INT);
-            case SHORT_INT -> withIndex(TypeMap.SHORT);
-            case LONG_INT -> withIndex(TypeMap.LONG);
-            case FLOAT_INT -> withIndex(TypeMap.FLOAT);
-            case DOUBLE_INT -> withIndex(TypeMap.DOUBLE);
-            case FLOAT_COMPLEX -> TypeMap.FLOAT_COMPLEX;
-            case DOUBLE_COMPLEX -> TypeMap.DOUBLE_COMPLEX;
-            default -> TypeMap.BYTE;
+    /** For one of the constants above. A derived type is opaque to the predefined ops, as packed data is. */
+    static Basic basicOf(long type) {
+        return switch ((int) type) {
+            case BYTE -> Basic.BYTE;
+            case CHAR -> Basic.CHAR;
+            case SHORT -> Basic.SHORT;
+            case BOOLEAN -> Basic.BOOLEAN;
+            case INT -> Basic.INT;
+            case LONG -> Basic.LONG;
+            case FLOAT -> Basic.FLOAT;
+            case DOUBLE -> Basic.DOUBLE;
+            case INT2 -> Basic.INT2;
+            case SHORT_INT -> Basic.SHORT_INT;
+            case LONG_INT -> Basic.LONG_INT;
+            case FLOAT_INT -> Basic.FLOAT_INT;
+            case DOUBLE_INT -> Basic.DOUBLE_INT;
+            case FLOAT_COMPLEX -> Basic.FLOAT_COMPLEX;
+            case DOUBLE_COMPLEX -> Basic.DOUBLE_COMPLEX;
+            default -> Basic.PACKED;
         };
-    }
-
-    private static TypeMap withIndex(TypeMap value) {
-        return new TypeMap.Builder(2)
-                .add(0, value, 1)
-                .add(Math.max(value.bytes, Integer.BYTES), TypeMap.INT, 1)
-                .build();
     }
 }

@@ -1,6 +1,9 @@
 package mpi;
 
 import io.jccl.api.Codec;
+import io.jccl.mpicore.CommBacking;
+import io.jccl.mpicore.Fault;
+import io.jccl.mpicore.ProcessTopology;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -81,11 +84,6 @@ final class DistributedGraph implements ProcessTopology {
                 weighted ? column(own, 2, 0) : null,
                 column(own, 1, 1),
                 weighted ? column(own, 2, 1) : null);
-    }
-
-    @Override
-    public int kind() {
-        return MPI.DIST_GRAPH;
     }
 
     @Override

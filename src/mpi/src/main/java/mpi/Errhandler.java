@@ -1,5 +1,7 @@
 package mpi;
 
+import io.jccl.mpicore.ErrorPolicy;
+
 /** What a communicator does about an error: {@link MPI#ERRORS_RETURN} throws, and the others end the job. */
 public final class Errhandler {
     protected long handle;
@@ -18,5 +20,19 @@ public final class Errhandler {
 
     protected static long getAbort() {
         return 3;
+    }
+
+    static Errhandler of(ErrorPolicy policy) {
+        return switch (policy) {
+            case FATAL -> MPI.ERRORS_ARE_FATAL;
+            case RETURN -> MPI.ERRORS_RETURN;
+            case ABORT -> MPI.ERRORS_ABORT;
+        };
+    }
+
+    ErrorPolicy policy() {
+        return handle == getReturn()
+                ? ErrorPolicy.RETURN
+                : handle == getAbort() ? ErrorPolicy.ABORT : ErrorPolicy.FATAL;
     }
 }

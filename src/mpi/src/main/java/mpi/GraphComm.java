@@ -1,5 +1,7 @@
 package mpi;
 
+import io.jccl.mpicore.Graph;
+
 /** A communicator whose ranks are the nodes of a graph. */
 public final class GraphComm extends Intracomm {
     protected GraphComm(long handle) throws MPIException {
@@ -31,7 +33,8 @@ public final class GraphComm extends Intracomm {
     }
 
     public GraphParms getDims() throws MPIException {
-        return Errors.get(this, own -> own.topology(Graph.class).parms());
+        Graph graph = Errors.get(this, own -> own.topology(Graph.class));
+        return new GraphParms(graph.index(), graph.edges());
     }
 
     public int[] getNeighbors(int rank) throws MPIException {
@@ -43,6 +46,6 @@ public final class GraphComm extends Intracomm {
     }
 
     public int map(int[] index, int[] edges) throws MPIException {
-        return Errors.get(this, own -> own.placeIn(Graph.of(index, edges)));
+        return Errors.get(this, own -> Group.orUndefined(own.placeIn(Graph.of(index, edges))));
     }
 }

@@ -1,5 +1,7 @@
 package mpi;
 
+import io.jccl.mpicore.ErrorClass;
+import io.jccl.mpicore.Fault;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +41,7 @@ public final class Info implements Freeable, Cloneable {
         Errors.run(() -> {
             Fault.unless(
                     value != null && !value.isEmpty() && value.length() < MPI.MAX_INFO_VAL,
-                    MPI.ERR_INFO_VALUE,
+                    ErrorClass.INFO_VALUE,
                     "a value has 1 to 255 characters");
             entriesOf(this).put(checked(key), value);
         });
@@ -53,7 +55,7 @@ public final class Info implements Freeable, Cloneable {
 
     public void delete(String key) throws MPIException {
         Errors.run(() -> Fault.unless(
-                entriesOf(this).remove(checked(key)) != null, MPI.ERR_INFO_NOKEY, "the info has no key " + key));
+                entriesOf(this).remove(checked(key)) != null, ErrorClass.INFO_NOKEY, "the info has no key " + key));
     }
 
     public int size() throws MPIException {
@@ -63,7 +65,7 @@ public final class Info implements Freeable, Cloneable {
     public String getKey(int index) throws MPIException {
         return Errors.get(() -> {
             List<String> keys = List.copyOf(entriesOf(this).keySet());
-            Fault.unless(index >= 0 && index < keys.size(), MPI.ERR_INFO_KEY, "the info has no key number " + index);
+            Fault.unless(index >= 0 && index < keys.size(), ErrorClass.INFO_KEY, "the info has no key number " + index);
             return keys.get(index);
         });
     }
@@ -80,7 +82,7 @@ public final class Info implements Freeable, Cloneable {
     @Override
     public void free() throws MPIException {
         Errors.run(() -> {
-            Fault.unless(!equals(MPI.INFO_ENV), MPI.ERR_INFO, "INFO_ENV cannot be freed");
+            Fault.unless(!equals(MPI.INFO_ENV), ErrorClass.INFO, "INFO_ENV cannot be freed");
             entriesOf(this).clear();
         });
         handle = NULL;
@@ -92,7 +94,7 @@ public final class Info implements Freeable, Cloneable {
 
     static Map<String, String> entriesOf(@Nullable Info info) {
         if (info == null || info.isNull()) {
-            throw new Fault(MPI.ERR_INFO, "the info is null or has been freed");
+            throw new Fault(ErrorClass.INFO, "the info is null or has been freed");
         } else if (info.equals(MPI.INFO_ENV) && info.entries.isEmpty()) {
             info.describeEnvironment();
         }
@@ -121,7 +123,7 @@ public final class Info implements Freeable, Cloneable {
     private static String checked(String key) {
         Fault.unless(
                 key != null && !key.isEmpty() && key.length() < MPI.MAX_INFO_KEY,
-                MPI.ERR_INFO_KEY,
+                ErrorClass.INFO_KEY,
                 "a key has 1 to 35 characters");
         return key;
     }

@@ -1,7 +1,8 @@
 package mpi;
 
-/** jccl has no intercommunicators, so the only one is the null one of {@link #getParent}. */
-@SuppressWarnings("DoNotCallSuggester")
+import io.jccl.mpicore.Intercommunicators;
+
+/** A communicator between two groups. Its ranks in sends and receives are those of the other group. It has no collective but the barrier. */
 public final class Intercomm extends Comm {
     protected Intercomm(long handle) {
         super(handle);
@@ -32,15 +33,16 @@ public final class Intercomm extends Comm {
     }
 
     public int getRemoteSize() throws MPIException {
-        throw Unsupported.intercommunicators();
+        return getRemoteGroup().getSize();
     }
 
     public Group getRemoteGroup() throws MPIException {
-        throw Unsupported.intercommunicators();
+        return Errors.get(this, own -> new Group(own.remoteWorldRanks()));
     }
 
-    public Intracomm merge(boolean flag) throws MPIException {
-        throw Unsupported.intercommunicators();
+    /** {@return a communicator of both groups} The one that says {@code high} comes last. */
+    public Intracomm merge(boolean high) throws MPIException {
+        return new Intracomm(made(own -> Intercommunicators.merge(own, high)));
     }
 
     /** {@return the null communicator, as for any job that was not spawned} */

@@ -1,5 +1,11 @@
 package mpi;
 
+import static mpi.Datatype.backing;
+
+import io.jccl.mpicore.Cartesian;
+import io.jccl.mpicore.ErrorClass;
+import io.jccl.mpicore.Fault;
+import io.jccl.mpicore.Graph;
 import java.nio.Buffer;
 
 /** A communicator within one group. A rank that is left out of a new one gets one that {@link #isNull}. Ranks are never reordered. */
@@ -36,100 +42,94 @@ public class Intracomm extends Comm {
     }
 
     public final Intracomm split(int colour, int key) throws MPIException {
-        return new Intracomm(Errors.<Long>get(this, own -> {
+        return new Intracomm(made(own -> {
             Fault.unless(
                     colour >= 0 || colour == MPI.UNDEFINED,
-                    MPI.ERR_ARG,
+                    ErrorClass.ARG,
                     "the colour is negative; give MPI.UNDEFINED to be left out");
             return own.split(colour, key, null);
         }));
     }
 
     public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
-        return new Intracomm(Errors.<Long>get(this, own -> own.splitByHost(splitType != MPI.UNDEFINED, key)));
+        return new Intracomm(made(own -> own.splitByHost(splitType != MPI.UNDEFINED, key)));
     }
 
     public final Intracomm create(Group group) throws MPIException {
-        return new Intracomm(Errors.<Long>get(this, own -> {
-            int[] ranks = own.ranksOf(group);
-            int rank = Group.indexIn(ranks, own.rank);
-            return own.split(rank < 0 ? -1 : ranks[0], rank, null);
-        }));
+        return new Intracomm(made(own -> own.create(Group.membersOf(group))));
     }
 
     /** Only the group's ranks need call it. Threads that call it at the same time give different tags. */
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        return new Intracomm(Errors.<Long>get(this, own -> own.subset(own.ranksOf(group), tag)));
+        return new Intracomm(made(own -> own.subset(Group.membersOf(group), tag)));
     }
 
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
-        return new CartComm(Errors.<Long>get(this, own -> own.withTopology(Cartesian.of(dims, periods))));
+        return new CartComm(made(own -> own.withTopology(Cartesian.of(dims, periods))));
     }
 
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
-        return new GraphComm(Errors.<Long>get(this, own -> own.withTopology(Graph.of(index, edges))));
+        return new GraphComm(made(own -> own.withTopology(Graph.of(index, edges))));
     }
 
     public final GraphComm createDistGraph(
             int[] sources, int[] degrees, int[] destinations, int[] weights, Info info, boolean reorder)
             throws MPIException {
-        return new GraphComm(Errors.<Long>get(
-                this, own -> own.withTopology(DistributedGraph.gather(own, sources, degrees, destinations, weights))));
+        return new GraphComm(
+                made(own -> own.withTopology(DistributedGraph.gather(own, sources, degrees, destinations, weights))));
     }
 
     public final GraphComm createDistGraph(int[] sources, int[] degrees, int[] destinations, Info info, boolean reorder)
             throws MPIException {
-        return new GraphComm(Errors.<Long>get(
-                this, own -> own.withTopology(DistributedGraph.gather(own, sources, degrees, destinations, null))));
+        return new GraphComm(
+                made(own -> own.withTopology(DistributedGraph.gather(own, sources, degrees, destinations, null))));
     }
 
     public final GraphComm createDistGraphAdjacent(
             int[] sources, int[] sourceWeights, int[] destinations, int[] destWeights, Info info, boolean reorder)
             throws MPIException {
-        return new GraphComm(Errors.<Long>get(
-                this,
-                own -> own.withTopology(
-                        DistributedGraph.adjacent(own, sources, sourceWeights, destinations, destWeights))));
+        return new GraphComm(made(own ->
+                own.withTopology(DistributedGraph.adjacent(own, sources, sourceWeights, destinations, destWeights))));
     }
 
     public final GraphComm createDistGraphAdjacent(int[] sources, int[] destinations, Info info, boolean reorder)
             throws MPIException {
-        return new GraphComm(Errors.<Long>get(
-                this, own -> own.withTopology(DistributedGraph.adjacent(own, sources, null, destinations, null))));
+        return new GraphComm(
+                made(own -> own.withTopology(DistributedGraph.adjacent(own, sources, null, destinations, null))));
     }
 
     public final void scan(Object sendbuf, Object recvbuf, int count, Datatype type, Op op) throws MPIException {
-        blocking(call -> call.reducing(op, type).scan(sendbuf, recvbuf, count));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).scan(sendbuf, recvbuf, count));
     }
 
     public final Request iScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
-        return started(call -> call.reducing(op, type).scan(sendbuf, recvbuf, count));
+        return started(call -> call.reducing(Op.on(op, type), backing(type)).scan(sendbuf, recvbuf, count));
     }
 
     /** In place. */
     public final void scan(Object buf, int count, Datatype type, Op op) throws MPIException {
-        blocking(call -> call.reducing(op, type).scan(buf, buf, count));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).scan(buf, buf, count));
     }
 
     public final Request iScan(Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return started(call -> call.reducing(op, type).scan(buf, buf, count));
+        return started(call -> call.reducing(Op.on(op, type), backing(type)).scan(buf, buf, count));
     }
 
     public final void exScan(Object sendbuf, Object recvbuf, int count, Datatype type, Op op) throws MPIException {
-        blocking(call -> call.reducing(op, type).exScan(sendbuf, recvbuf, count));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).exScan(sendbuf, recvbuf, count));
     }
 
     public final Request iExScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
-        return started(call -> call.reducing(op, type).exScan(sendbuf, recvbuf, count));
+        return started(call -> call.reducing(Op.on(op, type), backing(type)).exScan(sendbuf, recvbuf, count));
     }
 
     /** In place. */
     public final void exScan(Object buf, int count, Datatype type, Op op) throws MPIException {
-        blocking(call -> call.reducing(op, type).exScan(buf, buf, count));
+        blocking(call -> call.reducing(Op.on(op, type), backing(type)).exScan(buf, buf, count));
     }
 
     public final Request iExScan(Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return started(call -> call.reducing(op, type).exScan(buf, buf, count));
+        return started(call -> call.reducing(Op.on(op, type), backing(type)).exScan(buf, buf, count));
     }
 
     // Ports and spawning are here so that programs link.

@@ -1,6 +1,12 @@
 package mpi;
 
 import io.jccl.api.Communicator;
+import io.jccl.mpicore.BuiltIn;
+import io.jccl.mpicore.DirectBuffers;
+import io.jccl.mpicore.ErrorClass;
+import io.jccl.mpicore.Fault;
+import io.jccl.mpicore.Outbox;
+import io.jccl.mpicore.Session;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,8 +21,6 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +59,7 @@ public final class MPI {
 
     public static final int VERSION = 3;
     public static final int SUBVERSION = 1;
-    public static final int BSEND_OVERHEAD = 128;
+    public static final int BSEND_OVERHEAD = Outbox.OVERHEAD_BYTES;
     public static final int MAX_OBJECT_NAME = 64;
     public static final int MAX_PORT_NAME = 1024;
     public static final int MAX_DATAREP_STRING = 128;
@@ -196,8 +200,6 @@ public final class MPI {
     public static final Info INFO_ENV = Info.newEnv();
     public static final Info INFO_NULL = new Info(Info.NULL);
 
-    private static final long ORIGIN_NANOS = System.nanoTime();
-
     /** Starts jccl, with its settings from properties and the environment. Any thread may call afterwards. */
     public static String[] Init(String[] args) throws MPIException {
         InitThread(args, THREAD_SINGLE);
@@ -217,21 +219,21 @@ public final class MPI {
 
     public static boolean isThreadMain() throws MPIException {
         check();
-        return Thread.currentThread().equals(Environment.mainThread);
+        return Session.isMainThread();
     }
 
     /** Waits for every rank, and closes all communicators. The MPI beneath ends with the JVM. */
     public static void Finalize() throws MPIException {
-        Environment.finish();
+        Errors.CALLS.finishSession();
     }
 
     /** {@return seconds from some moment in this process's life} */
     public static double wtime() throws MPIException {
-        return (double) (System.nanoTime() - ORIGIN_NANOS) * wtick();
+        return Session.seconds();
     }
 
     public static double wtick() throws MPIException {
-        return 1e-9;
+        return Session.TICK_SECONDS;
     }
 
     public static Version getVersion() {
@@ -245,36 +247,45 @@ public final class MPI {
 
     public static String getProcessorName() throws MPIException {
         try {
-            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+            return Session.hostName();
         } catch (IOException unreadable) {
             throw new MPIException(unreadable);
         }
     }
 
     public static boolean isInitialized() throws MPIException {
-        return Environment.mainThread != null;
+        return Session.wasStarted();
     }
 
     public static boolean isFinalized() throws MPIException {
-        return isInitialized() && !Environment.running;
+        return isInitialized() && !Session.isRunning();
     }
 
     /** Lets as many bytes of buffered sends wait for their receivers as the buffer has. The buffer itself is not written. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        Errors.run(() -> Outbox.attach(buffer));
+        Errors.run(() -> {
+            Fault.unless(
+                    Environment.attachedBuffer == null,
+                    ErrorClass.BUFFER,
+                    "a buffer is attached already; detach it first");
+            Outbox.attach(Fault.present(buffer, ErrorClass.BUFFER, "the buffer").length);
+            Environment.attachedBuffer = buffer;
+        });
     }
 
     public static byte[] detachBuffer() throws MPIException {
-        return Errors.get(Outbox::detach);
+        byte[] buffer =
+                Errors.get(() -> Fault.present(Environment.attachedBuffer, ErrorClass.BUFFER, "the attached buffer"));
+        Environment.attachedBuffer = null;
+        Outbox.detach();
+        return buffer;
     }
 
     /** Does nothing, as in any MPI that has no profiler. The {@code trace} setting records a run. */
     public static void pControl(int level, Object argument) {}
 
     protected static void check() throws MPIException {
-        if (!Environment.running) {
-            throw new MPIException(isInitialized() ? "MPI is finalized." : "MPI is not initialized.");
-        }
+        Errors.CALLS.check();
     }
 
     /** An attribute is kept as a copy, so that later changes to the object do not show in it. */

@@ -2,12 +2,12 @@ package mpi;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jccl.api.Combiner;
-import io.jccl.api.ReduceOp;
-import io.jccl.api.Span;
-import java.lang.foreign.MemorySegment;
+import io.jccl.mpicore.BuiltIn;
+import io.jccl.mpicore.ErrorClass;
+import io.jccl.mpicore.Fault;
+import io.jccl.mpicore.OpBacking;
+import io.jccl.mpicore.TypeMap;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** What a reduction does: one of the constants of {@link MPI}, or a {@link UserFunction}. */
@@ -59,7 +59,7 @@ public final class Op implements Freeable {
 
     @Override
     public void free() throws MPIException {
-        Errors.run(() -> Fault.unless(builtIn == null, MPI.ERR_OP, "a predefined op cannot be freed"));
+        Errors.run(() -> Fault.unless(builtIn == null, ErrorClass.OP, "a predefined op cannot be freed"));
         handle = 0;
     }
 
@@ -67,58 +67,20 @@ public final class Op implements Freeable {
         return handle == 0;
     }
 
-    /** Returns jccl's op, for records of a given number of elements of the datatype. */
-    ReduceOp reduceOp(Datatype type, int recordCount) {
-        ReduceOp kernel = builtIn == null ? null : builtIn.kernel(type);
-        if (kernel != null) {
-            return kernel;
+    static OpBacking on(@Nullable Op given, Datatype type) {
+        Op op = Fault.present(given, ErrorClass.OP, "the op");
+        TypeMap map = Datatype.mapOf(type);
+        if (op.builtIn != null) {
+            return new OpBacking.Predefined(op.builtIn, Datatype.basicOf(type.handle));
         }
-        ReduceOp custom = ReduceOp.of(
-                type.map.type,
-                Math.toIntExact(Math.max(1, recordCount * type.map.bytes / type.map.type.byteSize())),
-                combiner(type));
-        return commutes ? custom.asCommutative() : custom;
-    }
-
-    /** The name of a predefined op that runs as a combiner; otherwise null. */
-    @Nullable
-    String label(Datatype type) {
-        return builtIn == null || builtIn.kernel(type) != null ? null : builtIn.name();
-    }
-
-    Combiner combiner(Datatype type) {
-        Fault.unless(!isNull(), MPI.ERR_OP, "the op has been freed");
-        if (builtIn != null) {
-            // This throws if the op does not apply to the type.
-            ReduceOp _ = builtIn.kernel(type);
-            return (left, right) -> builtIn.combine(type, left, right);
-        }
-        UserFunction function = Fault.present(uf, MPI.ERR_OP, "the op's function");
-        return (left, right) -> apply(function, type, left, right);
-    }
-
-    /** The function wants its operands laid out as the datatype says, and leaves its result on the right. */
-    private static void apply(UserFunction function, Datatype type, MemorySegment left, MemorySegment right) {
-        TypeMap map = type.map;
-        int count = map.bytes == 0 ? 0 : (int) (left.byteSize() / map.bytes);
-        ByteBuffer in = laidOut(map, count, left);
-        ByteBuffer inOut = laidOut(map, count, right);
-        Errors.unchecked(() -> {
-            function.call(in, inOut, count, type);
-            return inOut;
-        });
-        (map.isPlain() ? Span.of(right, map.type) : Views.at(map, inOut, 0, count)).copyTo(Span.of(left, map.type));
-    }
-
-    private static ByteBuffer laidOut(TypeMap map, int count, MemorySegment packed) {
-        if (map.isPlain()) {
-            return packed.asByteBuffer().order(ByteOrder.nativeOrder());
-        }
-        TypeMap all = map.times(count);
-        int before = (int) Math.max(0, -all.trueLower);
-        ByteBuffer buffer = MPI.slice(
-                new byte[Math.toIntExact(before + Math.max(0, Math.max(all.trueUpper, count * map.extent())))], before);
-        Span.of(packed, map.type).copyTo(Views.at(map, buffer, 0, count));
-        return buffer;
+        Fault.unless(!op.isNull(), ErrorClass.OP, "the op has been freed");
+        UserFunction function = Fault.present(op.uf, ErrorClass.OP, "the op's function");
+        return OpBacking.User.onBuffers(
+                map,
+                op.commutes,
+                (in, inOut, count) -> Errors.unchecked(() -> {
+                    function.call(in, inOut, count, type);
+                    return inOut;
+                }));
     }
 }

@@ -1,6 +1,10 @@
 package mpi;
 
-import io.jccl.api.JcclException;
+import io.jccl.mpicore.CommBacking;
+import io.jccl.mpicore.ErrorClass;
+import io.jccl.mpicore.Fault;
+import io.jccl.mpicore.RequestBacking;
+import io.jccl.mpicore.Translation;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,19 +27,15 @@ public final class Prequest extends Request {
     }
 
     public void start() throws MPIException {
-        MPI.check();
-        CommBacking state = owner;
-        try {
-            if (state == null || starter == null || isActive(this)) {
+        backing = Errors.CALLS.get(owner == null ? MPI.COMM_WORLD.backing : owner, own -> {
+            if (starter == null || backing != null) {
                 throw new Fault(
-                        MPI.ERR_REQUEST, "the request has been freed, or its last start has not been waited for");
+                        ErrorClass.REQUEST, "the request has been freed, or its last start has not been waited for");
             }
-            Translation call = new Translation(state, false);
+            Translation call = new Translation(own, false);
             starter.accept(call);
-            begin(call);
-        } catch (Fault | JcclException | IllegalArgumentException | IllegalStateException thrown) {
-            throw Errors.handle(state == null ? Errors.stateOf(MPI.COMM_WORLD) : state, thrown);
-        }
+            return new RequestBacking(call);
+        });
     }
 
     public static void startAll(Prequest[] requests) throws MPIException {

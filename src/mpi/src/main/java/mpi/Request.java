@@ -2,11 +2,8 @@ package mpi;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jccl.api.JcclException;
+import io.jccl.mpicore.RequestBacking;
 import java.nio.Buffer;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,34 +20,17 @@ public class Request implements Freeable {
     protected @Nullable Buffer recvBuf;
 
     /** Null while the request is inactive. */
-    private @Nullable CommBacking comm;
-
-    /** The jccl requests behind this one. Most calls start one, a few two, and a send that was copied none. */
-    private io.jccl.api.@Nullable Request first;
-
-    private io.jccl.api.@Nullable Request second;
-
-    private boolean receives;
-    private boolean cancelled;
-    private @Nullable Runnable afterwards;
+    @Nullable
+    RequestBacking backing;
 
     /** Creates an inactive request. */
     protected Request(long handle) {
         this.handle = handle;
     }
 
-    Request(Translation started) {
+    Request(RequestBacking started) {
         this(ACTIVE);
-        begin(started);
-    }
-
-    /** For a single send or receive that leaves nothing to do afterwards. */
-    Request(CommBacking comm, io.jccl.api.Request started, boolean receives) {
-        this(ACTIVE);
-        comm.retain();
-        this.comm = comm;
-        this.first = started;
-        this.receives = receives;
+        backing = started;
     }
 
     protected static long getNull() {
@@ -61,13 +41,11 @@ public class Request implements Freeable {
     @Override
     public void free() throws MPIException {
         MPI.check();
-        if (comm != null && !test()) {
-            FreedRequests.add(
-                    comm, Stream.of(first, second).filter(Objects::nonNull).toList(), receives, takeAfterwards());
+        RequestBacking active = backing;
+        if (active != null && !test()) {
+            active.abandon();
         }
-        comm = null;
-        first = null;
-        second = null;
+        backing = null;
         handle = getNull();
         onFree();
     }
@@ -75,7 +53,9 @@ public class Request implements Freeable {
     /** Withdraws a receive that is not yet matched. Anything else goes on. */
     public final void cancel() throws MPIException {
         MPI.check();
-        cancelled |= comm != null && receives && requireNonNull(first).cancel();
+        if (backing != null) {
+            backing.cancel();
+        }
     }
 
     protected final void addRecvBufRef(Buffer buffer) {
@@ -91,38 +71,42 @@ public class Request implements Freeable {
     }
 
     public final Status waitStatus() throws MPIException {
-        Status status = finish(true);
-        return status == null ? new Status() : status;
+        RequestBacking active = backing;
+        waitFor();
+        return statusOf(active);
     }
 
     public final void waitFor() throws MPIException {
-        finish(false);
+        MPI.check();
+        RequestBacking active = backing;
+        if (active != null) {
+            backing = null;
+            handle = isPersistent() ? handle : getNull();
+            Errors.CALLS.finish(active);
+        }
     }
 
     /** {@return the status, or null if it has not finished} */
     public final @Nullable Status testStatus() throws MPIException {
-        return unfinishedPart() == null ? waitStatus() : null;
+        return isDone() ? waitStatus() : null;
     }
 
     /** As {@link #testStatus}, but the request stays active. */
     public final @Nullable Status getStatus() throws MPIException {
-        CommBacking state = comm;
-        if (unfinishedPart() != null) {
+        RequestBacking active = backing;
+        if (active == null) {
+            return new Status();
+        } else if (!active.isDone()) {
             return null;
         }
-        try {
-            Runnable rest = takeAfterwards();
-            if (rest != null) {
-                rest.run();
-            }
-            return state == null ? new Status() : status();
-        } catch (Fault | JcclException thrown) {
-            throw Errors.handle(requireNonNull(state), thrown);
-        }
+        return Errors.CALLS.get(active.comm, _ -> {
+            active.complete();
+            return statusOf(active);
+        });
     }
 
     public final boolean test() throws MPIException {
-        boolean finished = unfinishedPart() == null;
+        boolean finished = isDone();
         if (finished) {
             waitFor();
         }
@@ -131,11 +115,7 @@ public class Request implements Freeable {
 
     /** {@return the status of one that has finished} Its index is {@link MPI#UNDEFINED} if none is under way. */
     public static Status waitAnyStatus(Request[] requests) throws MPIException {
-        Status status = testAnyStatus(requests);
-        for (; status == null; status = testAnyStatus(requests)) {
-            awaitAnyPart(requests);
-        }
-        return status;
+        return requireNonNull(finishAny(requests, true));
     }
 
     public static int waitAny(Request[] requests) throws MPIException {
@@ -144,12 +124,7 @@ public class Request implements Freeable {
 
     /** As {@link #waitAnyStatus}, but returns null at once if none has finished. */
     public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
-        for (int i = 0; i < requests.length; i++) {
-            if (isActive(requests[i]) && requests[i].unfinishedPart() == null) {
-                return requests[i].waitStatus().at(i);
-            }
-        }
-        return Stream.of(requests).anyMatch(Request::isActive) ? null : new Status().at(MPI.UNDEFINED);
+        return finishAny(requests, false);
     }
 
     public static int testAny(Request[] requests) throws MPIException {
@@ -170,12 +145,7 @@ public class Request implements Freeable {
 
     /** {@return their statuses, or null, with none changed, unless all have finished} */
     public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
-        for (Request request : requests) {
-            if (isActive(request) && request.unfinishedPart() != null) {
-                return null;
-            }
-        }
-        return waitAllStatus(requests);
+        return RequestBacking.areDone(backings(requests)) ? waitAllStatus(requests) : null;
     }
 
     public static boolean testAll(Request[] requests) throws MPIException {
@@ -184,11 +154,7 @@ public class Request implements Freeable {
 
     /** {@return the statuses of all that have finished, once one has; null if none is under way} */
     public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
-        Status[] statuses = testSomeStatus(requests);
-        for (; statuses != null && statuses.length == 0; statuses = testSomeStatus(requests)) {
-            awaitAnyPart(requests);
-        }
-        return statuses;
+        return finishSome(requests, requests.length, true);
     }
 
     public static int @Nullable [] waitSome(Request[] requests) throws MPIException {
@@ -197,16 +163,7 @@ public class Request implements Freeable {
 
     /** As {@link #waitSomeStatus}, but returns an empty array at once if none has finished. */
     public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
-        if (Stream.of(requests).noneMatch(Request::isActive)) {
-            return null;
-        }
-        List<Status> statuses = new ArrayList<>();
-        for (int i = 0; i < requests.length; i++) {
-            if (isActive(requests[i]) && requests[i].unfinishedPart() == null) {
-                statuses.add(requests[i].waitStatus().at(i));
-            }
-        }
-        return statuses.toArray(new Status[0]);
+        return finishSome(requests, requests.length, false);
     }
 
     public static int @Nullable [] testSome(Request[] requests) throws MPIException {
@@ -225,49 +182,46 @@ public class Request implements Freeable {
         }
     }
 
-    final void begin(Translation started) {
-        started.comm.retain();
-        comm = started.comm;
-        first = started.first;
-        second = started.second;
-        receives = started.receives;
-        afterwards = started.afterwards;
-        cancelled = false;
-    }
-
     boolean isPersistent() {
         return false;
     }
 
     void onFree() {}
 
-    static boolean isActive(@Nullable Request request) {
-        return request != null && request.comm != null;
+    private boolean isDone() {
+        return backing == null || backing.isDone();
     }
 
-    /** Waits, and makes this request null. Returns its status if that is wanted and the request was active. */
-    private @Nullable Status finish(boolean wantsStatus) throws MPIException {
-        MPI.check();
-        CommBacking state = comm;
-        if (state == null) {
+    private static Status statusOf(@Nullable RequestBacking finished) {
+        io.jccl.api.Status found = finished == null ? null : finished.status();
+        Status status = found == null ? new Status() : new Status(found);
+        status.markCancelled(finished != null && finished.isCancelled());
+        return status;
+    }
+
+    private static @Nullable RequestBacking[] backings(Request[] requests) {
+        @Nullable RequestBacking[] backings = new RequestBacking[requests.length];
+        for (int i = 0; i < requests.length; i++) {
+            backings[i] = requests[i] == null ? null : requests[i].backing;
+        }
+        return backings;
+    }
+
+    private static @Nullable Status finishAny(Request[] requests, boolean waits) throws MPIException {
+        Status[] one = finishSome(requests, 1, waits);
+        return one == null ? new Status().at(MPI.UNDEFINED) : one.length == 0 ? null : one[0];
+    }
+
+    private static Status @Nullable [] finishSome(Request[] requests, int limit, boolean waits) throws MPIException {
+        int[] done = RequestBacking.done(backings(requests), limit, waits);
+        if (done == null) {
             return null;
         }
-        comm = null;
-        handle = isPersistent() ? handle : getNull();
-        try {
-            try {
-                if (second != null) {
-                    io.jccl.api.Request.awaitAll(first, second);
-                } else if (first != null) {
-                    first.await();
-                }
-                return wantsStatus ? status() : null;
-            } finally {
-                conclude(state);
-            }
-        } catch (Fault | JcclException | IllegalStateException thrown) {
-            throw Errors.handle(state, thrown);
+        Status[] statuses = new Status[done.length];
+        for (int i = 0; i < done.length; i++) {
+            statuses[i] = requests[done[i]].waitStatus().at(done[i]);
         }
+        return statuses;
     }
 
     /** Waits for every request, fills in {@code statuses} if they are wanted, and only then throws the first error. */
@@ -275,9 +229,10 @@ public class Request implements Freeable {
         MPIException earliest = null;
         for (int i = 0; i < requests.length; i++) {
             try {
-                Status status = requests[i] == null ? null : requests[i].finish(statuses != null);
                 if (statuses != null) {
-                    statuses[i] = status == null ? new Status() : status;
+                    statuses[i] = requests[i] == null ? new Status() : requests[i].waitStatus();
+                } else if (requests[i] != null) {
+                    requests[i].waitFor();
                 }
             } catch (MPIException failure) {
                 earliest = earliest == null ? failure : earliest;
@@ -285,65 +240,6 @@ public class Request implements Freeable {
         }
         if (earliest != null) {
             throw earliest;
-        }
-    }
-
-    /** Hands out the finishing step at most once, because it writes to the program's buffer. */
-    private @Nullable Runnable takeAfterwards() {
-        Runnable rest = afterwards;
-        afterwards = null;
-        return rest;
-    }
-
-    /** Runs the finishing step, and drops the jccl requests so that they do not keep the program's buffer alive. */
-    private void conclude(CommBacking state) {
-        Runnable rest = takeAfterwards();
-        first = null;
-        second = null;
-        try {
-            if (rest != null) {
-                rest.run();
-            }
-        } finally {
-            state.release();
-        }
-    }
-
-    private Status status() {
-        Status status =
-                receives && !cancelled ? new Status(requireNonNull(first).status()) : new Status();
-        status.markCancelled(cancelled);
-        return status;
-    }
-
-    /** Returns null if a wait would return at once, with the result or with an error. */
-    private io.jccl.api.@Nullable Request unfinishedPart() {
-        try {
-            if (comm == null || first == null) {
-                return null;
-            } else if (!first.test()) {
-                return first;
-            }
-            return second == null || second.test() ? null : second;
-        } catch (JcclException reportedByTheWait) {
-            return null;
-        }
-    }
-
-    private static void awaitAnyPart(Request[] requests) {
-        List<io.jccl.api.Request> unfinished = new ArrayList<>();
-        for (Request request : requests) {
-            io.jccl.api.Request part = isActive(request) ? request.unfinishedPart() : null;
-            if (part != null) {
-                unfinished.add(part);
-            } else if (isActive(request)) {
-                return;
-            }
-        }
-        try {
-            io.jccl.api.Request.awaitAny(unfinished);
-        } catch (JcclException reportedByTheWait) {
-            return;
         }
     }
 

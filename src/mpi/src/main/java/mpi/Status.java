@@ -22,8 +22,7 @@ public final class Status {
 
     /** {@return the message's length in this type, or {@link MPI#UNDEFINED} if that is not a whole number} */
     public int getCount(Datatype type) throws MPIException {
-        long size = Errors.get(() -> Datatype.mapOf(type)).bytes;
-        return size == 0 ? 0 : narrowed(data[BYTES] % size == 0 ? data[BYTES] / size : -1);
+        return narrowed(Errors.get(() -> Datatype.mapOf(type)).countIn(data[BYTES]));
     }
 
     public boolean isCancelled() throws MPIException {

@@ -1,5 +1,7 @@
 package mpi;
 
+import io.jccl.mpicore.Basic;
+import io.jccl.mpicore.TypeMap;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +65,7 @@ public abstract class Struct {
     }
 
     public final int addByte(int count) {
-        return add(TypeMap.BYTE, count);
+        return add(Basic.BYTE.map, count);
     }
 
     public final int addChar() {
@@ -71,7 +73,7 @@ public abstract class Struct {
     }
 
     public final int addChar(int count) {
-        return add(TypeMap.CHAR, count);
+        return add(Basic.CHAR.map, count);
     }
 
     public final int addShort() {
@@ -79,7 +81,7 @@ public abstract class Struct {
     }
 
     public final int addShort(int count) {
-        return add(TypeMap.SHORT, count);
+        return add(Basic.SHORT.map, count);
     }
 
     public final int addInt() {
@@ -87,7 +89,7 @@ public abstract class Struct {
     }
 
     public final int addInt(int count) {
-        return add(TypeMap.INT, count);
+        return add(Basic.INT.map, count);
     }
 
     public final int addLong() {
@@ -95,7 +97,7 @@ public abstract class Struct {
     }
 
     public final int addLong(int count) {
-        return add(TypeMap.LONG, count);
+        return add(Basic.LONG.map, count);
     }
 
     public final int addFloat() {
@@ -103,7 +105,7 @@ public abstract class Struct {
     }
 
     public final int addFloat(int count) {
-        return add(TypeMap.FLOAT, count);
+        return add(Basic.FLOAT.map, count);
     }
 
     public final int addDouble() {
@@ -111,7 +113,7 @@ public abstract class Struct {
     }
 
     public final int addDouble(int count) {
-        return add(TypeMap.DOUBLE, count);
+        return add(Basic.DOUBLE.map, count);
     }
 
     public final int addStruct(Struct struct) throws MPIException {

@@ -12,10 +12,6 @@ final class Unsupported {
         return of("windows");
     }
 
-    static MPIException intercommunicators() {
-        return of("intercommunicators");
-    }
-
     static MPIException spawning() {
         return of("ports or spawning");
     }

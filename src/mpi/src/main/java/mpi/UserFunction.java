@@ -1,6 +1,7 @@
 package mpi;
 
 import io.jccl.api.Span;
+import io.jccl.mpicore.Basic;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,22 +23,13 @@ public abstract class UserFunction {
     }
 
     private static Object arrayOf(Datatype type, ByteBuffer content, int length) {
-        Object array = switch (type.baseType) {
-            case Datatype.BOOLEAN -> new boolean[length];
-            case Datatype.CHAR -> new char[length];
-            case Datatype.SHORT -> new short[length];
-            case Datatype.INT -> new int[length];
-            case Datatype.LONG -> new long[length];
-            case Datatype.FLOAT -> new float[length];
-            case Datatype.DOUBLE -> new double[length];
-            default -> new byte[length];
-        };
+        Object array = Datatype.basicOf(type.baseType).newArray(length);
         bytesOf(content, type, length).copyTo(bytesOf(array, type, length));
 
         return array;
     }
 
     private static Span bytesOf(@Nullable Object buffer, Datatype type, int length) {
-        return Views.at(TypeMap.BYTE, buffer, 0, length * type.baseSize);
+        return Basic.BYTE.map.spanOf(buffer, 0, length * type.baseSize);
     }
 }

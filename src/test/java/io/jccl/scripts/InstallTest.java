@@ -16,6 +16,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What {@code mvn install} makes of a copy of the sources that was never set up, tried outside the checkout. */
 @Tag("slow")
@@ -79,7 +81,13 @@ class InstallTest {
     /** The copy lies elsewhere, was built later, and has no mpi.jar. */
     @Test
     void theJarsAreTheSameWhereverTheyAreBuilt() {
-        for (String jar : List.of("jccl.jar", "jccl-mpi.jar", "jccl-tools.jar", "lib/jccl-plans.jar")) {
+        for (String jar : List.of(
+                "jccl.jar",
+                "jccl-mpi.jar",
+                "jccl-mpj.jar",
+                "jccl-tools.jar",
+                "lib/jccl-plans.jar",
+                "lib/jccl-mpi-core.jar")) {
             assertThat(unpacked.resolve("jars").resolve(jar))
                     .hasSameBinaryContentAs(Script.CHECKOUT.resolve("target").resolve(jar));
         }
@@ -127,27 +135,31 @@ class InstallTest {
         assertThat(result.out()).contains(GREETINGS);
     }
 
-    @Test
-    void aProgramForMpiJarRunsWithOneDependencyAndFromTheTarball() throws Exception {
-        Path project = Files.createDirectory(folder.resolve("mpi consumer"));
+    @ParameterizedTest
+    @CsvSource({"mpi, MpiSolver, checksum", "mpj, MpjWordCount, counts {1=1}"})
+    void aProgramForAPackageMpiRunsWithOneDependencyAndFromTheTarball(String dialect, String example, String result)
+            throws Exception {
+        Path project = Files.createDirectory(folder.resolve(dialect + " consumer"));
         Files.writeString(
                 project.resolve("pom.xml"),
-                CONSUMER_POM.replace("VERSION", VERSION).replace("<artifactId>jccl<", "<artifactId>jccl-mpi<"));
+                CONSUMER_POM
+                        .replace("VERSION", VERSION)
+                        .replace("<artifactId>jccl<", "<artifactId>jccl-" + dialect + "<"));
         maven(
                 project,
                 "org.apache.maven.plugins:maven-dependency-plugin:" + System.getProperty("dependency.plugin")
                         + ":build-classpath",
                 "-Dmdep.outputFile=classpath");
-        String solver = unpacked + "/docs/examples/MpiSolver.java";
+        String source = unpacked + "/docs/examples/" + example + ".java";
         assertThat(succeed(
                         project,
                         System.getProperty("java.home") + "/bin/java",
                         "-cp",
                         Files.readString(project.resolve("classpath")),
-                        solver,
+                        source,
                         "1"))
-                .contains("checksum");
-        assertThat(asOrdinaryUser("bin/jccl", "run-mpi", solver, "1")).contains("checksum");
+                .contains(result);
+        assertThat(asOrdinaryUser("bin/jccl", "run-" + dialect, source, "1")).contains(result);
     }
 
     @Test

@@ -77,8 +77,6 @@ public final class Departures {
                 .isInstanceOf(MPIException.class)
                 .hasMessageContaining("use the real mpi.jar");
         assertThatThrownBy(() -> new File(world, "data", MPI.MODE_RDONLY)).hasMessageContaining("has no files");
-        assertThatThrownBy(() -> world.createIntercomm(world, 0, 1, 0))
-                .hasMessageContaining("has no intercommunicators");
 
         System.out.println("passed");
         world.barrier();

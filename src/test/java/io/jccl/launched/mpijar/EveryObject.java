@@ -89,6 +89,7 @@ final class EveryObject {
         infos();
         groups();
         communicators();
+        intercommunicators();
         grids();
         graphs();
     }
@@ -337,6 +338,41 @@ final class EveryObject {
         noteCopies("plain", clone, plain);
         clone.disconnect();
         note("disconnected", clone.isNull());
+    }
+
+    /** Rank 1 faces ranks 2 and 0, whose leader is not their first. */
+    private static void intercommunicators() throws MPIException {
+        boolean alone = Tour.rank == 1;
+        Intracomm local = WORLD.split(alone ? 0 : 1, -Tour.rank);
+        Intercomm inter = WORLD.createIntercomm(local, alone ? 0 : 1, alone ? 0 : 1, 5);
+        Intercomm started = inter.iDup();
+        started.getRequest().waitFor();
+        for (Intercomm each :
+                new Intercomm[] {inter, inter.dup(), inter.clone(), inter.dupWithInfo(MPI.INFO_NULL), started}) {
+            int[] got = new int[2];
+            for (int peer = 0; peer < each.getRemoteSize(); peer++) {
+                each.send(new int[] {Tour.rank}, 1, INT, peer, each.getRank());
+            }
+            for (int peer = 0; peer < each.getRemoteSize(); peer++) {
+                note("probed across", each.probe(MPI.ANY_SOURCE, peer).getSource());
+                note(
+                        "received across",
+                        each.recv(got, 2, INT, peer, MPI.ANY_TAG).getSource(),
+                        got[0]);
+            }
+            each.barrier();
+            note(
+                    "intercommunicator",
+                    each.isInter(),
+                    each.getRank(),
+                    each.getSize(),
+                    Group.translateRanks(each.getRemoteGroup(), new int[] {0}, WORLD.getGroup())[0],
+                    mpi.Comm.compare(each, inter),
+                    mpi.Comm.compare(each, local),
+                    each.merge(alone).getRank(),
+                    each.merge(!alone).getRank());
+        }
+        inter.free();
     }
 
     private static void grids() throws MPIException {

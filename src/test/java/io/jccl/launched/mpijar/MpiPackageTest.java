@@ -118,7 +118,11 @@ class MpiPackageTest {
     /** Whether a method is native is no part of how it links. */
     private static List<String> members(Path jar) throws Exception {
         List<String> lines = new ArrayList<>();
-        URL[] path = {jar.toUri().toURL(), Path.of("target/jccl.jar").toUri().toURL()};
+        URL[] path = {
+            jar.toUri().toURL(),
+            Path.of("target/jccl.jar").toUri().toURL(),
+            Path.of("target/lib/jccl-mpi-core.jar").toUri().toURL()
+        };
         try (JarFile file = new JarFile(jar.toFile());
                 URLClassLoader loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
             for (String name : file.stream()

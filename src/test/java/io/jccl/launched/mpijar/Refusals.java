@@ -1,7 +1,6 @@
 package io.jccl.launched.mpijar;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.nio.ByteBuffer;
@@ -36,6 +35,7 @@ public final class Refusals {
         userOps();
         bufferedSends(rank);
         unsupported();
+        intercommunicators();
 
         WORLD.iRecv(MPI.newIntBuffer(1), 1, MPI.INT, 1 - rank, 9).free();
         WORLD.barrier();
@@ -147,7 +147,7 @@ public final class Refusals {
                 WORLD.bSend(data, data.length, MPI.BYTE, 1 - rank, 0);
             }
         });
-        assertThat(full).hasMessageContainingAll("MPI_ERR_BUFFER", "attachBuffer");
+        assertThat(full).hasMessageContainingAll("MPI_ERR_BUFFER", "attach a larger one");
         WORLD.sendRecvReplace(sent, 1, MPI.INT, 1 - rank, 1, 1 - rank, 1);
         for (int i = 0; i < sent[0]; i++) {
             WORLD.recv(data, data.length, MPI.BYTE, 1 - rank, 0);
@@ -157,7 +157,6 @@ public final class Refusals {
     }
 
     private static void unsupported() throws MPIException {
-        Intercomm parent = Intercomm.getParent();
         List<Mistake> calls = List.of(
                 comm -> new Win(null, 0, 1, null, comm),
                 comm -> new Win(0, 1, null, comm, null, Win.FLAVOR_SHARED),
@@ -168,10 +167,6 @@ public final class Refusals {
                 comm -> new File(comm, "data", MPI.MODE_RDONLY, null),
                 _ -> File.delete("data"),
                 _ -> File.delete("data", null),
-                comm -> comm.createIntercomm(comm, 0, 1, 0),
-                _ -> parent.getRemoteSize(),
-                _ -> parent.getRemoteGroup(),
-                _ -> parent.merge(true),
                 _ -> Intracomm.openPort(),
                 _ -> Intracomm.openPort(null),
                 _ -> Intracomm.closePort("port"),
@@ -190,10 +185,17 @@ public final class Refusals {
         for (Mistake call : calls) {
             refused(MPI.ERR_UNSUPPORTED_OPERATION, "use the real mpi.jar", call);
         }
-        refused(MPI.ERR_COMM, "null", _ -> parent.dup());
-        refused(MPI.ERR_COMM, "null", _ -> parent.iDup());
-        refused(MPI.ERR_COMM, "null", _ -> parent.dupWithInfo(MPI.INFO_NULL));
-        assertThatThrownBy(parent::clone).hasMessageContaining("MPI_ERR_COMM");
+        refused(MPI.ERR_COMM, "null", _ -> Intercomm.getParent().dup());
+    }
+
+    private static void intercommunicators() throws MPIException {
+        refused(MPI.ERR_COMM, "share a rank", comm -> comm.createIntercomm(comm, 0, 0, 0));
+        Intercomm other = WORLD.createIntercomm(MPI.COMM_SELF, 0, 1 - WORLD.getRank(), 0);
+        other.setErrhandler(MPI.ERRORS_RETURN);
+        refused(MPI.ERR_RANK, "from 0 to 0", _ -> other.send(new int[1], 1, MPI.INT, 1, 0));
+        refused(MPI.ERR_COMM, "merge it", _ -> other.bcast(new int[1], 1, MPI.INT, 0));
+        refused(MPI.ERR_COMM, "merge it", _ -> other.allGather(new int[2], 1, MPI.INT));
+        refused(MPI.ERR_COMM, "merge it", _ -> other.allReduce(new int[1], 1, MPI.INT, MPI.SUM));
     }
 
     /** Makes it on a communicator of its own, since some break theirs. */
