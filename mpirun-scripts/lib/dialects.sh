@@ -36,10 +36,11 @@ print_command_needed() {
     esac
   elif [[ $main != -* ]]; then
     code=$(print_main_class | LC_ALL=C tr -c '[:alnum:]_/' ' ') || true
-    case " $code " in
-      *\ mpi/User_function\ * | *\ mpi/Cartcomm\ * | *\ mpi/Graphcomm\ *) echo run-mpj ;;
-      *\ mpi/UserFunction\ * | *\ mpi/CartComm\ * | *\ mpi/GraphComm\ * | *\ mpi/Struct\ *) echo run-mpi ;;
-    esac
+    if [[ $code =~ [\ L]mpi/(User_function|Cartcomm|Graphcomm)\  ]]; then
+      echo run-mpj
+    elif [[ $code =~ [\ L]mpi/(UserFunction|CartComm|GraphComm|Struct)\  ]]; then
+      echo run-mpi
+    fi
   fi
 }
 

@@ -74,6 +74,15 @@ class MpjPackageTest {
     }
 
     @Test
+    void theBenchmarkChecksAndTimesEachSize() throws Exception {
+        assertThat(Mpirun.ranks(3)
+                        .jccl("run-mpj", QUICK, "docs/examples/MpjTimes.java", "0.02")
+                        .assertSucceeded()
+                        .lines("bytes"))
+                .hasSize(6);
+    }
+
+    @Test
     void aSourceFileForTheOtherDialectIsRefused() throws Exception {
         assertTold("run-mpj", "run-mpi", EXAMPLE);
         assertTold("run-mpj", "run", EXAMPLE);

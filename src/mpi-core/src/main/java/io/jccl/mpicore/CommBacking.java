@@ -28,6 +28,7 @@ public final class CommBacking {
     private static final AtomicLong HANDLES = new AtomicLong(WORLD);
 
     /** An intercommunicator's other group, and the rank that its first member has in jccl's communicator. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Remote(int[] worldRanks, int firstRank) {}
 
     public final long handle;

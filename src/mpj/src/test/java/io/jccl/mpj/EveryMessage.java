@@ -122,7 +122,7 @@ final class EveryMessage {
         assertThat(Request.Waitsome(requests)).isNull();
         assertThat(MPI.REQUEST_NULL.Wait().source).isEqualTo(MPI.ANY_SOURCE);
 
-        Request forgotten = world.Irecv(got, 0, 1, MPI.INT, left, 19);
+        Request forgotten = world.Irecv(got, 0, 1, MPI.INT, left, 999);
         forgotten.Free();
         forgotten.finalize();
         assertThat(forgotten.Is_null()).isTrue();

@@ -140,7 +140,7 @@ final class ObjectsEverywhere {
                         digits,
                         rank == 2 ? digits : null,
                         digits.substring(0, rank + 1),
-                        digits.replaceAll(".", (rank + 1) + ":$0"));
+                        digits.replaceAll("\\d", (rank + 1) + ":$0"));
     }
 
     private static void mistakes() {
