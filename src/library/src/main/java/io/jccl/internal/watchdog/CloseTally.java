@@ -33,10 +33,7 @@ final class CloseTally {
         if (--missingParts == 0 && rank == 0) {
             conclude(anyUnclean || envelopesNotTaken != 0);
         } else if (missingParts == 0) {
-            audience.tell(
-                    (rank - 1) / 2,
-                    ControlMessage.of(
-                            ControlMessage.Kind.SUBTREE_GONE, rank, callCount, envelopesNotTaken, anyUnclean));
+            audience.tell((rank - 1) / 2, ControlMessage.subtreeGone(rank, callCount, envelopesNotTaken, anyUnclean));
         }
     }
 
@@ -44,7 +41,7 @@ final class CloseTally {
         anyUnclean = unclean;
         over = true;
         for (int child = 2 * rank + 1; child <= 2 * rank + 2 && child < ranks; child++) {
-            audience.tell(child, ControlMessage.of(ControlMessage.Kind.ALL_GONE, rank, 0, 0, unclean));
+            audience.tell(child, ControlMessage.allGone(rank, unclean));
         }
     }
 

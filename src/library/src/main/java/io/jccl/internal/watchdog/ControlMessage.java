@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * A report of a failure, a long wait, credit or closing. Control messages have their own tag, so they never queue
  * behind data. A goodbye is one of kind {@code CLOSING}, {@code GONE} or {@code DISCARDED}.
  *
+ * <p>All kinds have one layout. A kind with figures of its own keeps them in components that it has no other use for, and
+ * has a factory and accessors that name them.
+ *
  * @param from the sender's rank in the communicator
  * @param finishedCalls how many collectives the sender has completed
  * @param disputedSequence for a mismatch, the sequence number of the last collective in which the disagreement can lie
@@ -52,11 +55,11 @@ public record ControlMessage(
         /** The sender waits for the recipient, and asks to be told if the recipient fails or closes. */
         WATCHING,
 
-        /** The sender has received a total of {@code envelopes} bytes of the recipient's eager messages. */
+        /** The sender says how much of the recipient's eager messages it has received. */
         CREDIT,
         /** The sender's timeout is near, and it asks whether the recipient is alive. */
         ROLL_CALL,
-        /** The answer. {@code abandoned} says that the sender's program is outside the library. */
+        /** The answer to a roll call. */
         PRESENT,
         /** The ranks, in the text, that the sender's roll call has found dead or away. */
         LOST,
@@ -65,7 +68,7 @@ public record ControlMessage(
         /** The two phases in which {@link Survivors} make a communicator. */
         PROPOSAL,
         DECISION,
-        /** The sender goes on in a subset; {@code abandoned} if without the receiver. */
+        /** The sender goes on in a subset, with or without the recipient. */
         COMMIT,
         MISMATCH,
         STALLED,
@@ -83,9 +86,76 @@ public record ControlMessage(
         ALL_GONE
     }
 
-    /** A message with no calls and no text. */
-    static ControlMessage of(Kind kind, int from, long finishedCalls, long envelopes, boolean abandoned) {
+    /** A message that has nothing but its kind and its sender. */
+    static ControlMessage of(Kind kind, int from) {
+        return of(kind, from, 0, 0, false);
+    }
+
+    static ControlMessage credit(int from, long creditBytes) {
+        return of(Kind.CREDIT, from, 0, creditBytes, false);
+    }
+
+    static ControlMessage present(int from, boolean computing) {
+        return of(Kind.PRESENT, from, 0, 0, computing);
+    }
+
+    static ControlMessage proposal(int from, long attempt, long proposalHash, String text) {
+        return of(Kind.PROPOSAL, from, attempt, proposalHash, false).withText(text);
+    }
+
+    static ControlMessage decision(int from, long attempt, String objection) {
+        return of(Kind.DECISION, from, attempt, 0, false).withText(objection);
+    }
+
+    static ControlMessage commit(int from, long attempt, boolean leavesOutRecipient) {
+        return of(Kind.COMMIT, from, attempt, 0, leavesOutRecipient);
+    }
+
+    static ControlMessage subtreeGone(int from, long finishedCalls, long envelopeBalance, boolean unclean) {
+        return of(Kind.SUBTREE_GONE, from, finishedCalls, envelopeBalance, unclean);
+    }
+
+    static ControlMessage allGone(int from, boolean unclean) {
+        return of(Kind.ALL_GONE, from, 0, 0, unclean);
+    }
+
+    private static ControlMessage of(Kind kind, int from, long finishedCalls, long envelopes, boolean abandoned) {
         return new ControlMessage(kind, from, finishedCalls, 0, envelopes, abandoned, false, List.of(), "");
+    }
+
+    /** For {@code CREDIT}: the total of the recipient's eager messages that the sender has received. */
+    long creditBytes() {
+        return envelopes;
+    }
+
+    /** For {@code PRESENT}: whether the sender's program is outside the library. */
+    boolean isComputing() {
+        return abandoned;
+    }
+
+    /** For {@code PROPOSAL}, {@code DECISION} and {@code COMMIT}: which attempt at a subset it belongs to. */
+    long attempt() {
+        return finishedCalls;
+    }
+
+    /** For {@code PROPOSAL}: the hash of the ranks that the sender names. */
+    long proposalHash() {
+        return envelopes;
+    }
+
+    /** For {@code COMMIT}: whether the sender goes on without the recipient. */
+    boolean leavesOutRecipient() {
+        return abandoned;
+    }
+
+    /** For {@code SUBTREE_GONE}: the envelopes that the subtree has sent, minus those that it has received. */
+    long envelopeBalance() {
+        return envelopes;
+    }
+
+    /** For {@code SUBTREE_GONE} and {@code ALL_GONE}: whether the communicator is known to have ended in trouble. */
+    boolean isUnclean() {
+        return abandoned;
     }
 
     ControlMessage asTroubled() {

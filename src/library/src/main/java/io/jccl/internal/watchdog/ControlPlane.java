@@ -42,7 +42,7 @@ public final class ControlPlane {
     private final Transport transport;
     private final SpinLock lock = new SpinLock();
     private final StagedTransfer listener;
-    private final long slot;
+    private final long incomingAddress;
     private final ByteBuffer outgoing = ByteBuffer.allocate(ControlMessage.MAX_BYTES);
 
     /**
@@ -81,7 +81,7 @@ public final class ControlPlane {
         this.listensAfterClose = listensAfterClose;
         this.owner = owner;
         this.listener = StagedTransfer.receiver(transport, Transport.ANY_PEER, TAG);
-        this.slot = listener.stage(ControlMessage.MAX_BYTES);
+        this.incomingAddress = listener.stage(ControlMessage.MAX_BYTES);
     }
 
     /**
@@ -145,8 +145,8 @@ public final class ControlPlane {
             reapSent();
             while (!closed) {
                 if (!listening) {
-                    RawMemory.putLong(slot, 0);
-                    listening = tryStart(listener, slot, ControlMessage.MAX_BYTES);
+                    RawMemory.putLong(incomingAddress, 0);
+                    listening = tryStart(listener, incomingAddress, ControlMessage.MAX_BYTES);
                 }
                 if (!listening || !isFinished(listener)) {
                     return;
@@ -185,9 +185,10 @@ public final class ControlPlane {
 
     /** Decodes the received message. If the heap is full, the message stays in the receive buffer for the next try. */
     private void deliver() {
-        if (RawMemory.getLong(slot) != 0) {
-            ByteBuffer bytes =
-                    RawMemory.ALL.asSlice(slot, ControlMessage.MAX_BYTES).asByteBuffer();
+        if (RawMemory.getLong(incomingAddress) != 0) {
+            ByteBuffer bytes = RawMemory.ALL
+                    .asSlice(incomingAddress, ControlMessage.MAX_BYTES)
+                    .asByteBuffer();
             long serial = ~bytes.getLong();
             Queue<ControlMessage> inbox = inboxes.get(serial);
             if (serial == PROBES) {

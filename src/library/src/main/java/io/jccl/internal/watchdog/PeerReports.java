@@ -107,10 +107,10 @@ final class PeerReports {
         boolean received = false;
         for (ControlMessage message = inbox.poll(); message != null; message = inbox.poll()) {
             switch (message.kind()) {
-                case CREDIT -> mailbox.onCredit(message.from(), message.envelopes());
+                case CREDIT -> mailbox.onCredit(message.from(), message.creditBytes());
                 case SUBTREE_GONE ->
-                    requireNonNull(tally).add(message.finishedCalls(), message.envelopes(), message.abandoned());
-                case ALL_GONE -> requireNonNull(tally).conclude(message.abandoned());
+                    requireNonNull(tally).add(message.finishedCalls(), message.envelopeBalance(), message.isUnclean());
+                case ALL_GONE -> requireNonNull(tally).conclude(message.isUnclean());
                 case ROLL_CALL, PRESENT, LOST, BLAME -> rollCall().onMessage(message);
                 case PROPOSAL, DECISION, COMMIT -> {
                     survivors().onMessage(message);

@@ -41,7 +41,7 @@ final class RollCall {
             case ROLL_CALL -> askers.set(message.from());
             case PRESENT -> {
                 answered.set(message.from());
-                computing.set(message.from(), message.abandoned());
+                computing.set(message.from(), message.isComputing());
             }
             case LOST -> addRanks(message, reportedLost);
             default -> addRanks(message, blamedByPeer.computeIfAbsent(message.from(), _ -> new BitSet()));
@@ -53,7 +53,7 @@ final class RollCall {
         calledByPeer |= !askers.isEmpty();
         for (int peer = askers.nextSetBit(0); peer >= 0; peer = askers.nextSetBit(peer + 1)) {
             askers.clear(peer);
-            peers.audience.tell(peer, ControlMessage.of(ControlMessage.Kind.PRESENT, peers.rank(), 0, 0, inBackground));
+            peers.audience.tell(peer, ControlMessage.present(peers.rank(), inBackground));
         }
     }
 
@@ -77,8 +77,7 @@ final class RollCall {
             answered.clear();
             for (int peer = 0; peer < peers.ranks(); peer++) {
                 if (peer != peers.rank() && !peers.goodbyes.containsKey(peer)) {
-                    peers.audience.tell(
-                            peer, ControlMessage.of(ControlMessage.Kind.ROLL_CALL, peers.rank(), 0, 0, false));
+                    peers.audience.tell(peer, ControlMessage.of(ControlMessage.Kind.ROLL_CALL, peers.rank()));
                 }
             }
         } else if (called && sparse && !toldOfLost && share > turn + 0.25) {
@@ -100,7 +99,8 @@ final class RollCall {
         return silent;
     }
 
-    /** Whom a timeout blames, given the ranks that the wait itself is for: the dead, or else those that are not waiting too. */
+    /** The ranks that a timeout blames: those that seem dead; or else those that are computing, with the {@code awaited} ones
+     * preferred; or else the awaited. */
     BitSet blame(BitSet awaited) {
         BitSet silent = called ? silent() : reportedLost;
         if (!silent.isEmpty() || computing.isEmpty()) {
@@ -129,7 +129,7 @@ final class RollCall {
             String text = Arrays.stream(ranks, first, Math.min(ranks.length, first + RANKS_IN_A_MESSAGE))
                     .mapToObj(Integer::toString)
                     .collect(Collectors.joining(" "));
-            parts.add(ControlMessage.of(kind, peers.rank(), 0, 0, false).withText(text));
+            parts.add(ControlMessage.of(kind, peers.rank()).withText(text));
         }
         return parts;
     }

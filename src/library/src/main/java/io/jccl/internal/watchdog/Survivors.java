@@ -38,18 +38,18 @@ public final class Survivors {
     }
 
     synchronized void onMessage(ControlMessage message) {
-        long attempt = message.finishedCalls();
+        long attempt = message.attempt();
         if (message.kind() == ControlMessage.Kind.PROPOSAL) {
             String[] words = message.text().split(" ", 2);
             Address address = Address.readFrom(ByteBuffer.wrap(HexFormat.of().parseHex(words[0])));
             proposalsByAttempt
                     .computeIfAbsent(attempt, _ -> new TreeMap<>())
-                    .put(message.from(), new Proposal(message.envelopes(), words[1], address));
+                    .put(message.from(), new Proposal(message.proposalHash(), words[1], address));
         } else if (message.kind() == ControlMessage.Kind.DECISION) {
             decisionsByAttempt.computeIfAbsent(attempt, _ -> new TreeMap<>()).put(message.from(), message.text());
         } else if (message.kind() != ControlMessage.Kind.COMMIT) {
             closed.set(message.from());
-        } else if (message.abandoned()) {
+        } else if (message.leavesOutRecipient()) {
             leftOutBy = message.from();
         } else if (!ownCommits.contains(attempt)) {
             committerByAttempt.put(attempt, message.from());
@@ -65,15 +65,13 @@ public final class Survivors {
         ByteBuffer address = ByteBuffer.allocate(Address.BYTES);
         own.address().writeTo(address);
         String text = HexFormat.of().formatHex(address.array()) + " " + own.text();
-        tellAll(_ -> ControlMessage.of(ControlMessage.Kind.PROPOSAL, peers.rank(), attempt, own.hash(), false)
-                .withText(text));
+        tellAll(_ -> ControlMessage.proposal(peers.rank(), attempt, own.hash(), text));
         return attempt;
     }
 
     /** Tells the peers why this rank gives an attempt up; with an empty {@code objection}, that it does not. */
     public void decide(long attempt, String objection) {
-        tellAll(_ -> ControlMessage.of(ControlMessage.Kind.DECISION, peers.rank(), attempt, 0, false)
-                .withText(objection));
+        tellAll(_ -> ControlMessage.decision(peers.rank(), attempt, objection));
     }
 
     /** Tells each peer that this rank goes on, and whether without that peer. */
@@ -82,7 +80,7 @@ public final class Survivors {
             ownCommits.add(attempt);
             committerByAttempt.remove(attempt);
         }
-        tellAll(peer -> ControlMessage.of(ControlMessage.Kind.COMMIT, peers.rank(), attempt, 0, !members.get(peer)));
+        tellAll(peer -> ControlMessage.commit(peers.rank(), attempt, !members.get(peer)));
     }
 
     /** Whether a peer has found that no member of this attempt objects. */

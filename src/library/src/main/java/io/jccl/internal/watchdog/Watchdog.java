@@ -117,7 +117,7 @@ public final class Watchdog {
     }
 
     public void reportCredit(int peer, long receivedBytes) {
-        peers.audience.tell(peer, ControlMessage.of(ControlMessage.Kind.CREDIT, peers.rank(), 0, receivedBytes, false));
+        peers.audience.tell(peer, ControlMessage.credit(peers.rank(), receivedBytes));
     }
 
     public void onMismatch(HeaderMismatch found) {
