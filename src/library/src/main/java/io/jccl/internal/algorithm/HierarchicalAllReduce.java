@@ -13,29 +13,16 @@ import java.util.List;
  * <p>2 steps within a host, if it has up to 8 ranks or each rank leads a part; and between the h hosts, the steps of
  * {@code doubling} or {@code rabenseifner}.
  */
-final class HierarchicalAllReduce implements Algorithm {
-    private final int parts;
-    private final TeamAlgorithm between;
+final class HierarchicalAllReduce extends HierarchicalInParts {
 
     HierarchicalAllReduce(int parts, TeamAlgorithm between) {
-        this.parts = parts;
-        this.between = between;
-    }
-
-    @Override
-    public String name() {
-        return "hierarchical";
+        super(parts, between);
     }
 
     @Override
     public List<HierarchicalAllReduce> variants(Topology topology) {
         return Hierarchy.variants(
                 topology, List.of(new DoublingAllReduce(2), new RabenseifnerAllReduce(2)), HierarchicalAllReduce::new);
-    }
-
-    @Override
-    public String variant() {
-        return Hierarchy.describe(parts, between);
     }
 
     @Override
@@ -56,16 +43,6 @@ final class HierarchicalAllReduce implements Algorithm {
         return Hierarchy.reducingWithinHost(topology, parts, (double) bytes)
                 .plus(Hierarchy.betweenHosts(topology, parts, between, bytes))
                 .plus(Hierarchy.withinHost(topology, parts, (double) bytes));
-    }
-
-    @Override
-    public int chunks(Topology topology, long pieces) {
-        return parts * between.chunks(topology.onePerHost(), 1);
-    }
-
-    @Override
-    public int footprint(Topology topology) {
-        return Hierarchy.footprint(topology, parts, between);
     }
 
     @Override

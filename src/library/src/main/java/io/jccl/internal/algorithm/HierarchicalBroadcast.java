@@ -12,18 +12,10 @@ import java.util.List;
  * <p>Between the h hosts, the steps of {@code binomial}, {@code ring}, or a scatter and an allgather; then 1 within a
  * host. The data enters each host once.
  */
-final class HierarchicalBroadcast implements Algorithm {
-    private final int parts;
-    private final TeamAlgorithm between;
+final class HierarchicalBroadcast extends HierarchicalInParts {
 
     HierarchicalBroadcast(int parts, TeamAlgorithm between) {
-        this.parts = parts;
-        this.between = between;
-    }
-
-    @Override
-    public String name() {
-        return "hierarchical";
+        super(parts, between);
     }
 
     @Override
@@ -32,11 +24,6 @@ final class HierarchicalBroadcast implements Algorithm {
                 topology,
                 List.of(new BinomialBroadcast(2), new ScatterBroadcast(2), new RingBroadcast()),
                 HierarchicalBroadcast::new);
-    }
-
-    @Override
-    public String variant() {
-        return Hierarchy.describe(parts, between);
     }
 
     @Override
@@ -58,16 +45,6 @@ final class HierarchicalBroadcast implements Algorithm {
     public Cost cost(Topology topology, long bytes, Order order) {
         return Hierarchy.betweenHosts(topology, parts, between, bytes)
                 .plus(Hierarchy.withinHost(topology, parts, (double) bytes));
-    }
-
-    @Override
-    public int chunks(Topology topology, long pieces) {
-        return parts * between.chunks(topology.onePerHost(), 1);
-    }
-
-    @Override
-    public int footprint(Topology topology) {
-        return Hierarchy.footprint(topology, parts, between);
     }
 
     @Override

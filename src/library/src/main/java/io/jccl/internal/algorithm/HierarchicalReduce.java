@@ -12,18 +12,10 @@ import java.util.List;
  * <p>1 or 2 steps within a host; and between the h hosts, the steps of {@code binomial}, {@code ring}, or a
  * reduce-scatter and a gather. One partial result leaves each host.
  */
-final class HierarchicalReduce implements Algorithm {
-    private final int parts;
-    private final TeamAlgorithm between;
+final class HierarchicalReduce extends HierarchicalInParts {
 
     HierarchicalReduce(int parts, TeamAlgorithm between) {
-        this.parts = parts;
-        this.between = between;
-    }
-
-    @Override
-    public String name() {
-        return "hierarchical";
+        super(parts, between);
     }
 
     @Override
@@ -32,11 +24,6 @@ final class HierarchicalReduce implements Algorithm {
                 topology,
                 List.of(new BinomialReduce(2), new GatherReduce(2), new RingReduce()),
                 HierarchicalReduce::new);
-    }
-
-    @Override
-    public String variant() {
-        return Hierarchy.describe(parts, between);
     }
 
     @Override
@@ -66,16 +53,6 @@ final class HierarchicalReduce implements Algorithm {
         return Hierarchy.reducingWithinHost(topology, parts, (double) bytes)
                 .plus(Hierarchy.betweenHosts(topology, parts, between, bytes))
                 .plus(Cost.exchange(parts - 1, 0, (double) bytes / parts));
-    }
-
-    @Override
-    public int chunks(Topology topology, long pieces) {
-        return parts * between.chunks(topology.onePerHost(), 1);
-    }
-
-    @Override
-    public int footprint(Topology topology) {
-        return Hierarchy.footprint(topology, parts, between);
     }
 
     @Override

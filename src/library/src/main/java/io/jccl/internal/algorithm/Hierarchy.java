@@ -145,15 +145,6 @@ record Hierarchy(Topology topology, Role role, Team host, Team leaders) {
                 .sharingLinks(parts);
     }
 
-    /** The chunks that one rank stages for a vector's parts: the sums of those that it leads, and what {@code between} needs. */
-    static int footprint(Topology topology, int parts, Algorithm between) {
-        Topology leaders = topology.onePerHost();
-        int sums = topology.maxPerHost() == 1
-                ? 0
-                : (2 + Cost.log2Ceiling(topology.maxPerHost())) * between.chunks(leaders, 1);
-        return Math.ceilDiv(parts, topology.minPerHost()) * (sums + between.footprint(leaders));
-    }
-
     static int localRadix(Topology topology) {
         return topology.hosts() == 1 ? 2 : LOCAL_RADIX;
     }
