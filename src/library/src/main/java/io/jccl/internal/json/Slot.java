@@ -162,7 +162,7 @@ final class Slot {
         }
         schema.bindSupertypes(raw, bindings);
         schema.bindSupertypes(type, bindings);
-        Form container = Containers.formOf(type, schema, bindings);
+        Form container = ContainerForms.of(type, schema, bindings);
         return container != null ? container : new ObjectForm(type, declared -> schema.resolve(declared, bindings));
     }
 }
