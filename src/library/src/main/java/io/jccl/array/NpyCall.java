@@ -3,50 +3,28 @@ package io.jccl.array;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Box;
 import io.jccl.api.Communicator;
 import io.jccl.api.DataType;
 import io.jccl.api.JcclException;
-import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One save or load on one rank: a series of steps, after each of which the ranks go on or fail together. */
+/** One save or load on one rank: its checks, files and transfer, as {@link JointSteps}. */
 final class NpyCall {
     private static final String COMMON_FILES = "give a path on a file system that all hosts share";
-
-    /** The kinds of failure, as they are sent. */
-    private static final long BAD_ARGUMENT = 0;
-
-    private static final long MISSING_FILE = 1;
-    private static final long OTHER_IO = 2;
-    private static final long KINDS = 3;
-
-    private interface Step<T> {
-        T run() throws IOException;
-    }
-
-    private interface Action {
-        void run() throws IOException;
-    }
 
     /** A duplicate, which keeps the exchange from the program's messages, and can be aborted without harm. */
     private final Communicator ranks;
@@ -56,10 +34,7 @@ final class NpyCall {
     private final Span data;
     private final Box box;
     private final TwoPhaseIo.Sizes sizes;
-    private final Deque<Closeable> resources = new ArrayDeque<>();
-
-    /** Whether the ranks have agreed to fail, so that none needs to be woken. */
-    private boolean failedTogether;
+    private final JointSteps steps;
 
     private NpyCall(Communicator ranks, String verb, Path path, Span data, Box box, TwoPhaseIo.Sizes sizes) {
         this.ranks = ranks;
@@ -68,6 +43,7 @@ final class NpyCall {
         this.data = data;
         this.box = box;
         this.sizes = sizes;
+        this.steps = new JointSteps(ranks, verb, path);
     }
 
     static void save(Communicator communicator, Path path, Span data, Box box, TwoPhaseIo.Sizes sizes) {
@@ -78,15 +54,15 @@ final class NpyCall {
         run(communicator, "load", path, data, box, sizes, NpyCall::load);
     }
 
-    /** Local. */
+    /** Reads a file's header, without communicating. */
     static NpyHeader header(@Nullable Path path) {
         if (path == null) {
             throw new IllegalArgumentException("path is null; give the file's path");
         }
         try (SteadyFile file = openToRead(path)) {
-            return NpyHeader.read(file);
+            return NpyHeaderReader.read(file);
         } catch (IOException failure) {
-            throw new UncheckedIOException("cannot read " + path + ": " + describe(failure), failure);
+            throw new UncheckedIOException("cannot read " + path + ": " + JointSteps.describe(failure), failure);
         }
     }
 
@@ -104,16 +80,7 @@ final class NpyCall {
         Agreement.check(communicator, complaintAbout(path, data, box));
         try (Communicator ranks = communicator.duplicate()) {
             NpyCall call = new NpyCall(ranks, verb, path, data, box, sizes);
-            try {
-                body.accept(call);
-            } catch (RuntimeException | Error failure) {
-                if (!call.failedTogether) {
-                    ranks.abort("cannot " + verb + " " + path + ": " + failure);
-                }
-                throw failure;
-            } finally {
-                call.release();
-            }
+            call.steps.run(() -> body.accept(call));
         }
     }
 
@@ -133,22 +100,22 @@ final class NpyCall {
 
     private void save() {
         checkSameCall();
-        NpyHeader header = together(() -> {
+        NpyHeader header = steps.get(() -> {
             ranks.send(data, Communicator.NO_RANK, 0); // Moves nothing, but refuses a span that cannot be read.
             return NpyHeader.of(data.type(), box.shape());
         });
         // Every box of an array without axes holds its one element, so such boxes cannot tile it.
         Box mine = box.shape().length == 0 ? onlyElement(ranks.rank() == 0) : box;
-        Tiling tiling = alike(() -> {
+        Tiling tiling = steps.collective(() -> {
             Tiling.checkTiles(ranks, mine, "box");
             return Tiling.gather(ranks, mine, "box");
         });
 
         Optional<Draft> draft =
-                together(() -> ranks.rank() == 0 ? Optional.of(keep(Draft.of(path))) : Optional.empty());
+                steps.get(() -> ranks.rank() == 0 ? Optional.of(steps.closeAtEnd(Draft.of(path))) : Optional.empty());
         String draftName = fromFirstRank(draft.map(own -> own.path().toString()).orElse(""));
-        SteadyFile file = together(() -> openDraft(path.getFileSystem().getPath(draftName)));
-        perform(() -> {
+        SteadyFile file = steps.get(() -> openDraft(path.getFileSystem().getPath(draftName)));
+        steps.perform(() -> {
             try (file) {
                 transfer(tiling, header, file, io -> io.write(data));
                 if (ranks.rank() == 0) {
@@ -157,7 +124,7 @@ final class NpyCall {
                 file.sync();
             }
         });
-        perform(() -> {
+        steps.perform(() -> {
             if (draft.isPresent()) {
                 draft.get().publish();
             }
@@ -167,13 +134,13 @@ final class NpyCall {
     private void load() {
         checkSameCall();
         // This moves nothing, but refuses a span that cannot be written.
-        perform(() -> ranks.recv(data, Communicator.NO_RANK, 0));
-        SteadyFile file = together(this::openSource);
-        NpyHeader header = together(() -> NpyHeader.read(file));
-        String seen = together(
+        steps.perform(() -> ranks.recv(data, Communicator.NO_RANK, 0));
+        SteadyFile file = steps.get(this::openSource);
+        NpyHeader header = steps.get(() -> NpyHeaderReader.read(file));
+        String seen = steps.get(
                 () -> header + ", " + file.sizeBytes() + " bytes, modified " + Files.getLastModifiedTime(path));
         String first = fromFirstRank(seen);
-        perform(() -> {
+        steps.perform(() -> {
             if (!seen.equals(first)) {
                 throw new IOException("here it is (" + seen + "), but on rank 0 it is (" + first + "); " + COMMON_FILES
                         + ", and let nothing change the file during a load");
@@ -182,14 +149,14 @@ final class NpyCall {
         });
 
         Box mine = box.shape().length == 0 ? onlyElement(true) : header.fortranOrder() ? RowMajor.transposed(box) : box;
-        Tiling tiling = alike(() -> Tiling.gather(ranks, mine, "box"));
-        perform(() -> transfer(tiling, header, file, io -> io.read(data)));
+        Tiling tiling = steps.collective(() -> Tiling.gather(ranks, mine, "box"));
+        steps.perform(() -> transfer(tiling, header, file, io -> io.read(data)));
     }
 
     /** A span whose arena closes midway ends the exchange early, so the other ranks must be woken. */
     private void transfer(Tiling tiling, NpyHeader header, SteadyFile file, Consumer<TwoPhaseIo> direction)
             throws IOException {
-        TwoPhaseIo io = keep(new TwoPhaseIo(ranks, tiling, header, file, sizes));
+        TwoPhaseIo io = steps.closeAtEnd(new TwoPhaseIo(ranks, tiling, header, file, sizes));
         try {
             direction.accept(io);
         } catch (IllegalArgumentException | IllegalStateException lost) {
@@ -201,7 +168,7 @@ final class NpyCall {
     private void checkSameCall() {
         String call = verb + " " + data.type() + " at " + path.toAbsolutePath().normalize();
         String first = fromFirstRank(call);
-        perform(() -> {
+        steps.perform(() -> {
             if (!call.equals(first)) {
                 throw new IllegalArgumentException("the call is to " + call + ", but on rank 0 it is to " + first
                         + "; give the same path and the same type of data on every rank");
@@ -227,16 +194,16 @@ final class NpyCall {
 
     private SteadyFile openDraft(Path draft) throws IOException {
         try {
-            return keep(new SteadyFile(draft, WRITE));
+            return steps.closeAtEnd(new SteadyFile(draft, WRITE));
         } catch (NoSuchFileException missing) {
             throw new IOException("this rank does not see the file that rank 0 has begun; " + COMMON_FILES, missing);
         }
     }
 
-    /** The lowest rank's complaint is the one heard, so another's means that rank 0 has the file. */
+    /** Only the lowest failing rank's message is reported. So if another rank's is, rank 0 did find the file. */
     private SteadyFile openSource() throws IOException {
         try {
-            return keep(openToRead(path));
+            return steps.closeAtEnd(openToRead(path));
         } catch (NoSuchFileException missing) {
             throw ranks.rank() == 0
                     ? missing
@@ -244,7 +211,7 @@ final class NpyCall {
         }
     }
 
-    /** Opening a pipe would wait for a writer. */
+    /** Refuses all but a regular file, because opening a pipe would wait for a writer. */
     private static SteadyFile openToRead(Path path) throws IOException {
         if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
             throw new FileSystemException(path.toString(), null, "it is a directory or a device, not a file");
@@ -254,85 +221,5 @@ final class NpyCall {
 
     private String fromFirstRank(String text) {
         return new String(ranks.broadcastBytes(text.getBytes(UTF_8), 0), UTF_8);
-    }
-
-    private void perform(Action action) {
-        together(() -> {
-            action.run();
-            return true;
-        });
-    }
-
-    /** Collective. Runs a step, and if it fails on any rank, throws the first rank's failure on all. */
-    private <T> T together(Step<T> step) {
-        T result = null;
-        Exception failure = null;
-        String complaint = null;
-        try {
-            result = step.run();
-        } catch (IOException e) {
-            failure = e;
-            complaint = "cannot " + verb + " " + path + ": " + describe(e);
-        } catch (IllegalArgumentException e) {
-            failure = e;
-            complaint = e.getMessage();
-        }
-        String first = Agreement.firstComplaint(ranks, complaint);
-        if (first == null) {
-            return requireNonNull(result);
-        }
-        throw commonFailure(first, failure);
-    }
-
-    /** Collective. Returns an exception of the same class on every rank, once no rank has a draft left. */
-    private RuntimeException commonFailure(String message, @Nullable Exception own) {
-        release();
-        // The rank leads, so that the least is the first failed rank's.
-        long kind = own instanceof NoSuchFileException
-                ? MISSING_FILE
-                : own instanceof IOException ? OTHER_IO : BAD_ARGUMENT;
-        long firstKind =
-                ranks.allReduce(own == null ? Long.MAX_VALUE : ranks.rank() * KINDS + kind, ReduceOp.MIN) % KINDS;
-        failedTogether = true;
-        if (firstKind == BAD_ARGUMENT) {
-            return new IllegalArgumentException(message, own);
-        }
-        IOException cause =
-                firstKind == MISSING_FILE ? new NoSuchFileException(path.toString()) : new IOException(message);
-        cause.initCause(own);
-        return new UncheckedIOException(message, cause);
-    }
-
-    /** Runs a collective that refuses its arguments on every rank or on none. */
-    private Tiling alike(Supplier<Tiling> collective) {
-        try {
-            return collective.get();
-        } catch (IllegalArgumentException refusal) {
-            failedTogether = true;
-            throw refusal;
-        }
-    }
-
-    private static String describe(IOException failure) {
-        return switch (failure) {
-            case NoSuchFileException missing -> missing.getFile() + " does not exist";
-            case AccessDeniedException denied -> "permission is denied for " + denied.getFile();
-            default -> failure.getMessage() == null ? failure.toString() : failure.getMessage();
-        };
-    }
-
-    private <T extends Closeable> T keep(T resource) {
-        resources.push(resource);
-        return resource;
-    }
-
-    private void release() {
-        while (!resources.isEmpty()) {
-            try {
-                resources.pop().close();
-            } catch (IOException _) {
-                // Nothing is lost: a draft is closed before it is published, and the next save removes one that stays.
-            }
-        }
     }
 }
