@@ -28,24 +28,25 @@ record EntryFormat(DataType type, long length) {
     }
 
     @SuppressWarnings("EnumOrdinal")
-    int tag(Communicator channel, Purpose purpose) {
-        int lengths = channel.maxTag() / TYPES / PURPOSES;
+    int tag(Communicator communicator, Purpose purpose) {
+        int lengths = communicator.maxTag() / TYPES / PURPOSES;
         return ((int) (length % lengths) * TYPES + type.ordinal()) * PURPOSES + purpose.ordinal();
     }
 
-    /** Tells the peers that this format holds from now on, without waiting. If one disagrees, the channel is aborted. */
-    void announce(Communicator channel, int[] peers) {
-        int tag = tag(channel, Purpose.NOTICE);
+    /** Tells the peers that this format holds from now on, without waiting. If one disagrees, the communicator is aborted. */
+    void announce(Communicator communicator, int[] peers) {
+        int tag = tag(communicator, Purpose.NOTICE);
         for (int peer : peers) {
-            Request theirs = channel.async().recv(NOTHING, peer, Communicator.ANY_TAG);
+            Request theirs = communicator.async().recv(NOTHING, peer, Communicator.ANY_TAG);
             var _ = theirs.toFuture().whenComplete((_, failure) -> {
                 // Any other failure also ends the call's own messages, with its true cause.
                 if (failure == null ? theirs.status().tag() != tag : failure instanceof TruncationException) {
-                    channel.abort("rank " + channel.rank() + " passed Ghosts entries of " + length + " " + type
-                            + ", but rank " + peer + " did not; pass spans of one type and entry length on every rank");
+                    communicator.abort("rank " + communicator.rank() + " passed Ghosts entries of " + length + " "
+                            + type + ", but rank " + peer
+                            + " did not; pass spans of one type and entry length on every rank");
                 }
             });
-            Request _ = channel.async().send(NOTHING, peer, tag);
+            Request _ = communicator.async().send(NOTHING, peer, tag);
         }
     }
 }

@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Ghosts implements AutoCloseable {
     /** A duplicate of the program's communicator. */
-    private final Communicator channel;
+    private final Communicator communicator;
 
     private final long ownCount;
     private final long ghostCount;
@@ -58,7 +58,7 @@ public final class Ghosts implements AutoCloseable {
     /** Made by the first {@link #combine}. */
     private @Nullable Inbox inbox;
 
-    /** That of the last call. */
+    /** The format of the last call, which the peers have been told of. */
     private @Nullable EntryFormat format;
 
     private @Nullable PreparedFill lastFill;
@@ -70,8 +70,8 @@ public final class Ghosts implements AutoCloseable {
 
     private record PreparedFill(Span own, Span ghosts, Prepared messages) {}
 
-    private Ghosts(Communicator channel, long ownCount, long ghostCount, GhostLists lists) {
-        this.channel = channel;
+    private Ghosts(Communicator communicator, long ownCount, long ghostCount, GhostLists lists) {
+        this.communicator = communicator;
         this.ownCount = ownCount;
         this.ghostCount = ghostCount;
         this.lists = lists;
@@ -110,7 +110,7 @@ public final class Ghosts implements AutoCloseable {
         checkOpen();
         try {
             EntryFormat entry = adopt(own, ghosts);
-            channel.group(together -> addFill(together, own, ghosts, entry));
+            communicator.group(together -> addFill(together, own, ghosts, entry));
         } catch (IllegalArgumentException | IllegalStateException refused) {
             throw abort("fill", "ghosts", refused);
         }
@@ -133,7 +133,7 @@ public final class Ghosts implements AutoCloseable {
             EntryFormat entry = adopt(own, ghosts);
             PreparedFill fill = lastFill;
             if (fill == null || fill.own != own || fill.ghosts != ghosts) {
-                fill = new PreparedFill(own, ghosts, Prepared.all(addFill(channel.prepare(), own, ghosts, entry)));
+                fill = new PreparedFill(own, ghosts, Prepared.all(addFill(communicator.prepare(), own, ghosts, entry)));
                 lastFill = fill;
             }
             return fill.messages.start();
@@ -169,7 +169,8 @@ public final class Ghosts implements AutoCloseable {
             inbox = arrivals;
             List<Span> sent = ghostEntries.of(ghosts, entry.length());
             List<Span> received = arrivals.places(entry.type(), entry.length());
-            channel.group(together -> addMessages(together, sent, received, entry.tag(channel, Purpose.COMBINE)));
+            communicator.group(
+                    together -> addMessages(together, sent, received, entry.tag(communicator, Purpose.COMBINE)));
             combineArrivals(arrivals, own, entry, op);
         } catch (IllegalArgumentException | IllegalStateException refused) {
             throw abort("combine", "own", refused);
@@ -186,7 +187,7 @@ public final class Ghosts implements AutoCloseable {
     public void close() {
         closed = true;
         try {
-            channel.close();
+            communicator.close();
         } catch (JcclException failure) {
             if (!aborted) {
                 throw failure;
@@ -198,7 +199,7 @@ public final class Ghosts implements AutoCloseable {
         try {
             arrivals.combineInto(own, entry.length(), op);
         } catch (JcclException failure) {
-            abort("on rank " + channel.rank() + ", in Ghosts.combine, " + failure.getMessage());
+            abort("on rank " + communicator.rank() + ", in Ghosts.combine, " + failure.getMessage());
             throw failure;
         }
     }
@@ -208,7 +209,7 @@ public final class Ghosts implements AutoCloseable {
                 operations,
                 ownEntries.of(own, entry.length()),
                 ghostEntries.of(ghosts, entry.length()),
-                entry.tag(channel, Purpose.FILL));
+                entry.tag(communicator, Purpose.FILL));
     }
 
     private <R> List<R> addMessages(Operations<R> operations, List<Span> sent, List<Span> received, int tag) {
@@ -243,7 +244,7 @@ public final class Ghosts implements AutoCloseable {
         EntryFormat entry = format;
         if (entry == null || entry.type() != own.type() || entry.length() != length) {
             entry = new EntryFormat(own.type(), length);
-            entry.announce(channel, lists.peers());
+            entry.announce(communicator, lists.peers());
             format = entry;
         }
         return entry;
@@ -261,7 +262,7 @@ public final class Ghosts implements AutoCloseable {
 
     /** Breaks the exchange for a call that this rank cannot make, and returns what to throw. */
     private RuntimeException abort(String call, String written, RuntimeException refused) {
-        String reason = "on rank " + channel.rank() + ", Ghosts." + call + " into " + written + " was refused: "
+        String reason = "on rank " + communicator.rank() + ", Ghosts." + call + " into " + written + " was refused: "
                 + refused.getMessage();
         abort(reason);
         return refused instanceof IllegalArgumentException
@@ -271,6 +272,6 @@ public final class Ghosts implements AutoCloseable {
 
     private void abort(String reason) {
         aborted = true;
-        channel.abort(reason);
+        communicator.abort(reason);
     }
 }

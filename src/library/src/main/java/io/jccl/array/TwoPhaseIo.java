@@ -10,7 +10,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,13 @@ final class TwoPhaseIo implements Closeable {
         static final Sizes DEFAULT = new Sizes(4 << 20, 256 << 10, 4 << 10);
     }
 
+    /** What a buffer holds. Only Fortran order needs the last two. */
+    private enum Buffer {
+        STRETCH,
+        RECEIVED,
+        TRANSPOSED
+    }
+
     private interface Transfer {
         void run() throws IOException;
     }
@@ -51,7 +60,7 @@ final class TwoPhaseIo implements Closeable {
     private final boolean independent;
     private final Stretches stretches;
     private final Arena arena = Arena.ofShared();
-    private final @Nullable Span[] buffers = new Span[3];
+    private final Map<Buffer, Span> buffers = new EnumMap<>(Buffer.class);
     private @Nullable IOException failure;
 
     /** Nothing else may send on {@code ranks}. The tiling's boxes have at least one axis. */
@@ -102,7 +111,7 @@ final class TwoPhaseIo implements Closeable {
         arena.close();
     }
 
-    /** Also false if the boxes overlap so much that the file would be read many times over. */
+    /** Whether each rank may read or write its own box: all lie in long stretches, and overlap too little to reread much. */
     private boolean boxesLieInLongStretches() {
         double wanted = 0;
         for (int rank = 0; rank < ranks.size(); rank++) {
@@ -121,7 +130,7 @@ final class TwoPhaseIo implements Closeable {
         if (isNative(part)) {
             attempt(() -> file.write(part.segment(), offsetBytes(stretch)));
         } else {
-            Span buffer = buffer(0, stretch);
+            Span buffer = buffer(Buffer.STRETCH, stretch);
             part.copyTo(buffer);
             attempt(() -> file.write(buffer.segment(), offsetBytes(stretch)));
         }
@@ -133,7 +142,7 @@ final class TwoPhaseIo implements Closeable {
             attempt(() -> file.read(part.segment(), offsetBytes(stretch)));
             return;
         }
-        Span buffer = buffer(0, stretch);
+        Span buffer = buffer(Buffer.STRETCH, stretch);
         attempt(() -> file.read(buffer.segment(), offsetBytes(stretch)));
         if (header.fortranOrder()) {
             transposeInto(part, stretch, buffer);
@@ -152,7 +161,7 @@ final class TwoPhaseIo implements Closeable {
         forEachOwnPiece(first, (rank, piece) -> ranks.send(ownPart(data, piece), rank, 0));
         Request.awaitAll(receives);
         if (stretch != null) {
-            attempt(() -> file.write(buffer(0, stretch).segment(), offsetBytes(stretch)));
+            attempt(() -> file.write(buffer(Buffer.STRETCH, stretch).segment(), offsetBytes(stretch)));
         }
     }
 
@@ -165,8 +174,8 @@ final class TwoPhaseIo implements Closeable {
         }
         forEachOwnPiece(first, (rank, piece) -> {
             if (header.fortranOrder()) {
-                receive(buffer(1, piece), rank);
-                transposeInto(ownPart(data, piece), piece, buffer(1, piece));
+                receive(buffer(Buffer.RECEIVED, piece), rank);
+                transposeInto(ownPart(data, piece), piece, buffer(Buffer.RECEIVED, piece));
             } else {
                 receive(inFileByteOrder(ownPart(data, piece)), rank);
             }
@@ -174,7 +183,7 @@ final class TwoPhaseIo implements Closeable {
         Request.awaitAll(sends);
     }
 
-    /** An interrupt would end a plain {@code recv}, and so the whole load. */
+    /** Receives in a group, because an interrupt would end a plain {@code recv}, and so the whole load. */
     private void receive(Span piece, int rank) {
         ranks.group(alone -> alone.recv(piece, rank, 0));
     }
@@ -187,7 +196,7 @@ final class TwoPhaseIo implements Closeable {
         for (int page = pages.nextSetBit(0); page >= 0; page = pages.nextSetBit(pages.nextClearBit(page))) {
             long start = (long) page * sizes.pageBytes();
             long end = Math.min((long) pages.nextClearBit(page) * sizes.pageBytes(), stretch.count() * elementBytes);
-            MemorySegment memory = buffer(0, stretch).segment().asSlice(start, end - start);
+            MemorySegment memory = buffer(Buffer.STRETCH, stretch).segment().asSlice(start, end - start);
             attempt(() -> file.read(memory, offsetBytes(stretch) + start));
         }
     }
@@ -209,7 +218,7 @@ final class TwoPhaseIo implements Closeable {
     }
 
     private void transposeInto(Span part, Box piece, Span inFileOrder) {
-        Span transposed = buffer(2, piece);
+        Span transposed = buffer(Buffer.TRANSPOSED, piece);
         RowMajor.transpose(inFileOrder, piece.extent(), transposed);
         inFileByteOrder(transposed).copyTo(part);
     }
@@ -248,7 +257,7 @@ final class TwoPhaseIo implements Closeable {
     }
 
     private Span held(Box stretch, Box piece) {
-        return RowMajor.part(buffer(0, stretch), stretch, piece);
+        return RowMajor.part(buffer(Buffer.STRETCH, stretch), stretch, piece);
     }
 
     private Span inFileByteOrder(Span span) {
@@ -260,11 +269,11 @@ final class TwoPhaseIo implements Closeable {
     }
 
     /** Returns room for a box, in one of the buffers. Each is made when first needed, as long as the longest stretch. */
-    private Span buffer(int index, Box box) {
-        Span buffer = buffers[index];
+    private Span buffer(Buffer use, Box box) {
+        Span buffer = buffers.get(use);
         if (buffer == null) {
             buffer = Span.of(arena.allocate(stretches.get(0).count() * elementBytes, Long.BYTES), header.type());
-            buffers[index] = buffer;
+            buffers.put(use, buffer);
         }
         return buffer.slice(0, box.count());
     }
