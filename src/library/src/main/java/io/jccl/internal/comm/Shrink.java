@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * groups that can reach each other cannot both go on.
  */
 final class Shrink {
+    /** A control message has room for only so many blamed ranks. Another attempt finds the rest. */
+    private static final int MAX_BLAMED_RANKS = 100;
+
     private final CommContext parent;
     private final Survivors survivors;
     private final int[] ranks;
@@ -86,7 +89,7 @@ final class Shrink {
         await(
                 () -> survivors.isCommitted(attempt)
                         || survivors.leftBehindBy() >= 0
-                        || isOver(undecided(attempt, objection)),
+                        || haveAllClosed(undecided(attempt, objection)),
                 decisionLimitNanos);
         // Decisions go on arriving, so the objections must be read after it is known whose are in.
         Failure missing = blame(undecided(attempt, objection));
@@ -120,7 +123,7 @@ final class Shrink {
 
     /** Returns this rank's objection, if it has one. */
     private @Nullable Failure awaitProposals(long attempt, Survivors.Proposal own) {
-        await(() -> survivors.leftBehindBy() >= 0 || isOver(unheard(members, attempt)), memberLimitNanos);
+        await(() -> survivors.leftBehindBy() >= 0 || haveAllClosed(unheard(members, attempt)), memberLimitNanos);
         Failure missing = blame(unheard(members, attempt));
         if (missing != null) {
             return missing;
@@ -165,8 +168,8 @@ final class Shrink {
         return blamed;
     }
 
-    /** Whether none of these ranks is worth waiting for. */
-    private boolean isOver(BitSet awaited) {
+    /** Whether each of these ranks has closed, so that none is worth waiting for. True if there are none. */
+    private boolean haveAllClosed(BitSet awaited) {
         BitSet open = (BitSet) awaited.clone();
         open.andNot(survivors.closed());
         return open.isEmpty();
@@ -177,7 +180,7 @@ final class Shrink {
         if (unheard.isEmpty()) {
             return null;
         }
-        Failure failure = isOver(unheard)
+        Failure failure = haveAllClosed(unheard)
                 ? new Failure(
                         Failure.Kind.ABORTED,
                         Ranks.describe(unheard)
@@ -207,7 +210,7 @@ final class Shrink {
         return null;
     }
 
-    /** Ranks behind a cut link look dead, and may be going on too. Of two such groups, at least one is no majority. */
+    /** Ranks behind a cut link look dead, and may be going on too. Of two such groups at least one lacks a majority, so it warns. */
     private void warnOfSilent(long attempt) {
         BitSet leftOut = new BitSet();
         leftOut.set(0, parent.size());
@@ -224,10 +227,9 @@ final class Shrink {
         }
     }
 
-    /** A control message has room for only so many blamed ranks. Another attempt finds the rest. */
     private static String encode(Failure objection) {
         String blamed = IntStream.of(objection.blamedRanks())
-                .limit(100)
+                .limit(MAX_BLAMED_RANKS)
                 .mapToObj(Integer::toString)
                 .collect(Collectors.joining(","));
         return objection.kind() + " " + blamed + " " + objection.message();

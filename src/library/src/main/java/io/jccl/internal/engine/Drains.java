@@ -42,10 +42,10 @@ final class Drains {
     }
 
     /** For a communicator that every rank has left. Its streams are drained only if no rank will use their tags again. */
-    void add(Leftovers leftovers, boolean tagsAreSpoilt) {
+    void add(Leftovers leftovers, boolean tagsAreRetired) {
         lock.lock();
         try {
-            if (tagsAreSpoilt) {
+            if (tagsAreRetired) {
                 waiting.add(new Waiting(leftovers, System.nanoTime()));
             } else if (!leftovers.poll()) {
                 sending.add(leftovers);
@@ -55,14 +55,14 @@ final class Drains {
         }
     }
 
-    /** Returns whether anything moved. Drains begin at once if the program is known to be {@code goingOn}. */
-    boolean progress(long nowNanos, boolean goingOn) {
+    /** Returns whether anything moved. A drain waits a while before it begins, unless {@code withoutDelay}. */
+    boolean progress(long nowNanos, boolean withoutDelay) {
         if (!lock.tryLock()) {
             return false;
         }
         try {
             while (!waiting.isEmpty()
-                    && (goingOn || nowNanos - waiting.getFirst().sinceNanos() > Durations.DRAIN_DELAY_NANOS)) {
+                    && (withoutDelay || nowNanos - waiting.getFirst().sinceNanos() > Durations.DRAIN_DELAY_NANOS)) {
                 askReceivers(waiting.remove().leftovers());
             }
             boolean moved = !sending.isEmpty() && sending.removeIf(Leftovers::poll);

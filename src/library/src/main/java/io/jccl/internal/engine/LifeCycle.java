@@ -216,10 +216,10 @@ final class LifeCycle {
         }
     }
 
-    private void release(boolean tagsAreClean, boolean tagsAreSpoilt) {
+    private void release(boolean tagsAreClean, boolean tagsAreRetired) {
         state.set(State.RELEASED);
         network.release(connections.address(connections.rank()), tagsAreClean);
-        network.drains().add(connections.leftovers(), tagsAreSpoilt);
+        network.drains().add(connections.leftovers(), tagsAreRetired);
     }
 
     /** Moves the messages that were sent before it closed, and says goodbye once they have all left. */

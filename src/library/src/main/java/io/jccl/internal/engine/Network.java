@@ -29,12 +29,15 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     private final Proxy proxy;
     private final ControlPlane controlPlane;
     private final PendingMemory pendingMemory = new PendingMemory();
-    private final BitSet takenSlots = new BitSet();
+
+    /** Each communicator takes one range of {@link Connections#TAGS} tags. The ranges follow the control plane's tag. */
+    private final BitSet takenTagRanges = new BitSet();
+
     private final Set<Engine> engines = new LinkedHashSet<>();
     private final Map<Long, Engine> closedEnginesBySerial = new ConcurrentHashMap<>();
 
-    /** The closed communicators that have had news since they were last looked at. */
-    private final Set<Engine> stirredEngines = ConcurrentHashMap.newKeySet();
+    /** The closed communicators that {@link #reclaim} must look at: they have closed, or had a control message, since it last did. */
+    private final Set<Engine> closedEnginesWithNews = ConcurrentHashMap.newKeySet();
 
     private final Drains drains;
     private final DeadlockDetector deadlocks;
@@ -43,11 +46,11 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     private volatile @Nullable Failure lateFailure;
     private boolean closed;
 
-    /** {@code staysInTouch} promises that every rank keeps reading control messages until all ranks have closed all communicators. */
-    public Network(Transport transport, Proxy proxy, boolean staysInTouch) {
+    /** {@code listensAfterClose} promises that every rank keeps reading control messages until all ranks have closed all communicators. */
+    public Network(Transport transport, Proxy proxy, boolean listensAfterClose) {
         this.transport = transport;
         this.proxy = proxy;
-        this.controlPlane = new ControlPlane(transport, staysInTouch, this);
+        this.controlPlane = new ControlPlane(transport, listensAfterClose, this);
         this.drains = new Drains(transport, controlPlane);
         this.deadlocks = new DeadlockDetector(controlPlane, this, transport.rank(), transport.size());
         proxy.add(this);
@@ -143,8 +146,8 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
         if (!closedEnginesBySerial.isEmpty()) {
             controlPlane.poll();
         }
-        for (Engine engine : List.copyOf(stirredEngines)) {
-            stirredEngines.remove(engine);
+        for (Engine engine : List.copyOf(closedEnginesWithNews)) {
+            closedEnginesWithNews.remove(engine);
             engine.tick(System.nanoTime());
         }
         drains.progress(System.nanoTime(), true);
@@ -163,13 +166,13 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     public void onMail(long serial) {
         Engine closedEngine = closedEnginesBySerial.get(serial);
         if (closedEngine != null) {
-            stirredEngines.add(closedEngine);
+            closedEnginesWithNews.add(closedEngine);
         }
     }
 
     void noteClosed(Engine engine) {
         closedEnginesBySerial.put(engine.serial(), engine);
-        stirredEngines.add(engine);
+        closedEnginesWithNews.add(engine);
     }
 
     /** The addresses of the first communicator, which every rank knows without asking. */
@@ -184,14 +187,14 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
 
     /** This rank's address in a communicator that is about to be made. */
     public synchronized Address reserve() {
-        int slot = takenSlots.nextClearBit(0);
-        long firstTag = ControlPlane.TAG + 1 + (long) slot * Connections.TAGS;
+        int range = takenTagRanges.nextClearBit(0);
+        long firstTag = ControlPlane.TAG + 1 + (long) range * Connections.TAGS;
         if (firstTag + Connections.TAGS - 1 > transport.maxTag()) {
             throw new JcclException(
-                    "this MPI's tags allow " + slot + " communicators at once, and all are in use; close "
+                    "this MPI's tags allow " + range + " communicators at once, and all are in use; close "
                             + "those that are done with, on every rank. One that broke keeps its tags");
         }
-        takenSlots.set(slot);
+        takenTagRanges.set(range);
         controlPlane.openInbox(++serials);
         return new Address(transport.rank(), serials, (int) firstTag);
     }
@@ -200,7 +203,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     public synchronized void release(Address own, boolean tagsAreClean) {
         controlPlane.closeInbox(own.serial());
         if (tagsAreClean) {
-            takenSlots.clear((own.firstTag() - ControlPlane.TAG - 1) / Connections.TAGS);
+            takenTagRanges.clear((own.firstTag() - ControlPlane.TAG - 1) / Connections.TAGS);
         }
     }
 
@@ -259,7 +262,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
             drains.add(engine.leftovers(), false);
         }
         drains.giveUp();
-        if (!closed && takenSlots.isEmpty()) {
+        if (!closed && takenTagRanges.isEmpty()) {
             closed = true;
             proxy.remove(this);
             controlPlane.close();
@@ -278,7 +281,7 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     synchronized void remove(Engine engine) {
         engines.remove(engine);
         closedEnginesBySerial.remove(engine.serial());
-        stirredEngines.remove(engine);
+        closedEnginesWithNews.remove(engine);
         proxy.remove(engine);
     }
 }

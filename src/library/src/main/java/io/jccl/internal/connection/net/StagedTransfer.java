@@ -108,11 +108,6 @@ public final class StagedTransfer {
         }
     }
 
-    /** Whether the transfer has been started, and not yet been found finished. */
-    public boolean isActive() {
-        return active;
-    }
-
     /** Makes progress, and returns whether nothing is under way. */
     public boolean isFinished() {
         active = active && !requireNonNull(transfer).test();
