@@ -5,7 +5,6 @@ import io.jccl.api.ReduceOp;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +41,9 @@ final class GrowthBenchmark {
     boolean run(List<Growth> loads, Report.Environment environment, PrintWriter out, @Nullable Path reportPath) {
         if (world.size() < 2) {
             throw new UsageException("growth needs 2 ranks; give -np 2");
-        } else if (reportPath != null) {
-            new ReportFile(reportPath).requireWritable(world);
         }
-        SuiteTable<Figures> table = new SuiteTable<>(world, out, COLUMNS, NAME + ": " + world.size() + " ranks");
+        SuiteTable<Figures> table =
+                new SuiteTable<>(world, out, reportPath, COLUMNS, NAME + ": " + world.size() + " ranks");
         List<Figures> rows = new ArrayList<>();
         try (Communicator pair = world.split(world.rank() < 2 ? 0 : -1, 0)) {
             for (int i = 0; pair != null && i < loads.size(); i++) {
@@ -55,7 +53,7 @@ final class GrowthBenchmark {
         }
         long wrong =
                 new Consensus(world).max(rows.stream().mapToLong(Figures::wrong).sum());
-        return table.finish(wrong, reportPath, new GrowthReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
+        return table.finish(wrong, new GrowthReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
     }
 
     /** The two counts take turns, with as many items in each batch. The first round warms up. */
@@ -75,12 +73,13 @@ final class GrowthBenchmark {
                         (double) pair.allReduce(System.nanoTime() - startNanos, ReduceOp.MAX) / 1e3 / FACTOR / count;
             }
         }
+        List<double[]> rounds = List.of(micros);
         return new Figures(
                 growth,
                 count,
-                Stats.median(Arrays.stream(micros).mapToDouble(round -> round[0])),
-                Stats.median(Arrays.stream(micros).mapToDouble(round -> round[1])),
-                Stats.median(Arrays.stream(micros).mapToDouble(round -> round[1] / round[0])),
+                Stats.median(rounds, 0),
+                Stats.median(rounds, 1),
+                Stats.medianRatio(rounds, 1),
                 pair.allReduce(wrong, ReduceOp.SUM));
     }
 }

@@ -64,10 +64,9 @@ final class KernelBenchmark {
 
     /** Returns whether every result was right. A slow kernel is only flagged, because a busy machine can make one look so. */
     boolean run(Report.Environment environment, PrintWriter out, @Nullable Path reportPath) {
-        if (reportPath != null) {
-            new ReportFile(reportPath).requireWritable(world);
-        }
-        SuiteTable<Figures> table = new SuiteTable<>(world, out, COLUMNS, NAME + ": " + BYTES + " bytes, on rank 0");
+
+        SuiteTable<Figures> table =
+                new SuiteTable<>(world, out, reportPath, COLUMNS, NAME + ": " + BYTES + " bytes, on rank 0");
         List<Figures> rows = new ArrayList<>();
         for (ElementType type : settings.types()) {
             for (BenchOp op : settings.ops()) {
@@ -83,7 +82,7 @@ final class KernelBenchmark {
             table.printLine("# No vector kernels: " + Vectors.obstacle());
         }
         long wrong = world.allReduce(rows.stream().mapToLong(Figures::wrong).sum(), ReduceOp.SUM);
-        return table.finish(wrong, reportPath, new KernelReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
+        return table.finish(wrong, new KernelReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
     }
 
     /**

@@ -54,7 +54,7 @@ final class PatternBenchmark {
         this.peer = peer;
     }
 
-    /** By name, since mpi.jar may be absent at run time. */
+    /** Loads MPI's side by name, since mpi.jar may be absent at run time. */
     static PatternPeer mpiJar() {
         try {
             return Class.forName(MPI_JAR_PATTERNS)
@@ -69,12 +69,11 @@ final class PatternBenchmark {
 
     /** Returns whether every check passed. */
     boolean run(List<Pattern> patterns, Report.Environment environment, PrintWriter out, @Nullable Path reportPath) {
-        if (reportPath != null) {
-            new ReportFile(reportPath).requireWritable(world);
-        }
+
         SuiteTable<Figures> table = new SuiteTable<>(
                 world,
                 out,
+                reportPath,
                 COLUMNS,
                 NAME + ": " + world.size() + " ranks"
                         + (environment.mpi() == null ? "" : ", beside " + environment.mpi()));
@@ -92,8 +91,7 @@ final class PatternBenchmark {
                     GridPatterns.messagesInAnExchange(256)));
         }
         long wrong = rows.stream().mapToLong(Figures::wrong).sum();
-        return table.finish(
-                wrong, reportPath, new PatternReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
+        return table.finish(wrong, new PatternReport(Report.FORMAT_VERSION, NAME, environment, rows, wrong));
     }
 
     private Figures measure(Pattern pattern, Workload workload) {
@@ -116,13 +114,11 @@ final class PatternBenchmark {
         workload.jccl().run();
         return new Figures(
                 pattern,
-                Stats.median(rounds.stream().mapToDouble(round -> round[0])),
-                peer == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[1])),
-                peer == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[1] / round[0])),
-                workload.hand() == null ? null : Stats.median(rounds.stream().mapToDouble(round -> round[hand])),
-                workload.hand() == null
-                        ? null
-                        : Stats.median(rounds.stream().mapToDouble(round -> round[hand] / round[0])),
+                Stats.median(rounds, 0),
+                peer == null ? null : Stats.median(rounds, 1),
+                peer == null ? null : Stats.medianRatio(rounds, 1),
+                workload.hand() == null ? null : Stats.median(rounds, hand),
+                workload.hand() == null ? null : Stats.medianRatio(rounds, hand),
                 ranks.sum(!settings.check() || workload.isRight().getAsBoolean() ? 0 : 1));
     }
 
@@ -132,8 +128,9 @@ final class PatternBenchmark {
                 : ranks.any(spentNanos < MIN_WARM_UP_NANOS || (spentNanos < MAX_WARM_UP_NANOS && Jit.isCompiling()));
     }
 
-    /** One iteration's time in one batch, on the slowest rank or else on the late one. Sums of zeros cannot overflow. */
+    /** One iteration's time in one batch: the slowest rank's, or rank 0's if it starts {@code lateNanos} late. */
     private double micros(Workload workload, Runnable side, int iterations, long lateNanos) {
+        // Zeros, because repeated sums of anything else could overflow.
         workload.fill().accept(0);
         world.barrier();
         long startNanos = System.nanoTime() + (world.rank() == 0 ? lateNanos : 0);

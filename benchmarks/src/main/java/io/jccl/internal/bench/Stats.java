@@ -1,5 +1,6 @@
 package io.jccl.internal.bench;
 
+import java.util.List;
 import java.util.stream.DoubleStream;
 
 /** Statistics of one value or more. */
@@ -9,6 +10,16 @@ public final class Stats {
     public static double median(DoubleStream values) {
         double[] sorted = values.sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    /** The median time of one side. Each round has a time for each side. */
+    public static double median(List<double[]> rounds, int side) {
+        return median(rounds.stream().mapToDouble(round -> round[side]));
+    }
+
+    /** The median, over the rounds, of one side's time over the first side's. */
+    static double medianRatio(List<double[]> rounds, int side) {
+        return median(rounds.stream().mapToDouble(round -> round[side] / round[0]));
     }
 
     public static double geometricMean(DoubleStream values) {

@@ -13,9 +13,14 @@ final class SuiteTable<T> {
     private final Communicator world;
     private final PrintWriter out;
     private final List<Column<T>> columns;
+    private final @Nullable ReportFile reportFile;
 
-    /** Prints the heading. */
-    SuiteTable(Communicator world, PrintWriter out, List<Column<T>> columns, String title) {
+    /** Collective. Checks that the report, if one is wanted, can be written, and prints the heading. */
+    SuiteTable(Communicator world, PrintWriter out, @Nullable Path reportPath, List<Column<T>> columns, String title) {
+        this.reportFile = reportPath == null ? null : new ReportFile(reportPath);
+        if (reportFile != null) {
+            reportFile.requireWritable(world);
+        }
         this.world = world;
         this.out = out;
         this.columns = columns;
@@ -29,10 +34,10 @@ final class SuiteTable<T> {
     }
 
     /** Collective. Returns whether every check passed. */
-    boolean finish(long wrong, @Nullable Path reportPath, Record report) {
+    boolean finish(long wrong, Record report) {
         printLine("# Wrong results : " + wrong + (wrong == 0 ? " OK" : " FAILED"));
-        if (reportPath != null && world.rank() == 0) {
-            new ReportFile(reportPath).write(report);
+        if (reportFile != null && world.rank() == 0) {
+            reportFile.write(report);
         }
         world.barrier();
         return wrong == 0;

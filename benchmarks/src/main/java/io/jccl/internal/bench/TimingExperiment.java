@@ -21,7 +21,7 @@ final class TimingExperiment implements Experiment<TimingExperiment.Figures> {
     record Figures(
             @Nullable Placed outOfPlace,
             @Nullable Placed inPlace,
-            @JsonInclude(JsonInclude.Include.NON_NULL) Isolated.@Nullable Figures isolated) {}
+            @JsonInclude(JsonInclude.Include.NON_NULL) IsolatedTimer.@Nullable Figures isolated) {}
 
     record Placed(
             double timeUs,
@@ -60,11 +60,11 @@ final class TimingExperiment implements Experiment<TimingExperiment.Figures> {
 
     private final Rig rig;
     private final RunSettings settings;
-    private final @Nullable Isolated isolated;
+    private final @Nullable IsolatedTimer isolated;
 
     TimingExperiment(Communicator world, Rig rig, RunSettings settings) {
         Link link = settings.link();
-        this.isolated = link == null ? null : new Isolated(world, link, settings.callsPerIteration());
+        this.isolated = link == null ? null : new IsolatedTimer(world, link, settings.callsPerIteration());
         this.rig = rig;
         this.settings = settings;
     }
@@ -76,8 +76,9 @@ final class TimingExperiment implements Experiment<TimingExperiment.Figures> {
             columns.addAll(bothPlacements(TimingExperiment::mpiColumns));
         }
         if (isolated != null) {
-            columns.add(Column.time(ISOLATED, "time", Isolated.Figures::timeUs).of(Figures::isolated));
-            columns.add(new Column<>(ISOLATED, "share", "", 6, Isolated.Figures::share).of(Figures::isolated));
+            columns.add(
+                    Column.time(ISOLATED, "time", IsolatedTimer.Figures::timeUs).of(Figures::isolated));
+            columns.add(new Column<>(ISOLATED, "share", "", 6, IsolatedTimer.Figures::share).of(Figures::isolated));
         }
         return columns;
     }
@@ -117,7 +118,7 @@ final class TimingExperiment implements Experiment<TimingExperiment.Figures> {
         // All are timed before any is checked, which would give the JIT new work.
         List<AlternatingBatches.Result> results =
                 races.stream().map(AlternatingBatches::measure).toList();
-        Isolated.Figures alone = isolated == null
+        IsolatedTimer.Figures alone = isolated == null
                 ? null
                 : isolated.measure(row, (outOfPlace.isEmpty() ? inPlace : outOfPlace).subList(0, 1));
         return new Figures(

@@ -59,7 +59,7 @@ final class WireBenchmark {
     private final RunSettings settings;
     private final @Nullable Mpi mpi;
     private final Link link;
-    private final Isolated isolated;
+    private final IsolatedTimer isolated;
 
     WireBenchmark(Communicator world, RunSettings settings, @Nullable Mpi mpi) {
         Link known = settings.link();
@@ -71,16 +71,14 @@ final class WireBenchmark {
         this.settings = settings;
         this.mpi = mpi;
         this.link = known;
-        this.isolated = new Isolated(world, known, settings.callsPerIteration());
+        this.isolated = new IsolatedTimer(world, known, settings.callsPerIteration());
     }
 
     /** Returns whether every check passed. */
     boolean run(List<TimedCollective> collectives, PrintWriter out, @Nullable Path reportPath) {
-        if (reportPath != null) {
-            new ReportFile(reportPath).requireWritable(world);
-        }
-        SuiteTable<Result> table =
-                new SuiteTable<>(world, out, COLUMNS, NAME + ": ranks " + world.size() + ", links of " + link);
+
+        SuiteTable<Result> table = new SuiteTable<>(
+                world, out, reportPath, COLUMNS, NAME + ": ranks " + world.size() + ", links of " + link);
         List<Result> results = new ArrayList<>();
         for (TimedCollective collective : collectives) {
             RunSettings ofCollective = settings.withCollective(collective);
@@ -102,8 +100,7 @@ final class WireBenchmark {
                 .mapToLong(Long::longValue)
                 .sum();
         Environment environment = Environment.of(world.size(), mpi);
-        return table.finish(
-                wrong, reportPath, new WireReport(Report.FORMAT_VERSION, NAME, environment, link, results, wrong));
+        return table.finish(wrong, new WireReport(Report.FORMAT_VERSION, NAME, environment, link, results, wrong));
     }
 
     private Result measure(Rig rig, BenchCase row) {
@@ -121,7 +118,7 @@ final class WireBenchmark {
             rig.raceOf(entries.subList(0, 1))
                     .runUntimed((int) Math.min(WARM_UP_CALLS, WARM_UP_LIMIT_NANOS / limitNanos));
         }
-        Isolated.Figures figures = requireNonNull(isolated.measure(row, entries));
+        IsolatedTimer.Figures figures = requireNonNull(isolated.measure(row, entries));
         Double mpiTimeUs = figures.mpiTimeUs();
         return new Result(
                 row.collective(),

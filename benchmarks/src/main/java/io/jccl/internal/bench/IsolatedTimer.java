@@ -11,10 +11,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times single calls on an idle network, from an instant at which all ranks start until the last has finished. The limit
- * holds only for such a call: calls back to back overlap, and a root may return before its data has left.
+ * Times single calls on an idle network, from an instant at which all ranks start until the last has finished. The network's
+ * limit holds only for such a call: calls back to back overlap, and a root may return before its data has left.
  */
-final class Isolated {
+final class IsolatedTimer {
     private static final int MIN_TRIES = 2;
     private static final int MAX_TRIES = 9;
     private static final double TRIES_NANOS = 1.2e9;
@@ -38,7 +38,7 @@ final class Isolated {
     /** How far ahead the start is set, so that word of it reaches every rank in time. It grows if one was late. */
     private long leadNanos;
 
-    Isolated(Communicator world, Link link, int callsPerIteration) {
+    IsolatedTimer(Communicator world, Link link, int callsPerIteration) {
         this.world = world;
         this.limit = new CaseLimit(link.toFabric(), Bootstrap.layoutOf(world).topology());
         this.callsPerIteration = callsPerIteration;
