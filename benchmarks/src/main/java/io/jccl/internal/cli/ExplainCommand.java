@@ -53,7 +53,7 @@ final class ExplainCommand implements Runnable {
     @Option(
             names = "--bytes",
             paramLabel = "SIZE",
-            converter = SizeConverter.class,
+            converter = Converters.ToBytes.class,
             description = "The larger of a rank's two buffers (1M).")
     private long bytes = 1 << 20;
 

@@ -59,7 +59,7 @@ final class PlanCommand {
                             names = "--bytes",
                             paramLabel = "SIZE",
                             defaultValue = "1M",
-                            converter = SizeConverter.class,
+                            converter = Converters.ToBytes.class,
                             description = "The size to count bytes for (1M).")
                     long bytes,
             @Parameters(paramLabel = "FILE") Path file) {

@@ -46,6 +46,7 @@ final class TuneCommand implements Runnable {
     /** How long each collective may wait for the JIT. Unused time passes to the next collective. */
     private static final long WARM_UP_NANOS = 6_000_000_000L;
 
+    /** The first collective gets that time so many times over, as the JIT has most to compile then. */
     private static final int FIRST_WARM_UPS = 4;
 
     /** A default size is left out if its bytes would hold a link for longer. */
@@ -65,7 +66,7 @@ final class TuneCommand implements Runnable {
             names = "--sizes",
             paramLabel = "SIZE",
             split = ",",
-            converter = SizeConverter.class,
+            converter = Converters.ToBytes.class,
             description = "Sizes of the larger buffer, up to 1G (8,128,2K,16K,128K,1M,8M,64M).")
     private List<Long> namedSizesBytes = new ArrayList<>();
 
@@ -102,14 +103,7 @@ final class TuneCommand implements Runnable {
                     spec.commandLine(), "--network times no collective, so it takes neither names nor --sizes");
         }
         try (Communicator world = Jccl.init(Tuner.UNSTEERED)) {
-            Path folder = file.toAbsolutePath().getParent();
-            if (world.allReduce(
-                    world.rank() == 0
-                            && (folder == null
-                                    || !Files.isDirectory(folder)
-                                    || !Files.isWritable(folder)
-                                    || Files.isDirectory(file)),
-                    ReduceOp.OR)) {
+            if (world.allReduce(world.rank() == 0 && !canWriteFile(), ReduceOp.OR)) {
                 throw new ParameterException(
                         spec.commandLine(),
                         "-o cannot write " + file + "; name a file in a folder that exists and may be written");
@@ -127,6 +121,11 @@ final class TuneCommand implements Runnable {
                                 + ". Set JCCL_TUNING to its path to use it.");
             }
         }
+    }
+
+    private boolean canWriteFile() {
+        Path folder = file.toAbsolutePath().getParent();
+        return folder != null && Files.isDirectory(folder) && Files.isWritable(folder) && !Files.isDirectory(file);
     }
 
     private @Nullable Fabric measureNetwork(Communicator world, StringBuilder report) {

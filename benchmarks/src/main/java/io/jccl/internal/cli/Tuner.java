@@ -8,6 +8,7 @@ import io.jccl.api.ReduceOp;
 import io.jccl.api.Span;
 import io.jccl.internal.algorithm.Algorithm;
 import io.jccl.internal.bench.Jit;
+import io.jccl.internal.bench.Stats;
 import io.jccl.internal.bootstrap.Bootstrap;
 import io.jccl.internal.channel.CallOrigin;
 import io.jccl.internal.channel.Signature;
@@ -168,8 +169,7 @@ final class Tuner implements AutoCloseable {
         List<double[]> rounds =
                 Stream.generate(() -> round(calls, repeats)).limit(batches).toList();
         return IntStream.range(0, calls.size())
-                .mapToDouble(i ->
-                        rounds.stream().mapToDouble(nanos -> nanos[i]).sorted().toArray()[batches / 2])
+                .mapToDouble(i -> Stats.median(rounds, i))
                 .toArray();
     }
 
