@@ -2,7 +2,6 @@ package io.jccl.array;
 
 import io.jccl.api.Blocks;
 import io.jccl.api.Box;
-import io.jccl.api.ByteLayout;
 import io.jccl.api.Communicator;
 import io.jccl.api.JcclException;
 import io.jccl.api.Operations;
@@ -106,24 +105,9 @@ final class BoxTransfer {
         }
     }
 
-    /** The elements of {@code part} in a span that holds {@code box}. Unlike {@link Span#box}, it takes any length. */
+    /** The elements of {@code part} in a span that holds {@code box}; none if {@code part} is null. */
     private static Span cut(Span span, Box box, @Nullable Box part) {
-        if (part == null) {
-            return span.slice(0, 0);
-        }
-        long[] corner = box.from();
-        long[] lengths = box.extent();
-        long[] from = part.from();
-        long[] extent = part.extent();
-        long strideBytes = span.type().byteSize();
-        long originBytes = 0;
-        ByteLayout layout = ByteLayout.run(strideBytes);
-        for (int axis = lengths.length - 1; axis >= 0; axis--) {
-            layout = extent[axis] == 1 ? layout : layout.repeated(extent[axis], strideBytes);
-            originBytes += (from[axis] - corner[axis]) * strideBytes;
-            strideBytes *= lengths[axis];
-        }
-        return span.select(originBytes, layout);
+        return part == null ? span.slice(0, 0) : RowMajor.part(span, box, part);
     }
 
     /** Programs often write {@code Span.of(array)} in each call, which gives a new span of the same memory. */

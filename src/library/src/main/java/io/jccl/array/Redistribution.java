@@ -46,7 +46,7 @@ public final class Redistribution implements AutoCloseable {
     private final Box from;
     private final Box to;
 
-    /** The spans that were used last come last. */
+    /** The pairs of spans that are already cut up, least recently used first. */
     private final List<BoxTransfer> transfers = new ArrayList<>(MAX_TRANSFERS);
 
     private boolean closed;

@@ -47,7 +47,7 @@ final class RowMajor {
         return offset;
     }
 
-    /** Returns {@code inner}'s part of a span that holds {@code outer}. */
+    /** Returns {@code inner}'s part of a span that holds {@code outer}. Unlike {@link Span#box}, it takes any length. */
     static Span part(Span span, Box outer, Box inner) {
         long size = span.type().byteSize();
         long[] strides = strides(outer.extent());

@@ -51,7 +51,7 @@ final class Tiling {
     static void checkTiles(Communicator communicator, @Nullable Box box, String name) {
         Tiling tiling = gather(communicator, box, name);
         tiling.checkDisjoint();
-        Box whole = Box.of(tiling.shape, new long[tiling.shape.length], tiling.shape);
+        Box whole = RowMajor.whole(tiling.shape);
         long held = tiling.countHeld(whole);
         if (held != whole.count()) {
             throw new IllegalArgumentException("the " + name + " arguments of ranks 0 to " + (communicator.size() - 1)
