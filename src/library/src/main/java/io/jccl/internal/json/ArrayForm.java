@@ -6,7 +6,7 @@ import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
 /** An array of any kind but bytes. */
-record ArrayForm(Class<?> component, Slot elements) implements Form {
+record ArrayForm(Class<?> component, DeclaredType elements) implements Form {
     private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
 
     @Override

@@ -24,16 +24,16 @@ final class ContainerForms {
     private ContainerForms() {}
 
     /** The form of a container; null for a class that is sent by its fields. */
-    static @Nullable Form of(Class<?> type, Schema schema, Map<Type, Slot> bindings) {
-        Function<Class<?>, List<Slot>> argumentsOf = generic -> Stream.of(generic.getTypeParameters())
+    static @Nullable Form of(Class<?> type, Schema schema, Map<Type, DeclaredType> bindings) {
+        Function<Class<?>, List<DeclaredType>> argumentsOf = generic -> Stream.of(generic.getTypeParameters())
                 .map(variable -> schema.resolve(variable, bindings))
                 .toList();
         if (!Containers.extendsAContainer(type) || !Property.fieldsOf(type).isEmpty()) {
             return null;
         } else if (Map.class.isAssignableFrom(type)) {
-            return mapForm(type, schema.slot(Map.Entry.class, argumentsOf.apply(Map.class)));
+            return mapForm(type, schema.declaredType(Map.Entry.class, argumentsOf.apply(Map.class)));
         } else if (Collection.class.isAssignableFrom(type)) {
-            List<Slot> elements = argumentsOf.apply(Iterable.class);
+            List<DeclaredType> elements = argumentsOf.apply(Iterable.class);
             Supplier<Object> empty = emptyOf(type, elements.getFirst());
             return new SequenceForm(elements, value -> (Iterable<?>) value, parts -> addAll(empty.get(), parts));
         } else if (type == AbstractMap.SimpleEntry.class || type == AbstractMap.SimpleImmutableEntry.class) {
@@ -45,21 +45,22 @@ final class ContainerForms {
             return holderForm(argumentsOf.apply(type).getFirst(), part -> new AtomicReference<@Nullable Object>(part));
         } else if (type == OptionalInt.class) {
             return holderForm(
-                    schema.slot(int.class), part -> part == null ? OptionalInt.empty() : OptionalInt.of((int) part));
+                    schema.declaredType(int.class),
+                    part -> part == null ? OptionalInt.empty() : OptionalInt.of((int) part));
         } else if (type == OptionalLong.class) {
             return holderForm(
-                    schema.slot(long.class),
+                    schema.declaredType(long.class),
                     part -> part == null ? OptionalLong.empty() : OptionalLong.of((long) part));
         } else if (type == OptionalDouble.class) {
             return holderForm(
-                    schema.slot(double.class),
+                    schema.declaredType(double.class),
                     part -> part == null ? OptionalDouble.empty() : OptionalDouble.of((double) part));
         }
         return null;
     }
 
-    private static Form mapForm(Class<?> type, Slot entries) {
-        Slot keys = entries.arguments.getFirst();
+    private static Form mapForm(Class<?> type, DeclaredType entries) {
+        DeclaredType keys = entries.arguments.getFirst();
         Supplier<Object> empty = emptyOf(type, keys);
         return new MapForm(
                 keys,
@@ -72,7 +73,7 @@ final class ContainerForms {
      * The form of a holder such as {@code Optional}: an array of at most one element, so that null and empty can be
      * told apart.
      */
-    private static Form holderForm(Slot content, Function<@Nullable Object, Object> wrap) {
+    private static Form holderForm(DeclaredType content, Function<@Nullable Object, Object> wrap) {
         return new SequenceForm(List.of(content), ContainerForms::partsOf, parts -> {
             if (parts.size() > 1) {
                 throw new Unmappable("has " + parts.size() + " values in place of one");
@@ -103,7 +104,7 @@ final class ContainerForms {
     }
 
     @SuppressWarnings({"unchecked", "rawtypes"}) // The enum's class is known only at run time.
-    private static Supplier<Object> emptyOf(Class<?> type, Slot elements) {
+    private static Supplier<Object> emptyOf(Class<?> type, DeclaredType elements) {
         if (type == EnumSet.class || type == EnumMap.class) {
             if (!elements.raw.isEnum()) {
                 throw new Unmappable("is an " + type.getSimpleName() + " of no declared enum; give its type argument");

@@ -102,14 +102,14 @@ final class Containers {
                 : KEPT.stream().filter(declared::isAssignableFrom).findFirst().orElse(declared);
     }
 
-    /** The class that a container may arrive as in this slot; null if there is none, or it is no container. */
-    static @Nullable Class<?> standInFor(Class<?> actual, Slot slot) {
+    /** The class that a container may arrive as under this declared type; null if there is none, or it is no container. */
+    static @Nullable Class<?> standInFor(Class<?> actual, DeclaredType declared) {
         if (IdentityHashMap.class.isAssignableFrom(actual)) {
             throw new Unmappable("is an IdentityHashMap, and no key arrives as the same object; use a HashMap");
         } else if (KEPT.contains(actual)) {
             return actual;
-        } else if (slot.raw == EnumSet.class || slot.raw == EnumMap.class) {
-            return slot.raw;
+        } else if (declared.raw == EnumSet.class || declared.raw == EnumMap.class) {
+            return declared.raw;
         } else if (!Schema.isForeign(actual) && !hasNothingButItsElements(actual)) {
             return null;
         }
@@ -117,7 +117,7 @@ final class Containers {
                 .filter(contract -> contract.isAssignableFrom(actual))
                 .findFirst()
                 .<Class<?>>map(Containers::usualFor)
-                .filter(slot::takes)
+                .filter(declared::takes)
                 .orElse(null);
     }
 
@@ -136,9 +136,9 @@ final class Containers {
      * The class to send a container with a comparator as, since a comparator is code and cannot be sent. If the
      * declared type need not be sorted, that is a linked set or map in the same order. Otherwise it throws.
      */
-    static Class<?> unsortedFor(Object sorted, Slot slot) {
+    static Class<?> unsortedFor(Object sorted, DeclaredType declared) {
         Class<?> unsorted = sorted instanceof Map ? LinkedHashMap.class : LinkedHashSet.class;
-        if (sorted instanceof Queue || !slot.takes(unsorted)) {
+        if (sorted instanceof Queue || !declared.takes(unsorted)) {
             throw new Unmappable("has a comparator, which cannot be sent; use the natural order, or "
                     + (sorted instanceof Queue
                             ? "send the elements as a List"

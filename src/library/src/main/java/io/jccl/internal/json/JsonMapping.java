@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
  * <p>This class refers to no class of Jackson's, so a program that uses only other codecs does not load Jackson.
  */
 public abstract class JsonMapping<T> {
-    private static final String TAG_START = "{\"" + Slot.TAG_PREFIX;
+    private static final String TAG_START = "{\"" + DeclaredType.TAG_PREFIX;
 
-    private static final ClassValue<Slot> ROOTS = new ClassValue<>() {
+    private static final ClassValue<DeclaredType> ROOTS = new ClassValue<>() {
         @Override
-        protected Slot computeValue(Class<?> type) {
-            return new Schema(type).slot(type);
+        protected DeclaredType computeValue(Class<?> type) {
+            return new Schema(type).declaredType(type);
         }
     };
 
-    private final Slot root;
+    private final DeclaredType root;
     private final String className;
     private final byte[] ownTag;
 
@@ -79,7 +79,7 @@ public abstract class JsonMapping<T> {
         }
     }
 
-    @SuppressWarnings("unchecked") // The root slot takes nothing else, and Class.cast would refuse a boxed primitive.
+    @SuppressWarnings("unchecked") // The root type takes nothing else, and Class.cast would refuse a boxed primitive.
     protected final T read(byte[] json) {
         try {
             return (T) parse(json);

@@ -15,7 +15,7 @@ final class JsonReader {
         this.parser = parser;
     }
 
-    static Object read(Slot root, byte[] json, int start, int end) {
+    static Object read(DeclaredType root, byte[] json, int start, int end) {
         try (JsonParser parser = JsonFactories.shared().createParser(json, start, end - start)) {
             try {
                 Object value = parser.nextToken() == null ? null : new JsonReader(parser).read(root);
@@ -32,7 +32,7 @@ final class JsonReader {
     }
 
     /** Names the first place where a value's JSON differs from that of the copy that was made from it. */
-    static void requireSame(Slot root, byte[] original, byte[] copy) {
+    static void requireSame(DeclaredType root, byte[] original, byte[] copy) {
         if (Arrays.equals(original, copy)) {
             return;
         }
@@ -55,9 +55,9 @@ final class JsonReader {
 
     /** The parser is on the value's first token, and is left on its last. */
     @Nullable
-    Object read(Slot slot) throws IOException {
+    Object read(DeclaredType declared) throws IOException {
         if (parser.currentToken() == JsonToken.VALUE_NULL) {
-            expect(!slot.raw.isPrimitive(), "a number or a boolean");
+            expect(!declared.raw.isPrimitive(), "a number or a boolean");
             return null;
         } else if (depth++ > JsonWriter.MAX_DEPTH) {
             throw new Unmappable("is nested over " + JsonWriter.MAX_DEPTH + " deep");
@@ -65,14 +65,14 @@ final class JsonReader {
         stepIntoObject();
         Object value;
         if (parser.currentToken() == JsonToken.FIELD_NAME
-                && parser.currentName().startsWith(Slot.TAG_PREFIX)) {
-            Form form = slot.formTagged(parser.currentName());
+                && parser.currentName().startsWith(DeclaredType.TAG_PREFIX)) {
+            Form form = declared.formTagged(parser.currentName());
             parser.nextToken();
             stepIntoObject();
             value = form.read(this);
             expect(parser.nextToken() == JsonToken.END_OBJECT, "one value for its class");
         } else {
-            value = slot.formUntagged(parser.currentToken()).read(this);
+            value = declared.formUntagged(parser.currentToken()).read(this);
         }
         depth--;
         return value;

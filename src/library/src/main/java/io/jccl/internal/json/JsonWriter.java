@@ -26,7 +26,7 @@ final class JsonWriter {
         this.canonical = canonical;
     }
 
-    static byte[] write(Slot root, @Nullable Object value, boolean canonical) {
+    static byte[] write(DeclaredType root, @Nullable Object value, boolean canonical) {
         ByteArrayBuilder bytes = new ByteArrayBuilder();
         try (JsonGenerator generator = JsonFactories.shared().createGenerator(bytes)) {
             try {
@@ -40,12 +40,12 @@ final class JsonWriter {
         return bytes.toByteArray();
     }
 
-    void write(Slot slot, @Nullable Object value) throws IOException {
+    void write(DeclaredType declared, @Nullable Object value) throws IOException {
         if (value == null) {
             generator.writeNull();
             return;
         }
-        Slot.Filling filling = slot.fillingFor(value);
+        DeclaredType.Filling filling = declared.fillingFor(value);
         boolean nests = !(filling.form() instanceof ScalarForm);
         if (nests) {
             enter(value);
@@ -64,10 +64,10 @@ final class JsonWriter {
     }
 
     /** Writes the elements in the order of their JSON. */
-    void writeSorted(Slot slot, Iterable<?> elements) throws IOException {
+    void writeSorted(DeclaredType declared, Iterable<?> elements) throws IOException {
         List<String> texts = new ArrayList<>();
         for (Object element : elements) {
-            texts.add(new String(write(slot, element, true), UTF_8));
+            texts.add(new String(write(declared, element, true), UTF_8));
         }
         texts.sort(null);
         for (String text : texts) {

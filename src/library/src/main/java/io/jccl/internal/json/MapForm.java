@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A map: an object if all its keys are ordinary strings, and otherwise an array of pairs. */
-record MapForm(Slot keys, Slot values, SequenceForm pairs) implements Form {
+record MapForm(DeclaredType keys, DeclaredType values, SequenceForm pairs) implements Form {
     /**
      * Longer keys are not used as JSON names, because Jackson limits a name's length and caches the names that it
      * reads.
@@ -52,7 +52,7 @@ record MapForm(Slot keys, Slot values, SequenceForm pairs) implements Form {
     private static boolean isName(@Nullable Object key) {
         return key instanceof String name
                 && name.length() <= MAX_NAME_LENGTH
-                && !name.startsWith(Slot.TAG_PREFIX)
+                && !name.startsWith(DeclaredType.TAG_PREFIX)
                 && name.chars().allMatch(unit -> unit > 0 && unit < Character.MIN_SURROGATE);
     }
 }

@@ -39,7 +39,7 @@ final class ObjectForm implements Form {
 
     private final boolean mayCompareUnsentFields;
 
-    ObjectForm(Class<?> type, Function<Type, Slot> slots) {
+    ObjectForm(Class<?> type, Function<Type, DeclaredType> resolver) {
         requireMadeOfOwnFields(type);
         this.type = type;
         List<Field> fields = Property.fieldsOf(type);
@@ -51,7 +51,7 @@ final class ObjectForm implements Form {
                 boolean hidden = fields.stream()
                         .skip(fields.indexOf(field) + 1L)
                         .anyMatch(later -> later.getName().equals(field.getName()));
-                properties.add(new Property(field, hidden, slots.apply(field.getGenericType())));
+                properties.add(new Property(field, hidden, resolver.apply(field.getGenericType())));
                 indexByName.put(properties.getLast().name, properties.size() - 1);
             } else {
                 unsentFields.add(field.getName());
@@ -81,7 +81,7 @@ final class ObjectForm implements Form {
         out.generator.writeStartObject();
         for (int i = 0; i < parts.length; i++) {
             out.generator.writeFieldName(properties.get(i).name);
-            out.write(properties.get(i).slot, parts[i]);
+            out.write(properties.get(i).declared, parts[i]);
         }
         out.generator.writeEndObject();
     }
@@ -99,7 +99,7 @@ final class ObjectForm implements Form {
                 throw new Unmappable("is no field of " + type.getSimpleName());
             }
             in.parser.nextToken();
-            parts[index] = in.read(properties.get(index).slot);
+            parts[index] = in.read(properties.get(index).declared);
             missing.clear(index);
         }
         return build(parts, missing);

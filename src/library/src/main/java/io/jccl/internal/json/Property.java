@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A field that is sent. If its module does not open it, its public getter and setter are used instead. */
 final class Property {
     final Field field;
-    final Slot slot;
+    final DeclaredType declared;
 
     /** Its name in JSON. A field that a subclass hides has its class in front. */
     final String name;
@@ -29,9 +29,9 @@ final class Property {
     private final @Nullable Method getter;
     private final @Nullable Method setter;
 
-    Property(Field field, boolean hidden, Slot slot) {
+    Property(Field field, boolean hidden, DeclaredType declared) {
         this.field = field;
-        this.slot = slot;
+        this.declared = declared;
         this.name = hidden ? field.getDeclaringClass().getName() + "." + field.getName() : field.getName();
         this.zero = zeroOf(field.getType());
         this.open = Reflection.tryAccess(field);

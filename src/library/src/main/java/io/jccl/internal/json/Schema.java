@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Schema {
     private final Map<String, Class<?>> classesByName = new HashMap<>();
-    private final Map<List<Object>, Slot> slots = new ConcurrentHashMap<>();
+    private final Map<List<Object>, DeclaredType> declaredTypes = new ConcurrentHashMap<>();
 
     Schema(Class<?> root) {
         Deque<Type> pending = new ArrayDeque<>(
@@ -79,28 +79,28 @@ final class Schema {
         return type;
     }
 
-    Slot slot(Class<?> raw) {
-        return slot(raw, List.of());
+    DeclaredType declaredType(Class<?> raw) {
+        return declaredType(raw, List.of());
     }
 
-    /** Equal types share a slot, so that a recursive type has finitely many. */
-    Slot slot(Class<?> raw, List<Slot> arguments) {
-        return slots.computeIfAbsent(List.of(raw, arguments), _ -> new Slot(this, raw, arguments));
+    /** Equal types share one object, so that a recursive type has finitely many. */
+    DeclaredType declaredType(Class<?> raw, List<DeclaredType> arguments) {
+        return declaredTypes.computeIfAbsent(List.of(raw, arguments), _ -> new DeclaredType(this, raw, arguments));
     }
 
     /** A type variable that has no binding stands for its bound. */
-    Slot resolve(Type type, Map<Type, Slot> bindings) {
+    DeclaredType resolve(Type type, Map<Type, DeclaredType> bindings) {
         return switch (type) {
             case ParameterizedType generic ->
-                slot(
+                declaredType(
                         erasure(generic),
                         Stream.of(generic.getActualTypeArguments())
                                 .map(argument -> resolve(argument, bindings))
                                 .toList());
             case GenericArrayType array ->
-                slot(erasure(array), List.of(resolve(array.getGenericComponentType(), bindings)));
+                declaredType(erasure(array), List.of(resolve(array.getGenericComponentType(), bindings)));
             case WildcardType wildcard -> resolve(wildcard.getUpperBounds()[0], bindings);
-            default -> bindings.getOrDefault(type, slot(erasure(type)));
+            default -> bindings.getOrDefault(type, declaredType(erasure(type)));
         };
     }
 
@@ -108,9 +108,9 @@ final class Schema {
      * Binds the type variables of a class's supertypes to the type arguments that it gives them, unless they are bound
      * already.
      */
-    void bindSupertypes(Class<?> type, Map<Type, Slot> bindings) {
+    void bindSupertypes(Class<?> type, Map<Type, DeclaredType> bindings) {
         for (Type supertype : supertypes(type)) {
-            Slot resolved = resolve(supertype, bindings);
+            DeclaredType resolved = resolve(supertype, bindings);
             for (int i = 0; i < resolved.arguments.size(); i++) {
                 bindings.putIfAbsent(resolved.raw.getTypeParameters()[i], resolved.arguments.get(i));
             }

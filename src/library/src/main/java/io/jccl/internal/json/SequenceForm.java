@@ -13,20 +13,22 @@ import org.jspecify.annotations.Nullable;
  * A value that is an array of its parts in JSON: a collection, an {@code Optional}, a map's entry, or a map as its
  * entries.
  *
- * @param slots the declared type of each part. The last applies to all further parts
+ * @param partTypes the declared type of each part. The last applies to all further parts
  */
 record SequenceForm(
-        List<Slot> slots, Function<Object, Iterable<?>> takeApart, Function<List<@Nullable Object>, Object> build)
+        List<DeclaredType> partTypes,
+        Function<Object, Iterable<?>> takeApart,
+        Function<List<@Nullable Object>, Object> build)
         implements Form {
     @Override
     public void write(JsonWriter out, Object value) throws IOException {
         out.generator.writeStartArray();
         if (out.canonical && (value instanceof Set || value instanceof Map)) {
-            out.writeSorted(slot(0), takeApart.apply(value));
+            out.writeSorted(partType(0), takeApart.apply(value));
         } else {
             int index = 0;
             for (Object part : takeApart.apply(value)) {
-                out.write(slot(index++), part);
+                out.write(partType(index++), part);
             }
         }
         out.generator.writeEndArray();
@@ -37,12 +39,12 @@ record SequenceForm(
         in.expect(in.parser.currentToken() == JsonToken.START_ARRAY, "an array");
         List<@Nullable Object> parts = new ArrayList<>();
         while (in.parser.nextToken() != JsonToken.END_ARRAY) {
-            parts.add(in.read(slot(parts.size())));
+            parts.add(in.read(partType(parts.size())));
         }
         return build.apply(parts);
     }
 
-    private Slot slot(int index) {
-        return slots.get(Math.min(index, slots.size() - 1));
+    private DeclaredType partType(int index) {
+        return partTypes.get(Math.min(index, partTypes.size() - 1));
     }
 }

@@ -23,7 +23,7 @@ final class Unmappable extends RuntimeException {
      * Prefixes the failure with the part's path, such as {@code Batch.particles[3].place}. {@code pending} means that
      * the part is an element that has not been started yet.
      */
-    static Unmappable at(Slot root, JsonStreamContext innermost, boolean pending, Exception failure) {
+    static Unmappable at(DeclaredType root, JsonStreamContext innermost, boolean pending, Exception failure) {
         Deque<String> steps = new ArrayDeque<>();
         for (JsonStreamContext context = innermost; context != null; context = context.getParent()) {
             String name = context.getCurrentName();
@@ -33,7 +33,7 @@ final class Unmappable extends RuntimeException {
                                 ? context.getEntryCount()
                                 : context.getCurrentIndex())
                         + "]");
-            } else if (name != null && !name.startsWith(Slot.TAG_PREFIX)) {
+            } else if (name != null && !name.startsWith(DeclaredType.TAG_PREFIX)) {
                 steps.push("." + name);
             }
         }

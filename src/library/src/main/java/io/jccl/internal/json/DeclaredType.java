@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A declared type, such as {@code List<Shape>}, and the classes that may fill it. A value of another class than the usual one is
  * tagged, as in {@code {"class java.lang.Long": 5}}.
  */
-final class Slot {
+final class DeclaredType {
     /** It contains a space, so a tag cannot be mistaken for a field's name. */
     static final String TAG_PREFIX = "class ";
 
@@ -32,7 +32,7 @@ final class Slot {
     final Class<?> raw;
 
     /** The type arguments, or a generic array's component. */
-    final List<Slot> arguments;
+    final List<DeclaredType> arguments;
 
     private final Schema schema;
     private final Class<?> boxed;
@@ -43,7 +43,7 @@ final class Slot {
     private final Map<Class<?>, Filling> fillings = new ConcurrentHashMap<>();
     private final Map<Class<?>, Form> forms = new ConcurrentHashMap<>();
 
-    Slot(Schema schema, Class<?> raw, List<Slot> arguments) {
+    DeclaredType(Schema schema, Class<?> raw, List<DeclaredType> arguments) {
         this.schema = schema;
         this.raw = raw;
         this.arguments = arguments;
@@ -154,9 +154,9 @@ final class Slot {
             Class<?> component = type.componentType();
             boolean generic =
                     raw.isArray() && !arguments.isEmpty() && component.isAssignableFrom(arguments.getFirst().raw);
-            return new ArrayForm(component, generic ? arguments.getFirst() : schema.slot(component));
+            return new ArrayForm(component, generic ? arguments.getFirst() : schema.declaredType(component));
         }
-        Map<Type, Slot> bindings = new HashMap<>();
+        Map<Type, DeclaredType> bindings = new HashMap<>();
         for (int i = 0; i < arguments.size(); i++) {
             bindings.put(raw.getTypeParameters()[i], arguments.get(i));
         }
