@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
     static final LocalPeers NONE = new LocalPeers(null, false);
 
-    /** What a rank tells the others of its shared memory. A host reports the highest. */
-    private static final byte ABLE = 0;
+    /** What keeps a rank from sharing memory, as it tells the others. A host's warning is about the highest. */
+    private static final byte NO_OBSTACLE = 0;
 
     private static final byte WALLED_OFF = 1;
     private static final byte TOO_SMALL = 2;
@@ -32,25 +32,25 @@ public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
         PeerInfo own = infos.get(rank);
         Map<Integer, HostMemory.Near> near = new HashMap<>();
         BitSet onThisHost = new BitSet();
-        byte lack = ABLE;
+        byte knownObstacle = NO_OBSTACLE;
         for (int peer = 0; peer < infos.size(); peer++) {
             PeerInfo info = infos.get(peer);
             if (info.host().equals(own.host())) {
                 onThisHost.set(peer);
                 if (!info.cores().machine().equals(own.cores().machine())) {
-                    lack = OTHER_MACHINE;
+                    knownObstacle = OTHER_MACHINE;
                 } else if (!info.heap().exists()) {
-                    lack = lack == ABLE ? NO_FILE : lack;
+                    knownObstacle = knownObstacle == NO_OBSTACLE ? NO_FILE : knownObstacle;
                 } else {
                     add(near, onThisHost, peer, SharedHeap.map(info.heap()));
                 }
             }
         }
         int localRanks = onThisHost.cardinality();
-        byte[][] obstacles = peers.allGather(new byte[] {obstacle(lack, near.size(), localRanks)});
+        byte[][] obstacles = peers.allGather(new byte[] {obstacle(knownObstacle, near.size(), localRanks)});
         if (isAnyWalledOff(obstacles)) {
             // The offer stays open until every rank has said how it fared.
-            try (FileOffer offer = lack == ABLE && localRanks > 1 ? FileOffer.of(own.heap()) : null) {
+            try (FileOffer offer = knownObstacle == NO_OBSTACLE && localRanks > 1 ? FileOffer.of(own.heap()) : null) {
                 byte[][] tickets = peers.allGather((offer == null ? "" : offer.ticket()).getBytes(UTF_8));
                 for (int peer = onThisHost.nextSetBit(0);
                         offer != null && peer >= 0;
@@ -63,16 +63,16 @@ public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
                                 SharedHeap.fetch(infos.get(peer).heap(), new String(tickets[peer], UTF_8)));
                     }
                 }
-                obstacles = peers.allGather(new byte[] {obstacle(lack, near.size(), localRanks)});
+                obstacles = peers.allGather(new byte[] {obstacle(knownObstacle, near.size(), localRanks)});
             }
         }
         boolean everyHost = true;
-        int obstacle = ABLE;
+        int obstacle = NO_OBSTACLE;
         for (int peer = 0; peer < obstacles.length; peer++) {
-            everyHost &= obstacles[peer][0] == ABLE;
-            obstacle = Math.max(obstacle, onThisHost.get(peer) ? obstacles[peer][0] : ABLE);
+            everyHost &= obstacles[peer][0] == NO_OBSTACLE;
+            obstacle = Math.max(obstacle, onThisHost.get(peer) ? obstacles[peer][0] : NO_OBSTACLE);
         }
-        boolean thisHost = obstacle == ABLE;
+        boolean thisHost = obstacle == NO_OBSTACLE;
         if (!thisHost && onThisHost.nextSetBit(0) == rank) {
             warn(obstacle, own.host(), localRanks);
         }
@@ -89,16 +89,16 @@ public record LocalPeers(@Nullable HostMemory memory, boolean everyHostShares) {
         }
     }
 
-    /** {@code lack} is what the ranks' own words have shown to be wrong, if anything. */
-    private static byte obstacle(byte lack, int mappedHeaps, int localRanks) {
+    /** {@code knownObstacle} is what the ranks' {@link PeerInfo}s have already shown, or {@code NO_OBSTACLE}. */
+    private static byte obstacle(byte knownObstacle, int mappedHeaps, int localRanks) {
         if (localRanks == 1) {
-            return ABLE;
+            return NO_OBSTACLE;
         } else if (mappedHeaps == localRanks) {
-            return HostMemory.hasRoomFor(localRanks) ? ABLE : TOO_SMALL;
+            return HostMemory.hasRoomFor(localRanks) ? NO_OBSTACLE : TOO_SMALL;
         } else if (SharedHeap.isOutOfAddressSpace()) {
             return NO_ADDRESS_SPACE;
         }
-        return lack == ABLE ? WALLED_OFF : lack;
+        return knownObstacle == NO_OBSTACLE ? WALLED_OFF : knownObstacle;
     }
 
     private static boolean isAnyWalledOff(byte[][] obstacles) {

@@ -9,7 +9,7 @@ import java.util.Set;
 
 /** A communicator's open counters, which close with it. */
 final class Counters {
-    /** A counter whose rank may still owe the others its service after the program has closed it. */
+    /** A counter that may outlive {@code close()}, because the rank that keeps its value must still answer the others. */
     interface Kept extends Counter {
         /** Closes it, and waits until no rank needs this one any more. */
         void closeAndWait();
