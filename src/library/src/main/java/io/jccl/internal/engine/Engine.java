@@ -106,7 +106,7 @@ public final class Engine extends Agent {
 
     public static Engine open(Network network, Connections connections, EngineOptions options) {
         Engine engine = new Engine(network, connections, options);
-        connections.whenSlotsAreWanted(engine::restIfIdle);
+        connections.whenSlotsAreWanted(engine::releaseSlotsIfIdle);
         network.add(engine);
         if (options.timeoutNanos() != Proxy.FOREVER) {
             network.proxy().stayResponsive(options.timeoutNanos());
@@ -162,7 +162,7 @@ public final class Engine extends Agent {
         throwIfRefused(refusal);
     }
 
-    /** The same for a send, a receive, or one of each. {@code both} is done once they have ended. */
+    /** Runs a send, a receive, or one of each, to the end. {@code both} is done once they have ended. */
     public void run(@Nullable Send send, @Nullable Receive receive, Awaited both) {
         enter();
         IllegalArgumentException refusal;
@@ -194,7 +194,7 @@ public final class Engine extends Agent {
         throwIfRefused(refusal);
     }
 
-    /** The same for the requests of a group. If one is refused, none starts. */
+    /** Runs a group's requests to their end. If one is refused, none starts. */
     public void run(JoinedRequest group) {
         enter();
         IllegalArgumentException refusal;
@@ -245,7 +245,7 @@ public final class Engine extends Agent {
                 callOrder.claimMemory(request);
             }
             if (mayWait) {
-                leaveUntouched();
+                leaveWithoutProgress();
             } else {
                 leave();
             }
@@ -297,7 +297,7 @@ public final class Engine extends Agent {
     }
 
     /** Gives back this communicator's slots if it is idle. Another communicator's thread calls it when shared memory runs short. */
-    private void restIfIdle() {
+    private void releaseSlotsIfIdle() {
         if (lock.tryLock()) {
             try {
                 if (lifeCycle.isRunning() && !isAnyPending()) {
@@ -366,7 +366,7 @@ public final class Engine extends Agent {
                 found.markTested();
                 watchdog.noteEmptyProbe(probe);
             }
-            leaveUntouched();
+            leaveWithoutProgress();
         } catch (Throwable thrown) {
             abandon(thrown);
             throw thrown;
@@ -386,7 +386,8 @@ public final class Engine extends Agent {
         }
     }
 
-    /** Returns whether the receive was unmatched, and has ended with this outcome. One whose group has not started yet is in no list, and is simply finished. */
+    /** Ends a receive with this outcome unless it has been matched, and returns whether it did. A receive whose group has not
+     * started yet is in no list, and is simply finished. */
     @SuppressWarnings("ReferenceEquality")
     boolean withdraw(Receive receive, Completion request, @Nullable Failure outcome) {
         return locked(() -> {
@@ -425,7 +426,7 @@ public final class Engine extends Agent {
         return close(reason, false, SHUT_DOWN);
     }
 
-    /** The same for a program that ended normally. Requests and messages that it left behind count as its mistakes. */
+    /** As {@link #shutDown}, for a program that ended normally. Requests and messages that it left behind count as its mistakes. */
     public @Nullable Failure closeAtEnd(String reason) {
         return close(reason, true, SHUT_DOWN);
     }
@@ -436,7 +437,7 @@ public final class Engine extends Agent {
                 || (lifeCycle.failure() != null && lifeCycle.failure().kind() == Failure.Kind.STALL));
     }
 
-    /** Null unless it is broken, by a failure of its own or by one that a peer has reported by now. */
+    /** The means to agree on a subset; null unless this communicator is broken, by its own failure or a peer's reported one. */
     public @Nullable Survivors survivorsIfBroken() {
         tick(System.nanoTime());
         lock.lock();
@@ -626,7 +627,8 @@ public final class Engine extends Agent {
         return moved;
     }
 
-    /** Returns the communicator's failure, if it now has one. It visits every pending operation, so the more there are, the rarer it is. */
+    /** Returns the communicator's failure, if it now has one. The check visits every pending operation, so the longer it
+     * takes, the less often it is made. */
     private @Nullable Failure inspectPending(long nowNanos) {
         if (nowNanos - nextInspectionNanos < 0) {
             return null;
@@ -724,7 +726,7 @@ public final class Engine extends Agent {
         wakeIfPending();
     }
 
-    private void leaveUntouched() {
+    private void leaveWithoutProgress() {
         unlock();
         wakeIfPending();
     }

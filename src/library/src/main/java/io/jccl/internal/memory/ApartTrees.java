@@ -16,7 +16,7 @@ final class ApartTrees {
 
     private final long id = IDS.incrementAndGet();
 
-    /** Ascending. */
+    /** The ids of the older lists that this one is apart from, ascending. */
     private long[] ids = NONE;
 
     /** For each of {@code ids}, how far after this tree it started. */

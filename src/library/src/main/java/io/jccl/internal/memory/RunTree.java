@@ -50,13 +50,13 @@ public final class RunTree {
 
     final long stride;
 
-    /** Null if the parts are evenly spaced. */
+    /** Where each part starts; null if the parts are evenly spaced. */
     final long @Nullable [] offsets;
 
     /** Whether the parts' ranges are disjoint, and listed parts are in ascending order. */
     final boolean orderly;
 
-    /** Null unless it is a list. */
+    /** The other lists that this one is known not to overlap; null unless it is a list. */
     final @Nullable ApartTrees apart;
 
     /** The parts. If they are all the same, only one is stored. */
@@ -68,7 +68,7 @@ public final class RunTree {
     /** Whether some byte is covered twice; null until first needed. A data race only computes it twice. */
     private @Nullable Boolean repeats;
 
-    /** What {@link #indices()} gave. */
+    /** The cached result of {@link #indices()}. */
     @SuppressWarnings("VolatileArrayField") // Its elements never change.
     private volatile int @Nullable [] indices;
 

@@ -97,7 +97,7 @@ public final class Watchdog {
         return peers.failure != null && peers.failure.kind() == ControlMessage.Kind.STALLED;
     }
 
-    /** For a communicator that has failed so. A blamed rank that has said that it is waiting too is not taken for lost. */
+    /** The survivors of this failure. The ranks that it blames count as lost, but for those that have said that they are waiting too. */
     public Survivors survivors(Failure failure) {
         BitSet lost = new BitSet();
         for (int rank : failure.blamedRanks()) {
