@@ -82,8 +82,8 @@ public final class BenchCommand implements Callable<Integer> {
             finish(world, mpi);
             throw e;
         } catch (RuntimeException | Error e) {
-            // The failure may be on this rank alone. Closing or finalizing would then deadlock with peers that wait for
-            // it.
+            // The failure may be on this rank alone.
+            // Closing or finalizing would then deadlock with peers that wait for it.
             explain(e, world == null ? "" : "rank " + world.rank() + ": ");
             if (mpi != null) {
                 mpi.abort(ExitCode.SOFTWARE);

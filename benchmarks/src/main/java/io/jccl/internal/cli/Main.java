@@ -63,8 +63,8 @@ public final class Main {
         if (isRankZeroOrAlone(environment)) {
             return command.setParameterExceptionHandler((mistake, _) -> explain(mistake));
         }
-        // Only rank 0 reports wrong usage. The others exit with success, or the launcher might kill rank 0 before it
-        // has printed.
+        // Only rank 0 reports wrong usage. The others exit with success,
+        // or the launcher might kill rank 0 before it has printed.
         return command.setParameterExceptionHandler((_, _) -> ExitCode.OK)
                 .setExecutionStrategy(
                         parsed -> parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested)

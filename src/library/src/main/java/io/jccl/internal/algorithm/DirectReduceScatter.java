@@ -47,8 +47,8 @@ final class DirectReduceScatter implements Algorithm {
         if (team.position() == 1) {
             steps.recvPrepend(team.rankAt(0), own, result);
         } else if (team.position() > 1) {
-            // Sum the lower ranks' blocks in scratch, because in place, writing to the result would overwrite this
-            // rank's own block.
+            // Sum the lower ranks' blocks in scratch, because in place,
+            // writing to the result would overwrite this rank's own block.
             Slice lower = steps.scratchLike(own);
             steps.recv(team.rankAt(0), lower);
             for (int position = 1; position < team.position(); position++) {

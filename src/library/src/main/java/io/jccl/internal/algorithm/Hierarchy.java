@@ -116,8 +116,8 @@ record Hierarchy(Topology topology, Role role, Team host, Team leaders) {
         if (parts > 1) {
             return Cost.exchange(members - 1, 0, bytes / parts);
         }
-        // A cost assumes that a rank both sends and receives its bytes. The leader does only one of the two, so count
-        // half.
+        // A cost assumes that a rank both sends and receives its bytes.
+        // The leader does only one of the two, so count half.
         double ofLeader = topology.hosts() == 1 ? bytes : bytes / 2;
         Cost cost = Cost.NONE;
         for (int stride : Radix.strides(members, localRadix(topology))) {

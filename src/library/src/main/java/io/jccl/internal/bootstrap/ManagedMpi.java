@@ -122,8 +122,8 @@ final class ManagedMpi implements OpenCommunicators, LastHook.Action {
         Proxy proxy = network.proxy();
         Shutdown.deliver(proxy, networks);
         Shutdown.awaitUnlessPeerSilent(proxy, networks, root::hasEveryoneLeft, goodbyeLimitNanos);
-        // Only the root communicator's goodbyes are sure to come. Another communicator's may have been lost while a
-        // rank's heap was full.
+        // Only the root communicator's goodbyes are sure to come.
+        // Another communicator's may have been lost while a rank's heap was full.
         boolean everyoneLeft = root.hasEveryoneLeft();
         if (everyoneLeft) {
             Shutdown.awaitPeers(proxy, networks, Durations.LAST_GOODBYES_NANOS);

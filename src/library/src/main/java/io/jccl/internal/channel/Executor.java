@@ -228,8 +228,8 @@ final class Executor {
             return writableBytes < bytes ? Progress.IDLE : compute(work.window, call, instruction, bytes);
         } else if (bytes == 0
                 && (instruction.previousOnConnection != Instruction.NONE || work.window.startBytes != 0)) {
-            // An empty message only carries the header for checking, and the call's first message to this peer has done
-            // that.
+            // An empty message only carries the header for checking,
+            // and the call's first message to this peer has done that.
             return Progress.DONE;
         } else if (call.compiled.paired) {
             call.writePairHeader(work.header, instruction.extentArea, instruction.extentChunk);

@@ -52,8 +52,8 @@ final class LentChannel implements Workers.Job {
             lent = false;
             return Progress.DONE;
         } catch (RuntimeException | Error thrown) {
-            // Hand the channel back. The queue's own thread then runs it, and fails the call if the error happens
-            // again.
+            // Hand the channel back. The queue's own thread then runs it,
+            // and fails the call if the error happens again.
             lent = false;
             return Progress.DONE;
         } finally {

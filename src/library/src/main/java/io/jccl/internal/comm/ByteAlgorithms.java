@@ -39,8 +39,8 @@ record ByteAlgorithms(CommContext state) {
 
     /** Hoefler's NBX: a rank whose sends have all been matched enters a barrier, and receives until that is over. */
     SortedMap<Integer, byte[]> exchange(Map<Integer, byte[]> byDestination) {
-        // The barrier detects a rank that is in another collective, and keeps this exchange's messages apart from the
-        // previous one's.
+        // The barrier detects a rank that is in another collective,
+        // and keeps this exchange's messages apart from the previous one's.
         state.blocking(CallOrigin.EXCHANGE).barrier();
         PrivateMessages messages = new PrivateMessages(state.engine(), PrivateMessages.Topic.EXCHANGE);
         List<Request> sends = new ArrayList<>();

@@ -108,8 +108,8 @@ final class Shrink {
             objections.add(missing);
         }
         if (!objections.isEmpty()) {
-            // Survivors may name different ranks only because some know of a second loss. So losses are reported first,
-            // and all of them.
+            // Survivors may name different ranks only because some know of a second loss.
+            // So losses are reported first, and all of them.
             BitSet lost = blamedBy(objections);
             survivors.excuse(lost);
             throw objections.stream()

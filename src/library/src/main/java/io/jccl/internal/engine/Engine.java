@@ -705,7 +705,6 @@ public final class Engine extends Agent {
             } else if (operation instanceof Call call) {
                 calls.submit(call);
             } else if (operation instanceof Send send) {
-
                 mailbox.submit(send, mayWait);
             } else {
                 mailbox.submit((Receive) operation);

@@ -121,8 +121,8 @@ public final class Network extends Agent implements DeadlockDetector.Communicato
     public String describeWaits() {
         RankWaits waits = new RankWaits();
         for (Engine engine : engines()) {
-            // A waiter holds its engine's lock for each poll, so try again; but not for ever, as a user's op may never
-            // release it.
+            // A waiter holds its engine's lock for each poll, so try again;
+            // but not for ever, as a user's op may never release it.
             long startNanos = System.nanoTime();
             while (!engine.addWaits(waits) && System.nanoTime() - startNanos < Durations.DESCRIBE_LOCK_NANOS) {
                 IdleStrategy.SHARED_CORE.idle(0);

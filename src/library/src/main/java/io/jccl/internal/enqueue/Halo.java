@@ -46,8 +46,8 @@ final class Halo {
         Map<Integer, Long> receivedShapes = new TreeMap<>();
         SortedMap<Integer, List<Span>> sent = new TreeMap<>();
         SortedMap<Integer, List<Span>> received = new TreeMap<>();
-        // A face sent in one direction arrives from the opposite one, so both ranks list their faces in the sender's
-        // order.
+        // A face sent in one direction arrives from the opposite one,
+        // so both ranks list their faces in the sender's order.
         for (int[] way : ways(axes, stencil)) {
             add(sent, neighbour(grid, rank, way, 1), box(field, shape, width, way, 1, false));
             add(received, neighbour(grid, rank, way, -1), box(field, shape, width, way, -1, true));

@@ -29,8 +29,8 @@ final class JsonFactories {
                     .maxNestingDepth(Integer.MAX_VALUE)
                     .build());
         } catch (LinkageError older) {
-            // Jackson has had limits on reading since 2.15, and on writing since 2.16. Before that there are none to
-            // lift.
+            // Jackson has had limits on reading since 2.15,
+            // and on writing since 2.16. Before that there are none to lift.
             return factory;
         }
     }

@@ -130,8 +130,8 @@ final class ObjectForm implements Form {
             throw unsupported(type);
         }
         for (Class<?> owner = base; owner != null; owner = owner.getSuperclass()) {
-            // The transient fields of abstract classes such as AbstractList are only caches, so they do not count as
-            // state.
+            // The transient fields of abstract classes such as AbstractList are only caches,
+            // so they do not count as state.
             int stateless = Modifier.STATIC | (Modifier.isAbstract(owner.getModifiers()) ? Modifier.TRANSIENT : 0);
             if (Stream.of(owner.getDeclaredFields()).anyMatch(field -> (field.getModifiers() & stateless) == 0)) {
                 throw new Unmappable("is a " + type.getName() + ", which adds "

@@ -64,8 +64,8 @@ final class Collisions {
             stepsLeft = -1;
             return true;
         }
-        // Whether evenly spaced parts overlap depends only on their distance, so compare only the first with the
-        // others.
+        // Whether evenly spaced parts overlap depends only on their distance,
+        // so compare only the first with the others.
         for (long one = 0; one < (tree.isEven() ? 1 : tree.count); one++) {
             for (long other = one + 1; other < tree.count; other++) {
                 if (mayMeet(tree.part(one), tree.offsetOf(one), tree.part(other), tree.offsetOf(other))) {
@@ -116,8 +116,8 @@ final class Collisions {
         if (stride == 0) {
             return mayMeet(part, oneAt, other, otherAt);
         }
-        // If both trees have the same stride, whether two parts overlap depends only on the difference of their
-        // indexes.
+        // If both trees have the same stride,
+        // whether two parts overlap depends only on the difference of their indexes.
         boolean inStep = other.isEven() && stride == spacing(other);
         RunTree rest = inStep ? other.part(0) : other;
         long first = Math.max(inStep ? 1 - other.count : 0, Math.floorDiv(otherAt - oneAt - part.reach, stride) + 1);

@@ -65,8 +65,8 @@ public final class RawMemory {
         }
     }
 
-    // At these sizes the JDK's copy spends longer choosing a method than this takes to copy. The last word may overlap
-    // the one before.
+    // At these sizes the JDK's copy spends longer choosing a method than this takes to copy.
+    // The last word may overlap the one before.
     private static void copyShort(long from, long to, long bytes) {
         if (bytes < Long.BYTES) {
             putInt(to, getInt(from));

@@ -360,8 +360,8 @@ public final class Region {
         }
     }
 
-    // No public method says whether a scope can be closed, but its class does. A direct buffer's is a kind of global
-    // scope.
+    // No public method says whether a scope can be closed,
+    // but its class does. A direct buffer's is a kind of global scope.
     private static boolean canBeClosed(MemorySegment memory) {
         return !CLASSES_TELL_SCOPES_APART || (!GLOBAL_SCOPE.isInstance(memory.scope()) && !isAutomatic(memory.scope()));
     }

@@ -54,8 +54,8 @@ public final class Selection extends Pieces {
             listed.copy(offsetBytes, other, otherOffsetBytes, length, gathers);
         } else if (shortRuns != null
                 && length > (base.isAddressable() && other.isAddressable() ? MAX_DIRECT_BYTES : Long.BYTES)) {
-            // A tile copies only whole elements of the base's array, so partial elements at either end are copied run
-            // by run.
+            // A tile copies only whole elements of the base's array,
+            // so partial elements at either end are copied run by run.
             long head = -offsetBytes & (shortRuns.unitBytes() - 1);
             long body = (length - head) & -shortRuns.unitBytes();
             shortRuns.copy(offsetBytes + head, other, otherOffsetBytes + head, body, gathers);
@@ -123,8 +123,8 @@ public final class Selection extends Pieces {
         } else if (node.isRun()) {
             hull.addTo(placements);
         } else if (node.isEven()) {
-            // At stride 0, two repeats are enough: they cover the same bytes as more would, and still overlap each
-            // other.
+            // At stride 0, two repeats are enough:
+            // they cover the same bytes as more would, and still overlap each other.
             long count = node.stride == 0 ? 2 : node.count;
             long half = node.bytesBefore(count / 2);
             for (Located part : List.of(node.slice(0, half), node.slice(half, node.bytesBefore(count) - half))) {

@@ -47,8 +47,8 @@ final class ShortRuns {
         } else if (array instanceof byte[] bytes) {
             memory = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
         } else if (array == null && base.bytes() <= Integer.MAX_VALUE - Long.BYTES) {
-            // Use the address if possible, so that other threads can copy a confined arena's memory while its owner
-            // waits.
+            // Use the address if possible, so that other threads can copy a
+            // confined arena's memory while its owner waits.
             memory = (base.isAddressable() ? RawMemory.ALL.asSlice(base.start(), base.bytes()) : base.segment())
                     .asByteBuffer()
                     .order(ByteOrder.nativeOrder());

@@ -62,8 +62,8 @@ public class Completion implements Awaited {
             failure = outcome;
             VarHandle.releaseFence();
             done = true;
-            // There is no full fence here, so this can miss a thread that is just about to park. That is why a waiter's
-            // first sleep is short.
+            // There is no full fence here, so this can miss a thread that is just about to park.
+            // That is why a waiter's first sleep is short.
             if (waiter != null) {
                 LockSupport.unpark(waiter);
             }

@@ -117,8 +117,8 @@ final class Dispatcher {
         source.readHeader(header);
         int bytes = Envelope.kind(header) == Envelope.EAGER ? (int) Envelope.bytes(header) : 0;
         boolean inline = bytes <= source.inlineBytes;
-        // Only in shared memory can an envelope be too long to be inline. It is then one piece, whose frame has the
-        // header.
+        // Only in shared memory can an envelope be too long to be inline.
+        // It is then one piece, whose frame has the header.
         if (!inline && !source.poll(bytes, RecvConnection.NOWHERE)) {
             return false;
         }

@@ -22,8 +22,8 @@ final class LandingOrder {
     private int streamingSource;
 
     void noteUnderWay(UnexpectedMessage message, Receive receive) {
-        // A blocking receive need not be listed: its thread starts nothing until it ends, and its completion is then
-        // reused.
+        // A blocking receive need not be listed:
+        // its thread starts nothing until it ends, and its completion is then reused.
         if (receive.completion() instanceof Request) {
             boolean oneStream = (isClear() || streamingSource == message.source) && message.isStreamed();
             streamingSource = oneStream ? message.source : SEVERAL_SOURCES;

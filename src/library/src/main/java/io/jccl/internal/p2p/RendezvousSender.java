@@ -47,8 +47,8 @@ final class RendezvousSender {
     boolean progress() {
         Progress progress = sendChunk();
         if (progress == Progress.DONE) {
-            // Offer the next chunk at once, so that in an exchange both ranks copy at the same time rather than in
-            // turn.
+            // Offer the next chunk at once, so that in an exchange both ranks
+            // copy at the same time rather than in turn.
             sendChunk();
         }
         return progress != Progress.IDLE;

@@ -95,8 +95,8 @@ final class SentAhead {
         if (arrival != null && arrival.transfer.isFinished()) {
             underWay--;
             arriving.remove().complete = true;
-            // The envelope is counted only now, so that the communicator's tags are not reused while MPI still holds
-            // the payload.
+            // The envelope is counted only now,
+            // so that the communicator's tags are not reused while MPI still holds the payload.
             arrival.from.envelopesReceived++;
             if (arrival.receive != null) {
                 deliver(arrival, arrival.receive);

@@ -39,8 +39,8 @@ final class UnexpectedMessage extends IntrusiveList.Item<UnexpectedMessage> {
     }
 
     void keepPayload(Region from, long offsetBytes) {
-        // Flow control counts only the message's bytes, so a recycled buffer that is much larger would break its bound
-        // on memory.
+        // Flow control counts only the message's bytes,
+        // so a recycled buffer that is much larger would break its bound on memory.
         if (bytes > payload.bytes() || 2 * bytes + Header.BYTES < payload.bytes()) {
             byte[] room = new byte[(int) bytes];
             payload = Region.ofArray(room, MemorySegment.ofArray(room));

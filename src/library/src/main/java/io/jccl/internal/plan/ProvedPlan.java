@@ -199,8 +199,8 @@ public final class ProvedPlan implements Plan {
         } else if (!collective.reduces()) {
             return goal() != Goal.BROADCAST || root == origin();
         }
-        // An MSCCL algorithm names no op, so it can run any built-in one but AVG: dividing needs to know where each sum
-        // is finished.
+        // An MSCCL algorithm names no op, so it can run any built-in one but AVG:
+        // dividing needs to know where each sum is finished.
         boolean takesAnyOp = file.scratch() == PlanFile.Scratch.PRIVATE;
         return (op.equals(operator()) || (takesAnyOp && !op.isCustom() && op.kind() != Operator.Kind.AVG))
                 && (op.isExact(type) || (proof.sameBits() && (order != Order.SERIAL || proof.serial())));

@@ -99,8 +99,8 @@ final class Agents {
             }
         }
         listedCount = count;
-        // The array shrinks to fit the busy agents. A stale entry could keep a closed communicator from being
-        // collected.
+        // The array shrinks to fit the busy agents.
+        // A stale entry could keep a closed communicator from being collected.
         listed = Arrays.copyOf(kept, Math.max(MIN_PRUNED, 2 * count));
     }
 }

@@ -149,8 +149,8 @@ public final class Proxy {
         agents.prune();
         Listener.retry();
         long end = System.nanoTime();
-        // With many communicators a tick takes long, so ticks are spaced out to leave a waiting rank's core nearly
-        // idle.
+        // With many communicators a tick takes long,
+        // so ticks are spaced out to leave a waiting rank's core nearly idle.
         nextTickNanos = end
                 + (moved
                         ? Math.min(end - start, Durations.TICK_NANOS)

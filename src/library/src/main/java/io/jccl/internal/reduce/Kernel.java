@@ -172,8 +172,8 @@ public final class Kernel {
             long targetAt,
             int bytes,
             int divisor) {
-        // If the length is not a whole number of the loop's units, the loop runs past the end. Only tiles have room for
-        // that.
+        // If the length is not a whole number of the loop's units,
+        // the loop runs past the end. Only tiles have room for that.
         boolean whole = isWhole(bytes);
         long rightAddress =
                 whole && isNative(right, rightAt) ? right.address(rightAt) : tiles.stage(right, rightAt, bytes);

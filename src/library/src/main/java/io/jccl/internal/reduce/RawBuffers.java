@@ -39,8 +39,8 @@ final class RawBuffers {
         return add(start);
     }
 
-    // Two threads may each create the same zone, which is harmless. The newest zone goes first, as it is the likeliest
-    // to be used next.
+    // Two threads may each create the same zone, which is harmless.
+    // The newest zone goes first, as it is the likeliest to be used next.
     private Buffer add(long start) {
         ByteBuffer bytes = RawMemory.ALL
                 .asSlice(start, ZONE_BYTES + Tiles.BYTES)

@@ -36,9 +36,9 @@ final class VectorWarmUp implements Runnable {
         int wins = 0;
         for (int round = 0; round < MAX_ROUNDS && wins < WINS_IN_A_ROW; round++) {
             LockSupport.parkNanos(Durations.WARM_UP_PAUSE_NANOS);
-            // Most calls are empty, so that the JIT compiles the kernel before it spends time on the JDK's slow Java
-            // fallbacks for vector operations. The calls also take every branch, so that no user's call deoptimises the
-            // kernel later.
+            // Most calls are empty, so that the JIT compiles the kernel before it spends time on the JDK's
+            // slow Java fallbacks for vector operations. The calls also take every branch, so that no
+            // user's call deoptimises the kernel later.
             for (int call = 0; call < CALLS_IN_A_ROUND; call++) {
                 int divisor = plain.kind == Operator.Kind.AVG ? 1 + call % 3 : 1;
                 vector.combine(zeros, zeros, zeros, call % 8 == 0 ? SHORT_BYTES : 0, divisor);

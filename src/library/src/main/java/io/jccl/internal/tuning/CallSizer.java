@@ -49,8 +49,8 @@ record CallSizer(Layout layout, Tuning.Rule forced) {
         CallShape shape = call.under(algorithm, topology);
         if (shape.paired() && algorithm.packs()) {
             Choice direct = size(call, Catalog.direct(shape.collective()), rule, minWindows);
-            // Short blocks are packed with their counts, and each message is assembled in further scratch, hence the
-            // factor of 2.
+            // Short blocks are packed with their counts,
+            // and each message is assembled in further scratch, hence the factor of 2.
             long cellBytes = STAGING_BYTES / (2L * algorithm.footprint(topology));
             int shortBytes = Math.clamp(cellBytes - Long.BYTES, Long.BYTES, MAX_SHORT_BLOCK_BYTES) & -Long.BYTES;
             return new Choice(algorithm, direct.channels(), direct.chunks(), direct.chunkBytes(), shortBytes);
@@ -86,8 +86,8 @@ record CallSizer(Layout layout, Tuning.Rule forced) {
         return new Choice(algorithm, algorithm.usesCollNet() ? 1 : (int) channels, chunks, chunkBytes, 0);
     }
 
-    // Chunks that are reduced or forwarded should fit in the cache. Chunks that are only moved can be longer, which
-    // saves handshakes.
+    // Chunks that are reduced or forwarded should fit in the cache.
+    // Chunks that are only moved can be longer, which saves handshakes.
     private long idealChunkBytes(CallShape shape) {
         if (topology().hosts() > 1) {
             return MAX_REMOTE_CHUNK_BYTES;

@@ -122,8 +122,8 @@ public final class ControlPlane {
     private void send(int rank, long serial, Consumer<ByteBuffer> writer) {
         lock.lock();
         try {
-            // A zero first word means that the receive buffer is empty, and a serial may be zero, so its complement is
-            // sent.
+            // A zero first word means that the receive buffer is empty,
+            // and a serial may be zero, so its complement is sent.
             writer.accept(outgoing.clear().putLong(~serial));
             StagedTransfer sender = StagedTransfer.sender(transport, rank, TAG);
             long address = sender.stage(outgoing.position());

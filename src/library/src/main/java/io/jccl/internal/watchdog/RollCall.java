@@ -68,8 +68,8 @@ final class RollCall {
             toldOfLost = false;
             return;
         }
-        // If all ranks of a large communicator asked all, that would flood the network. They take turns, and the first
-        // speaks for the rest.
+        // If all ranks of a large communicator asked all, that would flood the network.
+        // They take turns, and the first speaks for the rest.
         boolean sparse = peers.audience.sparse;
         double turn = 0.5 + (sparse ? 0.125 * peers.rank() / peers.ranks() : 0);
         if (!called && share > turn && !(sparse && calledByPeer)) {

@@ -130,8 +130,8 @@ public final class NetRecvConnection extends RecvConnection {
 
     @Override
     public boolean close() {
-        // Receives are cancelled newest first, so that a packet cannot match a later receive after an earlier one is
-        // gone.
+        // Receives are cancelled newest first,
+        // so that a packet cannot match a later receive after an earlier one is gone.
         for (int i = MAX_POSTED - 1; i >= 0; i--) {
             StagedTransfer packet = packets[i];
             if (packet != null) {

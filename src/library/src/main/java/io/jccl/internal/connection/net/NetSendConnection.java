@@ -66,8 +66,8 @@ public final class NetSendConnection extends SendConnection {
         int payloadWord = filledWords + Header.WORDS;
         Staging block = stage(payloadWord + Route.wordsFor(bytes));
         header.writeTo(block.words(), filledWords);
-        // The copy throws if the source's arena is closed. The packet's length grows only afterwards, so it stays
-        // valid.
+        // The copy throws if the source's arena is closed.
+        // The packet's length grows only afterwards, so it stays valid.
         if (bytes == Long.BYTES) {
             block.words().put(payloadWord, source.getWord(offsetBytes));
         } else if (bytes > 0) {

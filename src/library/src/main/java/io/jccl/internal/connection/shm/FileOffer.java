@@ -61,8 +61,8 @@ public final class FileOffer implements AutoCloseable {
     static @Nullable HeapFile fetch(String ticket, String name) {
         String[] words = ticket.split(" ", -1);
         try {
-            // In another network namespace the socket's name is free, so a stranger could take it and learn the
-            // password.
+            // In another network namespace the socket's name is free,
+            // so a stranger could take it and learn the password.
             int descriptor = words[NETWORK].equals(networkNamespace()) ? request(words) : UnixSockets.NO_DESCRIPTOR;
             if (descriptor == UnixSockets.NO_DESCRIPTOR) {
                 return null;

@@ -84,8 +84,8 @@ final class HeapFile {
     /** Maps a part of the file for as long as the arena lives. */
     MemorySegment map(long offset, long bytes, Arena arena) {
         Path path = DESCRIPTORS.toPath().resolve(Integer.toString(handle.descriptor()));
-        // An interrupt closes a channel. So the flag is cleared meanwhile, and an interrupt that comes anyway means
-        // another try.
+        // An interrupt closes a channel. So the flag is cleared meanwhile,
+        // and an interrupt that comes anyway means another try.
         boolean interrupted = false;
         try {
             while (true) {

@@ -244,8 +244,8 @@ public final class ShmSendConnection extends SendConnection implements SlotPool.
     }
 
     private boolean putInSlot(@Nullable Header header, Region source, long offsetBytes, int bytes) {
-        // Returned slots are collected before they run out, so that the pool has an idle slot to trade for the next one
-        // received.
+        // Returned slots are collected before they run out,
+        // so that the pool has an idle slot to trade for the next one received.
         if (slotsSent - slotsReturned >= maxSlotsInFlight - PIECES_AT_ONCE) {
             takeBackSlots();
         }

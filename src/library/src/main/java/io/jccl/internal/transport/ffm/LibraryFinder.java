@@ -85,8 +85,8 @@ public final class LibraryFinder {
 
     /** The folders of the launcher's own installation that may hold its library. */
     private static List<Path> libraryFolders() {
-        // Open MPI 5 announces its library folder. That matters when its launcher, PRRTE, is installed under another
-        // prefix.
+        // Open MPI 5 announces its library folder.
+        // That matters when its launcher, PRRTE, is installed under another prefix.
         String announced = System.getenv("OMPI_LIBDIR_LOC");
         if (announced != null && Launcher.ofThisProcess() != Launcher.HYDRA && Files.isDirectory(Path.of(announced))) {
             return List.of(Path.of(announced));

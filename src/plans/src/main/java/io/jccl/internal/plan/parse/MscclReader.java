@@ -25,8 +25,8 @@ public final class MscclReader {
         if (gpus.size() != ranks) {
             throw top.get("ngpus").fault("is " + ranks + ", but there are " + gpus.size() + " gpu elements");
         }
-        // An in-place file gives 0 chunks for the buffer that lies inside the other, so derive both counts from
-        // nchunksperloop.
+        // An in-place file gives 0 chunks for the buffer that lies inside the other,
+        // so derive both counts from nchunksperloop.
         Node perLoop = top.get("nchunksperloop");
         int chunks = perLoop.integer(1, Limits.CHUNKS);
         int inputChunks = goal == Goal.ALL_GATHER ? chunks / ranks : chunks;

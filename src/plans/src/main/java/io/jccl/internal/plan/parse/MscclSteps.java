@@ -69,8 +69,8 @@ final class MscclSteps {
             translated.add(new BlockReader(rank, translated.size(), elements.size(), out, in).read(block));
         }
         for (Dependency dependency : dependencies) {
-            // In MSCCL a thread block's flag holds the last step that it announced, so a later step also satisfies the
-            // dependency.
+            // In MSCCL a thread block's flag holds the last step that it announced,
+            // so a later step also satisfies the dependency.
             translated.get(dependency.block()).tailMap(dependency.step(), true).values().stream()
                     .filter(Translated::announces)
                     .findFirst()
