@@ -1,8 +1,9 @@
 package mpi;
 
 import static java.util.Objects.requireNonNull;
+import static mpi.Buffers.buffer;
+import static mpi.Buffers.room;
 import static mpi.Datatype.backing;
-import static mpi.Datatype.buffer;
 import static mpi.Datatype.holdsObjects;
 
 import io.jccl.Jccl;
@@ -30,8 +31,16 @@ public class Comm implements Cloneable {
     @Nullable
     CommBacking backing;
 
+    /** MPJ Express's field for {@link #Group()}. */
+    public Group group;
+
     Comm(@Nullable CommBacking backing) {
-        this.backing = backing;
+        bind(backing);
+    }
+
+    final void bind(@Nullable CommBacking made) {
+        backing = made;
+        group = new Group(made == null ? null : made.worldRanks);
     }
 
     public int Size() throws MPIException {
@@ -215,12 +224,13 @@ public class Comm implements Cloneable {
             send.Wait();
             return status;
         }
+        int room = room(recvbuf, recvoffset, recvcount, recvtype);
         Translation done = blocking(call -> call.messages()
                 .sendRecv(
                         call.input(buffer(sendbuf, sendoffset, sendcount), sendcount, backing(sendtype), null),
                         Numbers.destinationForJccl(dest),
                         sendtag,
-                        call.output(buffer(recvbuf, recvoffset, recvcount), recvcount, backing(recvtype)),
+                        call.output(buffer(recvbuf, recvoffset, room), room, backing(recvtype)),
                         Numbers.peerForJccl(source),
                         Numbers.receiveTagForJccl(recvtag)));
         return new Status(requireNonNull(done.status), recvtype);
@@ -321,21 +331,23 @@ public class Comm implements Cloneable {
         return Errors.CALLS.translate(backing, waits, call -> {
             int peer = Numbers.peerForJccl(source);
             int wanted = Numbers.receiveTagForJccl(tag);
+            int room = room(buf, offset, count, type);
             if (holdsObjects(type)) {
-                ObjectMessages.recv(call, new ObjectBuffer(buf, offset, count, type), peer, wanted);
+                ObjectMessages.recv(call, new ObjectBuffer(buf, offset, room, type), peer, wanted);
             } else {
-                call.messages().recv(buffer(buf, offset, count), count, backing(type), peer, wanted);
+                call.messages().recv(buffer(buf, offset, room), room, backing(type), peer, wanted);
             }
         });
     }
 
-    /** {@code room} gives the packed array, from the length that it needs. */
-    private static int pack(Object buf, int offset, int count, Datatype type, IntFunction<byte[]> room, int position) {
+    /** {@code target} gives the packed array, from the length that it needs. */
+    private static int pack(
+            Object buf, int offset, int count, Datatype type, IntFunction<byte[]> target, int position) {
         if (holdsObjects(type)) {
             byte[] bytes = new ObjectBuffer(buf, offset, count, type).pack();
-            return pack(bytes, 0, bytes.length, MPI.BYTE, room, position);
+            return pack(bytes, 0, bytes.length, MPI.BYTE, target, position);
         }
-        byte[] packed = room.apply(Math.addExact(position, Packing.size(count, backing(type))));
+        byte[] packed = target.apply(Math.addExact(position, Packing.size(count, backing(type))));
         return Packing.pack(Offset.of(buf, offset), count, backing(type), packed, position);
     }
 }

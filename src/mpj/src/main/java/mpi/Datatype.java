@@ -3,7 +3,6 @@ package mpi;
 import io.jccl.mpicore.Basic;
 import io.jccl.mpicore.ErrorClass;
 import io.jccl.mpicore.Fault;
-import io.jccl.mpicore.Offset;
 import io.jccl.mpicore.TypeBacking;
 import io.jccl.mpicore.TypeMap;
 import java.util.Arrays;
@@ -19,6 +18,9 @@ public class Datatype {
     /** MPJ Express's number for the base type. */
     public final int baseType;
 
+    /** {@link #Size} if its elements lie in order with no gap, and otherwise 0. */
+    final int plainSize;
+
     /** Null for {@link MPI#NULL}. */
     private final @Nullable TypeBacking backing;
 
@@ -31,6 +33,7 @@ public class Datatype {
     /** The null datatype. */
     Datatype() {
         this.baseType = 0;
+        this.plainSize = 0;
         this.backing = null;
         this.base = null;
         this.element = Basic.PACKED;
@@ -49,6 +52,7 @@ public class Datatype {
         this.backing = new TypeBacking(map, true, base == null ? null : base.arrayClass());
         this.base = base;
         this.element = element;
+        this.plainSize = map.isPlain() ? (int) Math.min(map.bytes / unitBytes(), Integer.MAX_VALUE) : 0;
     }
 
     /** {@return {@link #baseType}} */
@@ -148,11 +152,6 @@ public class Datatype {
 
     static boolean holdsObjects(@Nullable Datatype type) {
         return type != null && type.base == Basic.OBJECT;
-    }
-
-    /** The buffer as the core takes it. An MPJ Express buffer is first grown to hold {@code count} bytes. */
-    static @Nullable Object buffer(@Nullable Object array, int offset, int count) {
-        return Offset.of(array instanceof mpjbuf.Buffer packed ? packed.array(offset + count) : array, offset);
     }
 
     Basic base() {

@@ -37,9 +37,9 @@ final class Environment {
         } catch (JcclException | IllegalArgumentException failure) {
             throw new MPIException(failure);
         }
-        WORLD.backing = Session.world();
+        WORLD.bind(Session.world());
         MPI.COMM_WORLD = WORLD;
-        MPI.COMM_SELF.backing = Session.find(CommBacking.SELF);
+        MPI.COMM_SELF.bind(Session.find(CommBacking.SELF));
     }
 
     static String[] withoutLauncherWords(String[] args) {

@@ -1,7 +1,8 @@
 package mpi;
 
+import static mpi.Buffers.buffer;
+import static mpi.Buffers.room;
 import static mpi.Datatype.backing;
-import static mpi.Datatype.buffer;
 import static mpi.Datatype.holdsObjects;
 
 import io.jccl.mpicore.Cartesian;
@@ -108,15 +109,16 @@ public class Intracomm extends Comm {
                     ObjectBuffer.placed(recvbuf, recvoffset, recvcounts, rdispls, recvtype),
                     root));
         } else {
-            blocking(call -> call.gatherv(
-                    buffer(sendbuf, sendoffset, 0),
-                    sendcount,
-                    backing(sendtype),
-                    buffer(recvbuf, recvoffset, 0),
-                    recvcounts,
-                    rdispls,
-                    backing(recvtype),
-                    root));
+            blocking(call -> call.withSpareRoom()
+                    .gatherv(
+                            buffer(sendbuf, sendoffset, 0),
+                            sendcount,
+                            backing(sendtype),
+                            buffer(recvbuf, recvoffset, 0),
+                            recvcounts,
+                            rdispls,
+                            backing(recvtype),
+                            root));
         }
     }
 
@@ -160,21 +162,23 @@ public class Intracomm extends Comm {
             Datatype recvtype,
             int root)
             throws MPIException {
+        int room = room(recvbuf, recvoffset, recvcount, recvtype);
         if (holdsObjects(recvtype)) {
             ofObjects(call -> call.scatter(
                     ObjectBuffer.placed(sendbuf, sendoffset, sendcounts, sdispls, sendtype),
-                    new ObjectBuffer(recvbuf, recvoffset, recvcount, recvtype),
+                    new ObjectBuffer(recvbuf, recvoffset, room, recvtype),
                     root));
         } else {
-            blocking(call -> call.scatterv(
-                    buffer(sendbuf, sendoffset, 0),
-                    sendcounts,
-                    sdispls,
-                    backing(sendtype),
-                    buffer(recvbuf, recvoffset, 0),
-                    recvcount,
-                    backing(recvtype),
-                    root));
+            blocking(call -> call.withSpareRoom()
+                    .scatterv(
+                            buffer(sendbuf, sendoffset, 0),
+                            sendcounts,
+                            sdispls,
+                            backing(sendtype),
+                            buffer(recvbuf, recvoffset, 0),
+                            room,
+                            backing(recvtype),
+                            root));
         }
     }
 

@@ -97,20 +97,20 @@ final class ObjectBuffer {
         return Serialization.write(objects);
     }
 
-    /** Stores a message, which may be shorter than this buffer. */
+    /** Stores a message or block, which may be shorter than this buffer. */
     void store(byte[] message) {
         store(Serialization.read(message));
     }
 
-    /** Stores a collective's block, which must fill this buffer. */
+    /** Stores a block that must fill this buffer. */
     void fill(byte[] block) {
         fill(Serialization.read(block));
     }
 
     void fill(@Nullable Object[] objects) {
-        if (objects.length != length) {
+        if (objects.length < length) {
             throw new Fault(
-                    objects.length > length ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
+                    ErrorClass.COUNT,
                     objects.length + " objects were sent, and " + length
                             + " are expected; MPI wants the counts equal here");
         }
@@ -159,6 +159,11 @@ final class ObjectBuffer {
     }
 
     private void store(@Nullable Object[] objects) {
+        if (objects.length > length) {
+            throw new Fault(
+                    ErrorClass.TRUNCATE,
+                    objects.length + " objects were sent, but there is room for " + length + "; give a higher count");
+        }
         Class<?> held = array.getClass().componentType();
         for (Object object : objects) {
             if (object != null && !held.isInstance(object)) {

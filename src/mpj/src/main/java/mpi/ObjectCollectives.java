@@ -9,27 +9,30 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The collectives on objects, as jccl's on byte arrays whose lengths the receivers need not know. */
+/**
+ * The collectives on objects, as jccl's on byte arrays whose lengths the receivers need not know. In a broadcast, gather or scatter, a
+ * receiver may have room to spare.
+ */
 record ObjectCollectives(CommBacking comm) {
     void bcast(ObjectBuffer objects, int root) {
         boolean isRoot = comm.isRoot(root);
         byte[] block = comm.communicator().broadcastBytes(isRoot ? objects.serialize() : null, root);
         if (!isRoot) {
-            objects.fill(block);
+            objects.store(block);
         }
     }
 
     void gather(ObjectBuffer send, IntFunction<ObjectBuffer> recv, int root) {
         List<ObjectBuffer> blocks = comm.isRoot(root) ? all(recv) : List.of();
         byte[][] gathered = comm.communicator().gatherBytes(send.serialize(), root);
-        if (gathered != null) {
-            fill(blocks, gathered);
+        for (int rank = 0; gathered != null && rank < gathered.length; rank++) {
+            blocks.get(rank).store(gathered[rank]);
         }
     }
 
     void scatter(IntFunction<ObjectBuffer> send, ObjectBuffer recv, int root) {
         List<byte[]> blocks = comm.isRoot(root) ? List.of(serialized(send)) : null;
-        recv.fill(comm.communicator().values(Codec.BYTES).scatter(blocks, root));
+        recv.store(comm.communicator().values(Codec.BYTES).scatter(blocks, root));
     }
 
     void allGather(ObjectBuffer send, IntFunction<ObjectBuffer> recv) {

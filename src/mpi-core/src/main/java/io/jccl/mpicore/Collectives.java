@@ -15,8 +15,16 @@ import org.jspecify.annotations.Nullable;
 public final class Collectives extends Translation {
     private static final DataType BYTES = DataType.UINT8;
 
+    private boolean allowsSpareRoom;
+
     Collectives(CommBacking comm, boolean waits) {
         super(comm, waits);
+    }
+
+    /** Lets the receive counts of a blocking scatterv or gatherv be above what is sent. */
+    public Collectives withSpareRoom() {
+        allowsSpareRoom = true;
+        return this;
     }
 
     public Messages messages() {
@@ -92,7 +100,10 @@ public final class Collectives extends Translation {
         Span recv = all == null ? null : all.span();
         Blocks blocks = all == null ? null : all.blocks();
         DataType expected = all == null ? BYTES : TypeBacking.mapOf(recvtype).type;
-        if (blocks != null) {
+        if (allowsSpareRoom) {
+            new SpareRoom(this).gather(send, all, expected, root);
+            return;
+        } else if (blocks != null) {
             checkOwnBlock(bytesIn(send), blocks.count(root));
         }
         new TypeCheck(this)
@@ -159,13 +170,17 @@ public final class Collectives extends Translation {
     private void scatterv(@Nullable Placed all, @Nullable TypeBacking sendtype, Span recv, int root) {
         Span send = all == null ? null : all.span();
         Blocks blocks = all == null ? null : all.blocks();
-        if (blocks != null) {
+        DataType sent = all == null ? BYTES : TypeBacking.mapOf(sendtype).type;
+        if (allowsSpareRoom) {
+            new SpareRoom(this).scatter(all, sent, recv, root);
+            return;
+        } else if (blocks != null) {
             checkOwnBlock(blocks.count(root), bytesIn(recv));
         }
         new TypeCheck(this)
                 .scatter(
                         on -> on.scatterV(send, blocks, recv.as(BYTES), root),
-                        all == null ? BYTES : TypeBacking.mapOf(sendtype).type,
+                        sent,
                         bytesIfEmpty(recv).type(),
                         root);
     }

@@ -134,9 +134,13 @@ public class Translation {
     }
 
     static Span scratchLike(Span span) {
-        return Span.of(new long[Math.toIntExact(Math.ceilDiv(bytesIn(span), Long.BYTES))])
-                .as(span.type())
-                .slice(0, span.count());
+        return scratch(span.type(), span.count());
+    }
+
+    static Span scratch(DataType type, long count) {
+        return Span.of(new long[Math.toIntExact(Math.ceilDiv(count * type.byteSize(), Long.BYTES))])
+                .as(type)
+                .slice(0, count);
     }
 
     static Span copyOf(Span span) {

@@ -31,6 +31,8 @@ final class EveryCommunicator {
     @SuppressWarnings("removal")
     private static void groups() {
         Group all = world.Group();
+        assertThat(Group.Compare(world.group, all)).isEqualTo(MPI.IDENT);
+        assertThat(world.Split(rank, 0).group.Size()).isOne();
         Group some = all.Incl(new int[] {2, 0});
         Group first = all.Range_incl(new int[][] {{0, 1, 1}});
         assertThat(some.Rank()).isEqualTo(rank == 2 ? 0 : rank == 0 ? 1 : MPI.UNDEFINED);

@@ -37,6 +37,7 @@ public final class Tour {
         EveryDatatype.run();
         EveryCommunicator.run();
         ObjectsEverywhere.run();
+        GenerousCounts.run();
         MPI.Finalize();
         assertThat(world.Rank()).isEqualTo(rank);
         assertThatThrownBy(world::Barrier).hasMessageContaining("finalized");
