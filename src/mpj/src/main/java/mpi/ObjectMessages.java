@@ -3,11 +3,15 @@ package mpi;
 import static java.util.Objects.requireNonNull;
 
 import io.jccl.api.Communicator;
+import io.jccl.api.JcclException;
+import io.jccl.api.MatchedMessage;
 import io.jccl.api.SendMode;
 import io.jccl.api.Span;
 import io.jccl.mpicore.Basic;
 import io.jccl.mpicore.Collectives;
 import io.jccl.mpicore.CommBacking;
+import io.jccl.mpicore.ErrorClass;
+import io.jccl.mpicore.Fault;
 import io.jccl.mpicore.Messages;
 import io.jccl.mpicore.Outbox;
 import io.jccl.mpicore.Session;
@@ -28,15 +32,23 @@ final class ObjectMessages {
     private static final AtomicInteger TAGS = new AtomicInteger();
     private static final TypeBacking HEADER = new TypeBacking(Basic.OBJECT.map, true, null);
 
+    /** Scrambles a header, so that bytes of the program's own, which any datatype matches, do not pass for one. */
+    private static final long MASK = 0x9E37_79B9_7F4A_7C15L;
+
+    /** What a receive's header holds until a message that is not empty has come. It names no rank. */
+    private static final long UNWRITTEN = ~MASK;
+
     private static @Nullable CommBacking payloads;
 
     private ObjectMessages() {}
 
     /** Collective, after each {@code Init}. */
     static void open() {
-        payloads = Session.world().duplicate();
-        // A communicator that is in use may close with messages unreceived, as those of unreceived headers will be.
-        payloads.retain();
+        CommBacking made = Session.world().duplicate();
+        payloads = made;
+        // A communicator that is in use may close with messages unreceived, such as a payload that is still on its way.
+        made.retain();
+        Session.afterLastSend(() -> dropPayloads(made));
     }
 
     static void send(Collectives call, ObjectBuffer objects, int dest, int tag, SendMode mode) {
@@ -47,10 +59,9 @@ final class ObjectMessages {
             int payloadTag = TAGS.getAndIncrement() & Integer.MAX_VALUE;
             int receiver = (call.comm.isInter() ? call.comm.remoteWorldRanks() : call.comm.worldRanks)[dest];
             hasRoom = Outbox.post(requireNonNull(payloads), Span.of(objects.serialize()), receiver, payloadTag);
-            header[0] = ((Session.worldRank() + 1L) << Integer.SIZE) | payloadTag;
+            header[0] = (((long) Session.worldRank() << Integer.SIZE) | payloadTag) ^ MASK;
         }
-        // The payload never waits, as a receive that is only posted does not fetch it. So its header waits in its
-        // stead.
+        // A receive that is only posted does not fetch the payload, so where a send must wait, the header does.
         call.messages()
                 .send(
                         header,
@@ -63,14 +74,37 @@ final class ObjectMessages {
 
     static void recv(Collectives call, ObjectBuffer objects, int source, int tag) {
         long[] header = new long[objects.length()];
+        if (header.length > 0) {
+            header[0] = UNWRITTEN;
+        }
         // The steps that are added last run first, so this one runs once the header has been written.
         call.afterwards(() -> {
-            if (header.length > 0 && header[0] != 0) {
-                int sender = (int) (header[0] >>> Integer.SIZE) - 1;
-                objects.store(Messages.matchProbe(requireNonNull(payloads), sender, (int) header[0])
-                        .recvBytes());
+            if (header.length > 0 && header[0] != UNWRITTEN) {
+                objects.store(fetch(header[0]));
             }
         });
         call.messages().recv(header, header.length, HEADER, source, tag);
+    }
+
+    private static byte[] fetch(long header) {
+        CommBacking comm = requireNonNull(payloads);
+        long sender = (header ^ MASK) >>> Integer.SIZE;
+        Fault.unless(
+                sender < comm.worldRanks.length,
+                ErrorClass.TYPE,
+                "the receive takes OBJECT, but the message holds bytes; use one type on both sides, or Unpack what was packed");
+        return Messages.matchProbe(comm, (int) sender, (int) (header ^ MASK)).recvBytes();
+    }
+
+    /** Drops those that nobody has fetched. A warning of them would name tags that the program never used. */
+    private static void dropPayloads(CommBacking comm) {
+        try {
+            MatchedMessage left;
+            while ((left = Messages.tryMatchProbe(comm, Communicator.ANY_SOURCE, Communicator.ANY_TAG)) != null) {
+                byte[] _ = left.recvBytes();
+            }
+        } catch (JcclException reportedByItsClosing) {
+            // Finalize must go on.
+        }
     }
 }

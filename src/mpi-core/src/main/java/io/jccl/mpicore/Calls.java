@@ -207,6 +207,9 @@ public abstract class Calls<E extends Exception> {
         return String.valueOf(thrown.getMessage())
                 .replaceAll(", or [^,;]*Span\\.as", "")
                 .replaceAll("\\bspan", "buffer")
+                .replace(
+                        "closed while this operation was pending; await requests before close()",
+                        "freed, or MPI finalized, while this call was pending; let every thread finish its calls first")
                 .replaceAll("^(recv|data) names", "the receive buffer's datatype or displacements name")
                 .replaceAll("(V\\(UINT8.* \\d+) elements", "$1 bytes")
                 .replaceAll("\\b(send|recv)Blocks", "$1counts")

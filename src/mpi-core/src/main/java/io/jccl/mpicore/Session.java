@@ -26,6 +26,7 @@ public final class Session {
     private static volatile @Nullable Thread mainThread;
     private static @Nullable CommBacking world;
     private static int worldRank;
+    private static @Nullable Runnable afterLastSend;
 
     private Session() {}
 
@@ -50,6 +51,11 @@ public final class Session {
                 CommBacking.SELF, "MPI_COMM_SELF", new int[] {worldRank}, policy, () -> all.subset(worldRank));
         mainThread = Thread.currentThread();
         running = true;
+    }
+
+    /** Gives {@code Finalize} a step to run once every rank has reached it, and before communicators close. */
+    public static void afterLastSend(Runnable step) {
+        afterLastSend = step;
     }
 
     public static boolean isRunning() {
@@ -91,6 +97,9 @@ public final class Session {
     static void finish() {
         world().communicator().named("MPI.Finalize").barrier();
         FreedRequests.settle();
+        if (afterLastSend != null) {
+            afterLastSend.run();
+        }
         running = false;
         Closing.closeAll(world());
     }

@@ -158,6 +158,13 @@ final class ObjectsEverywhere {
                 "TYPE",
                 "OBJECT",
                 () -> world.Sendrecv(new long[1], 0, 1, MPI.LONG, right, 0, any, 0, 1, MPI.OBJECT, left, 0));
+        for (byte[] bytes : new byte[][] {new byte[8], {1}, {0, 0, 0, 0, 1, 0, 0, 0}}) {
+            world.Send(bytes, 0, bytes.length, MPI.BYTE, right, 0);
+            refused("TYPE", "holds bytes", () -> world.Recv(any, 0, 1, MPI.OBJECT, left, 0));
+        }
+        // Its payload is never fetched, and Finalize must not warn of that.
+        world.Send(new String[2], 0, 2, MPI.OBJECT, right, 0);
+        refused("TRUNCATE", "", () -> world.Recv(any, 0, 1, MPI.OBJECT, left, 0));
         refused(
                 "COUNT",
                 "2 are expected",

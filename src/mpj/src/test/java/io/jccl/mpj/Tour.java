@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -38,7 +39,9 @@ public final class Tour {
         EveryCommunicator.run();
         ObjectsEverywhere.run();
         GenerousCounts.run();
+        CompletableFuture<?> listener = listen();
         MPI.Finalize();
+        assertThatThrownBy(listener::join).hasMessageContaining("finalized");
         assertThat(world.Rank()).isEqualTo(rank);
         assertThatThrownBy(world::Barrier).hasMessageContaining("finalized");
 
@@ -58,6 +61,14 @@ public final class Tour {
         assertThatThrownBy(mistake::run)
                 .isInstanceOf(MPIException.class)
                 .hasMessageContainingAll("MPI_ERR_" + errorClass, words);
+    }
+
+    /** Leaves a thread in a receive that nothing matches. */
+    private static CompletableFuture<?> listen() throws InterruptedException {
+        CompletableFuture<?> listener = CompletableFuture.runAsync(
+                () -> world.Recv(new Object[1], 0, 1, MPI.OBJECT, MPI.ANY_SOURCE, 12345), Thread.ofPlatform()::start);
+        Thread.sleep(100);
+        return listener;
     }
 
     private static void environment() throws Throwable {
