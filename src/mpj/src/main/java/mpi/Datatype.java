@@ -88,9 +88,9 @@ public class Datatype {
     public void free() {}
 
     /** The same as {@link #free}. */
+    // The specification has it, and programs call it. The JVM ignores an empty one.
     @Override
-    @SuppressWarnings({"removal", "Finalize"
-    }) // The specification has it, and programs call it. The JVM ignores an empty one.
+    @SuppressWarnings({"removal", "Finalize"})
     public void finalize() throws MPIException {}
 
     public static Datatype Contiguous(int count, Datatype oldtype) throws MPIException {

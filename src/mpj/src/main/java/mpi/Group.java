@@ -67,9 +67,9 @@ public class Group {
     public void free() {}
 
     /** The same as {@link #free}. */
+    // The specification has it, and programs call it. The JVM ignores an empty one.
     @Override
-    @SuppressWarnings({"removal", "Finalize"
-    }) // The specification has it, and programs call it. The JVM ignores an empty one.
+    @SuppressWarnings({"removal", "Finalize"})
     public void finalize() throws MPIException {}
 
     static int[] membersOf(@Nullable Group group) {

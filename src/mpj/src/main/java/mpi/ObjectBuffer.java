@@ -41,13 +41,7 @@ final class ObjectBuffer {
         } else if (length == 0) {
             array = new Object[0];
         } else {
-            throw new Fault(
-                    ErrorClass.BUFFER,
-                    "the buffer is "
-                            + (buffer == null
-                                    ? "null"
-                                    : "of class " + buffer.getClass().getSimpleName())
-                            + ", but MPI.OBJECT needs an array of objects; put it in one");
+            throw Fault.wrongBuffer(buffer, ", but MPI.OBJECT needs an array of objects; put it in one");
         }
         int first = elementsIn(all.trueLower);
         int end = elementsIn(all.trueUpper);
@@ -140,7 +134,7 @@ final class ObjectBuffer {
         return start + bytes;
     }
 
-    /** Stores {@code left ∘ right} in a new block. The function gets arrays of this buffer's class, laid out by its datatype. */
+    /** Returns {@code left ∘ right}, serialized as they are. The function gets arrays of this buffer's class, laid out by its datatype. */
     byte[] combine(User_function function, byte[] left, byte[] right) {
         ObjectBuffer in = blank();
         ObjectBuffer inOut = blank();

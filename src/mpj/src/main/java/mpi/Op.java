@@ -37,9 +37,9 @@ public class Op {
     public void free() {}
 
     /** The same as {@link #free}. */
+    // The specification has it, and programs call it. The JVM ignores an empty one.
     @Override
-    @SuppressWarnings({"removal", "Finalize"
-    }) // The specification has it, and programs call it. The JVM ignores an empty one.
+    @SuppressWarnings({"removal", "Finalize"})
     public void finalize() throws MPIException {}
 
     /** A predefined op applies to each element of a derived type. */

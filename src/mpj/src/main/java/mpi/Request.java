@@ -58,9 +58,9 @@ public class Request {
     }
 
     /** Does nothing: the garbage collector frees it. */
+    // The specification has it, and programs call it. The JVM ignores an empty one.
     @Override
-    @SuppressWarnings({"removal", "Finalize"
-    }) // The specification has it, and programs call it. The JVM ignores an empty one.
+    @SuppressWarnings({"removal", "Finalize"})
     public void finalize() throws MPIException {}
 
     /** {@return whether it is inactive} */

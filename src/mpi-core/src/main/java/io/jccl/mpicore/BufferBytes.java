@@ -107,10 +107,6 @@ record BufferBytes(Span bytes, long origin) {
         } else if (array instanceof boolean[] flags) {
             return Span.of(flags);
         }
-        throw new Fault(
-                ErrorClass.BUFFER,
-                "the buffer is "
-                        + (array == null ? "null" : "a " + array.getClass().getSimpleName())
-                        + "; pass a Buffer or an array of a primitive type");
+        throw Fault.wrongBuffer(array, "; pass a Buffer or an array of a primitive type");
     }
 }

@@ -105,8 +105,7 @@ final class Closing {
             try {
                 communicator.close();
             } catch (JcclException failure) {
-                // Unreceived messages make close() throw. MPI allows them, and after the barrier no rank waits for
-                // them.
+                // Unreceived messages make close() throw. MPI allows them, and by now no rank waits for them.
                 if (!leftMessages) {
                     LateFailures.keepUnlessReported(comm, failure);
                 }

@@ -112,10 +112,12 @@ public final class CommBacking {
     }
 
     public int[] remoteWorldRanks() {
-        if (remote == null) {
-            throw new Fault(ErrorClass.COMM, "this call needs an intercommunicator");
-        }
-        return remote.worldRanks;
+        checkInter();
+        return requireNonNull(remote).worldRanks;
+    }
+
+    void checkInter() {
+        Fault.unless(remote != null, ErrorClass.COMM, "this call needs an intercommunicator");
     }
 
     public void checkIntra() {

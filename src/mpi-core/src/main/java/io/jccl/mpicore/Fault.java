@@ -31,6 +31,16 @@ public final class Fault extends RuntimeException {
         return argument;
     }
 
+    /** A buffer of the wrong class. {@code advice} goes on from the name of that class. */
+    public static Fault wrongBuffer(@Nullable Object buffer, String advice) {
+        return new Fault(
+                ErrorClass.BUFFER,
+                "the buffer is "
+                        + (buffer == null
+                                ? "null"
+                                : "of class " + buffer.getClass().getSimpleName()) + advice);
+    }
+
     public static int count(int count) {
         if (count < 0) {
             throw new Fault(ErrorClass.COUNT, "a count is " + count + "; give 0 or more");

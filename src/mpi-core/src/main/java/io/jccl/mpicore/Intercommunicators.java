@@ -51,7 +51,7 @@ public final class Intercommunicators {
 
     /** Collective. The group that is {@code high} comes last. */
     public static CommBacking merge(CommBacking inter, boolean high) {
-        int[] _ = inter.remoteWorldRanks();
+        inter.checkInter();
         return requireNonNull(inter.split(0, high ? 1 : 0, null));
     }
 

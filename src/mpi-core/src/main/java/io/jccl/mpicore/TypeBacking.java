@@ -80,13 +80,9 @@ public final class TypeBacking {
     Span at(@Nullable Object buffer, long offsetBytes, int count) {
         Object memory = Offset.arrayOf(buffer);
         if (arrayClass != null && count > 0 && map.bytes > 0 && !arrayClass.isInstance(memory)) {
-            throw new Fault(
-                    ErrorClass.BUFFER,
-                    "the buffer is "
-                            + (memory == null
-                                    ? "null"
-                                    : "of class " + memory.getClass().getSimpleName())
-                            + ", but its datatype needs " + arrayClass.getSimpleName()
+            throw Fault.wrongBuffer(
+                    memory,
+                    ", but its datatype needs " + arrayClass.getSimpleName()
                             + "; pass such an array, or the datatype of this one");
         }
         return map.spanOf(buffer, offsetBytes, count);
