@@ -1,5 +1,6 @@
 package io.jccl;
 
+import java.util.Locale;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jccl.internal.settings.Setting;
@@ -116,13 +117,22 @@ class DocsTest {
     @Test
     void everyLinkLeadsSomewhere() throws IOException {
         for (Path page : pages()) {
-            Pattern.compile("]\\(([^)#:]+)[)#]")
-                    .matcher(Files.readString(page))
-                    .results()
-                    .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
-                            .as("a link in " + page)
-                            .exists());
+            for (Matcher link = Pattern.compile("]\\(([^)#:]*)(?:#([^)]+))?\\)").matcher(Files.readString(page));
+                    link.find(); ) {
+                Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                assertThat(target).as("a link in " + page).exists();
+                if (link.group(2) != null) {
+                    assertThat(anchorsOf(target)).as("a link in " + page).contains(link.group(2));
+                }
+            }
         }
+    }
+
+    private static List<String> anchorsOf(Path page) throws IOException {
+        return Files.readAllLines(page).stream()
+                .filter(line -> line.matches("#+ .*"))
+                .map(heading -> heading.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+                .toList();
     }
 
     @Test

@@ -69,7 +69,8 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  *
  * <p>A failed collective, a stall or an abort leaves the communicator <b>broken</b>: later calls throw a
- * {@code JcclException} at once, and it can only be closed. Other communicators stay usable.
+ * {@code JcclException} at once. Only {@code subset}, by which survivors go on, and {@code close} still work. Other
+ * communicators stay usable.
  */
 public interface Communicator extends AutoCloseable {
     /** As the peer of a receive or probe: any rank. */

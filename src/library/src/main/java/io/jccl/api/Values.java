@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator's calls on whole objects, whose sizes the receivers need not know. {@link Communicator#values} gives
- * them. They all block, and all but {@link #send} and {@link #recv} are <a
+ * them. All but {@code sendAsync} block, and all but the sends and receives are <a
  * href="Communicator.html#collectives">collective</a>.
  *
  * {@snippet :
