@@ -244,14 +244,14 @@ public class Comm implements Cloneable {
 
     public Status Probe(int source, int tag) throws MPIException {
         return get(own ->
-                new Status(Messages.probe(own, Numbers.peerForJccl(source), Numbers.receiveTagForJccl(tag)), null));
+                Status.probed(own, Messages.probe(own, Numbers.peerForJccl(source), Numbers.receiveTagForJccl(tag))));
     }
 
     /** {@return the status of a matching message, or null if none has come} */
     public @Nullable Status Iprobe(int source, int tag) throws MPIException {
         io.jccl.api.Status found =
                 get(own -> Messages.tryProbe(own, Numbers.peerForJccl(source), Numbers.receiveTagForJccl(tag)));
-        return found == null ? null : new Status(found, null);
+        return found == null ? null : get(own -> Status.probed(own, found));
     }
 
     /** {@return the bytes that the elements take when packed} Objects take more than this, by their serialized size. */
@@ -335,6 +335,9 @@ public class Comm implements Cloneable {
             if (holdsObjects(type)) {
                 ObjectMessages.recv(call, new ObjectBuffer(buf, offset, room, type), peer, wanted);
             } else {
+                if (buf instanceof byte[] bytes && room >= Long.BYTES) {
+                    call.afterwards(() -> ObjectMessages.refuseIfHeader(bytes, offset));
+                }
                 call.messages().recv(buffer(buf, offset, room), room, backing(type), peer, wanted);
             }
         });

@@ -5,6 +5,8 @@ import io.jccl.mpicore.CommBacking;
 import io.jccl.mpicore.ErrorPolicy;
 import io.jccl.mpicore.Session;
 import io.jccl.mpicore.WrongDialect;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,10 @@ final class Environment {
 
     /** MPJ Express sends up to this much eagerly in a cluster. */
     private static final long EAGER_BYTES = 128 << 10;
+
+    /** When {@link Session#seconds} was 0, in seconds since 1970. */
+    static final double ORIGIN_SECONDS =
+            ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()) / 1e6 - Session.seconds();
 
     static final Intracomm WORLD = new Intracomm(null);
 

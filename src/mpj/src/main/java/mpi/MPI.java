@@ -132,13 +132,13 @@ public class MPI extends LinkOnly {
         }
     }
 
-    /** {@return seconds from some moment in this process's life} */
+    /** {@return seconds since 1970, as in MPJ Express, so that ranks can compare them} They never run backward. */
     public static double Wtime() {
-        return Session.seconds();
+        return Environment.ORIGIN_SECONDS + Session.seconds();
     }
 
     public static double Wtick() {
-        return Session.TICK_SECONDS;
+        return Math.ulp(Wtime());
     }
 
     /** Sets the error handler of {@link #COMM_WORLD}, which at first is {@link #ERRORS_RETURN}. */

@@ -16,6 +16,8 @@ import io.jccl.mpicore.Messages;
 import io.jccl.mpicore.Outbox;
 import io.jccl.mpicore.Session;
 import io.jccl.mpicore.TypeBacking;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +86,24 @@ final class ObjectMessages {
             }
         });
         call.messages().recv(header, header.length, HEADER, source, tag);
+    }
+
+    /** A receive of bytes matches any datatype. It has taken a header if its first bytes name a payload that is waiting. */
+    static void refuseIfHeader(byte[] received, int offset) {
+        if (offset < 0 || received.length - offset < Long.BYTES) {
+            return;
+        }
+        CommBacking comm = requireNonNull(payloads);
+        long place = ByteBuffer.wrap(received).order(ByteOrder.nativeOrder()).getLong(offset) ^ MASK;
+        if (place >>> Integer.SIZE < comm.worldRanks.length && (int) place >= 0) {
+            MatchedMessage payload = Messages.tryMatchProbe(comm, (int) (place >>> Integer.SIZE), (int) place);
+            if (payload != null) {
+                byte[] _ = payload.recvBytes();
+                throw new Fault(
+                        ErrorClass.TYPE,
+                        "the receive takes bytes, but the message holds OBJECT; use one type on both sides");
+            }
+        }
     }
 
     private static byte[] fetch(long header) {

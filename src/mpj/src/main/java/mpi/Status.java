@@ -1,5 +1,7 @@
 package mpi;
 
+import io.jccl.mpicore.CommBacking;
+import io.jccl.mpicore.Messages;
 import org.jspecify.annotations.Nullable;
 
 /** What a receive or probe found. */
@@ -10,7 +12,7 @@ public class Status {
     /** Its request's place in the array that was waited on or tested. */
     public int index;
 
-    /** MPJ Express's fields for {@link #Get_count} and {@link #Get_elements} of the datatype that was received; 0 after a probe. */
+    /** MPJ Express's fields for {@link #Get_count} and {@link #Get_elements} of the datatype that was received. After a probe, both count array elements. */
     public int count, numEls;
 
     boolean cancelled;
@@ -28,6 +30,13 @@ public class Status {
             count = Numbers.ofCount(Datatype.mapOf(received).countIn(bytes));
             numEls = Numbers.ofCount(received.base().map.countIn(bytes));
         }
+    }
+
+    static Status probed(CommBacking comm, io.jccl.api.Status found) {
+        Status status = new Status(found, null);
+        status.count = Numbers.ofCount(Messages.elementsIn(comm, found));
+        status.numEls = status.count;
+        return status;
     }
 
     /** {@return the message's length in this type, or {@link MPI#UNDEFINED} if that is not a whole number} */

@@ -39,7 +39,9 @@ class ShrinkTest {
             world.barrier();
             if (world.rank() == lost) {
                 done.await();
-                assertThat(blamedBy(world::barrier)).containsExactly(lost);
+                // The others did enter the first barrier, so it can end before their reports are read.
+                assertThat(blamedBy(() -> IntStream.range(0, 2).forEach(_ -> world.barrier())))
+                        .containsExactly(lost);
                 for (int attempt = 0; attempt < 3; attempt++) {
                     assertThatThrownBy(() -> world.subset(lost))
                             .isInstanceOf(MismatchException.class)

@@ -321,6 +321,9 @@ public interface Communicator extends AutoCloseable {
      */
     Optional<Status> tryProbe(int peer, int tag);
 
+    /** {@return the type of the elements of the message that {@link #tryProbe} would find} It never blocks. */
+    Optional<DataType> tryProbeType(int peer, int tag);
+
     /** Blocks until a matching message has arrived, and claims it, so that no other receive can take it. */
     MatchedMessage matchProbe(int peer, int tag);
 

@@ -96,6 +96,8 @@ public final class Messaging {
             } else if (world.rank() == 1) {
                 assertThat(world.probe(Communicator.ANY_SOURCE, Communicator.ANY_TAG))
                         .isEqualTo(new Status(0, world.maxTag(), size));
+                assertThat(world.tryProbeType(0, world.maxTag())).contains(DataType.INT8);
+                assertThat(world.tryProbeType(0, world.maxTag() - 1)).isEmpty();
                 MatchedMessage claimed = world.tryMatchProbe(0, world.maxTag()).orElseThrow();
                 byte[] later = new byte[2];
                 world.recv(Span.of(later), 0, world.maxTag());

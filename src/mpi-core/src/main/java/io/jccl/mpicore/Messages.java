@@ -88,6 +88,17 @@ public record Messages(Translation call) {
                 .orElse(null);
     }
 
+    /** The number of basic elements in the message that a probe has just found; 0 if another thread has taken it. */
+    public static long elementsIn(CommBacking comm, Status found) {
+        return found.byteSize() == 0
+                ? 0
+                : comm.communicator()
+                        .tryProbeType(comm.source(found.source(), found.tag()), found.tag())
+                        .map(type -> found.byteSize()
+                                / (type == Basic.OBJECT.map.type ? Basic.OBJECT.map.bytes : type.byteSize()))
+                        .orElse(0L);
+    }
+
     public static MatchedMessage matchProbe(CommBacking comm, int source, int tag) {
         int peer = comm.source(source, tag);
         return Uninterrupted.get(() -> comm.communicator().matchProbe(peer, tag));

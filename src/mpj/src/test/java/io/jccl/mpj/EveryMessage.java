@@ -7,6 +7,7 @@ import static io.jccl.mpj.Tour.right;
 import static io.jccl.mpj.Tour.world;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,6 +28,7 @@ final class EveryMessage {
     static void run() {
         modes();
         statuses();
+        probedCounts();
         completions();
         habits();
         mistakes();
@@ -91,6 +93,24 @@ final class EveryMessage {
         world.Sendrecv(ring, 1, 1, MPI.DOUBLE, right, 3, ring, 2, 1, MPI.DOUBLE, left, 3);
         world.Sendrecv_replace(ring, 1, 1, MPI.DOUBLE, left, 3, right, 3);
         assertThat(ring).containsExactly(0.5, right, left);
+    }
+
+    /** Programs size their arrays by the field, which needs no datatype. */
+    private static void probedCounts() {
+        Datatype[] types = {MPI.BYTE, MPI.BOOLEAN, MPI.CHAR, MPI.INT, MPI.LONG, MPI.DOUBLE, MPI.OBJECT};
+        Class<?>[] elements = {byte.class, boolean.class, char.class, int.class, long.class, double.class, String.class
+        };
+        for (int length : new int[] {0, 3, 20_000, 200_000}) {
+            for (int i = 0; i < types.length; i++) {
+                Object array = Array.newInstance(elements[i], length);
+                Request send = world.Isend(array, 0, length, types[i], right, 20);
+                Status probed = world.Probe(left, 20);
+                assertThat(new int[] {probed.count, probed.numEls, world.Iprobe(left, 20).count})
+                        .containsOnly(length);
+                world.Recv(array, 0, probed.count, types[i], left, 20);
+                send.Wait();
+            }
+        }
     }
 
     @SuppressWarnings("removal")
@@ -165,6 +185,9 @@ final class EveryMessage {
         refused("TRUNCATE", "", () -> world.Irecv(two, 0, 1, MPI.INT, left, 7).Wait());
         world.Send(two, 0, 1, MPI.INT, right, 7);
         refused("TYPE", "", () -> world.Recv(new float[1], 0, 1, MPI.FLOAT, left, 7));
+        world.Send(new String[1], 0, 1, MPI.OBJECT, right, 7);
+        world.Barrier();
+        refused("TYPE", "holds OBJECT", () -> world.Recv(new byte[99], 0, 99, MPI.BYTE, left, 7));
 
         Prequest receive = world.Recv_init(two, 0, 1, MPI.INT, left, 8);
         receive.Start();

@@ -2,6 +2,7 @@ package io.jccl.mpj;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -77,7 +78,9 @@ public final class Tour {
         assertThat(MPI.isMainThread()).isTrue();
         assertThat(MPI.queryThread()).isEqualTo(MPI.THREAD_MULTIPLE);
         assertThat(MPI.Get_processor_name()).isNotBlank();
-        assertThat(MPI.Wtime()).isGreaterThanOrEqualTo(start + MPI.Wtick());
+        assertThat(MPI.Wtime())
+                .isGreaterThanOrEqualTo(start + MPI.Wtick())
+                .isCloseTo(System.currentTimeMillis() / 1e3, within(60.0));
 
         assertThat(MPI.Errorhandler_get()).isSameAs(MPI.ERRORS_RETURN);
         MPI.Errorhandler_set(MPI.ERRORS_ARE_FATAL);

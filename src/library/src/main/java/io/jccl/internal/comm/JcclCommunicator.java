@@ -278,6 +278,11 @@ public final class JcclCommunicator implements Communicator {
     }
 
     @Override
+    public Optional<DataType> tryProbeType(int peer, int tag) {
+        return blocking.tryProbe(Receive.Purpose.PROBE, peer, tag).map(Receive::probedType);
+    }
+
+    @Override
     public MatchedMessage matchProbe(int peer, int tag) {
         return claimedBy(blocking.probe(Receive.Purpose.CLAIM, peer, tag));
     }

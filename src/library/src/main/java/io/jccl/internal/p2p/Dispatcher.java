@@ -207,6 +207,7 @@ final class Dispatcher {
         if (receive.purpose != Receive.Purpose.PROBE) {
             return true;
         }
+        receive.type = message.type;
         receive.match(message.source, message.tag, message.bytes);
         receive.finish(null);
         return false;

@@ -67,6 +67,11 @@ public final class Receive extends Message {
         return claimed == null ? 0 : claimed.codec;
     }
 
+    /** The type of the message that this probe has found. */
+    public DataType probedType() {
+        return type;
+    }
+
     /** Whether it was given the message that a probe claimed, which it must then receive. */
     public boolean hasClaim() {
         return claimed != null;
