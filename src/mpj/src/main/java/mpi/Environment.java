@@ -21,6 +21,7 @@ final class Environment {
     private static final long EAGER_BYTES = 128 << 10;
 
     /** When {@link Session#seconds} was 0, in seconds since 1970. */
+    @SuppressWarnings("TimeInStaticInitializer") // The two clocks' difference is the same whenever it is read.
     static final double ORIGIN_SECONDS =
             ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()) / 1e6 - Session.seconds();
 
