@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
@@ -46,7 +47,7 @@ public final class Endings {
         }
     }
 
-    /** No hook closes the world, and an idle pool outlives them all. */
+    /** No hook closes the world, and idle threads outlive them all. */
     private static void communicateInHooks(String exit) throws InterruptedException {
         Communicator world = Jccl.init();
         for (int i = 0; i < HOOKS; i++) {
@@ -57,6 +58,7 @@ public final class Endings {
                 System.out.println("sum " + own.allReduce(1, ReduceOp.SUM));
                 own.close();
             });
+            addHook(Endings::startIdleThreadLate);
         }
         addHook(() -> Executors.newSingleThreadExecutor().execute(() -> {}));
         if (!exit.equals("return")) {
@@ -65,6 +67,16 @@ public final class Endings {
                     .start(() -> System.exit(0))
                     .join();
         }
+    }
+
+    /** As if the hook lost its core between making a thread and starting it. */
+    private static void startIdleThreadLate() {
+        Thread idle = new Thread(() -> new Semaphore(0).acquireUninterruptibly());
+        long startNanos = System.nanoTime();
+        while (System.nanoTime() - startNanos < Duration.ofMillis(30).toNanos()) {
+            Thread.onSpinWait();
+        }
+        idle.start();
     }
 
     private static void finishTheStep() {

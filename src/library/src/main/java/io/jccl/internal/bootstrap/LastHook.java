@@ -35,7 +35,7 @@ final class LastHook extends Thread {
 
     private final Action action;
     private Thread exiting = this;
-    private Set<Thread> alreadyRunning = Set.of();
+    private Set<Thread> alreadyRunning = Set.copyOf(Threads.all());
     private long firstNewThreadId;
 
     private LastHook(Action action) {
@@ -58,8 +58,8 @@ final class LastHook extends Thread {
     public void start() {
         exiting = currentThread();
         firstNewThreadId = Thread.ofPlatform().unstarted(this).threadId();
-        // A thread that has just been made gets time to start, or it would pass for a later hook.
-        LockSupport.parkNanos(2 * Durations.HOOK_POLL_NANOS);
+        // An earlier hook may have made a thread and not yet started it, and that one would pass for a later hook.
+        awaitWhile(this::isAnyNewThreadBusy, Durations.HOOK_SETTLE_NANOS);
         alreadyRunning = Set.copyOf(Threads.all());
         super.start();
     }
@@ -79,6 +79,19 @@ final class LastHook extends Thread {
                 name.equals("DestroyJavaVM")
                         ? Cause.RETURN
                         : name.startsWith("SIG") && name.endsWith(" handler") ? Cause.SIGNAL : Cause.EXIT);
+    }
+
+    private boolean isAnyNewThreadBusy() {
+        for (Thread thread : Threads.all()) {
+            State state = thread.getState();
+            if ((state == State.RUNNABLE || state == State.BLOCKED)
+                    && !thread.isDaemon()
+                    && !thread.equals(exiting)
+                    && !alreadyRunning.contains(thread)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     // Another hook that ends during isBeingJoined can make it return true wrongly, so it is asked twice.

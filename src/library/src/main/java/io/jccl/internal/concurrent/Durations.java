@@ -180,6 +180,9 @@ public final class Durations {
     /** The JVM does not say when the program's shutdown hooks end, so they are polled, often enough not to delay the exit. */
     public static final long HOOK_POLL_NANOS = 2 * MILLIS;
 
+    /** Hooks that are busy get this long to start the threads that they have made. Later hooks wait for it, so it is short. */
+    public static final long HOOK_SETTLE_NANOS = 200 * MILLIS;
+
     /** Those hooks may still use jccl, as for a checkpoint, but one that hangs must not keep MPI open for ever. */
     public static final long OTHER_HOOKS_NANOS = 600 * SECONDS;
 
