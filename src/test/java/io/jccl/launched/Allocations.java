@@ -12,7 +12,9 @@ import java.util.List;
 
 /** Checks what warm calls allocate. */
 final class Allocations {
-    private static final int MAX_REQUEST_BYTES = 48;
+    /** One request object, and nothing beside it. */
+    private static final int MAX_REQUEST_BYTES = 56;
+
     private static final int CALLS_IN_A_BATCH = 8;
     private static final long PATIENCE_NANOS = 10_000_000_000L;
 

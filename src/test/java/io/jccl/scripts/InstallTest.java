@@ -191,7 +191,7 @@ class InstallTest {
     @Test
     void aMissingMpirunGetsOneSentence() throws Exception {
         Path tools = Files.createDirectory(folder.resolve("no mpi"));
-        for (String tool : List.of("bash", "readlink")) {
+        for (String tool : List.of("bash", "readlink", "tr")) {
             Files.createSymbolicLink(tools.resolve(tool), Path.of("/bin", tool));
         }
 

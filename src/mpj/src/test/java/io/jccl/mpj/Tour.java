@@ -42,7 +42,8 @@ public final class Tour {
         GenerousCounts.run();
         CompletableFuture<?> listener = listen();
         MPI.Finalize();
-        assertThatThrownBy(listener::join).hasMessageContaining("finalized");
+        // Whichever comes first: this rank's close, or the last of the others'.
+        assertThatThrownBy(listener::join).hasMessageFindingMatch("finalized|every other rank has closed");
         assertThat(world.Rank()).isEqualTo(rank);
         assertThatThrownBy(world::Barrier).hasMessageContaining("finalized");
 
