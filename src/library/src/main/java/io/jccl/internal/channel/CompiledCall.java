@@ -135,6 +135,11 @@ public final class CompiledCall {
         }
     }
 
+    /** Whether it reduces by a built-in operation. */
+    public boolean hasKernel() {
+        return kernel != null;
+    }
+
     /** The choice, for logs. */
     public String choice() {
         return algorithm + ", " + channels + (channels == 1 ? " channel" : " channels") + ", chunks of "

@@ -110,8 +110,8 @@ public final class Blocking extends Enqueue<@Nullable Status> {
             Region output,
             @Nullable Blocks outputBlocks) {
         BlockingCall blocking = take(compiled);
-        Region source = Pin.reach(input);
-        Region target = Pin.reach(output);
+        Region source = compiled.hasKernel() ? Pin.reachToReduce(input, output) : Pin.reach(input);
+        Region target = compiled.hasKernel() ? Pin.reachToReduce(output, input) : Pin.reach(output);
         bind(blocking.call, compiled, op, count, source, inputBlocks, target, outputBlocks);
         run(blocking, source, target);
         return null;

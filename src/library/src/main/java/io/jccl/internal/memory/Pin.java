@@ -29,6 +29,10 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Pin {
     private static final long MAX_CHECKED_BYTES = 16 << 10;
+
+    /** A checked reduction copies its operands into tiles and its result out, so a pin pays sooner. */
+    private static final long MAX_CHECKED_REDUCED_BYTES = 2 << 10;
+
     private static final int MAX_ARENAS = 8192;
     private static final int MAX_ARENAS_IN_PAIRS = 8;
 
@@ -69,9 +73,16 @@ public abstract class Pin {
 
     /** How a call that waits is to reach an operand: by address, or else by checked copies. */
     public static Region reach(Region memory) {
-        return memory.isShared() && (memory.bytes() <= MAX_CHECKED_BYTES || !isPossible())
-                ? memory.unattended()
-                : memory;
+        return reach(memory, memory.bytes() > MAX_CHECKED_BYTES);
+    }
+
+    /** The same for a reduction, whose two operands go the same way. */
+    public static Region reachToReduce(Region memory, Region other) {
+        return reach(memory, Math.max(memory.bytes(), other.bytes()) > MAX_CHECKED_REDUCED_BYTES);
+    }
+
+    private static Region reach(Region memory, boolean pinPays) {
+        return memory.isShared() && !(pinPays && isPossible()) ? memory.unattended() : memory;
     }
 
     /** Runs the work of a call that waits, on operands from {@link #reach}. It throws if an arena is closed already. */
