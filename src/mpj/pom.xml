@@ -53,6 +53,13 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Surefire has nothing to run here, and without JUnit it refuses a choice of tags. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skipTests>true</skipTests>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
