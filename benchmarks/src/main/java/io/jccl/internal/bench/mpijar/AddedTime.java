@@ -21,24 +21,32 @@ public final class AddedTime {
         void run() throws MPIException;
     }
 
-    private AddedTime() {}
+    private final int count;
+    private final FloatBuffer send;
+    private final FloatBuffer recv;
+    private final Span sendSpan;
+    private final Span recvSpan;
+
+    private AddedTime(int count) {
+        this.count = count;
+        send = MPI.newFloatBuffer(count);
+        recv = MPI.newFloatBuffer(count);
+        sendSpan = Span.of(send);
+        recvSpan = Span.of(recv);
+    }
 
     public static void main(String[] args) throws MPIException {
         MPI.Init(args);
         try (Communicator world = Jccl.init()) {
             compare(world, "barrier", world::barrier, MPI.COMM_WORLD::barrier);
-            compareAllReduce(world, 2);
-            compareAllReduce(world, 256);
-            compareMessages(world, 2);
+            new AddedTime(2).compareAllReduce(world);
+            new AddedTime(256).compareAllReduce(world);
+            new AddedTime(2).compareMessages(world);
         }
         MPI.Finalize();
     }
 
-    private static void compareAllReduce(Communicator world, int count) throws MPIException {
-        FloatBuffer send = MPI.newFloatBuffer(count);
-        FloatBuffer recv = MPI.newFloatBuffer(count);
-        Span sendSpan = Span.of(send);
-        Span recvSpan = Span.of(recv);
+    private void compareAllReduce(Communicator world) throws MPIException {
         compare(
                 world,
                 "allReduce of " + count * Float.BYTES + " B",
@@ -46,12 +54,8 @@ public final class AddedTime {
                 () -> MPI.COMM_WORLD.allReduce(send, recv, count, MPI.FLOAT, MPI.SUM));
     }
 
-    private static void compareMessages(Communicator world, int count) throws MPIException {
+    private void compareMessages(Communicator world) throws MPIException {
         int peer = 1 - world.rank();
-        FloatBuffer send = MPI.newFloatBuffer(count);
-        FloatBuffer recv = MPI.newFloatBuffer(count);
-        Span sendSpan = Span.of(send);
-        Span recvSpan = Span.of(recv);
         compare(
                 world,
                 "iRecv and iSend of " + count * Float.BYTES + " B",
