@@ -57,8 +57,11 @@ public final class FileOffer implements AutoCloseable {
         return ticket;
     }
 
-    /** Fetches a peer's file, or returns null if it cannot be reached. */
-    static @Nullable HeapFile fetch(String ticket, String name) {
+    /**
+     * Fetches a peer's file, or returns null if it cannot be reached. One thread fetches at a time, since {@link HeapFile#adopt} must
+     * not see the descriptor that another has just received.
+     */
+    static synchronized @Nullable HeapFile fetch(String ticket, String name) {
         String[] words = ticket.split(" ", -1);
         try {
             // In another network namespace the socket's name is free,
@@ -73,7 +76,7 @@ public final class FileOffer implements AutoCloseable {
             } finally {
                 UnixSockets.close(descriptor);
             }
-            return new HeapFile(file, name);
+            return HeapFile.adopt(file, name);
         } catch (IOException unreachable) {
             return null;
         }

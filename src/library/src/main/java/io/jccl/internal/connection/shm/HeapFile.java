@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,30 +27,31 @@ final class HeapFile {
     private static final File DESCRIPTORS = new File("/proc/self/fd");
     private static final byte[] ZEROS = new byte[64 << 10];
 
+    /**
+     * The files that this process has open, by name. Java does not tell a file's descriptor, so it is found by the file's name. That
+     * is sound only if there is one, so ranks in one process share it.
+     */
+    private static final Map<String, HeapFile> OPEN = new HashMap<>();
+
     /** This process's descriptor for the file, by which peers can open it. */
     final SharedHeap.Handle handle;
 
     /** Not a {@code FileChannel}, because an interrupt would close that. */
     private final RandomAccessFile file;
 
-    /** Takes over {@code file}. No other descriptor for it may be closed before this one, as the handle could name that. */
-    HeapFile(RandomAccessFile file, String name) throws IOException {
+    /** How many have yet to close this file. Guarded by the class. */
+    private int users = 1;
+
+    private HeapFile(RandomAccessFile file, SharedHeap.Handle handle) {
         this.file = file;
-        try {
-            long pid =
-                    Long.parseLong(Files.readSymbolicLink(Path.of("/proc/self")).toString());
-            this.handle = new SharedHeap.Handle(pid, descriptorOf(name), name);
-        } catch (IOException noProc) {
-            file.close();
-            throw noProc;
-        }
+        this.handle = handle;
     }
 
     /** Null if {@code /dev/shm} is missing or cannot be used. */
-    static @Nullable HeapFile create() {
-        String name =
-                "jccl-" + Long.toHexString(System.nanoTime()) + "-" + Integer.toHexString(new Object().hashCode());
+    static synchronized @Nullable HeapFile create() {
         try {
+            String name = "jccl-" + pid() + "-" + Long.toHexString(System.nanoTime()) + "-"
+                    + Integer.toHexString(new Object().hashCode());
             RandomAccessFile file;
             // With DELETE_ON_CLOSE the JDK unlinks the file in the system call after the one that makes it.
             try (FileChannel _ = FileChannel.open(
@@ -57,22 +60,38 @@ final class HeapFile {
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
                 file = reopen(descriptorOf(name));
             }
-            return new HeapFile(file, name);
+            return adopt(file, name);
         } catch (IOException unusable) {
             return null;
         }
     }
 
     /** Opens a peer's heap file, or returns null if it cannot be reached. */
-    static @Nullable HeapFile open(SharedHeap.Handle peer) {
+    static synchronized @Nullable HeapFile open(SharedHeap.Handle peer) {
         Path link = Path.of("/proc/" + peer.pid() + "/fd/" + peer.descriptor());
         try {
             // In another container the same pid may be an unrelated process, so the file's name is checked.
-            return leadsTo(link, peer.name())
-                    ? new HeapFile(new RandomAccessFile(link.toFile(), "rw"), peer.name())
-                    : null;
+            return leadsTo(link, peer.name()) ? adopt(new RandomAccessFile(link.toFile(), "rw"), peer.name()) : null;
         } catch (IOException unreachable) {
             return null;
+        }
+    }
+
+    /** Takes over {@code file}. The process must have no other descriptor for it, but that of a {@code HeapFile}. */
+    static synchronized HeapFile adopt(RandomAccessFile file, String name) throws IOException {
+        HeapFile known = OPEN.get(name);
+        if (known != null) {
+            file.close();
+            known.users++;
+            return known;
+        }
+        try {
+            HeapFile opened = new HeapFile(file, new SharedHeap.Handle(pid(), descriptorOf(name), name));
+            OPEN.put(name, opened);
+            return opened;
+        } catch (IOException noProc) {
+            file.close();
+            throw noProc;
         }
     }
 
@@ -95,8 +114,8 @@ final class HeapFile {
                 } catch (IOException failure) {
                     if (!Thread.currentThread().isInterrupted()) {
                         throw new JcclException(
-                                (bytes >> 20)
-                                        + " MiB of shared memory cannot be mapped; raise the limit on address space (ulimit -v)",
+                                bytes + " bytes of shared memory cannot be mapped (" + failure.getMessage()
+                                        + "); raise the limit on address space (ulimit -v) or on open files (ulimit -n)",
                                 failure);
                     }
                 }
@@ -124,12 +143,23 @@ final class HeapFile {
         }
     }
 
+    /** Each who got this file closes it once. */
     void close() {
-        try {
-            file.close();
-        } catch (IOException nothingToLose) {
-            // Nothing was written.
+        synchronized (HeapFile.class) {
+            if (--users == 0) {
+                OPEN.remove(handle.name());
+                try {
+                    file.close();
+                } catch (IOException nothingToLose) {
+                    // Nothing was written.
+                }
+            }
         }
+    }
+
+    /** This process's number as {@code /proc} knows it. */
+    private static long pid() throws IOException {
+        return Long.parseLong(Files.readSymbolicLink(Path.of("/proc/self")).toString());
     }
 
     private static int descriptorOf(String name) throws IOException {

@@ -21,10 +21,6 @@ public final class SharedHeap {
         public boolean exists() {
             return !name.isEmpty();
         }
-
-        private String key() {
-            return pid + name;
-        }
     }
 
     public static final long NO_ROOM = -1;
@@ -64,7 +60,7 @@ public final class SharedHeap {
 
     /** Maps a peer's heap, or returns null if it cannot be reached. */
     public static synchronized @Nullable HeapMapping map(Handle peer) {
-        HeapMapping known = MAPPED.get(peer.key());
+        HeapMapping known = MAPPED.get(peer.name());
         if (known != null) {
             return known;
         }
@@ -150,7 +146,7 @@ public final class SharedHeap {
             file.close();
             return null;
         }
-        MAPPED.put(heap.key(), mapping);
+        MAPPED.put(heap.name(), mapping);
         return mapping;
     }
 }
