@@ -408,6 +408,13 @@ public interface Communicator extends AutoCloseable {
     Communicator named(String label);
 
     /**
+     * {@return a view of this communicator whose receives take only messages of their span's own type} Bytes and the
+     * other sign, which {@link #recv} otherwise accepts, give a {@link WrongTypeException} too. Making a view is local,
+     * and closing it closes the communicator.
+     */
+    Communicator withExactTypes();
+
+    /**
      * {@return a new communicator of these ranks, in this order} Only those ranks call it, and it blocks until they all
      * have.
      *

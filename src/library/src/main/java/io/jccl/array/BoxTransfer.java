@@ -3,7 +3,6 @@ package io.jccl.array;
 import io.jccl.api.Blocks;
 import io.jccl.api.Box;
 import io.jccl.api.Communicator;
-import io.jccl.api.JcclException;
 import io.jccl.api.Operations;
 import io.jccl.api.Prepared;
 import io.jccl.api.Request;
@@ -44,19 +43,7 @@ final class BoxTransfer {
             clique.allToAllV(send.joined, send.blocks, recv.joined, recv.blocks);
             return;
         }
-        List<Request> requests = new ArrayList<>(2 * routes.peers.size());
-        routes.everyone.group(together -> post(together, requests));
-        // A message of bytes matches a receive of any type, and only its length gives it away.
-        int next = 0;
-        for (int i = 0; i < recv.parts.size(); i++) {
-            Span part = recv.parts.get(i);
-            if (part.count() > 0
-                    && requests.get(next++).status().byteSize()
-                            != part.count() * part.type().byteSize()) {
-                throw new JcclException("recv holds " + part.type() + ", but rank "
-                        + routes.peers.get(i).rank() + " sent bytes; use one type on every rank");
-            }
-        }
+        routes.everyone.group(this::post);
     }
 
     Request start() {
@@ -65,9 +52,7 @@ final class BoxTransfer {
             return clique.async().allToAllV(send.joined, send.blocks, recv.joined, recv.blocks);
         }
         if (messages == null) {
-            List<Prepared> parts = new ArrayList<>();
-            post(routes.everyone.prepare(), parts);
-            messages = Prepared.all(parts);
+            messages = Prepared.all(post(routes.everyone.prepare()));
         }
         return messages.start();
     }
@@ -82,8 +67,9 @@ final class BoxTransfer {
      * The receives come first, in rank order. The sends begin with the next rank up, so that ranks do not all turn to
      * one receiver, and end with this rank's own part, which is then copied while the others travel.
      */
-    private <R> void post(Operations<R> operations, List<R> posted) {
+    private <R> List<R> post(Operations<R> operations) {
         List<Routes.Peer> peers = routes.peers;
+        List<R> posted = new ArrayList<>(2 * peers.size());
         int own = 0;
         String name = "recv";
         try {
@@ -103,6 +89,7 @@ final class BoxTransfer {
         } catch (IllegalArgumentException refused) {
             throw new IllegalArgumentException(name + " cannot be used: " + refused.getMessage(), refused);
         }
+        return posted;
     }
 
     /** The elements of {@code part} in a span that holds {@code box}; none if {@code part} is null. */

@@ -52,7 +52,7 @@ final class Routes {
         for (Peer peer : peers) {
             inClique &= fitsOf[peer.rank()] == 1;
         }
-        Communicator everyone = communicator.duplicate().named(LABEL);
+        Communicator everyone = communicator.duplicate().named(LABEL).withExactTypes();
         if (inClique && members == communicator.size()) {
             return new Routes(peers, everyone, everyone);
         }

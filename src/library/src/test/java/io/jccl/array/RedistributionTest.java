@@ -3,6 +3,7 @@ package io.jccl.array;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.management.ThreadMXBean;
 import io.jccl.Jccl;
@@ -189,6 +190,34 @@ class RedistributionTest {
                         .isInstanceOf(JcclException.class);
                 world.barrier();
             }
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"INT8,true", "INT8,false", "UINT32,true", "UINT32,false", "FLOAT32,false"})
+    void theFirstCallThatGetsAnotherTypeFails(DataType sent, boolean blocks) {
+        Jobs.run(3, world -> {
+            int rank = world.rank();
+            DataType type = rank == 0 ? sent : DataType.INT32;
+            Span both = Span.of(new long[8]).as(type);
+            // Rank 0 gives to ranks 1 and 2, and gets nothing.
+            Box from = line(4, 0, rank == 0 ? 4 : 0);
+            Box to = rank == 0 ? line(4, 0, 0) : line(4, 0, 4);
+            Redistribution spread = Redistribution.of(world, from, to);
+            Throwable thrown = catchThrowable(() -> {
+                Span send = both.slice(0, from.count());
+                Span recv = both.slice(4, to.count());
+                if (blocks) {
+                    spread.run(send, recv);
+                } else {
+                    spread.start(send, recv).await();
+                }
+            });
+            if (rank > 0) {
+                assertThat(thrown).hasMessageContainingAll("takes INT32", "holds " + sent);
+            }
+            world.barrier();
+            var _ = catchThrowable(spread::close);
         });
     }
 

@@ -38,7 +38,7 @@ record CodecName(byte number, String text) {
 
     Label addTo(Label label) {
         Label named = Label.of(label.text().isEmpty() ? text : label.text() + ", " + text);
-        return new Label(named.text(), named.hash(), number);
+        return new Label(named.text(), named.hash(), number, false);
     }
 
     /** Only two built-in codecs can contradict each other: a program's own may be compatible with any. */

@@ -340,7 +340,17 @@ public final class JcclCommunicator implements Communicator {
 
     @Override
     public Communicator named(String label) {
-        return new JcclCommunicator(state.named(Label.of(Arguments.present(label, "label"))), closed, counters);
+        return view(Label.of(Arguments.present(label, "label"))
+                .withExactTypes(state.label().exactTypes()));
+    }
+
+    @Override
+    public Communicator withExactTypes() {
+        return view(state.label().withExactTypes(true));
+    }
+
+    private Communicator view(Label label) {
+        return new JcclCommunicator(state.named(label), closed, counters);
     }
 
     @Override

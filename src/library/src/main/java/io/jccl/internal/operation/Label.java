@@ -5,16 +5,21 @@ package io.jccl.internal.operation;
  * {@link #NONE}.
  *
  * @param codec the number of the built-in codec that encoded the payload, or 0. A message carries it in its envelope
+ * @param exactTypes whether a receive refuses every type but its own, even bytes
  */
-public record Label(String text, long hash, byte codec) {
-    public static final Label NONE = new Label("", 0, (byte) 0);
+public record Label(String text, long hash, byte codec, boolean exactTypes) {
+    public static final Label NONE = new Label("", 0, (byte) 0, false);
 
     public static Label of(String text) {
         long hash = 0xCBF29CE484222325L;
         for (int i = 0; i < text.length(); i++) {
             hash = (hash ^ text.charAt(i)) * 0x100000001B3L;
         }
-        return text.isEmpty() ? NONE : new Label(text, hash | 1, (byte) 0);
+        return text.isEmpty() ? NONE : new Label(text, hash | 1, (byte) 0, false);
+    }
+
+    public Label withExactTypes(boolean exact) {
+        return new Label(text, hash, codec, exact);
     }
 
     /** The text to append to an operation's description; empty if there is no label. */

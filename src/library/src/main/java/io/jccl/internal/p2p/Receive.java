@@ -128,10 +128,11 @@ public final class Receive extends Message {
         }
     }
 
-    /** Fails a receive whose message has another type, unless one of the two is bytes or they differ only in being signed. */
+    /** Fails a receive whose message has another type. Unless types must be exact, bytes and the other sign may pass. */
     void checkType(DataType sent) {
         boolean signOnly = sent.byteSize() == type.byteSize() && !Types.isFloating(sent) && !Types.isFloating(type);
-        if (!signOnly && sent.byteSize() > 1 && type.byteSize() > 1 && status.byteSize() > 0) {
+        boolean passes = !label.exactTypes() && (signOnly || sent.byteSize() == 1 || type.byteSize() == 1);
+        if (!passes && status.byteSize() > 0) {
             bytes = 0;
             outcome = new Failure(
                     Failure.Kind.WRONG_TYPE,
