@@ -17,7 +17,7 @@ import java.util.Arrays;
  */
 final class Handshake {
     /** Raise it with any change to what ranks send each other or keep in shared memory, the algorithms included. */
-    private static final int PROTOCOL = 5;
+    private static final int PROTOCOL = 6;
 
     /** Protocol 1 has no handshake. Its first message has this tag and destination, and is recognised by its lack of the magic number. */
     private static final int TAG = 1;

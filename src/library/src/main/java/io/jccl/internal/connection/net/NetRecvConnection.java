@@ -95,16 +95,16 @@ public final class NetRecvConnection extends RecvConnection {
                 return false;
             }
             long piece = words.get(nextWord);
+            pieceAddress = packetAddress + (long) (nextWord + 1) * Long.BYTES;
             if (Piece.kind(piece) == Piece.COPIED) {
-                pieceAddress = packetAddress + (long) (nextWord + 1) * Long.BYTES;
                 pieceBytes = Piece.bytes(piece);
                 return true;
             }
-            nextWord++;
+            nextWord += 1 + Route.wordsFor(Piece.bytes(piece));
             unconfirmed = Piece.kind(piece) == Piece.ZERO_COPY;
             if (Piece.kind(piece) != Piece.CONFIRMED) {
                 bare = true;
-                payload.poll(bytes, directAddress);
+                payload.start(bytes, directAddress, pieceAddress, Piece.bytes(piece));
             }
         }
         pieceAddress = payload.address();

@@ -155,7 +155,8 @@ public final class NetSendConnection extends SendConnection {
         boolean zeroCopy = isUserMemory(source) && route.sendsInPlace(bytes);
         Progress progress = Progress.IDLE;
         if (!bareStarted) {
-            if (!makeRoom(Header.WORDS + 1)) {
+            int leadBytes = route.leadBytes(bytes);
+            if (!makeRoom(Header.WORDS + 1 + Route.wordsFor(leadBytes))) {
                 return progress;
             }
             if (isUserMemory(source) && !route.sendsInPlace(bytes)) {
@@ -163,10 +164,11 @@ public final class NetSendConnection extends SendConnection {
             } else {
                 payload.prepare(source, offsetBytes, bytes);
             }
-            put(sequence, header, Piece.word(zeroCopy ? Piece.ZERO_COPY : Piece.BARE, 0), source, 0, 0);
+            long piece = Piece.word(zeroCopy ? Piece.ZERO_COPY : Piece.BARE, leadBytes);
+            put(sequence, header, piece, source, offsetBytes, leadBytes);
             // The packet must be sent before the payload, since the two may share a tag.
             flush();
-            payload.start(bytes);
+            payload.start(leadBytes, bytes);
             bareStarted = true;
             progress = Progress.MOVED;
         }

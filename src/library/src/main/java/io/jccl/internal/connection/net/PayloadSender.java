@@ -36,8 +36,9 @@ public final class PayloadSender {
         source.copyTo(offsetBytes, address, bytes);
     }
 
-    public void start(int bytes) {
-        transfer.startFragments(address, bytes, route.fragmentBytes(bytes));
+    /** Sends all but the first {@code leadBytes}, which the receiver has by other means. */
+    public void start(int leadBytes, int bytes) {
+        transfer.startFragments(address + leadBytes, bytes - leadBytes, route.fragmentBytes(bytes));
     }
 
     /** Like {@link #start}, for a receiver that posts a receive for one piece at a time. */

@@ -9,7 +9,7 @@ final class Piece {
     /** The piece's bytes follow in the packet. */
     static final int COPIED = 0;
 
-    /** The bytes are an MPI message of their own, sent from the sender's staging. */
+    /** A few bytes may follow in the packet. The rest are an MPI message of their own, sent from the sender's staging. */
     static final int BARE = 1;
 
     /**

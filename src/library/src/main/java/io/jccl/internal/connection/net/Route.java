@@ -31,6 +31,13 @@ public record Route(
     /** Between hosts, staging a payload of up to this length is quicker than confirming a zero-copy one. */
     private static final int MAX_REMOTE_STAGED_BYTES = 256 << 10;
 
+    /**
+     * Long buffers mostly begin near the start of a page, and so does the kernel's TCP buffer, just after MPI's header. On AMD's Zen 3
+     * the kernel copies 8 times as slowly to a place in a page that is 1 to 31 bytes past its source's. A payload whose first KiB
+     * has gone ahead is clear of that.
+     */
+    private static final int REMOTE_LEAD_BYTES = 1024;
+
     static int wordsFor(int bytes) {
         return (bytes + Long.BYTES - 1) >>> 3;
     }
@@ -73,6 +80,11 @@ public record Route(
     /** Whether a bare payload of this length is sent zero-copy, given a source with a native address. */
     boolean sendsInPlace(int bytes) {
         return sameHost || bytes > MAX_REMOTE_STAGED_BYTES;
+    }
+
+    /** How many of a bare payload's first bytes go in the packet that introduces it. */
+    int leadBytes(int bytes) {
+        return sameHost || bytes <= MAX_REMOTE_COPIED_BYTES ? 0 : Math.min(REMOTE_LEAD_BYTES, inlineBytes);
     }
 
     /** The longest MPI message of a bare payload. */

@@ -94,7 +94,7 @@ public final class StagedTransfer {
         }
         active = true;
         longestBytes = Math.max(longestBytes, bytes);
-        direct = staging == null || staging.address() != address;
+        direct = staging == null || address < staging.address() || address >= staging.address() + staging.bytes();
     }
 
     /** Moves the bytes as several messages of at most {@code fragmentBytes}, all in flight at once. */
